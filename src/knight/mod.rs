@@ -1,0 +1,49 @@
+//! The two built-in problems: their solvers, and what is wrong with a wrong answer.
+
+mod input;
+mod journey;
+mod moves;
+#[cfg(test)]
+mod tests;
+mod tour;
+
+use crate::model::Explanation;
+
+pub use input::InputError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Puzzle {
+    Journey,
+    Tour,
+}
+
+impl Puzzle {
+    pub const ALL: [Puzzle; 2] = [Puzzle::Journey, Puzzle::Tour];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Puzzle::Journey => "knights-journey",
+            Puzzle::Tour => "knights-tour",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Puzzle> {
+        Puzzle::ALL.into_iter().find(|puzzle| puzzle.name() == name)
+    }
+
+    /// The whole output for `input`.
+    pub fn solve(self, input: &[u8]) -> Result<String, InputError> {
+        match self {
+            Puzzle::Journey => journey::solve(input),
+            Puzzle::Tour => tour::solve(input),
+        }
+    }
+
+    /// The first fault in a program's `output`, if the input parses and a fault is found.
+    pub fn explain(self, input: &[u8], output: &[u8]) -> Option<Explanation> {
+        match self {
+            Puzzle::Journey => journey::explain(input, output),
+            Puzzle::Tour => tour::explain(input, output),
+        }
+    }
+}
