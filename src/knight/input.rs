@@ -22,10 +22,7 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn error(self, cause: String) -> InputError {
-        InputError {
-            line: self.number,
-            cause,
-        }
+        InputError { line: self.number, cause }
     }
 }
 
@@ -36,10 +33,7 @@ pub fn input_lines(input: &[u8]) -> impl Iterator<Item = Line<'_>> {
 /// Forgives what the `lines` checker forgives: trailing spaces and trailing blank lines.
 pub fn output_lines(output: &[u8]) -> impl Iterator<Item = Line<'_>> {
     let lines = output.trim_ascii_end().lines();
-    lines.zip(1..).map(|(text, number)| Line {
-        number,
-        text: text.trim_ascii_end(),
-    })
+    lines.zip(1..).map(|(text, number)| Line { number, text: text.trim_ascii_end() })
 }
 
 /// Untrusted bytes made short and safe for a terminal.
@@ -63,9 +57,7 @@ pub fn whole_number(word: &[u8]) -> Result<usize, String> {
 pub fn extra_text<'a>(mut rest: impl Iterator<Item = Line<'a>>) -> Option<String> {
     let Line { number, text } = rest.find(|line| !line.text.is_empty())?;
     let text = quote(text);
-    Some(format!(
-        "line {number} of the output has extra text after the last answer: {text}"
-    ))
+    Some(format!("line {number} of the output has extra text after the last answer: {text}"))
 }
 
 #[cfg(test)]

@@ -22,17 +22,11 @@ pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {
         let summary = format!("scenario {scenario} ({rows} by {columns}): {cause}");
         return Some(Explanation { summary, drawings });
     }
-    Some(Explanation {
-        summary: extra_text(lines)?,
-        drawings: Vec::new(),
-    })
+    Some(Explanation { summary: extra_text(lines)?, drawings: Vec::new() })
 }
 
 /// Takes one scenario's lines, and gives its answer or what is wrong with the layout.
-fn answer_line<'a>(
-    lines: &mut impl Iterator<Item = Line<'a>>,
-    scenario: usize,
-) -> Result<&'a [u8], String> {
+fn answer_line<'a>(lines: &mut impl Iterator<Item = Line<'a>>, scenario: usize) -> Result<&'a [u8], String> {
     let mut next = || match lines.next() {
         Some(line) => Ok(line.text),
         None => Err("the output ends before its answer"),
@@ -52,21 +46,14 @@ fn answer_line<'a>(
     Ok(next()?)
 }
 
-fn wrong_answer(
-    board: Board,
-    tour: Option<&[Square]>,
-    answer: &[u8],
-) -> Option<(String, Vec<Drawing>)> {
+fn wrong_answer(board: Board, tour: Option<&[Square]>, answer: &[u8]) -> Option<(String, Vec<Drawing>)> {
     let mut actual = drawing("actual", board, &[]);
     let cause = match (tour, answer == IMPOSSIBLE.as_bytes()) {
         (None, true) => return None,
         (Some(_), true) => format!("a tour exists, but the output says \"{IMPOSSIBLE}\""),
         (None, false) => match trace(board, answer, &mut actual) {
             Err(cause) if !actual.path.is_empty() => format!("no tour exists, and {cause}"),
-            _ => format!(
-                "no tour exists, so expected \"{IMPOSSIBLE}\", got {}",
-                quote(answer)
-            ),
+            _ => format!("no tour exists, so expected \"{IMPOSSIBLE}\", got {}", quote(answer)),
         },
         (Some(tour), false) => match trace(board, answer, &mut actual) {
             Err(cause) => cause,
@@ -95,24 +82,17 @@ fn trace(board: Board, mut answer: &[u8], actual: &mut Drawing) -> Result<(), St
     while !answer.is_empty() {
         let step = actual.path.len() + 1;
         let Some((square, rest)) = split_square(answer) else {
-            return Err(format!(
-                "step {step} is not a square's name: {}",
-                quote(answer)
-            ));
+            return Err(format!("step {step} is not a square's name: {}", quote(answer)));
         };
         let name = square_name(square);
         if square.0 >= board.rows || square.1 >= board.columns {
             return Err(format!("step {step}, {name}, is off the board"));
         }
         let fault = match actual.path.last() {
-            Some(_) if actual.path.contains(&square) => {
-                Some(format!("step {step} visits {name} again"))
-            }
+            Some(_) if actual.path.contains(&square) => Some(format!("step {step} visits {name} again")),
             Some(&from) if !is_move(from, square) => {
                 let from = square_name(from);
-                Some(format!(
-                    "step {step}, from {from} to {name}, is no knight's move"
-                ))
+                Some(format!("step {step}, from {from} to {name}, is no knight's move"))
             }
             _ => None,
         };
@@ -124,11 +104,9 @@ fn trace(board: Board, mut answer: &[u8], actual: &mut Drawing) -> Result<(), St
         answer = rest;
     }
     match board.squares().find(|square| !actual.path.contains(square)) {
-        Some(missed) => Err(format!(
-            "the path ends after step {} and misses {}",
-            actual.path.len(),
-            square_name(missed),
-        )),
+        Some(missed) => {
+            Err(format!("the path ends after step {} and misses {}", actual.path.len(), square_name(missed),))
+        }
         None => Ok(()),
     }
 }
@@ -166,29 +144,14 @@ mod tests {
     #[test]
     fn a_wrong_path_is_drawn_up_to_its_fault() {
         let cases = [
-            (
-                "A1B3B4C2",
-                "step 3, from B3 to B4, is no knight's move",
-                3,
-                Some(2),
-            ),
+            ("A1B3B4C2", "step 3, from B3 to B4, is no knight's move", 3, Some(2)),
             ("A1B3A1", "step 3 visits A1 again", 3, Some(2)),
             ("A1B3D2", "step 3, D2, is off the board", 2, None),
             ("A1B3A5", "step 3, A5, is off the board", 2, None),
-            (
-                "A1B3C1",
-                "the path ends after step 3 and misses A2",
-                3,
-                None,
-            ),
+            ("A1B3C1", "the path ends after step 3 and misses A2", 3, None),
             ("A1 B3", r#"step 2 is not a square's name: " B3""#, 1, None),
             ("A1B03", r#"step 2 is not a square's name: "B03""#, 1, None),
-            (
-                "A1B3C1A2B4C2A3B1C3A4B2C4A3",
-                "step 13 visits A3 again",
-                13,
-                Some(12),
-            ),
+            ("A1B3C1A2B4C2A3B1C3A4B2C4A3", "step 13 visits A3 again", 13, Some(12)),
             (
                 "C4B2A4C3B1A3C2B4A2C1B3A1",
                 "the tour is valid but not the first: step 1 is C4 where A1 is possible",
@@ -211,30 +174,10 @@ mod tests {
     #[test]
     fn a_wrong_claim_about_existence_draws_only_the_path_there_is() {
         let cases: [(_, _, _, &[&str]); 4] = [
-            (
-                "4 3",
-                "impossible",
-                r#"a tour exists, but the output says "impossible""#,
-                &["expected"],
-            ),
-            (
-                "4 3",
-                "\nA1",
-                "expected a tour, got an empty line",
-                &["expected"],
-            ),
-            (
-                "2 3",
-                "A1C2",
-                "no tour exists, and the path ends after step 2 and misses A2",
-                &["actual"],
-            ),
-            (
-                "2 3",
-                "Impossible",
-                r#"no tour exists, so expected "impossible", got "Impossible""#,
-                &[],
-            ),
+            ("4 3", "impossible", r#"a tour exists, but the output says "impossible""#, &["expected"]),
+            ("4 3", "\nA1", "expected a tour, got an empty line", &["expected"]),
+            ("2 3", "A1C2", "no tour exists, and the path ends after step 2 and misses A2", &["actual"]),
+            ("2 3", "Impossible", r#"no tour exists, so expected "impossible", got "Impossible""#, &[]),
         ];
         for (size, answer, cause, captions) in cases {
             let Explanation { summary, drawings } = explain_answer(size, answer);
@@ -247,14 +190,8 @@ mod tests {
     fn layout_faults_are_named() {
         let cases = [
             ("", "scenario 1 (1 by 1): the output ends before its answer"),
-            (
-                "Scenario #1:\nA1\n\nScenario #2:\n",
-                "scenario 2 (2 by 3): the output ends before its answer",
-            ),
-            (
-                "A1\n",
-                r#"scenario 1 (1 by 1): expected the header "Scenario #1:", got "A1""#,
-            ),
+            ("Scenario #1:\nA1\n\nScenario #2:\n", "scenario 2 (2 by 3): the output ends before its answer"),
+            ("A1\n", r#"scenario 1 (1 by 1): expected the header "Scenario #1:", got "A1""#),
             (
                 "Scenario #1:\nA1\nScenario #2:\nimpossible\n",
                 r#"scenario 2 (2 by 3): expected an empty line before it, got "Scenario #2:""#,

@@ -17,9 +17,7 @@ impl FirstTours {
     pub fn of(&mut self, board: Board) -> Option<&[Square]> {
         let tour = self.0.entry(board).or_insert_with(|| {
             let mut path = Vec::new();
-            let found = board
-                .squares()
-                .any(|start| completes(board, start, 0, &mut path));
+            let found = board.squares().any(|start| completes(board, start, 0, &mut path));
             found.then_some(path)
         });
         tour.as_deref()
@@ -34,8 +32,7 @@ fn completes(board: Board, square: Square, visited: u32, path: &mut Vec<Square>)
     }
     path.push(square);
     let found = path.len() == board.rows * board.columns
-        || moves_from(square, board.rows, board.columns)
-            .any(|next| completes(board, next, visited | bit, path));
+        || moves_from(square, board.rows, board.columns).any(|next| completes(board, next, visited | bit, path));
     if !found {
         path.pop();
     }

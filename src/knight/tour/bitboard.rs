@@ -66,27 +66,9 @@ impl Squares {
 fn jumps(colour: usize, set: u128) -> [u128; 8] {
     // Halves of the distances 15, 19, 33 and 35, rounded as the change of parity requires.
     if colour == 0 {
-        [
-            set << 7,
-            set << 9,
-            set << 16,
-            set << 17,
-            set >> 8,
-            set >> 10,
-            set >> 17,
-            set >> 18,
-        ]
+        [set << 7, set << 9, set << 16, set << 17, set >> 8, set >> 10, set >> 17, set >> 18]
     } else {
-        [
-            set << 8,
-            set << 10,
-            set << 17,
-            set << 18,
-            set >> 7,
-            set >> 9,
-            set >> 16,
-            set >> 17,
-        ]
+        [set << 8, set << 10, set << 17, set << 18, set >> 7, set >> 9, set >> 16, set >> 17]
     }
 }
 

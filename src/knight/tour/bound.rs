@@ -26,12 +26,10 @@ pub fn most_moves(here: Cell, open: Squares) -> usize {
         (passable.count_ones() as usize, usize::from(passable != set))
     };
     let (own_passable, own_last) = count(open.0[own], attacked_twice(other, open.0[other]));
-    let (other_passable, other_last) =
-        count(open.0[other], attacked_twice(own, open.0[own] | here.bit()));
+    let (other_passable, other_last) = count(open.0[other], attacked_twice(own, open.0[own] | here.bit()));
 
     let ending_on_own = 2 * other_passable.min(own_passable + own_last);
-    let ending_on_other =
-        (2 * (own_passable + 1).min(other_passable + other_last)).saturating_sub(1);
+    let ending_on_other = (2 * (own_passable + 1).min(other_passable + other_last)).saturating_sub(1);
     ending_on_own.max(ending_on_other)
 }
 

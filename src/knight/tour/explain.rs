@@ -30,10 +30,7 @@ pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {
             drawings: vec![drawing(board, path)],
         });
     }
-    Some(Explanation {
-        summary: extra_text(lines)?,
-        drawings: Vec::new(),
-    })
+    Some(Explanation { summary: extra_text(lines)?, drawings: Vec::new() })
 }
 
 fn drawing(board: &Board, path: Vec<Square>) -> Drawing {
@@ -64,10 +61,7 @@ mod tests {
         ];
         for (output, got) in cases {
             let Explanation { summary, drawings } = explain(INPUT, output.as_bytes()).unwrap();
-            assert_eq!(
-                summary,
-                format!("board 2 (input line 4): expected 2, {got}")
-            );
+            assert_eq!(summary, format!("board 2 (input line 4): expected 2, {got}"));
             let expected = Drawing {
                 caption: "a longest path".into(),
                 rows: 2,

@@ -1,0 +1,94 @@
+//! Limits, and how people write them.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub const MIB: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: 1024 * MIB, output: 64 * MIB }
+    }
+}
+
+impl Limits {
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + Duration::from_secs(1)
+    }
+}
+
+fn number_and_unit(text: &str) -> Option<(f64, String)> {
+    let text = text.trim();
+    let unit_start = text.trim_end_matches(char::is_alphabetic).len();
+    Some((text[..unit_start].trim().parse().ok()?, text[unit_start..].to_lowercase()))
+}
+
+pub fn parse_time(text: &str) -> Result<Duration, String> {
+    let milliseconds = number_and_unit(text).and_then(|(number, unit)| match &*unit {
+        "" | "s" | "sec" | "second" | "seconds" => Some(number * 1000.0),
+        "ms" => Some(number),
+        _ => None,
+    });
+    match milliseconds {
+        Some(milliseconds @ 1.0..=86_400_000.0) => Ok(Duration::from_millis(milliseconds.round() as u64)),
+        Some(_) => Err(format!("the time `{text}` is not between 1 ms and a day")),
+        None => Err(format!("`{text}` is not a time; write it like 2, 1.5s or 500ms")),
+    }
+}
+
+/// As on judges, `MB` means MiB, and so does a bare number.
+pub fn parse_size(text: &str) -> Result<u64, String> {
+    let kib = number_and_unit(text).and_then(|(number, unit)| match &*unit {
+        "k" | "kb" | "kib" => Some(number),
+        "" | "m" | "mb" | "mib" => Some(number * 1024.0),
+        "g" | "gb" | "gib" => Some(number * 1024.0 * 1024.0),
+        _ => None,
+    });
+    match kib {
+        Some(kib @ 1.0..=1_073_741_824.0) => Ok((kib * 1024.0) as u64),
+        Some(_) => Err(format!("the size `{text}` is not between 1 KiB and 1024 GiB; a bare number means MiB")),
+        None => Err(format!("`{text}` is not a size; write it like 256, 256MiB or 1G")),
+    }
+}
+
+pub fn show_time(time: Duration) -> String {
+    format!("{} s", time.as_millis() as f64 / 1000.0)
+}
+
+pub fn show_size(bytes: u64) -> String {
+    if bytes.is_multiple_of(MIB) { format!("{} MiB", bytes / MIB) } else { format!("{} KiB", bytes / 1024) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_read_as_people_write_them() {
+        for (text, milliseconds) in [("2", 2000), ("1.5s", 1500), ("500ms", 500), (" 1 S ", 1000)] {
+            assert_eq!(parse_time(text), Ok(Duration::from_millis(milliseconds)));
+        }
+        for text in ["", "0", "-1", "1,5", "nan", "inf", "2h", "1e99"] {
+            assert!(parse_time(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_are_binary() {
+        for text in ["256", "256M", "256MB", "256 MiB", "0.25g", "262144k"] {
+            assert_eq!(parse_size(text), Ok(256 * MIB));
+        }
+        for text in ["", "0", "268435456", "lots", "5 bits"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+}

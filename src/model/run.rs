@@ -1,0 +1,209 @@
+//! A run's results: the JSON report, and all that any other report needs.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Explanation, Verdict};
+
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub schema: u32,
+    /// The version of accolade that judged.
+    pub version: String,
+    /// In UTC, as RFC 3339.
+    pub started: String,
+    pub duration_ms: f64,
+    pub host: Host,
+    pub sandbox: Isolation,
+    /// False if the run was interrupted.
+    pub complete: bool,
+    pub problems: Vec<ProblemSummary>,
+    pub results: Vec<SolutionResult>,
+    /// What could not be judged.
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    pub kernel: String,
+    pub cores: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    Namespaces,
+    Landlock,
+    Off,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub title: Option<String>,
+    pub test_count: usize,
+    pub time_limit_ms: u64,
+    pub memory_limit_kib: u64,
+    pub output_limit_kib: u64,
+    pub checker: String,
+    /// Null unless the problem has scoring rules with a bound.
+    pub max_score: Option<f64>,
+    /// The tests that contestants may see.
+    pub samples: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SolutionResult {
+    pub problem: String,
+    pub solution: String,
+    pub contestant: Option<String>,
+    pub verdict: Verdict,
+    /// The expectation in words.
+    pub expected: Option<String>,
+    /// Null without an expectation, or when too little was judged to tell.
+    pub as_expected: Option<bool>,
+    /// Null unless the problem has scoring rules.
+    pub score: Option<f64>,
+    /// The groups of tests that make up the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// The compiler's message, or why the solution was not judged.
+    pub message: Option<String>,
+    /// The language, and the version of its compiler or interpreter.
+    pub toolchain: Option<String>,
+    /// The command that judges this solution again.
+    pub rerun: String,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub max_score: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub message: Option<String>,
+    /// The points that the checker gave, if it gives any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// Passed, but with more than four fifths of the time limit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub near_limit: bool,
+    /// Too slow beside other tests, so this is the result of a second run, alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rerun_alone: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// Excerpts that show a failure. Each is bounded, and has its invisible bytes escaped.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    pub input: String,
+    /// The start of the output, where there is no difference to show.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// The last lines of an interaction: `<` from the judge, `>` from the solution.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+    /// A likely cause that the message does not show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+/// The first place where an output departs from the answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    pub expected: Window,
+    pub actual: Window,
+}
+
+/// The lines around a place in a text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    /// Counted from 1.
+    pub line: u64,
+    pub column: u64,
+    pub before: Vec<String>,
+    /// The line itself and those that follow. Empty at the end of the text.
+    pub lines: Vec<String>,
+    /// How many characters of the first of `lines` precede the place.
+    pub offset: usize,
+}
+
+impl fmt::Display for Isolation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Run {
+    pub fn could_not_judge(&self) -> bool {
+        !self.complete || !self.errors.is_empty() || self.results.iter().any(SolutionResult::has_judge_error)
+    }
+
+    pub fn unexpected(&self) -> impl Iterator<Item = &SolutionResult> {
+        self.results.iter().filter(|result| result.as_expected == Some(false))
+    }
+}
+
+impl SolutionResult {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.tests.iter().filter(|test| test.verdict == verdict).count()
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::Je || self.count(Verdict::Je) > 0
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
+        self.tests.iter().filter(|test| test.verdict.is_failure())
+    }
+
+    pub fn worst_cpu_ms(&self) -> f64 {
+        self.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max)
+    }
+
+    pub fn worst_memory_kib(&self) -> u64 {
+        self.tests.iter().map(|test| test.memory_kib).max().unwrap_or(0)
+    }
+}
+
+impl TestResult {
+    /// A result for which no program ran.
+    pub fn unmeasured(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            name: name.into(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            message,
+            score: None,
+            near_limit: false,
+            rerun_alone: false,
+            detail: None,
+        }
+    }
+}

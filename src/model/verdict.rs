@@ -1,0 +1,34 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Rte,
+    Ce,
+    /// The checker, the package or the harness is at fault.
+    Je,
+    /// Not run.
+    Skip,
+}
+
+impl Verdict {
+    /// The ways in which a solution can fail a test.
+    pub const REJECTIONS: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Rte];
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Ac | Self::Skip)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_uppercase())
+    }
+}

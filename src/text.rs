@@ -1,0 +1,149 @@
+//! Text on its way in, as people save it, and on its way out, safe to show.
+
+use std::fmt::Write;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use bstr::ByteSlice;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+const LARGEST_SETTINGS_FILE: u64 = 16 << 20;
+
+/// Drops a byte-order mark and turns UTF-16 into UTF-8. Anything else passes unchanged.
+pub fn decode(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// Decodes, and turns CRLF into LF.
+pub fn clean(source: impl Read) -> impl Read {
+    UnixLines { source: BufReader::new(decode(source)), held_return: false }
+}
+
+pub fn read_settings(path: &Path) -> io::Result<String> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() || metadata.len() > LARGEST_SETTINGS_FILE {
+        return Err(io::Error::other("not a regular file of at most 16 MiB"));
+    }
+    let mut bytes = Vec::new();
+    clean(File::open(path)?).read_to_end(&mut bytes)?;
+    Ok(bytes.to_str_lossy().into_owned())
+}
+
+/// The line, counted from 1, that holds a byte.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+struct UnixLines<R> {
+    source: BufReader<R>,
+    held_return: bool,
+}
+
+impl<R: Read> Read for UnixLines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut filled = 0;
+        while filled < buffer.len() {
+            let available = self.source.fill_buf()?;
+            if std::mem::take(&mut self.held_return) && available.first() != Some(&b'\n') {
+                buffer[filled] = b'\r';
+                filled += 1;
+                continue;
+            }
+            if available.is_empty() {
+                break;
+            }
+            let available = &available[..available.len().min(buffer.len() - filled)];
+            let length = available.find_byte(b'\r').unwrap_or(available.len());
+            buffer[filled..][..length].copy_from_slice(&available[..length]);
+            filled += length;
+            self.held_return = length < available.len();
+            self.source.consume(length + usize::from(self.held_return));
+        }
+        Ok(filled)
+    }
+}
+
+/// One line in which every byte can be seen and none can command a terminal. Applying it again
+/// changes nothing.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                '\t' | '\r' | '\n' => write!(text, "{}", character.escape_default()),
+                _ if character.is_ascii_control() => write!(text, "\\x{:02X}", character as u8),
+                _ if is_invisible(character) => write!(text, "{}", character.escape_unicode()),
+                _ => text.write_char(character),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The first `width` characters, made visible, with an ellipsis if there were more.
+pub fn shortened(bytes: &[u8], width: usize) -> String {
+    match bytes.char_indices().nth(width) {
+        Some((end, ..)) => visible(&bytes[..end]) + "…",
+        None => visible(bytes),
+    }
+}
+
+/// The first and last lines of a text, each shortened.
+pub fn excerpt(bytes: &[u8], first: usize, last: usize, width: usize) -> String {
+    let lines: Vec<_> = ByteSlice::lines(bytes.trim_ascii_end()).collect();
+    let show = |line: &&[u8]| shortened(&line.replace("\t", "    "), width);
+    let shown: Vec<_> = if lines.len() <= first + last {
+        lines.iter().map(show).collect()
+    } else {
+        let (start, end) = (&lines[..first], &lines[lines.len() - last..]);
+        start.iter().map(show).chain(["…".into()]).chain(end.iter().map(show)).collect()
+    };
+    shown.join("\n")
+}
+
+/// Such as "1 test" or "3 tests".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> Vec<u8> {
+        let mut result = Vec::new();
+        clean(bytes).read_to_end(&mut result).unwrap();
+        result
+    }
+
+    #[test]
+    fn windows_text_becomes_clean() {
+        assert_eq!(cleaned(b"\xEF\xBB\xBFa\r\nb\r\n"), b"a\nb\n");
+        assert_eq!(cleaned(b"\xFF\xFE\xE9\0\r\0\n\0"), "é\n".as_bytes());
+        assert_eq!(cleaned(b"a\rb\r\r\n\xFF\r"), b"a\rb\r\n\xFF\r");
+        assert_eq!(cleaned(&b"ab\r\n1".repeat(9000)), b"ab\n1".repeat(9000));
+    }
+
+    #[test]
+    fn invisible_bytes_are_escaped_once() {
+        let shown = visible(b"\xC3\xA9\0\x1b[1m\xFF\t\xC2\xA0\xEF\xBB\xBF");
+        assert_eq!(shown, r"é\x00\x1B[1m\xFF\t\u{a0}\u{feff}");
+        assert_eq!(visible(&shown), shown);
+    }
+
+    #[test]
+    fn an_excerpt_keeps_both_ends() {
+        assert_eq!(excerpt(b"first line\n2\n3\n4\n", 1, 1, 5), "first…\n…\n4");
+    }
+}
