@@ -1,0 +1,140 @@
+//! The harness's handle on one helper.
+
+use std::net::Shutdown;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Stdio};
+
+use rustix::fs::{Mode, fchmod};
+use rustix::pipe::{PipeFlags, pipe_with};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
+use tempfile::TempDir;
+
+use super::protocol::{self, Request, Setup};
+use super::running::Running;
+use super::scratch::Scratch;
+use super::{Cancel, Command, Fault, HELPER_ARGUMENT, Step, View, host};
+use crate::model::Isolation;
+
+pub struct Spec<'a> {
+    pub isolation: Isolation,
+    pub view: View,
+    /// Where the scratch folder goes when it cannot be a file system of its own.
+    pub temporary: &'a Path,
+    pub scratch_bytes: u64,
+    /// The most processes and threads at one time.
+    pub tasks: u64,
+}
+
+pub struct Sandbox {
+    pub(super) helper: Helper,
+    scratch: Scratch,
+    working_folder: PathBuf,
+    pub(super) host_folder: Option<TempDir>,
+}
+
+impl Sandbox {
+    pub fn new(spec: Spec) -> Result<Self, Fault> {
+        let host_folder = (spec.isolation != Isolation::Namespaces)
+            .then(|| TempDir::with_prefix_in("scratch-", spec.temporary))
+            .transpose()
+            .step("make a scratch folder")?;
+        let working_folder = host_folder.as_ref().map_or(Path::new("/scratch"), TempDir::path);
+        let setup = Setup {
+            isolation: spec.isolation,
+            view: spec.view,
+            scratch: working_folder.into(),
+            scratch_bytes: spec.scratch_bytes,
+            tasks: spec.tasks,
+        };
+        let helper = Helper::start().step("start the sandbox helper")?;
+        protocol::send(&helper.socket, &setup, &[]).map_err(helper_died)?;
+        let (ready, mut fds): (Result<(), Fault>, _) = protocol::receive(&helper.socket).map_err(helper_died)?;
+        ready?;
+        let folder = fds.pop().ok_or("too many open files").step("open the scratch folder")?;
+        let working_folder = working_folder.into();
+        Ok(Self { helper, scratch: Scratch::new(folder), working_folder, host_folder })
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
+    /// The scratch folder, as programs name it.
+    pub fn working_folder(&self) -> &Path {
+        &self.working_folder
+    }
+
+    /// Removes all that the last run left.
+    pub fn clear(&self) -> Result<(), Fault> {
+        let failed = |error| Fault::Passing(format!("cannot empty the scratch folder: {error}"));
+        self.scratch.clear().map_err(failed)
+    }
+
+    /// One run at a time. After a [`Fault`], or a run that was not finished, drop the sandbox.
+    pub fn start<'a>(&'a self, command: Command, stdin: &impl AsFd, cancel: &'a Cancel) -> Result<Running<'a>, Fault> {
+        let (stdout, stdout_end) = pipe()?;
+        let (stderr, stderr_end) = pipe()?;
+        let output_limit = command.output;
+        let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
+        protocol::send(&self.helper.socket, &Request::Run(command), &streams).map_err(helper_died)?;
+        Ok(Running::new(self, cancel, stdout, stderr, output_limit))
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        if self.host_folder.is_some() {
+            // `TempDir` alone gives up at a folder without permissions.
+            let _ = self.scratch.clear();
+        }
+    }
+}
+
+/// A pipe that the program can reopen as `/dev/stdout`, whichever user it runs as.
+fn pipe() -> Result<(OwnedFd, OwnedFd), Fault> {
+    let (reader, writer) = pipe_with(PipeFlags::CLOEXEC).step("make a pipe")?;
+    fchmod(&writer, Mode::from_raw_mode(0o666)).step("open a pipe to the program")?;
+    Ok((reader, writer))
+}
+
+pub(super) fn helper_died(_: std::io::Error) -> Fault {
+    Fault::Passing("the sandbox helper died".into())
+}
+
+pub(super) struct Helper {
+    pub(super) socket: UnixStream,
+    process: Child,
+}
+
+impl Helper {
+    fn start() -> std::io::Result<Self> {
+        let (socket, helper_end) = UnixStream::pair()?;
+        let process = process::Command::new("/proc/self/exe")
+            .arg0("accolade")
+            .arg(HELPER_ARGUMENT)
+            .env_clear()
+            .stdin(OwnedFd::from(helper_end))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self { socket, process })
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let pid = Pid::from_child(&self.process);
+        // While the helper is not reaped, its session's number cannot be given to another.
+        let ended = waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+        if ended.is_ok_and(|status| status.is_some_and(|status| !status.exited())) {
+            for group in host::session_members(pid).into_iter().flat_map(|pid| getpgid(Some(pid))) {
+                let _ = kill_process_group(group, Signal::KILL);
+            }
+        }
+        let _ = self.process.wait();
+    }
+}

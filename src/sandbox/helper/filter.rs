@@ -1,0 +1,201 @@
+//! The system-call filter. It is installed once, in the helper, and every program inherits it.
+//!
+//! A few calls are put to the helper instead of being refused. A signal can interrupt such a call
+//! while it waits, so the common ones, `clone` above all, must never be among them.
+
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+
+use libc::*;
+use rustix::process::Pid;
+
+use super::bpf::Program;
+use super::bpf::Test::{Above, AnyOf, Bits, Is, Not, NotWide};
+use crate::model::Isolation;
+use crate::sandbox::{Fault, Step, host};
+
+const fn fail(error: i32) -> u32 {
+    SECCOMP_RET_ERRNO | error as u32
+}
+
+/// For calls that toolchains insist on but can do without.
+const PRETEND: u32 = fail(0);
+const ASK: u32 = SECCOMP_RET_USER_NOTIF;
+const F_SETOWN_EX: i32 = 15;
+
+#[rustfmt::skip]
+const REFUSED: &[c_long] = &[
+    // The network and other processes.
+    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev,
+    SYS_process_madvise, SYS_process_mrelease, SYS_pidfd_getfd, SYS_kcmp, SYS_migrate_pages,
+    SYS_move_pages, SYS_ioprio_set, SYS_fanotify_init, SYS_inotify_add_watch,
+    // State that would outlive the run.
+    SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
+    SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink, SYS_keyctl,
+    SYS_add_key, SYS_request_key, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr,
+    SYS_lremovexattr, SYS_fremovexattr,
+    // Ways out of the view, and parts of the kernel that no solution needs.
+    SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_pivot_root, SYS_chroot, SYS_open_tree,
+    SYS_move_mount, SYS_fsopen, SYS_fspick, SYS_mount_setattr, SYS_open_by_handle_at, SYS_bpf,
+    SYS_userfaultfd, SYS_perf_event_open, SYS_syslog, SYS_sync, SYS_syncfs, SYS_quotactl,
+    SYS_quotactl_fd,
+];
+
+/// Callers of these fall back to older calls, whose arguments a filter can see or whose memory
+/// the watch can count.
+#[rustfmt::skip]
+const ABSENT: &[c_long] = &[
+    SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register,
+    SYS_memfd_create, SYS_memfd_secret, SYS_pidfd_send_signal,
+];
+
+pub struct Filter {
+    pub listener: Option<OwnedFd>,
+    /// Passed as a fourth argument, it lets the helper itself signal and make process groups.
+    /// Programs cannot learn it: neither the filter nor the helper's memory is readable to them.
+    pub password: u64,
+}
+
+impl Filter {
+    pub fn install(isolation: Isolation) -> Result<Self, Fault> {
+        let mut random = [0; 8];
+        rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty()).step("draw a random number")?;
+        let password = u64::from_ne_bytes(random);
+        let rules = rules(isolation, password);
+        let listener = match load(&rules, SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+            // SAFETY: the call has just returned this new descriptor.
+            Ok(fd) => Some(unsafe { OwnedFd::from_raw_fd(fd) }),
+            Err(_) if isolation == Isolation::Off => None,
+            // A process has one listener at most, and some containers take it. Only huge
+            // allocations then go unnoticed: they still fail.
+            Err(_) if isolation == Isolation::Namespaces => {
+                load(&rules, 0).step("install the system-call filter")?;
+                None
+            }
+            Err(error) => return Err(error).step("install the system-call filter"),
+        };
+        Ok(Self { listener, password })
+    }
+
+    /// Answers a waiting call from the process group `group`. Says whether it was an allocation.
+    pub fn answer(&self, group: Pid) -> bool {
+        let Some(listener) = &self.listener else { return false };
+        // SAFETY: the kernel demands a zeroed structure, and fills it.
+        let call = unsafe {
+            let mut call: seccomp_notif = std::mem::zeroed();
+            if ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut call) != 0 {
+                return false;
+            }
+            call
+        };
+        let is_allocation = [SYS_mmap, SYS_mremap].contains(&call.data.nr.into());
+        let (target, group) = (call.data.args[0] as i32, group.as_raw_pid());
+        let error = if is_allocation {
+            ENOMEM
+        } else if target == 0 || target == -group {
+            0
+        } else {
+            // SAFETY: `getpgid` takes a plain number.
+            match unsafe { getpgid(target) } {
+                found if found == group => 0,
+                -1 => ESRCH,
+                _ => EPERM,
+            }
+        };
+        let flags = if error == 0 { SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
+        let reply = seccomp_notif_resp { id: call.id, val: 0, error: -error, flags };
+        // SAFETY: the reply is valid for the call. It fails only if the caller has gone.
+        unsafe { ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &reply) };
+        is_allocation
+    }
+}
+
+fn load(rules: &[sock_filter], flags: c_ulong) -> io::Result<i32> {
+    let program = sock_fprog { len: rules.len() as u16, filter: rules.as_ptr().cast_mut() };
+    // Older kernels otherwise turn on a mitigation that slows the programs being timed.
+    let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: the kernel only reads the program, which outlives the call.
+    match unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) } {
+        -1 => Err(io::Error::last_os_error()),
+        result => Ok(result as i32),
+    }
+}
+
+fn rules(isolation: Isolation, password: u64) -> Vec<sock_filter> {
+    let mut program = match isolation {
+        Isolation::Off => Program::new(SECCOMP_RET_ALLOW, SECCOMP_RET_ALLOW),
+        _ => Program::new(SECCOMP_RET_KILL_PROCESS, fail(ENOSYS)),
+    };
+    // The kernel would refuse these too, but unseen, and the crash that follows would look like
+    // any other.
+    let largest = host::largest_allocation();
+    let is_committed = [AnyOf(2, PROT_WRITE), Bits(3, MAP_NORESERVE, 0), Above(1, largest)];
+    program.rule(&[SYS_mmap], &is_committed, ASK);
+    program.rule(&[SYS_mremap], &[Above(2, largest)], ASK);
+    if isolation != Isolation::Off {
+        guard_the_host(&mut program);
+    }
+    if isolation == Isolation::Landlock {
+        stand_in_for_namespaces(&mut program, password);
+    }
+    program.allow_the_rest()
+}
+
+fn guard_the_host(program: &mut Program) {
+    let refuse = fail(EPERM);
+    program.rule(REFUSED, &[], refuse);
+    program.rule(ABSENT, &[], fail(ENOSYS));
+    let namespaces =
+        CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+    program.rule(&[SYS_clone], &[AnyOf(0, namespaces)], refuse);
+
+    // A pair of stream sockets reaches only itself; a datagram socket can send to any address.
+    program.rule(&[SYS_socketpair], &[Not(0, AF_UNIX)], refuse);
+    program.rule(&[SYS_socketpair], &[Bits(1, 0xf, SOCK_DGRAM)], refuse);
+    program.rule(&[SYS_socketpair], &[Bits(1, 0xf, SOCK_RAW)], refuse);
+    program.rule(&[SYS_setsockopt], &[Is(2, SO_SNDBUF)], PRETEND);
+
+    // These may name only the caller.
+    let tuning = [SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+    program.rule(&tuning, &[Not(0, 0)], refuse);
+    program.rule(&[SYS_setpriority], &[Not(0, PRIO_PROCESS as i32)], refuse);
+    program.rule(&[SYS_setpriority], &[Not(1, 0)], refuse);
+
+    // These signal another process, or hold up one that opens the same file.
+    for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY] {
+        program.rule(&[SYS_fcntl], &[Is(1, command)], refuse);
+    }
+    let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND];
+    program.rule(&[SYS_ioctl], &harmless.map(|request| Not(1, request as i32)), fail(ENOTTY));
+
+    // The scratch folder's own times would carry a message to the next test.
+    program.rule(&[SYS_utimensat], &[], PRETEND);
+    #[cfg(target_arch = "x86_64")]
+    program.rule(&[SYS_utime, SYS_utimes, SYS_futimesat], &[], PRETEND);
+}
+
+/// What Landlock leaves open when files and processes are shared with the host.
+fn stand_in_for_namespaces(program: &mut Program, password: u64) {
+    let refuse = fail(EPERM);
+    let by_a_program = [NotWide(3, password)];
+    // A run is one process group, so one signal ends all of it.
+    program.rule(&[SYS_setsid, SYS_setpgid], &by_a_program, refuse);
+    let signals = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+    program.rule(&signals, &by_a_program, ASK);
+
+    program.rule(&[SYS_fchmod, SYS_fchmodat], &[], PRETEND);
+    program.rule(&[SYS_fchown, SYS_fchownat, SYS_truncate], &[], refuse);
+    program.rule(&[SYS_fallocate], &[], fail(EOPNOTSUPP));
+    // Opening a file without asking to write still truncates it.
+    for mode in [O_RDONLY, O_WRONLY | O_RDWR] {
+        let truncates = |index| [Bits(index, O_WRONLY | O_RDWR | O_TRUNC, mode | O_TRUNC)];
+        program.rule(&[SYS_openat], &truncates(2), refuse);
+        #[cfg(target_arch = "x86_64")]
+        program.rule(&[SYS_open], &truncates(1), refuse);
+    }
+    #[cfg(target_arch = "x86_64")]
+    {
+        program.rule(&[SYS_chmod], &[], PRETEND);
+        program.rule(&[SYS_chown, SYS_lchown], &[], refuse);
+    }
+}

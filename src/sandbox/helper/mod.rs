@@ -1,0 +1,129 @@
+//! The helper process: confines itself, then runs what the harness sends until the socket closes.
+
+mod bpf;
+mod family;
+mod filter;
+mod landlock;
+mod namespaces;
+mod spawn;
+mod usage;
+mod watch;
+
+use std::fs::{self, File};
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
+
+use super::protocol::{self, Request, Setup};
+use super::{Fault, Step, host};
+use crate::model::Isolation;
+use filter::Filter;
+
+/// The first argument that makes the binary a helper.
+pub const HELPER_ARGUMENT: &str = "--sandbox-helper";
+
+const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+
+struct Helper {
+    socket: UnixStream,
+    setup: Setup,
+    filter: Filter,
+    /// Each program restricts itself to this. The helper stays outside, so it cannot be inspected.
+    ruleset: Option<OwnedFd>,
+    out_of_memory_kills: Option<u64>,
+}
+
+pub fn serve() {
+    // SAFETY: the harness passes the socket as stdin, which nothing else in this process uses.
+    let socket = unsafe { UnixStream::from_raw_fd(0) };
+    let Ok((setup, _)) = protocol::receive::<Setup>(&socket) else { return };
+    let (filter, ruleset, scratch) = match confine(&setup) {
+        Ok(confined) => confined,
+        Err(fault) => {
+            let _ = protocol::send(&socket, &Err::<(), _>(fault), &[]);
+            return;
+        }
+    };
+    let mut sent = protocol::send(&socket, &Ok::<(), Fault>(()), &[scratch.as_fd()]);
+    let out_of_memory_kills = host::out_of_memory_kills();
+    let mut helper = Helper { socket, setup, filter, ruleset, out_of_memory_kills };
+    while sent.is_ok() {
+        match protocol::receive(&helper.socket) {
+            Ok((Request::Run(command), streams)) => {
+                let result = helper.run(&command, streams);
+                sent = protocol::send(&helper.socket, &result, &[]);
+            }
+            Ok((Request::Stop(_), _)) => {}
+            Err(_) => break,
+        }
+    }
+    if helper.setup.isolation != Isolation::Namespaces {
+        // The harness may have been killed before it could do this.
+        let _ = fs::remove_dir_all(&helper.setup.scratch);
+    }
+}
+
+fn confine(setup: &Setup) -> Result<(Filter, Option<OwnedFd>, File), Fault> {
+    leave_the_callers_state()?;
+    // If the host runs out of memory before a poll notices, the kernel should pick a program.
+    let _ = fs::write("/proc/self/oom_score_adj", "1000");
+    let mut ruleset = None;
+    match setup.isolation {
+        Isolation::Namespaces => namespaces::enter(setup)?,
+        Isolation::Landlock => ruleset = Some(landlock::ruleset(setup)?),
+        Isolation::Off => {}
+    }
+    process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
+    std::env::set_current_dir(&setup.scratch).step("enter the scratch folder")?;
+    let scratch = File::open(".").step("open the scratch folder")?;
+    process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    lower_limits(setup)?;
+    if setup.isolation != Isolation::Off {
+        let none = CapabilitySet::empty();
+        let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        thread::set_capabilities(None, sets).step("drop capabilities")?;
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("forbid inspection")?;
+    }
+    // This also keeps a program that runs as root from regaining capabilities at exec.
+    thread::set_no_new_privs(true).step("forbid new privileges")?;
+    Ok((Filter::install(setup.isolation)?, ruleset, scratch))
+}
+
+/// Programs must not depend on the terminal, signals or open files of whoever started the harness.
+fn leave_the_callers_state() -> Result<(), Fault> {
+    process::setsid().step("leave the terminal's session")?;
+    // SAFETY: the helper has one thread, installs no handlers, and owns no descriptor above 2 yet.
+    unsafe {
+        for signal in 1..=libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let no_signals: libc::sigset_t = std::mem::zeroed();
+        libc::sigprocmask(libc::SIG_SETMASK, &no_signals, std::ptr::null_mut());
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+            return Err(std::io::Error::last_os_error()).step("close inherited files");
+        }
+    }
+    Ok(())
+}
+
+fn lower_limits(setup: &Setup) -> Result<(), Fault> {
+    // The watch stops a run that has too many tasks; this only bounds the burst between two polls.
+    // Outside a user namespace the kernel counts all of the user's tasks.
+    let tasks = match setup.isolation {
+        Isolation::Namespaces => setup.tasks + 8,
+        _ => u64::from(rustix::system::sysinfo().procs) + 8192,
+    };
+    let limits = [
+        (Resource::Core, 0),
+        (Resource::Nofile, 1024),
+        (Resource::Fsize, setup.scratch_bytes),
+        (Resource::Nproc, tasks),
+    ];
+    for (resource, wanted) in limits {
+        let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(wanted)));
+        process::setrlimit(resource, Rlimit { current: limit, maximum: limit }).step("set resource limits")?;
+    }
+    Ok(())
+}

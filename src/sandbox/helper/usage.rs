@@ -1,0 +1,160 @@
+//! The CPU time, memory and tasks of a run's live processes, as `/proc` shows them.
+//!
+//! Every figure is a lower bound, so that a limit is never found broken when it was not.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use crate::sandbox::host::{field, ids_in};
+
+#[derive(Default)]
+pub struct Usage {
+    pub peak_memory: u64,
+    pub peak_tasks: u64,
+    /// The last reading of every process seen. A parent that ignores `SIGCHLD` makes its
+    /// children's time vanish from all other accounts.
+    cpu_by_process: HashMap<Pid, Duration>,
+    last_sum: u64,
+    uses_shared_memory: bool,
+}
+
+struct Process {
+    pid: Pid,
+    /// In `/proc`; a thread's, if the main thread has exited and took its figures with it.
+    folder: String,
+    status: String,
+}
+
+impl Usage {
+    pub fn cpu(&self) -> Duration {
+        self.cpu_by_process.values().sum()
+    }
+
+    /// Gives the CPU time of the live processes and of the children that they have waited for.
+    pub fn sample(&mut self, members: &[Pid]) -> Duration {
+        // Parents come first, so a child that is reaped meanwhile is missed, not counted twice.
+        let mut live_cpu = Duration::ZERO;
+        let mut faults = 0;
+        for &pid in members {
+            let (waited_for, own_faults) = children_cpu_and_faults(pid).unwrap_or_default();
+            let Some(own) = own_cpu(pid) else { continue };
+            self.cpu_by_process.insert(pid, own);
+            live_cpu += own + waited_for;
+            faults += own_faults;
+        }
+        let processes: Vec<_> = members.iter().filter_map(|&pid| Process::read(pid)).collect();
+        let tasks = processes.iter().filter_map(|process| field(&process.status, "Threads:")).sum();
+        self.peak_tasks = self.peak_tasks.max(tasks);
+        self.sample_memory(&processes, faults);
+        live_cpu
+    }
+
+    fn sample_memory(&mut self, processes: &[Process], faults: u64) {
+        for process in processes {
+            let peak = process.bytes("VmHWM:") + process.bytes("VmPTE:");
+            self.peak_memory = self.peak_memory.max(peak);
+            self.uses_shared_memory |= process.bytes("RssShmem:") > 0;
+        }
+        let resident = |process: &Process| process.bytes("VmRSS:") + process.bytes("VmPTE:");
+        let mut sum: u64 = processes.iter().map(resident).sum();
+        if processes.len() > 1 && sum > self.peak_memory {
+            sum = proportional_sum(processes);
+        }
+        if self.uses_shared_memory {
+            // Shared pages stay allocated when no process has them mapped in. Each took a fault.
+            let touched = faults * rustix::param::page_size() as u64;
+            let private = processes.iter().map(|process| process.bytes("RssAnon:")).max();
+            sum = sum.max(touched.min(private.unwrap_or(0) + shared_mappings(processes)));
+        }
+        // The processes are not read at one instant, so a sum counts only when seen twice.
+        self.peak_memory = self.peak_memory.max(sum.min(self.last_sum));
+        self.last_sum = sum;
+    }
+}
+
+impl Process {
+    fn read(pid: Pid) -> Option<Self> {
+        let read = |folder: String| {
+            let status = read_text(&format!("{folder}/status"))?;
+            status.contains("\nVmRSS:").then_some(Self { pid, folder, status })
+        };
+        let threads = || ids_in(&format!("/proc/{pid}/task"));
+        read(format!("/proc/{pid}")).or_else(|| threads().find_map(|thread| read(format!("/proc/{pid}/task/{thread}"))))
+    }
+
+    fn bytes(&self, name: &str) -> u64 {
+        field(&self.status, name).unwrap_or(0) * 1024
+    }
+
+    /// Between vfork and exec a child has its parent's very memory. A forked child differs at once
+    /// in its file pages, which are not copied.
+    fn borrows_memory_of(&self, other: &Self) -> bool {
+        field(&self.status, "PPid:") == Some(other.pid.as_raw_pid() as u64)
+            && ["VmSize:", "RssAnon:", "RssFile:"].iter().all(|name| self.bytes(name) == other.bytes(name))
+    }
+}
+
+/// Counts a page that several processes share once.
+fn proportional_sum(processes: &[Process]) -> u64 {
+    let share = |process: &Process| {
+        let shares = read_text(&format!("{}/smaps_rollup", process.folder));
+        let share = shares.and_then(|text| field(&text, "Pss:")).map(|kib| kib * 1024);
+        share.unwrap_or_else(|| process.bytes("RssAnon:")) + process.bytes("VmPTE:")
+    };
+    let is_owner = |process: &&Process| !processes.iter().any(|other| process.borrows_memory_of(other));
+    processes.iter().filter(is_owner).map(share).sum()
+}
+
+fn shared_mappings(processes: &[Process]) -> u64 {
+    let mut seen = HashSet::new();
+    let mut total = 0;
+    for maps in processes.iter().filter_map(|process| read_text(&format!("{}/maps", process.folder))) {
+        for line in maps.lines().filter(|line| line.ends_with("/dev/zero (deleted)")) {
+            let columns: Vec<_> = line.split(['-', ' ']).collect();
+            let address = |index: usize| u64::from_str_radix(columns[index], 16).unwrap_or(0);
+            if seen.insert(line.to_owned()) {
+                total += address(1) - address(0);
+            }
+        }
+    }
+    total
+}
+
+/// A process chooses its own name, which need not be UTF-8.
+fn read_text(path: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+}
+
+fn own_cpu(pid: Pid) -> Option<Duration> {
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: both pointers are valid for their calls.
+    let found = unsafe {
+        libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0
+    };
+    found.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+fn children_cpu_and_faults(pid: Pid) -> Option<(Duration, u64)> {
+    let stat = read_text(&format!("/proc/{pid}/stat"))?;
+    let columns: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+    // Numbered as in proc_pid_stat(5), where the first after the name is the third.
+    let number = |column: usize| columns.get(column - 3)?.parse::<u64>().ok();
+    let ticks = number(16)? + number(17)?;
+    let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+    Some((cpu, number(10)? + number(11)?))
+}
+
+/// The longest that any thread has been ready to run but without a core.
+pub fn longest_wait_for_a_core(members: &[Pid]) -> Duration {
+    let waits = members.iter().flat_map(|pid| {
+        ids_in(&format!("/proc/{pid}/task")).filter_map(move |thread| {
+            let stat = read_text(&format!("/proc/{pid}/task/{thread}/schedstat"))?;
+            stat.split(' ').nth(1)?.parse().ok()
+        })
+    });
+    Duration::from_nanos(waits.max().unwrap_or(0))
+}

@@ -1,0 +1,160 @@
+//! One run, from its start until none of its processes is left.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
+use walkdir::WalkDir;
+
+use super::Helper;
+use super::family::Family;
+use super::spawn::spawn;
+use super::usage::{Usage, longest_wait_for_a_core};
+use crate::model::Isolation;
+use crate::sandbox::protocol::{self, Request};
+use crate::sandbox::scratch::MOST_ENTRIES;
+use crate::sandbox::{Command, Ending, Facts, Fault, Stop, host};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// Costlier checks are made at every so many polls.
+const SLOW_POLL: u32 = 8;
+
+struct Watch<'a> {
+    helper: &'a Helper,
+    command: &'a Command,
+    started: Instant,
+    family: Family,
+    usage: Usage,
+    members: Vec<Pid>,
+    newest_pid: Option<String>,
+    polls: u32,
+    refused_allocation: bool,
+}
+
+impl Helper {
+    pub(super) fn run(&mut self, command: &Command, streams: Vec<OwnedFd>) -> Result<Facts, Fault> {
+        let started = Instant::now();
+        let (leader, ended) = spawn(self, command, streams)?;
+        let watch = Watch {
+            helper: self,
+            command,
+            started,
+            family: Family::new(leader, self.setup.isolation, self.filter.password),
+            usage: Usage::default(),
+            members: Vec::new(),
+            newest_pid: None,
+            polls: 0,
+            refused_allocation: false,
+        };
+        let facts = watch.follow(&ended);
+        if facts.ending == Ending::Signalled(libc::SIGKILL) && facts.stopped.is_none() {
+            let before = std::mem::replace(&mut self.out_of_memory_kills, host::out_of_memory_kills());
+            if self.out_of_memory_kills != before && facts.memory <= command.memory {
+                return Err(Fault::Passing("the host ran out of memory".into()));
+            }
+        }
+        Ok(facts)
+    }
+}
+
+impl Watch<'_> {
+    fn follow(mut self, ended: &OwnedFd) -> Facts {
+        let mut stopped = self.wait_for_the_end(ended);
+        let wall = self.started.elapsed();
+        if self.family.reap() {
+            self.usage.sample(&self.family.members());
+            self.family.kill_all();
+        }
+        let ending = self.family.ending.expect("the leader has been reaped");
+        if self.usage.peak_tasks > self.helper.setup.tasks {
+            stopped = stopped.or(Some(Stop::Tasks));
+        } else if ending == Ending::Signalled(libc::SIGXFSZ) {
+            stopped = stopped.or(Some(Stop::Scratch));
+        }
+        Facts {
+            ending,
+            stopped,
+            cpu: self.family.reaped_cpu.max(self.usage.cpu()),
+            wall,
+            memory: self.family.reaped_memory.max(self.usage.peak_memory),
+            refused_allocation: self.refused_allocation,
+        }
+    }
+
+    fn wait_for_the_end(&mut self, ended: &OwnedFd) -> Option<Stop> {
+        let Helper { socket, filter, .. } = self.helper;
+        let watched = [Some(ended.as_fd()), Some(socket.as_fd()), filter.listener.as_ref().map(AsFd::as_fd)];
+        let to_poll = |fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
+        let mut fds: Vec<_> = watched.into_iter().flatten().map(to_poll).collect();
+        let mut next_poll = self.started + POLL_INTERVAL;
+        loop {
+            let timeout = Timespec::try_from(next_poll.saturating_duration_since(Instant::now()));
+            if poll(&mut fds, timeout.ok().as_ref()).is_err() {
+                continue;
+            }
+            let is_ready = |index: usize| fds.get(index).is_some_and(|fd| !fd.revents().is_empty());
+            if is_ready(0) {
+                return None;
+            }
+            if is_ready(1) {
+                return match protocol::receive(socket) {
+                    Ok((Request::Stop(reason), _)) => Some(reason),
+                    _ => Some(Stop::Asked),
+                };
+            }
+            if is_ready(2) {
+                self.refused_allocation |= filter.answer(self.family.leader);
+            }
+            if Instant::now() >= next_poll {
+                if let Some(reason) = self.broken_limit() {
+                    return Some(reason);
+                }
+                next_poll = Instant::now() + POLL_INTERVAL;
+            }
+        }
+    }
+
+    fn broken_limit(&mut self) -> Option<Stop> {
+        let is_slow_poll = self.polls.is_multiple_of(SLOW_POLL);
+        self.polls += 1;
+        self.family.reap();
+        // Listing every process of the host is costly, and needless if none has been started.
+        let load = fs::read_to_string("/proc/loadavg").ok();
+        let newest_pid = load.and_then(|load| Some(load.rsplit_once(' ')?.1.to_owned()));
+        if is_slow_poll || newest_pid != self.newest_pid {
+            (self.members, self.newest_pid) = (self.family.members(), newest_pid);
+        }
+        let cpu = self.family.reaped_cpu + self.usage.sample(&self.members);
+        let late = self.started.elapsed().saturating_sub(self.command.wall);
+        let setup = &self.helper.setup;
+        if self.usage.peak_memory > self.command.memory {
+            Some(Stop::Memory)
+        } else if cpu.max(self.usage.cpu()) > self.command.cpu {
+            Some(Stop::Cpu)
+        } else if self.usage.peak_tasks > setup.tasks {
+            Some(Stop::Tasks)
+        } else if !late.is_zero() && late > longest_wait_for_a_core(&self.members) {
+            Some(Stop::Wall)
+        } else if is_slow_poll && setup.isolation != Isolation::Namespaces && self.scratch_overflows() {
+            Some(Stop::Scratch)
+        } else {
+            None
+        }
+    }
+
+    /// Without a file system of its own, the folder's size has to be measured.
+    fn scratch_overflows(&self) -> bool {
+        let mut bytes = 0;
+        WalkDir::new(".").into_iter().zip(0..).any(|(entry, count)| {
+            match entry.and_then(|entry| entry.metadata()) {
+                Ok(found) => bytes += found.len(),
+                // A folder that cannot be listed could hold any amount.
+                Err(error) => return error.io_error().is_some_and(|error| error.kind() == ErrorKind::PermissionDenied),
+            }
+            count > MOST_ENTRIES || bytes > self.helper.setup.scratch_bytes
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! Facts about this machine.
+
+use std::fs;
+
+use rustix::process::{Pid, Resource, getrlimit};
+
+/// The number after `name` in a file such as `/proc/meminfo`.
+pub(super) fn field(text: &str, name: &str) -> Option<u64> {
+    let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+pub fn available_memory() -> Option<u64> {
+    Some(field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")? * 1024)
+}
+
+/// Memory plus swap. By default Linux refuses a single allocation above that.
+pub fn largest_allocation() -> u64 {
+    let info = rustix::system::sysinfo();
+    (info.totalram + info.totalswap) * u64::from(info.mem_unit)
+}
+
+pub fn largest_stack() -> u64 {
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
+}
+
+/// The host's name and its kernel's release.
+pub fn name_and_kernel() -> (String, String) {
+    let names = rustix::system::uname();
+    (names.nodename().to_string_lossy().into(), names.release().to_string_lossy().into())
+}
+
+pub(super) fn out_of_memory_kills() -> Option<u64> {
+    field(&fs::read_to_string("/proc/vmstat").ok()?, "oom_kill ")
+}
+
+/// The numbered entries of a folder in `/proc`.
+pub(super) fn ids_in(folder: &str) -> impl Iterator<Item = Pid> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+/// Every process of a session but its leader.
+pub(super) fn session_members(leader: Pid) -> Vec<Pid> {
+    // SAFETY: `getsid` takes a plain number. rustix's version cannot return the session 0 of
+    // kernel threads.
+    let session = |pid: Pid| unsafe { libc::getsid(pid.as_raw_pid()) };
+    ids_in("/proc").filter(|&pid| pid != leader && session(pid) == leader.as_raw_pid()).collect()
+}

@@ -1,0 +1,126 @@
+//! Runs a command under limits and reports facts, never verdicts.
+//!
+//! A [`Sandbox`] is this binary, started again as a small single-threaded *helper*. The helper
+//! confines itself once and then starts one program after another, so a run costs little more
+//! than a bare process start. It never holds test data: a child inherits its parent's peak
+//! memory, and only a small parent gives true figures.
+//!
+//! ```text
+//! harness ── socket: a command and its three streams ──▶ helper ── vfork, exec ──▶ program
+//!         ◀─ socket: how it ended, time, memory ───────         ◀─ polled through /proc
+//!         ◀─ pipes: stdout and stderr ─────────────────────────────────────────────┘
+//! ```
+//!
+//! Failures to set up travel on the socket as a [`Fault`], so they cannot be taken for the
+//! program's. When the socket closes, for whatever reason, the helper kills what it runs.
+
+#![allow(unsafe_code)]
+
+mod cancel;
+mod client;
+mod helper;
+mod host;
+mod input;
+mod protocol;
+mod running;
+mod scratch;
+mod view;
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use cancel::Cancel;
+pub use client::{Sandbox, Spec};
+pub use helper::{HELPER_ARGUMENT, serve};
+pub use host::{available_memory, largest_allocation, largest_stack, name_and_kernel};
+pub use input::Input;
+pub use running::Finished;
+pub use view::{Hidden, View};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first word is the program's path; `PATH` is not searched.
+    pub words: Vec<OsString>,
+    /// The whole environment, as `NAME=value`.
+    pub environment: Vec<OsString>,
+    pub cpu: Duration,
+    /// Time spent waiting for a core does not count.
+    pub wall: Duration,
+    pub memory: u64,
+    pub stack: u64,
+    pub output: u64,
+}
+
+/// What happened in one run. Times and memory cover every process that the program started.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Facts {
+    pub ending: Ending,
+    pub stopped: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// It asked for more memory at once than the host has.
+    pub refused_allocation: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+}
+
+impl Ending {
+    /// How the filter ends a program that uses another architecture's system calls.
+    pub fn is_foreign_call(self) -> bool {
+        self == Self::Signalled(libc::SIGSYS)
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(formatter, "exit code {code}"),
+            Self::Signalled(signal) => match signal_hook::low_level::signal_name(signal) {
+                Some(name) => write!(formatter, "killed by signal {signal} ({name})"),
+                None => write!(formatter, "killed by signal {signal}"),
+            },
+        }
+    }
+}
+
+/// Why the sandbox ended a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    Tasks,
+    Asked,
+}
+
+/// A failure that is not the program's.
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+pub enum Fault {
+    #[error("interrupted")]
+    Cancelled,
+    /// Another try may succeed.
+    #[error("{0}")]
+    Passing(String),
+    #[error("{0}")]
+    Lasting(String),
+}
+
+/// Names the step that failed, which a bare "operation not permitted" does not.
+pub trait Step<T> {
+    fn step(self, name: &str) -> Result<T, Fault>;
+}
+
+impl<T, E: std::fmt::Display> Step<T> for Result<T, E> {
+    fn step(self, name: &str) -> Result<T, Fault> {
+        self.map_err(|error| Fault::Lasting(format!("cannot {name}: {error}")))
+    }
+}

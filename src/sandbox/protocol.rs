@@ -1,0 +1,78 @@
+//! Messages between the harness and a helper: a length, a body, and descriptors beside them.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::view::View;
+use super::{Command, Stop};
+use crate::model::Isolation;
+
+/// The first message. The reply is a `Result<(), Fault>` with the scratch folder's descriptor.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub isolation: Isolation,
+    pub view: View,
+    /// The scratch folder, as programs name it.
+    pub scratch: OsString,
+    pub scratch_bytes: u64,
+    pub tasks: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with stdin, stdout and stderr. The reply is a `Result<Facts, Fault>`.
+    Run(Command),
+    /// Has no reply, and no effect if the run has already ended.
+    Stop(Stop),
+}
+
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
+
+pub fn send(socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+    let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len() - 4).map_err(io::Error::other)?;
+    frame[..4].copy_from_slice(&length.to_ne_bytes());
+
+    let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let mut rest = &frame[..];
+    while !rest.is_empty() {
+        let parts = [IoSlice::new(rest)];
+        let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::NOSIGNAL))?;
+        rest = &rest[sent..];
+        control.clear();
+    }
+    Ok(())
+}
+
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let flags = RecvFlags::CMSG_CLOEXEC;
+    let received = retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, flags))?;
+    socket.read_exact(&mut length[received.bytes..])?;
+    let mut fds = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            fds.extend(rights);
+        }
+    }
+    let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, fds))
+}

@@ -1,0 +1,166 @@
+//! A run under way: its output as a stream, and the facts once it has ended.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
+
+use super::client::helper_died;
+use super::protocol::{self, Request};
+use super::{Cancel, Ending, Facts, Fault, Sandbox, Step, Stop};
+
+/// This much is kept of both the start and the end of stderr.
+const STDERR_KEPT: usize = 8 << 10;
+const DEFAULT_PIPE_BYTES: u64 = 64 << 10;
+const LARGE_PIPE_BYTES: usize = 1 << 20;
+
+pub struct Finished {
+    pub facts: Facts,
+    pub stderr: Vec<u8>,
+    /// There was enough output for the program to have waited for its reader.
+    pub filled_pipe: bool,
+}
+
+/// Reading gives the program's stdout, up to its limit, and meanwhile drains its stderr.
+pub struct Running<'a> {
+    sandbox: &'a Sandbox,
+    cancel: &'a Cancel,
+    stdout: Option<OwnedFd>,
+    stderr: Option<OwnedFd>,
+    stdout_bytes: u64,
+    output_limit: u64,
+    stderr_start: Vec<u8>,
+    stderr_end: Vec<u8>,
+    stderr_bytes: usize,
+    result: Option<Result<Facts, Fault>>,
+}
+
+impl<'a> Running<'a> {
+    pub(super) fn new(
+        sandbox: &'a Sandbox,
+        cancel: &'a Cancel,
+        stdout: OwnedFd,
+        stderr: OwnedFd,
+        output_limit: u64,
+    ) -> Self {
+        Self {
+            sandbox,
+            cancel,
+            stdout: Some(stdout),
+            stderr: Some(stderr),
+            stdout_bytes: 0,
+            output_limit,
+            stderr_start: Vec::new(),
+            stderr_end: Vec::new(),
+            stderr_bytes: 0,
+            result: None,
+        }
+    }
+
+    /// Discards the rest of the output and waits for the end.
+    pub fn finish(mut self) -> Result<Finished, Fault> {
+        io::copy(&mut self, &mut io::sink()).step("read the program's output")?;
+        let mut facts = self.result.take().expect("the output ends only with the run")?;
+        let failed = facts.ending != Ending::Exited(0);
+        if self.stdout_bytes > self.output_limit {
+            facts.stopped = Some(Stop::Output);
+        } else if failed && facts.stopped.is_none() && self.sandbox.scratch().is_full() {
+            if let Some(folder) = &self.sandbox.host_folder {
+                let folder = folder.path().display();
+                return Err(Fault::Lasting(format!("the disk that holds {folder} is full")));
+            }
+            facts.stopped = Some(Stop::Scratch);
+        }
+        let mut stderr = self.stderr_start;
+        if self.stderr_bytes > 2 * STDERR_KEPT {
+            stderr.extend(b"\n[...]\n");
+        }
+        stderr.extend(self.stderr_end);
+        Ok(Finished { facts, stderr, filled_pipe: self.stdout_bytes >= DEFAULT_PIPE_BYTES })
+    }
+
+    fn stop(&self, reason: Stop) {
+        // If the helper is gone, its socket says so at the next poll.
+        let _ = protocol::send(&self.sandbox.helper.socket, &Request::Stop(reason), &[]);
+    }
+
+    /// Waits for something to happen and deals with it, unless it is output. Says whether it is.
+    fn wait(&mut self) -> io::Result<bool> {
+        let ended = self.result.is_some();
+        let socket = &self.sandbox.helper.socket;
+        let watched = [
+            self.stdout.as_ref().map(AsFd::as_fd),
+            self.stderr.as_ref().map(AsFd::as_fd),
+            (!ended).then(|| socket.as_fd()),
+            (!ended).then(|| self.cancel.as_fd()),
+        ];
+        let to_poll = |&fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
+        let mut fds: Vec<_> = watched.iter().flatten().map(to_poll).collect();
+        let count = retry_on_intr(|| poll(&mut fds, ended.then_some(&Timespec::default())))?;
+        let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
+        let [stdout, stderr, reported, cancelled] = watched.map(|fd| fd.is_some() && ready.next() == Some(true));
+
+        if stderr {
+            self.read_stderr()?;
+        }
+        if reported {
+            let reply = protocol::receive(socket).map_err(helper_died);
+            self.result = Some(reply.and_then(|(result, _)| result));
+        } else if cancelled {
+            self.result = Some(Err(Fault::Cancelled));
+        }
+        // Without isolation, a process that got away may hold the pipes open for ever.
+        if count == 0 || matches!(self.result, Some(Err(_))) {
+            (self.stdout, self.stderr) = (None, None);
+        }
+        Ok(stdout)
+    }
+
+    fn read_stdout(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(pipe) = &self.stdout else { return Ok(0) };
+        let count = retry_on_intr(|| rustix::io::read(pipe, &mut *buffer))?;
+        let before = self.stdout_bytes;
+        self.stdout_bytes += count as u64;
+        if before < DEFAULT_PIPE_BYTES && self.stdout_bytes >= DEFAULT_PIPE_BYTES {
+            // Only for speed, so a refusal does not matter.
+            let _ = rustix::pipe::fcntl_setpipe_size(pipe, LARGE_PIPE_BYTES);
+        }
+        if self.stdout_bytes > self.output_limit {
+            self.stop(Stop::Output);
+            self.stdout = None;
+        } else if count == 0 {
+            self.stdout = None;
+        }
+        Ok(count)
+    }
+
+    fn read_stderr(&mut self) -> io::Result<()> {
+        let Some(pipe) = &self.stderr else { return Ok(()) };
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 1 << 16];
+        let bytes = &*rustix::io::read(pipe, &mut buffer)?.0;
+        if bytes.is_empty() {
+            self.stderr = None;
+        }
+        self.stderr_bytes += bytes.len();
+        let (start, rest) = bytes.split_at(bytes.len().min(STDERR_KEPT - self.stderr_start.len()));
+        self.stderr_start.extend(start);
+        self.stderr_end.extend(&rest[rest.len().saturating_sub(STDERR_KEPT)..]);
+        self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
+        Ok(())
+    }
+}
+
+impl Read for Running<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.result.is_none() || self.stdout.is_some() || self.stderr.is_some() {
+            if self.wait()? {
+                match self.read_stdout(buffer)? {
+                    0 => continue,
+                    count => return Ok(count),
+                }
+            }
+        }
+        Ok(0)
+    }
+}

@@ -1,0 +1,193 @@
+//! Which of the host's files a program sees.
+//!
+//! Landlock can only allow, never deny. So a tree that holds something hidden is split into its
+//! other entries, and both levels of isolation work from the same list.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs;
+use std::ops::Bound;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+const SYSTEM: [&str; 9] = [
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix/store",
+    "/etc/ssl/openssl.cnf",
+    "/etc/pki/tls/openssl.cnf",
+];
+
+/// The starts of the names in `/etc` that toolchains read. The rest of it may hold secrets.
+const SYSTEM_SETTINGS: [&str; 15] = [
+    "alternatives",
+    "crypto-policies",
+    "fpc",
+    "ghc",
+    "java",
+    "ld-musl",
+    "ld.so.c",
+    "localtime",
+    "mono",
+    "os-release",
+    "perl",
+    "php",
+    "pypy",
+    "python",
+    "ruby",
+];
+
+/// Files and folders that stay out of sight even inside an exposed tree.
+#[derive(Default)]
+pub struct Hidden {
+    paths: BTreeSet<PathBuf>,
+    real_folders: HashMap<PathBuf, PathBuf>,
+}
+
+impl Hidden {
+    pub fn add(&mut self, path: &Path) {
+        // Resolving each folder once keeps this cheap for a problem with many tests.
+        let real = match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if path.is_absolute() && !path.is_symlink() => {
+                let real_folder = self.real_folders.entry(folder.into());
+                let resolve = || folder.canonicalize().unwrap_or_else(|_| folder.into());
+                real_folder.or_insert_with(resolve).join(name)
+            }
+            _ => path.canonicalize().unwrap_or_else(|_| path.into()),
+        };
+        self.paths.insert(real);
+    }
+
+    pub fn contains(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.paths.contains(&real))
+    }
+
+    fn any_beneath(&self, folder: &Path) -> bool {
+        let mut after = self.paths.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        after.next().is_some_and(|path| path.starts_with(folder))
+    }
+}
+
+/// Read-only files and trees under their real paths, and the links that lead to them.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct View {
+    pub(super) trees: BTreeSet<OsString>,
+    pub(super) links: BTreeMap<OsString, OsString>,
+    /// Folders of which only some entries are visible.
+    pub(super) split: BTreeSet<OsString>,
+}
+
+impl View {
+    pub fn system(hidden: &Hidden) -> Self {
+        let mut view = Self::default();
+        for path in SYSTEM {
+            view.expose(Path::new(path), hidden);
+        }
+        for entry in fs::read_dir("/etc").into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let name = name.as_encoded_bytes();
+            if SYSTEM_SETTINGS.iter().any(|start| name.starts_with(start.as_bytes())) {
+                view.expose(&entry.path(), hidden);
+            }
+        }
+        view
+    }
+
+    /// Naming a hidden folder, or something in it, exposes that; a hidden file stays hidden.
+    pub fn expose(&mut self, absolute: &Path, hidden: &Hidden) {
+        let Ok(real) = absolute.canonicalize() else { return };
+        let is_kernel =
+            ["/proc", "/sys", "/dev"].iter().any(|top| real.starts_with(top)) && !real.starts_with("/dev/shm");
+        if is_kernel || (!real.is_dir() && hidden.paths.contains(&real)) {
+            return;
+        }
+        if real != absolute {
+            self.add_links(absolute);
+        }
+        self.add_tree(real, hidden);
+    }
+
+    /// Lets a program look for its modules in a folder, without exposing any file.
+    pub fn list(&mut self, real: &Path) {
+        self.split.insert(real.into());
+    }
+
+    fn add_tree(&mut self, real: PathBuf, hidden: &Hidden) {
+        if self.covers(&real) {
+            return;
+        }
+        if !hidden.any_beneath(&real) {
+            self.trees.retain(|tree| !Path::new(tree).starts_with(&real));
+            self.trees.insert(real.into());
+            return;
+        }
+        for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
+            let path = entry.path();
+            if hidden.paths.contains(&path) || ["/proc", "/sys", "/dev"].map(Path::new).contains(&&*path) {
+                continue;
+            }
+            match fs::read_link(&path) {
+                Ok(target) => drop(self.links.insert(path.into(), target.into())),
+                Err(_) => self.add_tree(path, hidden),
+            }
+        }
+        self.split.insert(real.into());
+    }
+
+    /// The path resolves, so its links have no loop.
+    fn add_links(&mut self, absolute: &Path) -> PathBuf {
+        let mut real = PathBuf::new();
+        for component in absolute.components() {
+            if component == Component::ParentDir {
+                self.split.insert(real.clone().into());
+                real.pop();
+                continue;
+            }
+            let next = real.join(component);
+            real = match fs::read_link(&next) {
+                Ok(target) => {
+                    let resolved = self.add_links(&real.join(&target));
+                    self.links.insert(next.into(), target.into());
+                    resolved
+                }
+                Err(_) => next,
+            };
+        }
+        real
+    }
+
+    pub(super) fn covers(&self, real: &Path) -> bool {
+        real.ancestors().any(|path| self.trees.contains(path.as_os_str()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tree_is_split_around_what_is_hidden() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        fs::create_dir_all(root.join("lib")).unwrap();
+        fs::create_dir_all(root.join("share/tests")).unwrap();
+        fs::write(root.join("share/tests/1.ans"), "").unwrap();
+        fs::write(root.join("share/table"), "").unwrap();
+        std::os::unix::fs::symlink("share/tests/1.ans", root.join("link")).unwrap();
+        let mut hidden = Hidden::default();
+        hidden.add(&root.join("share/tests"));
+        hidden.add(&root.join("share/tests/1.ans"));
+
+        let mut view = View::default();
+        for path in ["", "link", "share/tests", "share/tests/1.ans"] {
+            view.expose(&root.join(path), &hidden);
+        }
+        let expected = ["lib", "share/table"].map(|path| root.join(path).into_os_string());
+        assert_eq!(view.trees, BTreeSet::from(expected));
+    }
+}
