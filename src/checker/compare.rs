@@ -1,0 +1,183 @@
+//! Compares an output with the answer as both stream past, and stops at the first difference.
+
+use std::io::{self, Read};
+
+use super::number;
+use super::scanner::{LONGEST_PIECE, Scanner, is_space};
+use crate::model::{Comparison, Difference, Spacing};
+use crate::text::shortened;
+
+const TOKEN_WIDTH: usize = 24;
+
+#[derive(Debug)]
+pub struct Mismatch {
+    pub message: String,
+    pub difference: Difference,
+}
+
+pub fn compare(answer: impl Read, output: impl Read, rules: Comparison) -> io::Result<Option<Mismatch>> {
+    let mut pair = Pair { answer: Scanner::new(answer), output: Scanner::new(output), rules };
+    loop {
+        pair.skip_identical()?;
+        if !pair.pass_spacing()? {
+            return pair.mismatch(true).map(Some);
+        }
+        if pair.answer.peek()?.is_none() && pair.output.peek()?.is_none() {
+            return Ok(None);
+        }
+        if !pair.pass_token()? {
+            return pair.mismatch(false).map(Some);
+        }
+    }
+}
+
+struct Pair<A, O> {
+    answer: Scanner<A>,
+    output: Scanner<O>,
+    rules: Comparison,
+}
+
+impl<A: Read, O: Read> Pair<A, O> {
+    /// The fast path: most right outputs equal their answer byte for byte.
+    fn skip_identical(&mut self) -> io::Result<()> {
+        self.answer.peek()?;
+        self.output.peek()?;
+        let answer = self.answer.buffered();
+        let same = &answer[..common_prefix(answer, self.output.buffered())];
+        let whole_tokens = same.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
+        self.advance(whole_tokens);
+        Ok(())
+    }
+
+    fn advance(&mut self, count: usize) {
+        self.answer.advance(count);
+        self.output.advance(count);
+    }
+
+    /// Moves both sides to their next token, or to where their spacing differs.
+    fn pass_spacing(&mut self) -> io::Result<bool> {
+        if self.rules.spacing == Spacing::Tokens {
+            self.skip_both(is_space)?;
+            return Ok(true);
+        }
+        loop {
+            let (expected, actual) = (self.answer.peek()?, self.output.peek()?);
+            if !expected.is_some_and(is_space) && !actual.is_some_and(is_space) {
+                return Ok(true);
+            } else if expected == actual {
+                self.advance(1);
+            } else if self.rules.spacing == Spacing::Exact || !self.pass_trailing_spaces()? {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Spacing that differs is harmless if on both sides nothing else follows on the line.
+    fn pass_trailing_spaces(&mut self) -> io::Result<bool> {
+        let place = (self.answer.offset(), self.output.offset());
+        self.skip_both(|byte| is_space(byte) && byte != b'\n')?;
+        if (self.answer.peek()?, self.output.peek()?) == (Some(b'\n'), Some(b'\n')) {
+            return Ok(true);
+        }
+        self.skip_both(is_space)?;
+        // Where one side has ended, comparing tokens names what the other has left.
+        if self.answer.peek()?.is_none() || self.output.peek()?.is_none() {
+            return Ok(true);
+        }
+        self.answer.go_back(place.0);
+        self.output.go_back(place.1);
+        Ok(false)
+    }
+
+    fn skip_both(&mut self, skipped: impl Fn(u8) -> bool + Copy) -> io::Result<()> {
+        self.answer.skip_while(skipped)?;
+        self.output.skip_while(skipped)
+    }
+
+    fn pass_token(&mut self) -> io::Result<bool> {
+        let mut tolerance = self.rules.tolerance;
+        loop {
+            let (expected, actual) = (self.answer.token()?, self.output.token()?);
+            let lengths = (expected.len(), actual.len());
+            let is_whole = lengths.0.max(lengths.1) < LONGEST_PIECE;
+            let is_close = |tolerance| is_whole && number::is_close(expected, actual, tolerance);
+            if expected != actual && !tolerance.is_some_and(is_close) {
+                return Ok(false);
+            }
+            self.answer.advance(lengths.0);
+            self.output.advance(lengths.1);
+            if is_whole {
+                return Ok(true);
+            }
+            tolerance = None;
+        }
+    }
+
+    fn mismatch(&mut self, in_spacing: bool) -> io::Result<Mismatch> {
+        let what = if in_spacing { self.describe_spacing()? } else { self.describe_tokens()? };
+        let show_returns = self.rules.spacing == Spacing::Exact;
+        let mut expected = self.answer.window(show_returns)?;
+        let mut actual = self.output.window(show_returns)?;
+        if self.rules.tolerance.is_some() {
+            // Later lines may differ and still be right.
+            expected.lines.truncate(1);
+            actual.lines.truncate(1);
+        }
+        let message = format!("line {}: {what}", actual.line);
+        Ok(Mismatch { message, difference: Difference { expected, actual } })
+    }
+
+    fn describe_spacing(&mut self) -> io::Result<String> {
+        Ok(format!("expected {}, got {}", next_thing(&mut self.answer)?, next_thing(&mut self.output)?))
+    }
+
+    fn describe_tokens(&mut self) -> io::Result<String> {
+        let has_started = self.output.offset() > 0;
+        let (expected, actual) = (self.answer.token()?, self.output.token()?);
+        let same = common_prefix(expected, actual);
+        let is_long = expected.len().max(actual.len()) > TOKEN_WIDTH;
+        let is_inside_character = |&index: &usize| expected.get(index).is_some_and(|byte| byte & 0xC0 == 0x80);
+        let boundary = |index| (0..=index).rev().find(|index| !is_inside_character(index)).unwrap_or(0);
+        let start = if is_long { boundary(same.saturating_sub(TOKEN_WIDTH / 3)) } else { 0 };
+        let ellipsis = if start > 0 { "…" } else { "" };
+        let show = |token: &[u8]| format!("{ellipsis}{}", shortened(&token[start..], TOKEN_WIDTH));
+        let what = match (expected, actual) {
+            (_, []) if !has_started => format!("expected {}, but there is no output", show(expected)),
+            (_, []) => format!("expected {}, but the output ends", show(expected)),
+            ([], _) => format!("extra output {} after the end of the answer", show(actual)),
+            _ => {
+                let remark = self.rules.tolerance.and_then(|_| number::remark(expected, actual));
+                let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
+                format!("expected {}, got {}{remark}", show(expected), show(actual))
+            }
+        };
+        if is_long {
+            let same = boundary(same);
+            self.advance(same);
+        }
+        Ok(what)
+    }
+}
+
+fn next_thing(scanner: &mut Scanner<impl Read>) -> io::Result<String> {
+    Ok(match scanner.peek()? {
+        None => "the end of the output".into(),
+        Some(b'\n') => "the end of the line".into(),
+        Some(b' ') => "a space".into(),
+        Some(b'\t') => "a tab".into(),
+        Some(b'\r') => "a carriage return".into(),
+        Some(byte) if is_space(byte) => shortened(&[byte], 1),
+        Some(_) => shortened(scanner.token()?, TOKEN_WIDTH),
+    })
+}
+
+fn common_prefix(left: &[u8], right: &[u8]) -> usize {
+    const BLOCK: usize = 32;
+    let blocks = left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0);
+    let start = blocks.take_while(|(left, right)| left == right).count() * BLOCK;
+    let bytes = left[start..].iter().zip(&right[start..]);
+    start + bytes.take_while(|(left, right)| left == right).count()
+}
+
+#[cfg(test)]
+mod tests;

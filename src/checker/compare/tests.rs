@@ -1,0 +1,113 @@
+use bstr::ByteSlice;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::model::Tolerance;
+
+fn rules(spacing: Spacing, tolerance: Option<&str>) -> Comparison {
+    Comparison { spacing, tolerance: tolerance.map(|text| Tolerance::parse(text).unwrap()) }
+}
+
+fn message(answer: &str, output: &str, rules: Comparison) -> Option<String> {
+    compare(answer.as_bytes(), output.as_bytes(), rules).unwrap().map(|found| found.message)
+}
+
+#[test]
+fn lines_ignore_only_trailing_spacing() {
+    let lines = rules(Spacing::Lines, None);
+    assert_eq!(message("a b\n\nc\n", "a b \t\r\n \nc\n\n\n", lines), None);
+    assert_eq!(message("a\n\n", "a", lines), None);
+    for (answer, output, expected) in [
+        ("a b", "a  b", "line 1: expected b, got a space"),
+        ("a\n\nb", "a\nb", "line 2: expected the end of the line, got b"),
+        ("a\nb", "a b", "line 1: expected the end of the line, got a space"),
+        ("a", " a", "line 1: expected a, got a space"),
+        ("a\nb\n", "a\n", "line 2: expected b, but the output ends"),
+    ] {
+        assert_eq!(message(answer, output, lines).as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn a_tolerance_is_absolute_or_relative_and_includes_its_bound() {
+    let close = rules(Spacing::Tokens, Some("1e-6"));
+    for (answer, output) in [("0.1", "0.100001"), ("1e9", "1000000900"), ("5", "5.000"), ("0", "-0.0"), (".5", "+5e-1")]
+    {
+        assert_eq!(message(answer, output, close), None, "{answer} {output}");
+    }
+    let large = "123456789012345678901";
+    for (answer, output) in [("0.1", "0.1000011"), ("5", "5.0000001"), (large, "123456789012345678902"), ("1.0", "0x1")]
+    {
+        assert!(message(answer, output, close).is_some(), "{answer} {output}");
+    }
+}
+
+#[test]
+fn a_difference_deep_in_a_long_token_has_its_column() {
+    let answer = format!("first\n{}", "7".repeat(1_000_000));
+    let mut output = answer.clone();
+    output.replace_range(700_006..700_007, "8");
+    let found = compare(answer.as_bytes(), output.as_bytes(), Comparison::default()).unwrap().unwrap();
+    let actual = found.difference.actual;
+    assert_eq!((actual.line, actual.column), (2, 700_001));
+    assert_eq!(actual.lines[0].chars().nth(actual.offset), Some('8'));
+    assert!(actual.lines[0].len() < 100);
+}
+
+#[test]
+fn the_tail_of_a_long_token_is_not_a_number() {
+    let start = "x".repeat(LONGEST_PIECE);
+    let close = rules(Spacing::Tokens, Some("1"));
+    assert!(message(&format!("{start}1.5"), &format!("{start}1.6"), close).is_some());
+}
+
+/// Hands out a few bytes at a time, as a pipe may.
+struct Chunks<'a>(&'a [u8], usize);
+
+impl Read for Chunks<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+fn naive(answer: &[u8], output: &[u8], spacing: Spacing) -> bool {
+    let space = |character: char| character.is_ascii() && is_space(character as u8);
+    let parts = |text: &[u8]| -> Vec<Vec<u8>> {
+        match spacing {
+            Spacing::Exact => vec![text.into()],
+            Spacing::Tokens => text.fields_with(space).map(Vec::from).collect(),
+            Spacing::Lines => {
+                text.trim_end_with(space).split_str("\n").map(|line| line.trim_end_with(space).into()).collect()
+            }
+        }
+    };
+    parts(answer) == parts(output)
+}
+
+fn similar_texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
+    let piece = || prop::sample::select(&[&b""[..], b" ", b"\n", b"\r\n", b"\x0b", b"a", b"1", b"\0", b"\xff"][..]);
+    let pair = (piece(), piece(), 0..5).prop_map(|(left, right, same)| (left, if same > 0 { left } else { right }));
+    prop::collection::vec(pair, 0..14).prop_map(|pairs| {
+        let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        (left.concat(), right.concat())
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_split_into_chunks_agrees_with_a_naive_comparison(
+        (answer, output) in similar_texts(), answer_chunk in 1..20usize, output_chunk in 1..20usize,
+    ) {
+        for spacing in [Spacing::Tokens, Spacing::Lines, Spacing::Exact] {
+            let rules = rules(spacing, None);
+            let split = compare(Chunks(&answer, answer_chunk), Chunks(&output, output_chunk), rules).unwrap();
+            let whole = compare(&answer[..], &output[..], rules).unwrap();
+            prop_assert_eq!(split.is_none(), naive(&answer, &output, spacing), "{:?}", spacing);
+            prop_assert_eq!(split.map(|found| found.difference), whole.map(|found| found.difference));
+        }
+    }
+}
