@@ -1,0 +1,83 @@
+//! What an executable needs in order to start, read from the file without running it.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use elf::ElfStream;
+use elf::abi::{DT_NEEDED, DT_RPATH, DT_RUNPATH, PT_LOAD, SHT_DYNAMIC};
+use elf::endian::AnyEndian;
+
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    }
+    start
+}
+
+pub fn is_elf(path: &Path) -> bool {
+    start_of(path).starts_with(b"\x7fELF")
+}
+
+/// The interpreter and arguments on a script's `#!` line, without any `env`.
+pub struct Shebang(pub Vec<String>);
+
+impl Shebang {
+    pub fn of(path: &Path) -> Option<Self> {
+        let start = start_of(path);
+        let start = String::from_utf8_lossy(&start);
+        let line = start.trim_start_matches('\u{feff}').lines().next()?.strip_prefix("#!")?;
+        let words = line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
+        let words: Vec<_> = words.map(String::from).collect();
+        (!words.is_empty()).then_some(Self(words))
+    }
+
+    pub fn name(&self) -> &str {
+        self.0[0].rsplit('/').next().unwrap_or_default()
+    }
+}
+
+fn open(path: &Path) -> Option<ElfStream<AnyEndian, File>> {
+    is_elf(path).then(|| ElfStream::open_stream(File::open(path).ok()?).ok())?
+}
+
+/// The memory that its code and global variables span.
+pub fn loaded_size(path: &Path) -> u64 {
+    let Some(file) = open(path) else { return 0 };
+    let loaded = file.segments().iter().filter(|segment| segment.p_type == PT_LOAD);
+    loaded.fold(0, |total, segment| total.saturating_add(segment.p_memsz))
+}
+
+/// The shared libraries that it finds through its own search path or `folders`, at any depth.
+pub fn libraries(executable: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let mut folders = folders.to_vec();
+    let mut found = BTreeSet::new();
+    let mut unread = vec![executable.to_owned()];
+    while let Some(path) = unread.pop() {
+        let origin = path.canonicalize().ok().and_then(|real| Some(real.parent()?.to_str()?.to_owned()));
+        let origin = origin.unwrap_or_default();
+        let entries = dynamic_entries(&path).unwrap_or_default();
+        for (_, list) in entries.iter().filter(|(tag, _)| *tag != DT_NEEDED) {
+            folders
+                .extend(list.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin).split(':').map(PathBuf::from));
+        }
+        for (_, name) in entries.iter().filter(|(tag, _)| *tag == DT_NEEDED) {
+            let candidates = folders.iter().map(|folder| folder.join(name)).chain([name.into()]);
+            let library = candidates.filter_map(|path| std::path::absolute(path).ok()).find(|path| is_elf(path));
+            unread.extend(library.filter(|library| found.insert(library.clone())));
+        }
+    }
+    found
+}
+
+fn dynamic_entries(path: &Path) -> Option<Vec<(i64, String)>> {
+    let mut file = open(path)?;
+    let section = file.section_headers().iter().find(|section| section.sh_type == SHT_DYNAMIC)?;
+    let names = *file.section_headers().get(section.sh_link as usize)?;
+    let entries = file.dynamic().ok()??.iter().filter(|entry| [DT_NEEDED, DT_RPATH, DT_RUNPATH].contains(&entry.d_tag));
+    let entries: Vec<_> = entries.map(|entry| (entry.d_tag, entry.d_val() as usize)).collect();
+    let names = file.section_data_as_strtab(&names).ok()?;
+    entries.into_iter().map(|(tag, offset)| Some((tag, names.get(offset).ok()?.to_owned()))).collect()
+}

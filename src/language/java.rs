@@ -1,0 +1,66 @@
+//! Java names a file after its public class and starts a program by its class, whatever the
+//! author called the file.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Classes {
+    pub public: Option<String>,
+    /// With its package, as `java` wants it.
+    pub main: Option<String>,
+}
+
+/// Comments and literals come out whole, so that nothing in them is taken for code.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r#"//[^\n]*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$.\x{80}-\x{10FFFF}]+|\S"#;
+    Regex::new(pattern).expect("the pattern is tested")
+});
+
+pub fn classes(source: &str) -> Classes {
+    let tokens = TOKEN.find_iter(source).map(|token| token.as_str());
+    let tokens: Vec<_> = tokens.filter(|token| !token.starts_with("//") && !token.starts_with("/*")).collect();
+    let mut found = Classes::default();
+    let mut package = String::new();
+    // One entry for each open brace: the class that it opens, if any.
+    let mut scopes: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut is_public) = (None, false);
+    let mut mains = Vec::new();
+    for index in 0..tokens.len() {
+        match tokens[index..] {
+            ["package", name, ..] if scopes.is_empty() => package = format!("{name}."),
+            ["public", ..] if scopes.is_empty() => is_public = true,
+            ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..] => {
+                declared = Some(name);
+                if scopes.is_empty() && std::mem::take(&mut is_public) {
+                    found.public = Some(name.into());
+                }
+            }
+            ["{", ..] => scopes.push(declared.take()),
+            ["}", ..] => drop(scopes.pop()),
+            ["void", "main", "(", ..] if !scopes.is_empty() => {
+                mains.extend(scopes.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$")));
+            }
+            _ => {}
+        }
+    }
+    let preferred = mains.iter().min_by_key(|&name| (Some(name) != found.public.as_ref(), name != "Main"));
+    found.main = preferred.map(|name| format!("{package}{name}"));
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn classes_are_found_past_comments_and_literals() {
+        let source = r#"package a.b; // public class Old {
+            class Helper { char c = '{'; String s = "} void main("; }
+            public final class Entrée { static class Inner {} public static void main(String[] a) {} }"#;
+        assert_eq!(classes(source), Classes { public: Some("Entrée".into()), main: Some("a.b.Entrée".into()) });
+        assert_eq!(classes("class A {} class B { static void main(String[] a) {} }").main.unwrap(), "B");
+    }
+}

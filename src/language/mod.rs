@@ -1,0 +1,14 @@
+//! What a program is written in, which files belong to it, and which tools build and run it.
+
+mod binary;
+mod imports;
+mod java;
+mod project;
+mod table;
+mod tool;
+
+pub use binary::{Shebang, is_elf, libraries, loaded_size};
+pub use imports::with_imports;
+pub use project::{Project, ProjectError};
+pub use table::{Language, Languages};
+pub use tool::Tool;

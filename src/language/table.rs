@@ -1,0 +1,194 @@
+//! The language table: the built-in one, with a user's file laid over it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use regex_lite::Regex;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use toml::{Spanned, Table, Value};
+
+use super::Shebang;
+use crate::model::{Diagnostic, parse_size};
+use crate::text;
+
+const BUILT_IN: &str = include_str!("languages.toml");
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub id: String,
+    pub name: String,
+    extends: Option<String>,
+    pub endings: Vec<String>,
+    /// Endings of files that go with the sources but are not compiled themselves.
+    pub headers: Vec<String>,
+    pub imports: Option<Pattern>,
+    pub has_main: Option<Pattern>,
+    /// The name that a single source file must have.
+    pub file_name: Option<String>,
+    /// Alternatives, of which the first that works on this host is used.
+    #[serde(deserialize_with = "one_or_more")]
+    pub build: Vec<Words>,
+    pub run: Words,
+    pub environment: BTreeMap<String, String>,
+    /// The names of its tools, as a command line or a `#!` line gives them.
+    pub tools: Option<Pattern>,
+    pub locate: Option<Words>,
+    pub version: Option<Words>,
+    #[serde(deserialize_with = "size")]
+    pub runtime_memory: u64,
+    pub out_of_memory: Option<String>,
+    pub crashed: Option<String>,
+    pub empty_program: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern(pub Regex);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Words(pub Vec<String>);
+
+impl TryFrom<String> for Pattern {
+    type Error = regex_lite::Error;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Regex::new(&text).map(Self)
+    }
+}
+
+impl TryFrom<String> for Words {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let words = shell_words::split(&text).map_err(|error| error.to_string())?;
+        if words.is_empty() { Err("the command is empty".into()) } else { Ok(Self(words)) }
+    }
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Words>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        list @ Value::Array(_) => list.try_into(),
+        one => one.try_into().map(|words| vec![words]),
+    }
+    .map_err(D::Error::custom)
+}
+
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    parse_size(&String::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+impl Language {
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.ending_of(path).is_some()
+    }
+
+    /// The ending as the table spells it.
+    pub(super) fn ending_of(&self, path: &Path) -> Option<&String> {
+        let ending = path.extension()?;
+        // `.C` is C++ and `.c` is C, but `.CPP` is `.cpp`.
+        let matches =
+            |known: &&String| ending == known.as_str() || (known.len() > 1 && ending.eq_ignore_ascii_case(known));
+        self.endings.iter().find(matches)
+    }
+
+    pub(super) fn may_import(&self, path: &Path) -> bool {
+        let is_header = |ending: &std::ffi::OsStr| self.headers.iter().any(|known| ending.eq_ignore_ascii_case(known));
+        self.is_source(path) || path.extension().is_some_and(is_header)
+    }
+
+    pub fn needs(&self, placeholder: &str) -> bool {
+        self.build.iter().chain([&self.run]).flat_map(|words| &words.0).any(|word| word.contains(placeholder))
+    }
+}
+
+/// In the order of preference.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn load(users_file: Option<&Path>) -> Result<Self, Diagnostic> {
+        let mut tables: BTreeMap<String, Table> = toml::from_str(BUILT_IN).expect("the built-in table is tested");
+        let path = users_file.unwrap_or(Path::new("languages.toml"));
+        let mut lines = BTreeMap::new();
+        if users_file.is_some() {
+            let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+            let located = |error: toml::de::Error| {
+                let line = error.span().map(|span| text::line_at(&text, span.start));
+                Diagnostic::new(path, error.message()).at(line)
+            };
+            // Read by itself first, while a bad key or value still has its line.
+            toml::from_str::<BTreeMap<String, Language>>(&text).map_err(located)?;
+            for (id, table) in toml::from_str::<BTreeMap<String, Spanned<Table>>>(&text).map_err(located)? {
+                lines.insert(id.clone(), (text::line_at(&text, table.span().start), !tables.contains_key(&id)));
+                tables.entry(id).or_default().extend(table.into_inner());
+            }
+        }
+        let mut languages = Vec::new();
+        for id in tables.keys() {
+            let fault =
+                |message| Diagnostic::new(path, format!("[{id}] {message}")).at(lines.get(id).map(|found| found.0));
+            languages.push(resolve(id, &tables).map_err(fault)?);
+        }
+        let is_new = |language: &Language| lines.get(&language.id).is_some_and(|found| found.1);
+        languages.sort_by_key(|language| (!is_new(language), language.extends.is_some()));
+        Ok(Self(languages))
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    pub fn of_tool(&self, name: &str) -> Option<&Language> {
+        self.0.iter().find(|language| language.tools.as_ref().is_some_and(|tools| tools.0.is_match(name)))
+    }
+
+    /// The languages that a file's ending allows; a `#!` line puts one of them first.
+    pub fn of_file(&self, path: &Path) -> Vec<&Language> {
+        let mut found: Vec<_> = self.0.iter().filter(|language| language.is_source(path)).collect();
+        if found.len() > 1
+            && let Some(named) = Shebang::of(path).and_then(|shebang| self.of_tool(shebang.name()))
+        {
+            found.sort_by_key(|language| language.id != named.id);
+        }
+        found
+    }
+}
+
+fn resolve(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language, String> {
+    let mut table = Table::new();
+    if let Some(base) = tables[id].get("extends").and_then(Value::as_str) {
+        let found = tables.get(base).filter(|base| !base.contains_key("extends"));
+        table = found.ok_or(format!("extends `{base}`, which is unknown or extends another itself"))?.clone();
+        table.remove("name");
+    }
+    table.extend(tables[id].clone());
+    table.entry("name").or_insert(id.into());
+    let mut language: Language = table.try_into().map_err(|error| error.message().to_owned())?;
+    if language.endings.is_empty() || language.run.0.is_empty() {
+        return Err("needs both `endings` and `run`".into());
+    }
+    for ending in language.endings.iter_mut().chain(&mut language.headers) {
+        *ending = ending.trim_start_matches('.').into();
+    }
+    language.id = id.into();
+    Ok(language)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endings_ignore_case_except_for_c() {
+        let languages = Languages::load(None).unwrap();
+        let ids = |name| languages.of_file(Path::new(name)).iter().map(|found| found.id.clone()).collect::<Vec<_>>();
+        assert_eq!(ids("a.c"), ["c"]);
+        assert_eq!(ids("a.C"), ["cpp"]);
+        assert_eq!(ids("A.CPP"), ["cpp"]);
+        assert_eq!(ids("a.Py"), ["python", "pypy"]);
+        assert!(ids("a.txt").is_empty());
+    }
+}
