@@ -1,0 +1,114 @@
+//! Zips, unpacked into a temporary folder within stated limits.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Component, Path, PathBuf};
+
+use tempfile::TempDir;
+use zip::ZipArchive;
+
+use crate::model::{Diagnostic, MIB};
+
+const MOST_BYTES: u64 = 4096 * MIB;
+const MOST_ENTRIES: usize = 250_000;
+const DEEPEST: usize = 32;
+
+/// The files last as long as this does.
+pub struct Archive {
+    pub zip: PathBuf,
+    /// Named after the zip.
+    pub folder: PathBuf,
+    _holder: TempDir,
+}
+
+impl Archive {
+    pub fn is_zip(path: &Path) -> bool {
+        path.is_file()
+            && path
+                .extension()
+                .is_some_and(|ending| ["zip", "kpp"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn unpack(zip: &Path) -> Result<Self, Diagnostic> {
+        let unpack = || {
+            let holder = TempDir::with_prefix("accolade-")?;
+            let name =
+                zip.file_stem().filter(|stem| !stem.as_encoded_bytes().starts_with(b".")).unwrap_or("archive".as_ref());
+            let folder = holder.path().canonicalize()?.join(name);
+            fs::create_dir(&folder)?;
+            extract(ZipArchive::new(BufReader::new(File::open(zip)?))?, &folder)?;
+            io::Result::Ok(Self { zip: zip.into(), folder, _holder: holder })
+        };
+        unpack().map_err(|error| Diagnostic::new(zip, format!("cannot unpack: {error}")))
+    }
+
+    /// Names the zip wherever a message names the temporary folder.
+    pub fn shown(&self, message: &str) -> String {
+        message.replace(&*self.folder.to_string_lossy(), &self.zip.to_string_lossy())
+    }
+}
+
+fn refuse<T>(reason: String) -> io::Result<T> {
+    Err(io::Error::other(reason))
+}
+
+/// Every entry is checked before the first is written.
+fn checked_names(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<PathBuf>> {
+    if archive.len() > MOST_ENTRIES {
+        return refuse(format!("it has more than {MOST_ENTRIES} entries"));
+    }
+    let mut bytes = 0u64;
+    let mut names = Vec::new();
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index)?;
+        // Many tools write UTF-8 without saying so, and some on Windows write backslashes.
+        let name = match str::from_utf8(entry.name_raw()) {
+            Ok(name) => name.replace('\\', "/"),
+            Err(_) => entry.name()?.replace('\\', "/"),
+        };
+        let path = PathBuf::from(&name);
+        bytes = bytes.saturating_add(entry.size());
+        if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return refuse(format!("the entry {name} would lie outside its folder"));
+        } else if path.components().count() > DEEPEST {
+            return refuse(format!("it is more than {DEEPEST} folders deep"));
+        } else if bytes > MOST_BYTES {
+            return refuse(format!("it holds more than {} MiB", MOST_BYTES / MIB));
+        }
+        names.push(path);
+    }
+    Ok(names)
+}
+
+fn extract(mut archive: ZipArchive<BufReader<File>>, folder: &Path) -> io::Result<()> {
+    let mut links = Vec::new();
+    for (index, name) in checked_names(&mut archive)?.into_iter().enumerate() {
+        let mut entry = archive.by_index(index)?;
+        let (path, size) = (folder.join(&name), entry.size());
+        let named = |error: io::Error| io::Error::other(format!("{}: {error}", name.display()));
+        if entry.is_dir() {
+            fs::create_dir_all(path).map_err(named)?;
+            continue;
+        }
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(named)?;
+        if entry.is_symlink() {
+            links.push((io::read_to_string(entry.take(4096)).map_err(named)?, name));
+            continue;
+        }
+        let mut file = File::create_new(path).map_err(named)?;
+        if io::copy(&mut entry.by_ref().take(size + 1), &mut file).map_err(named)? > size {
+            return refuse(format!("{} is larger than the zip says", name.display()));
+        }
+        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+        file.set_permissions(Permissions::from_mode(if is_executable { 0o755 } else { 0o644 }))?;
+    }
+    // Links come last, so that nothing is written through one.
+    for (target, name) in &links {
+        symlink(target, folder.join(name))?;
+    }
+    match links.iter().find(|(_, name)| folder.join(name).canonicalize().is_ok_and(|real| !real.starts_with(folder))) {
+        Some((_, name)) => refuse(format!("the link {} leads outside its folder", name.display())),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,81 @@
+//! Reading folders as people leave them: any letter case, with litter among the files.
+
+use std::cmp::Ordering;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::model::Diagnostic;
+
+const DEEPEST: usize = 32;
+const MOST_ENTRIES: usize = 2_000_000;
+
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    name.starts_with(b".")
+        || name.ends_with(b"~")
+        || matches!(name, b"__MACOSX" | b"__pycache__" | b"node_modules" | b"Thumbs.db" | b"desktop.ini")
+}
+
+/// 2 before 10, whatever the letter case, and a folder's files together.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    let (lower_left, lower_right) = (left.to_lowercase(), right.to_lowercase());
+    let mut parts = lower_left
+        .split('/')
+        .zip(lower_right.split('/'))
+        .map(|(left, right)| alphanumeric_sort::compare_str(left, right));
+    parts.find(|order| order.is_ne()).unwrap_or_else(|| left.len().cmp(&right.len()).then(left.cmp(right)))
+}
+
+/// A folder's entries in natural order; none if it cannot be read.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| !is_litter(&entry.file_name()));
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
+    paths
+}
+
+/// The entry of that name, in any letter case.
+pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
+    let other_case = || {
+        let mut entries = fs::read_dir(folder).ok()?.flatten();
+        Some(entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
+    };
+    Some(folder.join(name)).filter(|path| path.exists()).or_else(other_case)
+}
+
+/// The files at any depth, relative to `root`. A link that leads nowhere counts as a file, so that
+/// a test that is lost is missed. `enter` says which folders to look into.
+pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>, Diagnostic> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || (!is_litter(entry.file_name()) && (!entry.file_type().is_dir() || enter(entry.path())))
+    };
+    let mut files = Vec::new();
+    for (count, entry) in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).enumerate() {
+        match entry {
+            _ if count > MOST_ENTRIES => {
+                return Err(Diagnostic::new(root, format!("holds more than {MOST_ENTRIES} files")));
+            }
+            Ok(entry) if entry.depth() > DEEPEST => {
+                return Err(Diagnostic::new(root, format!("is more than {DEEPEST} folders deep")));
+            }
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.relative_path().to_owned()),
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                let name = path.file_name().unwrap_or_default();
+                if error.loop_ancestor().is_some() || is_litter(name) {
+                    // What a loop leads to is listed already.
+                } else if path.is_symlink() && !path.exists() {
+                    files.push(path.strip_prefix(root).unwrap_or(path).to_owned());
+                } else {
+                    let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+                    return Err(Diagnostic::new(path, format!("cannot be read: {cause}")));
+                }
+            }
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,82 @@
+//! `problem.toml`.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use crate::model::{
+    Checker, Comparison, Diagnostic, Problem, Program, Settings, Source, Spacing, Tolerance, parse_size, parse_time,
+};
+use crate::text;
+
+type Entry = Option<Spanned<Value>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    title: Option<String>,
+    time_limit: Entry,
+    memory_limit: Entry,
+    output_limit: Entry,
+    checker: Entry,
+    tolerance: Entry,
+    reference: Entry,
+    raw_input: Option<bool>,
+}
+
+struct File<'a> {
+    path: &'a Path,
+    text: String,
+}
+
+pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(), Diagnostic> {
+    let file = File { path, text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))? };
+    let keys: Keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
+    let checker = |name: &str| match Spacing::named(name) {
+        Some(spacing) => Ok(Checker::Compare(Comparison { spacing, ..Comparison::default() })),
+        None => file.program(name, "tokens, lines, exact").map(Checker::Program),
+    };
+    let reference = |name: &str| match builtins.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+        Some(&known) => Ok(Program::Builtin(known.into())),
+        None => file.program(name, &builtins.join(", ")).map(Program::Source),
+    };
+    let settings = Settings {
+        time_limit: file.parse(&keys.time_limit, parse_time)?,
+        memory_limit: file.parse(&keys.memory_limit, parse_size)?,
+        output_limit: file.parse(&keys.output_limit, parse_size)?,
+        checker: file.parse(&keys.checker, checker)?,
+        tolerance: file.parse(&keys.tolerance, Tolerance::parse)?,
+    };
+    problem
+        .apply(&settings, super::SETTINGS_FILE)
+        .map_err(|why| file.fault(keys.tolerance.map(|entry| entry.span()), &why))?;
+    problem.reference = file.parse(&keys.reference, reference)?;
+    problem.title = keys.title;
+    problem.raw_input = keys.raw_input.unwrap_or(false);
+    Ok(())
+}
+
+impl File<'_> {
+    fn fault(&self, span: Option<std::ops::Range<usize>>, message: &str) -> Diagnostic {
+        Diagnostic::new(self.path, message).at(span.map(|span| text::line_at(&self.text, span.start)))
+    }
+
+    /// A number means the same with or without quotes.
+    fn parse<T>(&self, entry: &Entry, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Diagnostic> {
+        let parse = |entry: &Spanned<Value>| {
+            let value = entry.get_ref();
+            parse(&value.as_str().map_or_else(|| value.to_string(), String::from))
+                .map_err(|why| self.fault(Some(entry.span()), &why))
+        };
+        entry.as_ref().map(parse).transpose()
+    }
+
+    fn program(&self, name: &str, other_choices: &str) -> Result<Source, String> {
+        let path = self.path.with_file_name(name.replace('\\', "/"));
+        if name.is_empty() || !path.exists() {
+            return Err(format!("`{name}` is neither a file in the problem's folder nor one of: {other_choices}"));
+        }
+        Ok(Source::new(path))
+    }
+}

@@ -1,0 +1,62 @@
+//! The solutions that lie beside a problem set, and what their folders say of them.
+
+use std::path::{Path, PathBuf};
+
+use super::folder::{child, entries};
+use super::real;
+use crate::model::{Expectation, Problem, Program, Solution, Source};
+
+/// The folder that has `problems/` in it, as the user would write it.
+pub fn set_folder(problem: &Path) -> Option<PathBuf> {
+    let find = |path: &Path| {
+        let problems = path
+            .ancestors()
+            .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("problems")))?;
+        Some(problems.parent()?.to_owned())
+    };
+    let found = find(problem).or_else(|| find(&real(problem)))?;
+    Some(if found.as_os_str().is_empty() { ".".into() } else { found })
+}
+
+pub fn add_reference_and_neighbours(problem: &mut Problem) {
+    let beside = set_folder(&problem.root).and_then(|set| child(&child(&set, "solutions")?, &problem.name));
+    let mut solutions = Vec::new();
+    for path in beside.iter().flat_map(|folder| entries(folder)) {
+        let paths = if category(&path).is_some() { entries(&path) } else { vec![path] };
+        solutions.extend(paths.iter().map(|path| Solution { named: false, ..named_solution(path) }));
+    }
+    if let Some(program) = problem.reference.clone() {
+        let name = match &program {
+            Program::Builtin(name) => name.clone(),
+            Program::Source(source) => {
+                let is_other = |other: &Source| other.path.canonicalize().ok() != source.path.canonicalize().ok();
+                solutions.retain(|solution| matches!(&solution.program, Program::Source(other) if is_other(other)));
+                source.file_name()
+            }
+            Program::Command(words) => words.join(" "),
+        };
+        let expectation = Some(Expectation::accepted());
+        solutions.insert(0, Solution::new(format!("reference/{name}"), program, expectation));
+    }
+    problem.solutions.extend(solutions);
+}
+
+fn category(folder: &Path) -> Option<Expectation> {
+    Expectation::of_folder(folder.file_name()?.to_str()?).filter(|_| folder.is_dir())
+}
+
+pub fn named_solution(path: &Path) -> Solution {
+    let real = real(path);
+    let expectation = real.parent().and_then(category);
+    let parts: Vec<_> = real.iter().map(|part| part.to_string_lossy()).collect();
+    let shown = if expectation.is_some() { 2 } else { 1 };
+    Solution {
+        name: parts[parts.len().saturating_sub(shown)..].join("/"),
+        program: Program::Source(Source::new(
+            path.strip_prefix(".").ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path),
+        )),
+        expectation: Some(expectation.unwrap_or_else(Expectation::accepted)),
+        contestant: None,
+        named: true,
+    }
+}
