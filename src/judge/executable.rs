@@ -1,0 +1,88 @@
+//! A program that is ready to run, and the command that runs it under given limits.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use crate::language::{Language, Tool};
+use crate::model::{Limits, MIB};
+use crate::sandbox::Command;
+
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// The most that the JVM and Node accept.
+const LARGEST_RUNTIME_STACK: u64 = 1024 * MIB;
+
+#[derive(Debug, Default)]
+pub struct Executable {
+    pub(super) words: Vec<OsString>,
+    pub(super) environment: BTreeMap<String, OsString>,
+    tool_folders: Vec<PathBuf>,
+    /// What it may read, besides the system's files.
+    pub(super) files: Vec<PathBuf>,
+    /// Folders whose names it may list.
+    pub(super) listed: Vec<PathBuf>,
+    /// Where its build lies in the cache.
+    pub(super) folder: Option<PathBuf>,
+    pub(super) runtime_memory: u64,
+    pub(super) out_of_memory: Option<String>,
+    pub(super) crashed: Option<String>,
+    pub toolchain: Option<String>,
+}
+
+impl Executable {
+    pub(super) fn use_language(&mut self, language: &Language) {
+        self.environment.extend(language.environment.iter().map(|(name, value)| (name.clone(), value.into())));
+        self.runtime_memory = language.runtime_memory;
+        self.out_of_memory.clone_from(&language.out_of_memory);
+        self.crashed.clone_from(&language.crashed);
+    }
+
+    pub(super) fn use_tool(&mut self, tool: &Tool) {
+        self.files.extend(tool.files.iter().cloned());
+        self.tool_folders.extend(tool.program.parent().map(PathBuf::from));
+    }
+
+    pub(super) fn command(&self, limits: Limits, scratch: &Path) -> Command {
+        let fill = |text: &OsString| {
+            let stack = limits.memory.min(LARGEST_RUNTIME_STACK);
+            let values = [
+                ("{memory_kib}", limits.memory / 1024),
+                ("{memory_mib}", limits.memory / MIB),
+                ("{stack_kib}", stack / 1024),
+            ];
+            values.iter().fold(text.clone(), |text, (name, value)| replace(&text, name, value.to_string()))
+        };
+        let mut path = OsString::new();
+        for folder in &self.tool_folders {
+            path.extend([folder.as_os_str(), ":".as_ref()]);
+        }
+        path.push(SYSTEM_PATH);
+        let mut variables = BTreeMap::from([
+            ("PATH", path),
+            ("HOME", scratch.into()),
+            ("TMPDIR", scratch.into()),
+            ("LANG", "C.UTF-8".into()),
+            // The leak checker needs ptrace, and OpenBLAS would start a thread for every core.
+            ("ASAN_OPTIONS", "detect_leaks=0".into()),
+            ("OPENBLAS_NUM_THREADS", "1".into()),
+        ]);
+        variables.extend(self.environment.iter().map(|(name, value)| (name.as_str(), fill(value))));
+        let assign = |(name, value): (&str, OsString)| [name.as_ref(), &*value].join("=".as_ref());
+        Command {
+            words: self.words.iter().map(fill).collect(),
+            environment: variables.into_iter().map(assign).collect(),
+            cpu: limits.time,
+            wall: limits.wall(),
+            memory: limits.memory + self.runtime_memory,
+            stack: limits.memory,
+            output: limits.output,
+        }
+    }
+}
+
+pub(super) fn replace(text: &OsStr, name: &str, value: impl AsRef<OsStr>) -> OsString {
+    OsString::from_vec(text.as_encoded_bytes().replace(name, value.as_ref().as_encoded_bytes()))
+}

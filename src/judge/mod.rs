@@ -1,0 +1,100 @@
+//! One job in, one result out: build a program, run it on a test, check what it wrote.
+
+mod build;
+mod check;
+mod command;
+mod detail;
+mod executable;
+mod isolation;
+mod job;
+mod station;
+mod verdict;
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use build::BuildError;
+pub use executable::Executable;
+pub use isolation::{choose_isolation, probe};
+pub use job::{Doubt, Job, Outcome};
+pub use station::Station;
+
+use crate::cache::Cache;
+use crate::language::{Languages, Tool};
+use crate::model::{Isolation, Problem, Program};
+use crate::sandbox::{Cancel, Hidden, View};
+
+/// What the judging of every job in a run has in common.
+pub struct Judge<'a> {
+    pub isolation: Isolation,
+    pub languages: &'a Languages,
+    pub cancel: &'a Cancel,
+    cache: &'a Cache,
+    hidden: Hidden,
+    /// What every program sees.
+    view: View,
+    tools: Memo<String, Result<Tool, String>>,
+    toolchain_checks: Memo<(String, usize), Result<(), BuildError>>,
+    builds: Memo<Program, Result<Arc<Executable>, BuildError>>,
+}
+
+/// Which of the user's files programs may and may not see.
+#[derive(Default)]
+pub struct Secrecy<'a> {
+    pub problems: &'a [Problem],
+    /// Further folders to hide.
+    pub private: Vec<PathBuf>,
+    pub exposed: &'a [PathBuf],
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        isolation: Isolation,
+        languages: &'a Languages,
+        cache: &'a Cache,
+        cancel: &'a Cancel,
+        secrecy: Secrecy,
+    ) -> Self {
+        let mut hidden = Hidden::default();
+        for path in secrecy.private.iter().chain(&std::env::home_dir()) {
+            hidden.add(path);
+        }
+        hidden.add(cache.root());
+        for problem in secrecy.problems {
+            hidden.add(&problem.root);
+            for test in &problem.tests {
+                [&test.input].into_iter().chain(&test.answer).for_each(|path| hidden.add(path));
+            }
+        }
+        let mut view = View::system(&hidden);
+        for path in secrecy.exposed.iter().flat_map(std::path::absolute) {
+            view.expose(&path, &hidden);
+        }
+        let (tools, toolchain_checks, builds) = Default::default();
+        Self { isolation, languages, cancel, cache, hidden, view, tools, toolchain_checks, builds }
+    }
+
+    fn tool(&self, name: &str) -> Result<Tool, BuildError> {
+        let file_name = name.rsplit('/').next().unwrap_or(name);
+        let find = || Tool::find(name, self.languages.of_tool(file_name));
+        self.tools.get(name.into(), find).map_err(BuildError::Unavailable)
+    }
+}
+
+/// Works each value out once, while other threads that want the same one wait.
+struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    fn get(&self, key: K, work_out: impl FnOnce() -> V) -> V {
+        let cell = self.0.lock().expect("no thread panics").entry(key).or_default().clone();
+        cell.get_or_init(work_out).clone()
+    }
+}
