@@ -1,3 +1,28 @@
-mod model;
+//! An offline judge. `docs/architecture.md` shows the way of a job through these modules.
 
-fn main() {}
+#![deny(unsafe_code)]
+
+mod cache;
+mod checker;
+mod cli;
+mod judge;
+mod knight;
+mod language;
+mod model;
+mod package;
+mod plan;
+mod report;
+mod sandbox;
+mod schedule;
+mod text;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // Before anything else, so that the helper stays small.
+    if std::env::args_os().nth(1).is_some_and(|word| word == sandbox::HELPER_ARGUMENT) {
+        sandbox::serve();
+        return ExitCode::SUCCESS;
+    }
+    cli::main()
+}

@@ -1,0 +1,57 @@
+//! The command line: a file for each command, and for each group of options that they share.
+
+mod doctor;
+mod host;
+mod list;
+mod output;
+mod problems;
+mod run;
+mod session;
+mod solutions;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+/// An offline judge: runs programs against problem folders, isolated and under limits.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colours; NO_COLOR is honoured
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Arguments>),
+    List(Box<list::Arguments>),
+    Solve(solve::Arguments),
+    Doctor(doctor::Arguments),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Success = 0,
+    ExpectationFailed = 1,
+    CouldNotJudge = 2,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    output::choose_colors(cli.color);
+    let result = match cli.command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::List(arguments) => list::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Doctor(arguments) => doctor::run(&arguments),
+    };
+    let exit = result.and_then(|exit| output::finish().and(Ok(exit))).unwrap_or_else(|error| {
+        output::error(format!("{error:#}"));
+        Exit::CouldNotJudge
+    });
+    ExitCode::from(exit as u8)
+}

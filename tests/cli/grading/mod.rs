@@ -1,0 +1,1 @@
+//! Grading a class, and the report files.

@@ -1,0 +1,1 @@
+//! Finding problems, building solutions, comparing output, and what the terminal shows.
