@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Explanation {
     /// One sentence on what is wrong and where.
     pub summary: String,
@@ -11,6 +12,7 @@ pub struct Explanation {
 
 /// A chessboard with a knight's path on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Drawing {
     pub caption: String,
     pub rows: usize,

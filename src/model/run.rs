@@ -9,6 +9,7 @@ use super::{Explanation, Verdict};
 pub const SCHEMA: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Run {
     pub schema: u32,
     /// The version of accolade that judged.
@@ -28,6 +29,7 @@ pub struct Run {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Host {
     pub name: String,
     pub kernel: String,
@@ -35,6 +37,7 @@ pub struct Host {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     Namespaces,
@@ -43,6 +46,7 @@ pub enum Isolation {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ProblemSummary {
     pub name: String,
     pub title: Option<String>,
@@ -58,6 +62,7 @@ pub struct ProblemSummary {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SolutionResult {
     pub problem: String,
     pub solution: String,
@@ -78,10 +83,24 @@ pub struct SolutionResult {
     pub toolchain: Option<String>,
     /// The command that judges this solution again.
     pub rerun: String,
+    /// The contestant handed in nothing for this problem. The verdict is then SKIP.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub missing: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub source: Vec<SourceFile>,
     pub tests: Vec<TestResult>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SourceFile {
+    pub name: String,
+    /// With its invisible bytes escaped. Ends in an ellipsis if there is more.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
@@ -90,6 +109,7 @@ pub struct GroupResult {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,
@@ -112,6 +132,7 @@ pub struct TestResult {
 
 /// Excerpts that show a failure. Each is bounded, and has its invisible bytes escaped.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Detail {
     pub input: String,
@@ -134,6 +155,7 @@ pub struct Detail {
 
 /// The first place where an output departs from the answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Difference {
     pub expected: Window,
     pub actual: Window,
@@ -141,6 +163,7 @@ pub struct Difference {
 
 /// The lines around a place in a text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Window {
     /// Counted from 1.
     pub line: u64,

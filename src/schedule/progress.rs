@@ -103,6 +103,8 @@ impl<'a> Progress<'a> {
             message,
             toolchain,
             rerun: String::new(),
+            missing: false,
+            source: Vec::new(),
             tests,
         }
     }
