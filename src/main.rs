@@ -14,6 +14,7 @@ mod plan;
 mod report;
 mod sandbox;
 mod schedule;
+mod submissions;
 mod text;
 
 use std::process::ExitCode;

@@ -5,10 +5,14 @@ mod host;
 mod list;
 mod output;
 mod problems;
+mod report;
+mod report_files;
+mod roster;
 mod run;
 mod session;
 mod solutions;
 mod solve;
+mod source_text;
 
 use std::process::ExitCode;
 
@@ -29,6 +33,7 @@ struct Cli {
 enum Command {
     Run(Box<run::Arguments>),
     List(Box<list::Arguments>),
+    Report(report::Arguments),
     Solve(solve::Arguments),
     Doctor(doctor::Arguments),
 }
@@ -46,6 +51,7 @@ pub fn main() -> ExitCode {
     let result = match cli.command {
         Command::Run(arguments) => run::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
     };

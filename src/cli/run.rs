@@ -1,26 +1,25 @@
-use std::path::PathBuf;
-
 use anyhow::{Context, bail};
 use globset::{Glob, GlobSet};
 
 use super::host::{HostOptions, Resources};
 use super::problems::ProblemOptions;
+use super::report_files::ReportOptions;
 use super::session::Session;
 use super::solutions::{self, SolutionOptions};
-use super::{Exit, output};
-use crate::model::{Problem, Run, Solution};
-use crate::package;
+use super::{Exit, output, roster, source_text};
+use crate::model::{Diagnostic, Problem, Run, Solution};
 use crate::plan::{Entry, Selection, Stopping};
-use crate::report::Destination;
-use crate::report::terminal::paint::{DIM, paint};
-use crate::report::terminal::{self, Terminal};
+use crate::report::terminal::Terminal;
+use crate::submissions::{self, Class};
+use crate::{package, report};
 
 /// Judge solutions against problems
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade run                          every problem, with the solutions that belong to it
   accolade run tests/ -s a.cpp -t 1s    one program on a folder of .in and .out files
-  accolade run -c 'python3 a.py' -r run.json")]
+  accolade run -c 'python3 a.py' -r run.json
+  accolade run problems --submissions class/ -r grades.csv -r report.html")]
 pub struct Arguments {
     #[command(flatten)]
     solutions: SolutionOptions,
@@ -37,12 +36,14 @@ pub struct Arguments {
     all_tests: bool,
     #[command(flatten)]
     host: HostOptions,
-    /// Write a report, in the format that its ending names: .json; repeatable
-    #[arg(short, long = "report", value_name = "FILE", help_heading = "Output")]
-    reports: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: ReportOptions,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    if arguments.reports.wants_feedback() && arguments.solutions.submissions.is_none() {
+        bail!("--feedback needs contestants; name their work with --submissions");
+    }
     let languages = arguments.host.languages.load()?;
     let named = arguments.solutions.solutions()?;
     let selection = arguments.selection()?;
@@ -53,25 +54,39 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     let problems = &found.problems;
     let mut warnings: Vec<_> = problems.iter().flat_map(|problem| &problem.warnings).map(ToString::to_string).collect();
-    let entries = entries(problems, &named, &selection, &mut warnings)?;
-    let destinations = arguments.destinations(problems, &mut warnings)?;
+    let chosen = chosen(problems, &selection)?;
+    let class = arguments.solutions.submissions.as_ref().map(|path| submissions::read(path, &chosen)).transpose()?;
+    let entries = entries(&chosen, &named, class.as_ref(), &selection, &mut warnings)?;
+    let mut files = arguments.reports.check()?;
+    if let Some(set) = package::set_folder(&problems[0].root) {
+        files.default_to_latest(&set.join("reports"), &mut warnings);
+    }
     let workers = arguments.host.workers(problems, &mut warnings);
+    warnings.extend(class.iter().flat_map(|class| class.warnings.clone()));
+    let unclear: Vec<_> = class.iter().flat_map(|class| roster::errors(class, &chosen)).collect();
     output::warnings(&warnings);
+    output::errors(&unclear);
 
     let resources = Resources::new(languages)?;
-    let judge = arguments.host.judge(&resources, problems, arguments.problems.paths())?;
+    let mut private = arguments.problems.paths();
+    private.extend(class.iter().flat_map(Class::folders));
+    let judge = arguments.host.judge(&resources, problems, private)?;
     let mut terminal = Terminal::new(entries.iter().map(|entry| entry.solution.name.as_str()), !named.is_empty());
     let mut run = Session::new(&judge, workers).judge(problems, &entries, |entry, result| {
-        result.rerun = arguments.rerun(entry);
+        result.rerun = arguments.rerun(entry, class.as_ref());
+        result.source = source_text::of(&entry.solution.program, &resources.languages);
         terminal.solution(&entry.problem.into(), result)
     });
-    run.errors.splice(..0, found.errors.iter().map(ToString::to_string));
-    run.warnings = warnings;
-    output::print(&terminal::summary(&run));
+    run.errors.splice(..0, found.errors.iter().map(ToString::to_string).chain(unclear));
+    if let Some(class) = &class {
+        roster::complete(&mut run, class, &chosen);
+    }
+    let stale = stale_answers(&run, problems);
+    output::warnings(&stale);
+    run.warnings = [stale, warnings].concat();
 
-    let failures: Vec<_> = destinations.iter().filter_map(|destination| save(destination, &run).err()).collect();
-    output::errors(&failures);
-    Ok(if run.could_not_judge() || !failures.is_empty() {
+    let is_saved = files.conclude(&run);
+    Ok(if run.could_not_judge() || !is_saved {
         Exit::CouldNotJudge
     } else if run.unexpected().next().is_some() {
         Exit::ExpectationFailed
@@ -80,33 +95,44 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     })
 }
 
-fn save(destination: &Destination, run: &Run) -> anyhow::Result<()> {
-    destination.write(run)?;
-    let path = destination.path.strip_prefix(".").unwrap_or(&destination.path);
-    output::print(&(paint(DIM, format!("saved {}", path.display())) + "\n"));
-    Ok(())
+fn stale_answers(run: &Run, problems: &[Problem]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for problem in problems {
+        for (name, agreeing) in report::stale_answers(run, &problem.name) {
+            let answer = problem.tests.iter().find(|test| test.name == name).and_then(|test| test.answer.as_ref());
+            let why = format!("this answer may be stale: no solution passes, and {agreeing} fail in the same way");
+            warnings.extend(answer.map(|answer| Diagnostic::new(answer, why).to_string()));
+        }
+    }
+    warnings
 }
 
-fn entries<'a>(
-    problems: &'a [Problem],
-    named: &'a [Solution],
-    selection: &'a Selection,
-    warnings: &mut Vec<String>,
-) -> anyhow::Result<Vec<Entry<'a>>> {
+fn chosen<'a>(problems: &'a [Problem], selection: &Selection) -> anyhow::Result<Vec<&'a Problem>> {
     let chosen: Vec<_> =
         problems.iter().filter(|problem| problem.tests.iter().any(|test| selection.includes(&test.name))).collect();
     if chosen.is_empty() {
         bail!("no test matches --test; `accolade list` shows the tests' names");
     }
+    Ok(chosen)
+}
+
+fn entries<'a>(
+    problems: &[&'a Problem],
+    named: &'a [Solution],
+    class: Option<&'a Class>,
+    selection: &'a Selection,
+    warnings: &mut Vec<String>,
+) -> anyhow::Result<Vec<Entry<'a>>> {
     let mut entries = Vec::new();
-    for problem in chosen {
-        let solutions = if named.is_empty() { &problem.solutions } else { named };
-        if solutions.is_empty() {
+    for (index, &problem) in problems.iter().enumerate() {
+        let solutions = if named.is_empty() && class.is_none() { &problem.solutions } else { named };
+        if solutions.is_empty() && class.is_none() {
             warnings.push(format!("{}: has no solutions to judge", problem.root.display()));
         }
-        entries.extend(solutions.iter().map(|solution| Entry { problem, solution, selection }));
+        let solutions = solutions.iter().chain(class.iter().flat_map(|class| class.submissions(index)));
+        entries.extend(solutions.map(|solution| Entry { problem, solution, selection }));
     }
-    if entries.is_empty() {
+    if entries.is_empty() && class.is_none() {
         bail!("nothing to run: name a solution with -s FILE or -c COMMAND");
     }
     Ok(entries)
@@ -122,20 +148,15 @@ impl Arguments {
         Ok(Selection { tests: GlobSet::new(&self.tests).context("--test")?, stopping })
     }
 
-    fn destinations(&self, problems: &[Problem], warnings: &mut Vec<String>) -> anyhow::Result<Vec<Destination>> {
-        if !self.reports.is_empty() {
-            return Ok(self.reports.iter().map(|path| Destination::check(path)).collect::<Result<_, _>>()?);
-        }
-        let folder =
-            package::set_folder(&problems[0].root).map(|set| set.join("reports")).filter(|folder| folder.is_dir());
-        // The user did not ask for these, so a read-only checkout can still be judged.
-        let usual = folder.iter().map(|folder| Destination::check(&folder.join("latest.json")));
-        Ok(usual.filter_map(|checked| checked.map_err(|error| warnings.push(error.to_string())).ok()).collect())
-    }
-
-    fn rerun(&self, entry: &Entry) -> String {
+    fn rerun(&self, entry: &Entry, class: Option<&Class>) -> String {
         let start = [solutions::own_name(), "run".into(), entry.problem.root.display().to_string()];
-        let program = solutions::flags(&entry.solution.program);
+        let program = match class.filter(|_| entry.solution.contestant.is_some()) {
+            Some(class) => match class.file_of(entry.solution) {
+                Some(path) => ["-s".into(), path.display().to_string()],
+                None => ["--submissions".into(), class.path.display().to_string()],
+            },
+            None => solutions::flags(&entry.solution.program),
+        };
         shell_words::join(start.into_iter().chain(program).chain(self.problems.flags()).chain(self.host.flags()))
     }
 }

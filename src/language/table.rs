@@ -95,7 +95,7 @@ impl Language {
         self.endings.iter().find(matches)
     }
 
-    pub(super) fn may_import(&self, path: &Path) -> bool {
+    pub fn may_import(&self, path: &Path) -> bool {
         let is_header = |ending: &std::ffi::OsStr| self.headers.iter().any(|known| ending.eq_ignore_ascii_case(known));
         self.is_source(path) || path.extension().is_some_and(is_header)
     }

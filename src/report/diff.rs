@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
 use crate::model::Difference;
@@ -9,13 +10,14 @@ use crate::model::Difference;
 /// The windows are small, so this matters only for a report that was edited by hand.
 const DEADLINE: Duration = Duration::from_millis(100);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Side {
     Both,
     Expected,
     Actual,
 }
 
+#[derive(Serialize)]
 pub struct Row {
     pub side: Side,
     pub line: u64,

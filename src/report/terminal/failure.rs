@@ -9,6 +9,19 @@ const OTHERS_NAMED: usize = 5;
 const MESSAGE_LINES: usize = 20;
 
 pub fn detail(result: &SolutionResult) -> String {
+    lines(result).iter().map(|line| format!("{INDENT}{line}\n")).collect()
+}
+
+/// The same without colours, for a file.
+pub fn plain_detail(result: &SolutionResult) -> String {
+    anstream::adapter::strip_str(&lines(result).join("\n")).to_string()
+}
+
+pub fn plain_evidence(test: &TestResult) -> String {
+    anstream::adapter::strip_str(&evidence(test).join("\n")).to_string()
+}
+
+fn lines(result: &SolutionResult) -> Vec<String> {
     let mut lines = Vec::new();
     if matches!(result.verdict, Verdict::Ce | Verdict::Je) {
         let message: Vec<_> = result.message.iter().flat_map(|message| message.lines()).collect();
@@ -18,7 +31,8 @@ pub fn detail(result: &SolutionResult) -> String {
     let mut failures: Vec<_> = result.failures().collect();
     if !failures.is_empty() {
         let first = failures.remove(0);
-        lines.extend(test_detail(first));
+        lines.push(headline(first));
+        lines.extend(evidence(first));
         if first.verdict != Verdict::Je
             && let Some(index) = failures.iter().position(|test| test.verdict == Verdict::Je)
         {
@@ -39,7 +53,7 @@ pub fn detail(result: &SolutionResult) -> String {
         };
         lines.push(format!("{} {}", paint(DIM, "rerun:"), paint(PLAIN, format!("{} {only_this}", result.rerun))));
     }
-    lines.iter().map(|line| format!("{INDENT}{line}\n")).collect()
+    lines
 }
 
 fn headline(test: &TestResult) -> String {
@@ -47,8 +61,8 @@ fn headline(test: &TestResult) -> String {
     format!("{} {}: {message}", paint(BOLD, format!("test {}", test.name)), paint::verdict(test.verdict, 0))
 }
 
-pub fn test_detail(test: &TestResult) -> Vec<String> {
-    let mut lines = vec![headline(test)];
+fn evidence(test: &TestResult) -> Vec<String> {
+    let mut lines = Vec::new();
     let Some(detail) = &test.detail else { return lines };
     lines.extend(detail.difference.iter().flat_map(diff::lines));
     if let Some(explanation) = &detail.explanation {

@@ -4,13 +4,18 @@ mod board;
 mod diff;
 mod failure;
 pub mod paint;
+mod standings;
 
 use unicode_width::UnicodeWidthStr;
 
+pub use failure::{plain_detail, plain_evidence};
+
 use super::figures;
+use super::standings::{Standings, marks};
+use super::tally::{self, Tone};
 use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict};
-use crate::text::{counted, visible};
-use paint::{BAD, BOLD, DIM, GOOD, WARN, paint};
+use crate::text::visible;
+use paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
 
 const WIDEST_NAME: usize = 44;
 /// Beyond this many, failures get their line only.
@@ -37,9 +42,10 @@ impl Terminal {
             let gap = if self.problem.replace(problem.name.clone()).is_some() { "\n" } else { "" };
             text += &format!("{gap}{}  {}\n", paint(BOLD, &problem.name), paint(DIM, figures::conditions(problem)));
         }
-        text += &self.line(result);
-        let is_news = self.explain_all || result.as_expected != Some(true) || result.has_judge_error();
-        if is_news && self.details_shown < MOST_DETAILS {
+        text += &self.line(problem, result);
+        // A class's failures are for the report and the feedback: here they would bury the standings.
+        let is_news = result.contestant.is_none() && (self.explain_all || result.as_expected != Some(true));
+        if (is_news || result.has_judge_error()) && self.details_shown < MOST_DETAILS {
             let detail = failure::detail(result);
             self.details_shown += usize::from(!detail.is_empty());
             text += &detail;
@@ -47,7 +53,7 @@ impl Terminal {
         text
     }
 
-    fn line(&self, result: &SolutionResult) -> String {
+    fn line(&self, problem: &ProblemSummary, result: &SolutionResult) -> String {
         let (total, not_run) = (result.tests.len(), result.count(Verdict::Skip));
         let mut line =
             format!("  {} {}", paint::verdict(result.verdict, 4), paint::padded(&result.solution, self.name_width));
@@ -57,6 +63,10 @@ impl Terminal {
             line += &format!("  {passed:>width$}  {time:>7}  {memory:>9}", width = 2 * total.to_string().len() + 1);
         }
         let mut notes = Vec::new();
+        if let Some(score) = result.score {
+            let most = problem.max_score.map(|most| format!("/{}", figures::rounded(most))).unwrap_or_default();
+            notes.push(paint(BOLD, format!("score {}{most}", figures::rounded(score))));
+        }
         match (result.as_expected, &result.expected) {
             (Some(true), _) if result.verdict != Verdict::Ac => notes.push(paint(DIM, "as expected")),
             (Some(false), Some(expected)) => notes.push(paint(BAD, format!("expected {expected}"))),
@@ -74,27 +84,24 @@ impl Terminal {
     }
 }
 
-pub fn summary(run: &Run) -> String {
-    let count = |has: &dyn Fn(&SolutionResult) -> bool| run.results.iter().filter(|result| has(result)).count();
-    let tests_run = run.results.iter().map(|result| result.tests.len() - result.count(Verdict::Skip)).sum();
-    let parts = [
-        (GOOD, count(&|result| result.as_expected == Some(true)), "as expected"),
-        (BAD, run.unexpected().count(), "not as expected"),
-        (BAD, count(&SolutionResult::has_judge_error), "with a judge error"),
-        (WARN, count(&|result| result.verdict == Verdict::Skip), "not judged"),
-    ];
-    let parts = parts
-        .iter()
-        .filter(|(_, count, _)| *count > 0)
-        .map(|&(style, count, what)| paint(style, format!("{count} {what}")));
-    let mut parts: Vec<_> = [counted(run.results.len(), "solution")].into_iter().chain(parts).collect();
-    if !run.errors.is_empty() {
-        parts.push(paint(BAD, counted(run.errors.len(), "error")));
-    }
-    if !run.complete {
-        parts.push(paint(BAD, "interrupted: this run is incomplete"));
-    }
+/// What was shown while the run was judged.
+pub fn solutions(run: &Run) -> String {
+    let handed_in = || marks(run).filter(|mark| !mark.result.missing);
+    let mut terminal = Terminal::new(handed_in().map(|mark| mark.result.solution.as_str()), false);
+    handed_in().map(|mark| terminal.solution(mark.problem, mark.result)).collect()
+}
+
+/// The standings, if there are contestants, and a last line.
+pub fn summary(run: &Run, window: usize) -> String {
+    let standings = Standings::of(run);
+    let table = if standings.is_class { standings::table(&standings, window) } else { String::new() };
+    let style = |tone| match tone {
+        Tone::Plain => PLAIN,
+        Tone::Good => GOOD,
+        Tone::Bad => BAD,
+        Tone::Doubtful => WARN,
+    };
+    let phrases: Vec<_> = tally::phrases(run).into_iter().map(|(tone, phrase)| paint(style(tone), phrase)).collect();
     let sandbox = paint(if run.sandbox == Isolation::Off { WARN } else { DIM }, format!("sandbox: {}", run.sandbox));
-    let effort = paint(DIM, format!("{} in {:.2} s,", counted(tests_run, "test"), run.duration_ms / 1000.0));
-    format!("\n{}  {effort} {sandbox}\n", parts.join(", "))
+    format!("{table}\n{}  {} {sandbox}\n", phrases.join(", "), paint(DIM, tally::effort(run) + ","))
 }

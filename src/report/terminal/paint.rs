@@ -24,13 +24,17 @@ pub fn padded(text: &str, width: usize) -> String {
 }
 
 pub fn verdict(verdict: Verdict, width: usize) -> String {
-    let style = match verdict {
+    let style = verdict_style(verdict);
+    paint(if verdict == Verdict::Skip { style } else { style.bold() }, format!("{verdict:width$}"))
+}
+
+pub fn verdict_style(verdict: Verdict) -> Style {
+    match verdict {
         Verdict::Ac => GOOD,
         Verdict::Wa => BAD,
         Verdict::Tle | Verdict::Mle | Verdict::Ole => WARN,
         Verdict::Rte | Verdict::Ce => AnsiColor::Magenta.on_default(),
         Verdict::Je => BAD.invert(),
-        Verdict::Skip => return paint(DIM, format!("{verdict:width$}")),
-    };
-    paint(style.bold(), format!("{verdict:width$}"))
+        Verdict::Skip => DIM,
+    }
 }

@@ -1,0 +1,45 @@
+//! The grade sheet. Points are plain numbers, since a spreadsheet takes 3/5 for a date.
+
+use std::io::{self, Write};
+
+use csv::{Terminator, WriterBuilder};
+
+use super::standings::{Mark, Standings};
+use crate::model::Run;
+use crate::text::visible;
+
+/// Without it, Excel reads the file in the system's old encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let Standings { is_class, problems, rows } = Standings::of(run);
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut sheet = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(out);
+
+    let mut header = vec![if is_class { "contestant" } else { "solution" }.to_owned()];
+    header.extend(problems.iter().map(|problem| inert(&problem.name)));
+    header.push("total".into());
+    header.extend(is_class.then(|| "rank".into()));
+    header.extend(problems.iter().map(|problem| inert(&format!("{} verdict", problem.name))));
+    sheet.write_record(header)?;
+
+    let number = |points: Option<f64>| points.map(|points| points.to_string()).unwrap_or_default();
+    for row in rows {
+        let mut record = vec![inert(row.name)];
+        record.extend(row.cells.iter().map(|mark| number(mark.as_ref().and_then(Mark::points))));
+        record.push(number(row.total()));
+        record.extend(is_class.then(|| number(row.rank.map(|rank| rank as f64))));
+        record
+            .extend(row.cells.iter().map(|mark| mark.map(|mark| mark.outcome() + &mark.caveat()).unwrap_or_default()));
+        sheet.write_record(record)?;
+    }
+    sheet.flush()
+}
+
+/// Text that no spreadsheet runs as a formula, even where a semicolon starts a new cell.
+fn inert(text: &str) -> String {
+    let is_formula =
+        |cell: &str| cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let guard = |cell: &str| if is_formula(cell) { format!("'{cell}") } else { cell.into() };
+    visible(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+}

@@ -1,0 +1,75 @@
+//! A page for each contestant. What they may not see is never put into it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::destination::{check_writable, replace};
+use super::html;
+use super::standings::{Mark, marks};
+use crate::model::{Diagnostic, Run, SolutionResult, Verdict};
+
+const LONGEST_STEM: usize = 50;
+
+pub struct Feedback {
+    pub folder: PathBuf,
+    reveals_tests: bool,
+}
+
+impl Feedback {
+    pub fn check(folder: &Path, reveals_tests: bool) -> Result<Self, Diagnostic> {
+        check_writable(&folder.join("page.html")).map_err(|error| Diagnostic::new(folder, error.message))?;
+        Ok(Self { folder: folder.into(), reveals_tests })
+    }
+
+    /// Gives the number of pages.
+    pub fn write(&self, run: &Run) -> Result<usize, Diagnostic> {
+        let mut work = BTreeMap::<&str, Vec<_>>::new();
+        for mark in marks(run) {
+            if let Some(contestant) = &mark.result.contestant {
+                work.entry(contestant).or_default().push(self.censored(mark));
+            }
+        }
+        let mut namesakes = HashMap::<_, usize>::new();
+        work.keys().for_each(|name| *namesakes.entry(name.to_lowercase()).or_default() += 1);
+        let pages = work.len();
+        for (contestant, results) in work {
+            let own = Run {
+                version: run.version.clone(),
+                started: run.started.clone(),
+                host: run.host.clone(),
+                problems: run.problems.clone(),
+                results,
+                errors: Vec::new(),
+                warnings: Vec::new(),
+                ..*run
+            };
+            let path = self.folder.join(file_name(contestant, namesakes[&contestant.to_lowercase()] > 1));
+            replace(&path, |out| html::write_feedback(&own, contestant, out))?;
+        }
+        Ok(pages)
+    }
+
+    fn censored(&self, Mark { problem, result, .. }: Mark) -> SolutionResult {
+        let mut own = SolutionResult { rerun: String::new(), ..result.clone() };
+        // Any other message may quote the checker, its source or a test.
+        own.message.take_if(|_| !matches!(result.verdict, Verdict::Ce | Verdict::Skip));
+        for test in &mut own.tests {
+            // Even an exit code can be made to carry a piece of the input.
+            if test.verdict == Verdict::Je || !(self.reveals_tests || problem.samples.contains(&test.name)) {
+                (test.message, test.detail) = (None, None);
+            }
+        }
+        own
+    }
+}
+
+/// Stays in the folder, and differs from every other contestant's, also where letter case is ignored.
+fn file_name(contestant: &str, has_namesake: bool) -> String {
+    let safe =
+        |(index, c): (usize, char)| if c.is_alphanumeric() || (index > 0 && " -.,'".contains(c)) { c } else { '_' };
+    let stem: String = contestant.chars().take(LONGEST_STEM).enumerate().map(safe).collect();
+    if stem == contestant && !has_namesake {
+        return format!("{stem}.html");
+    }
+    format!("{stem}~{:.12}.html", blake3::hash(contestant.as_bytes()).to_hex().as_str())
+}

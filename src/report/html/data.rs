@@ -1,0 +1,94 @@
+//! What the page's script draws. Tests are bare lists and equal failures are stored once, since a
+//! class has many of both.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::model::{Run, TestResult, Verdict};
+use crate::report::standings::{Mark, marks};
+use crate::report::{diff, figures};
+use crate::text::visible;
+
+#[derive(Default, Serialize)]
+pub struct Data {
+    problems: Vec<Problem>,
+    failures: Vec<Value>,
+    /// Each failure's index, by its JSON.
+    #[serde(skip)]
+    seen: HashMap<String, usize>,
+}
+
+#[derive(Serialize)]
+struct Problem {
+    facts: Value,
+    solutions: Vec<Solution>,
+}
+
+#[derive(Serialize)]
+struct Solution {
+    #[serde(flatten)]
+    facts: Value,
+    tests: Vec<Test>,
+}
+
+/// Verdict, CPU milliseconds, KiB, index in `failures`, and score.
+type Test = (Verdict, f32, u64, Option<usize>, Option<f64>);
+
+impl Data {
+    pub fn of(run: &Run) -> Self {
+        let mut data = Self::default();
+        for problem in &run.problems {
+            let marks: Vec<_> = marks(run).filter(|mark| mark.problem.name == problem.name).collect();
+            let Some(fullest) = marks.iter().max_by_key(|mark| mark.result.tests.len()) else { continue };
+            let facts = json!({
+                "name": visible(&problem.name),
+                "title": problem.title.as_ref().map(visible),
+                "conditions": visible(figures::conditions(problem)),
+                "timeLimit": problem.time_limit_ms,
+                "memoryLimit": problem.memory_limit_kib,
+                "tests": fullest.result.tests.iter().map(|test| visible(&test.name)).collect::<Vec<_>>(),
+            });
+            let solutions = marks.iter().map(|mark| data.solution(mark)).collect();
+            data.problems.push(Problem { facts, solutions });
+        }
+        data
+    }
+
+    fn solution(&mut self, mark: &Mark) -> Solution {
+        let result = mark.result;
+        let facts = json!({
+            "id": mark.index,
+            "name": visible(&result.solution),
+            "contestant": result.contestant.as_ref().map(visible),
+            "colour": mark.colour(),
+            "outcome": mark.outcome(),
+            "points": mark.points(),
+            "fraction": mark.fraction().unwrap_or_default() + &mark.caveat(),
+            "expected": result.expected,
+            "asExpected": result.as_expected,
+            "groups": result.groups,
+            "message": result.message,
+            "toolchain": result.toolchain,
+            "source": result.source,
+        });
+        let test = |test: &TestResult| {
+            (test.verdict, (test.cpu_ms as f32 * 10.0).round() / 10.0, test.memory_kib, self.failure(test), test.score)
+        };
+        Solution { facts, tests: result.tests.iter().map(test).collect() }
+    }
+
+    fn failure(&mut self, test: &TestResult) -> Option<usize> {
+        if test.message.is_none() && test.detail.is_none() {
+            return None;
+        }
+        let key = serde_json::to_string(&(&test.message, &test.detail)).expect("plain data is JSON");
+        Some(*self.seen.entry(key).or_insert_with(|| {
+            let mut detail = test.detail.as_deref().cloned().unwrap_or_default();
+            let rows = detail.difference.take().map(|difference| diff::rows(&difference));
+            self.failures.push(json!({ "message": test.message, "diff": rows, "detail": detail }));
+            self.failures.len() - 1
+        }))
+    }
+}

@@ -1,0 +1,128 @@
+//! JUnit XML: a suite for each solution, and a case for each test.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::standings::{Mark, marks};
+use super::{tally, terminal};
+use crate::model::{Run, SolutionResult, TestResult, Verdict};
+use crate::text::{excerpt, visible};
+
+pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = Report::new("accolade");
+    report.set_time(duration(run.duration_ms));
+    let mut classes = HashSet::new();
+    for mark in marks(run) {
+        let Mark { problem, result, .. } = mark;
+        let owner = result.contestant.as_ref().unwrap_or(&result.solution);
+        // Jenkins splits a class's name at its last dot, and GitLab drops cases whose names repeat.
+        let mut class = visible(format!("{}.{}", problem.name.replace('.', "_"), owner.replace('.', "_")));
+        while !classes.insert(class.clone()) {
+            class.push('_');
+        }
+        report.add_test_suite(suite(&visible(format!("{}/{owner}", problem.name)), &class, cases(mark)));
+    }
+    let faults = run.errors.iter().map(String::as_str).chain((!run.complete).then_some(tally::INTERRUPTED));
+    let faults: Vec<_> = faults
+        .enumerate()
+        .map(|(index, fault)| {
+            case(&format!("error {}", index + 1), status(Some(NonSuccessKind::Error), "JE", fault), 0.0)
+        })
+        .collect();
+    if !faults.is_empty() {
+        report.add_test_suite(suite("accolade", "accolade", faults));
+    }
+    report.serialize(out).map_err(io::Error::other)
+}
+
+fn suite(name: &str, class: &str, mut cases: Vec<TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(name);
+    suite.set_time(cases.iter().filter_map(|case| case.time).fold(Duration::ZERO, Duration::saturating_add));
+    for case in &mut cases {
+        case.set_classname(class);
+    }
+    suite.add_test_cases(cases);
+    suite
+}
+
+fn cases(mark: Mark) -> Vec<TestCase> {
+    let result = mark.result;
+    if result.count(Verdict::Skip) == result.tests.len() {
+        return vec![whole_solution(mark)];
+    }
+    // One excerpt for each solution keeps a large class within what GitLab accepts.
+    let first_failure = result.failures().next().map(|test| &test.name);
+    let mut cases: Vec<_> =
+        result.tests.iter().map(|test| test_case(result, test, first_failure == Some(&test.name))).collect();
+    let is_untold = match result.verdict {
+        Verdict::Skip => true,
+        Verdict::Je => result.count(Verdict::Je) == 0,
+        _ => result.as_expected == Some(false) && first_failure.is_none(),
+    };
+    cases.extend(is_untold.then(|| whole_solution(mark)));
+    cases
+}
+
+fn test_case(result: &SolutionResult, test: &TestResult, in_detail: bool) -> TestCase {
+    let verdict = test.verdict.to_string();
+    let message = test.message.as_ref().map_or(verdict.clone(), |message| format!("{verdict}: {message}"));
+    let mut text = message + &missed_expectation(result);
+    if in_detail {
+        text = format!("{text}\n{}", terminal::plain_evidence(test));
+    }
+    let status = match test.verdict {
+        Verdict::Ac => TestCaseStatus::success(),
+        Verdict::Skip => status(None, &verdict, "not run"),
+        Verdict::Je => status(Some(NonSuccessKind::Error), &verdict, &text),
+        _ if result.as_expected == Some(true) => return expected_failure(&test.name, test.verdict, test.cpu_ms),
+        _ => status(Some(NonSuccessKind::Failure), &verdict, &text),
+    };
+    case(&test.name, status, test.cpu_ms)
+}
+
+/// For an outcome that no test shows.
+fn whole_solution(mark: Mark) -> TestCase {
+    const NAME: &str = "(solution)";
+    let result = mark.result;
+    let kind = match result.verdict {
+        Verdict::Skip => None,
+        Verdict::Je => Some(NonSuccessKind::Error),
+        verdict if result.as_expected == Some(true) => return expected_failure(NAME, verdict, 0.0),
+        _ => Some(NonSuccessKind::Failure),
+    };
+    let message = result.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
+    let text = mark.outcome() + &missed_expectation(result) + &message;
+    case(NAME, status(kind, &result.verdict.to_string(), &text), 0.0)
+}
+
+fn missed_expectation(result: &SolutionResult) -> String {
+    let missed = result.expected.as_ref().filter(|_| result.as_expected == Some(false));
+    missed.map(|expected| format!(" (expected {expected})")).unwrap_or_default()
+}
+
+fn expected_failure(name: &str, verdict: Verdict, milliseconds: f64) -> TestCase {
+    let mut case = case(name, TestCaseStatus::success(), milliseconds);
+    case.set_system_out(format!("{verdict}, as expected"));
+    case
+}
+
+/// Without a kind, the case is skipped. The message is repeated, as GitLab shows only the body.
+fn status(kind: Option<NonSuccessKind>, verdict: &str, text: &str) -> TestCaseStatus {
+    let mut status = kind.map_or_else(TestCaseStatus::skipped, TestCaseStatus::non_success);
+    let body = excerpt(text.as_bytes(), 100, 0, 400);
+    status.set_type(verdict).set_message(body.lines().next().unwrap_or_default()).set_description(body);
+    status
+}
+
+fn case(name: &str, status: TestCaseStatus, milliseconds: f64) -> TestCase {
+    let mut case = TestCase::new(visible(name), status);
+    case.set_time(duration(milliseconds));
+    case
+}
+
+fn duration(milliseconds: f64) -> Duration {
+    Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default()
+}

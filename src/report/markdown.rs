@@ -1,0 +1,114 @@
+//! Markdown for a pull request or a CI summary: the outcome first, the evidence folded away.
+
+use std::io::{self, Write};
+
+use super::standings::{Mark, OPEN_TOTALS, Standings, marks};
+use super::{figures, tally, terminal};
+use crate::model::{Run, Verdict};
+use crate::text::{counted, excerpt, visible};
+
+// A comment on GitHub holds 65,536 characters.
+const MOST_SOLUTIONS: usize = 200;
+const MOST_NOTICES: usize = 20;
+const MOST_DETAILS: usize = 10;
+
+pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let phrases: Vec<_> = tally::phrases(run).into_iter().map(|(_, phrase)| phrase).collect();
+    writeln!(out, "## accolade: {}", phrases.join(", "))?;
+    for (label, notices) in [("Error", &run.errors), ("Warning", &run.warnings)] {
+        for notice in notices.iter().take(MOST_NOTICES) {
+            writeln!(out, "\n> **{label}:** {}", inline(notice))?;
+        }
+        rest(out, notices.len(), MOST_NOTICES, &label.to_lowercase())?;
+    }
+    let standings = Standings::of(run);
+    if standings.is_class {
+        class(&standings, out)?;
+    }
+    solutions(run, out)?;
+    details(run, out)?;
+    writeln!(out, "\n{}, sandbox: {}, accolade {}", tally::effort(run), run.sandbox, inline(&run.version))
+}
+
+fn class(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
+    let problems: String = standings.problems.iter().map(|problem| format!(" {} |", cell(&problem.name))).collect();
+    writeln!(out, "\n| Rank | Contestant |{problems} Total |")?;
+    writeln!(out, "|--:|---|{}--:|", "---|".repeat(standings.problems.len()))?;
+    for row in &standings.rows {
+        let label = |mark: &Option<Mark>| format!(" {} |", mark.as_ref().map(Mark::label).unwrap_or_default());
+        let cells: String = row.cells.iter().map(label).collect();
+        writeln!(out, "| {} | {} |{cells} **{}** |", row.rank_text(), cell(row.name), row.total_text())?;
+    }
+    if standings.has_open_totals() {
+        writeln!(out, "\n{OPEN_TOTALS}")?;
+    }
+    Ok(())
+}
+
+fn solutions(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let mut marks: Vec<_> = marks(run).filter(|mark| mark.result.contestant.is_none()).collect();
+    if marks.is_empty() {
+        return Ok(());
+    }
+    marks.sort_by_key(|mark| mark.result.as_expected == Some(true) && !mark.result.has_judge_error());
+    writeln!(out, "\n| Problem | Solution | Result | Expected | Time | Memory |\n|---|---|---|---|--:|--:|")?;
+    for mark in marks.iter().take(MOST_SOLUTIONS) {
+        let result = mark.result;
+        let expected = cell(result.expected.as_deref().unwrap_or_default());
+        let expected = if result.as_expected == Some(false) { format!("❌ {expected}") } else { expected };
+        let usage = if result.count(Verdict::Skip) < result.tests.len() {
+            format!("{} | {}", figures::time(result.worst_cpu_ms()), figures::memory(result.worst_memory_kib()))
+        } else {
+            "|".into()
+        };
+        let (problem, solution) = (cell(&result.problem), cell(&result.solution));
+        writeln!(out, "| {problem} | {solution} | {} | {expected} | {usage} |", mark.label())?;
+    }
+    rest(out, marks.len(), MOST_SOLUTIONS, "solution")
+}
+
+fn details(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let is_news = |mark: &Mark| {
+        mark.result.has_judge_error() || (mark.result.as_expected != Some(true) && mark.result.verdict.is_failure())
+    };
+    let failed: Vec<_> = marks(run).filter(is_news).collect();
+    if failed.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n<details><summary>{}</summary>", counted(failed.len(), "failure"))?;
+    for mark in failed.iter().take(MOST_DETAILS) {
+        let result = mark.result;
+        let text = excerpt(terminal::plain_detail(result).as_bytes(), 40, 0, 120);
+        let fence = "`".repeat(longest_backticks(&text).max(2) + 1);
+        writeln!(out, "\n**{}** {} on {}", mark.outcome(), inline(&result.solution), inline(&result.problem))?;
+        writeln!(out, "\n{fence}text\n{text}\n{fence}")?;
+    }
+    rest(out, failed.len(), MOST_DETAILS, "failure")?;
+    writeln!(out, "\n</details>")
+}
+
+fn rest(out: &mut dyn Write, count: usize, shown: usize, noun: &str) -> io::Result<()> {
+    if count > shown { writeln!(out, "\nAnd {}.", counted(count - shown, &format!("more {noun}"))) } else { Ok(()) }
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+}
+
+/// Only a code span also keeps GitHub from making links and @mentions.
+fn inline(text: &str) -> String {
+    let text = visible(text);
+    let is_plain = |character: char| character.is_alphanumeric() || " -/.,'".contains(character);
+    if text.chars().all(is_plain) && !text.to_lowercase().contains("www.") {
+        return text;
+    }
+    let ticks = "`".repeat(longest_backticks(&text) + 1);
+    let space = if text.contains('`') { " " } else { "" };
+    format!("{ticks}{space}{text}{space}{ticks}")
+}
+
+/// A table is split into cells before anything else is read. Parsers differ on a backslash
+/// before an escaped bar, so none is left there.
+fn cell(text: &str) -> String {
+    inline(text).replace("\\|", "\\ |").replace('|', "\\|")
+}

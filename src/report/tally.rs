@@ -1,0 +1,49 @@
+//! A whole run in a few phrases.
+
+use std::collections::HashSet;
+
+use crate::model::{Run, SolutionResult, Verdict};
+use crate::text::counted;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Tone {
+    Plain,
+    Good,
+    Bad,
+    Doubtful,
+}
+
+pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
+    let count = |has: &dyn Fn(&SolutionResult) -> bool| run.results.iter().filter(|result| has(result)).count();
+    let contestants: HashSet<_> = run.results.iter().filter_map(|result| result.contestant.as_ref()).collect();
+    let handed_in = count(&|result| !result.missing);
+    let mut phrases = match contestants.len() {
+        0 => vec![(Tone::Plain, counted(handed_in, "solution"))],
+        size => vec![(Tone::Plain, counted(size, "contestant")), (Tone::Plain, counted(handed_in, "submission"))],
+    };
+    let counts = [
+        (Tone::Good, count(&|result| result.contestant.is_some() && result.verdict == Verdict::Ac), "accepted"),
+        (Tone::Good, count(&|result| result.as_expected == Some(true)), "as expected"),
+        (Tone::Bad, run.unexpected().count(), "not as expected"),
+        (Tone::Plain, count(&|result| result.missing), "missing"),
+        (Tone::Bad, count(&SolutionResult::has_judge_error), "with a judge error"),
+        (Tone::Doubtful, count(&|result| result.verdict == Verdict::Skip && !result.missing), "not judged"),
+    ];
+    phrases
+        .extend(counts.iter().filter(|part| part.1 > 0).map(|(tone, count, what)| (*tone, format!("{count} {what}"))));
+    if !run.errors.is_empty() {
+        phrases.push((Tone::Bad, counted(run.errors.len(), "error")));
+    }
+    if !run.complete {
+        phrases.push((Tone::Bad, INTERRUPTED.into()));
+    }
+    phrases
+}
+
+pub const INTERRUPTED: &str = "interrupted: this run is incomplete";
+
+/// Such as "12 tests in 0.52 s".
+pub fn effort(run: &Run) -> String {
+    let tests_run = run.results.iter().map(|result| result.tests.len() - result.count(Verdict::Skip)).sum();
+    format!("{} in {:.2} s", counted(tests_run, "test"), run.duration_ms / 1000.0)
+}

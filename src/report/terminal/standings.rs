@@ -1,0 +1,88 @@
+//! The standings as a table. Problems that do not fit the window go into further tables.
+
+use anstyle::Style;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
+use crate::report::standings::{Mark, OPEN_TOTALS, Row, Standings};
+use crate::text::visible;
+
+const GAP: &str = "  ";
+const WIDEST_NAME: usize = 32;
+const NARROWEST_NAME: usize = 10;
+const WIDEST_HEADING: usize = 18;
+
+struct Column {
+    /// The heading first.
+    cells: Vec<(Style, String)>,
+    width: usize,
+}
+
+impl Column {
+    fn new(heading: &str, rows: &[Row], cell: impl Fn(&Row) -> (Style, String)) -> Self {
+        let heading = (BOLD.underline(), cut(heading, WIDEST_HEADING));
+        let cells: Vec<_> = [heading].into_iter().chain(rows.iter().map(cell)).collect();
+        Self { width: cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0), cells }
+    }
+}
+
+pub fn table(standings: &Standings, window: usize) -> String {
+    let rows = &standings.rows;
+    let problems = standings.problems.iter().enumerate();
+    let problems: Vec<_> =
+        problems.map(|(index, problem)| Column::new(&problem.name, rows, |row| cell(row.cells[index]))).collect();
+    let rank = Column::new("#", rows, |row| (DIM, row.rank_text()));
+    let total = Column::new("total", rows, |row| (BOLD, row.total_text()));
+    let room = window.saturating_sub(rank.width + total.width + 2 * GAP.len());
+    let widest_problem = problems.iter().map(|column| column.width + GAP.len()).max().unwrap_or(0);
+    let name_width = room.saturating_sub(widest_problem).clamp(NARROWEST_NAME, WIDEST_NAME);
+    let name = Column::new("contestant", rows, |row| (PLAIN, cut(row.name, name_width)));
+
+    let mut text = String::new();
+    let mut rest = problems.iter().peekable();
+    while let Some(first) = rest.next() {
+        let mut columns = vec![&rank, &name, first];
+        let mut used = name.width + GAP.len() + first.width;
+        while let Some(next) = rest.next_if(|next| used + GAP.len() + next.width <= room) {
+            used += GAP.len() + next.width;
+            columns.push(next);
+        }
+        columns.extend(rest.peek().is_none().then_some(&total));
+        text.push('\n');
+        text.extend((0..=rows.len()).map(|index| line(&columns, index)));
+    }
+    if standings.has_open_totals() {
+        text += &(paint(WARN, OPEN_TOTALS) + "\n");
+    }
+    text
+}
+
+fn line(columns: &[&Column], index: usize) -> String {
+    let cells = columns.iter().map(|column| {
+        let (style, text) = &column.cells[index];
+        paint(*style, text) + &padded("", column.width - text.width())
+    });
+    cells.collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"
+}
+
+fn cell(mark: Option<Mark>) -> (Style, String) {
+    mark.map_or((PLAIN, String::new()), |mark| (verdict_style(mark.colour()), mark.label()))
+}
+
+/// Keeps both ends, since names often differ only at one of them.
+fn cut(text: &str, width: usize) -> String {
+    let text = visible(text);
+    if text.width() <= width {
+        return text;
+    }
+    let take = |characters: &mut dyn Iterator<Item = char>, room: usize| {
+        let mut used = 0;
+        let fits = |character: &char| {
+            used += character.width().unwrap_or(0);
+            used <= room
+        };
+        characters.take_while(fits).collect::<Vec<_>>()
+    };
+    let (start, end) = (take(&mut text.chars(), width / 2), take(&mut text.chars().rev(), (width - 1) / 2));
+    start.iter().chain(&['…']).chain(end.iter().rev()).collect()
+}

@@ -1,0 +1,141 @@
+//! The files and folders that were handed in, without the litter. A zip counts as a folder.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::model::Diagnostic;
+use crate::package::Archive;
+
+const LITTER_NAMES: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
+const LITTER_ENDINGS: [&str; 11] = ["bak", "orig", "swp", "swo", "tmp", "pyc", "o", "obj", "class", "iml", "dSYM"];
+/// Files that lie beside a program and are no rival to it.
+const COMPANION_ENDINGS: [&str; 24] = [
+    "md", "txt", "pdf", "doc", "docx", "odt", "rtf", "tex", "png", "jpg", "jpeg", "html", "csv", "xlsx", "json", "xml",
+    "toml", "log", "in", "out", "ans", "h", "hpp", "exe",
+];
+
+#[derive(Clone)]
+pub struct Item {
+    /// Real, except that a link is not followed. For a zip, where its files are.
+    pub path: PathBuf,
+    /// The path among the submissions.
+    pub name: String,
+    /// What names a contestant or a problem: the last part of the name, without an ending.
+    pub title: String,
+    pub is_zip: bool,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    File,
+    Folder(Vec<Item>),
+    Unreadable(String),
+}
+
+pub fn read_tree(path: &Path, depth: usize, archives: &mut Vec<Archive>) -> Result<Vec<Item>, Diagnostic> {
+    let mut folder = path.canonicalize().map_err(|error| Diagnostic::new(path, error))?;
+    if Archive::is_zip(path) {
+        let archive = Archive::unpack(path)?;
+        folder.clone_from(&archive.folder);
+        archives.push(archive);
+    } else if !folder.is_dir() {
+        return Err(Diagnostic::new(path, "is neither a folder nor a zip; name a single program with -s"));
+    }
+    list(&folder, "", depth, Some(archives)).map_err(|why| Diagnostic::new(path, why))
+}
+
+/// Without `archives`, zips stay closed: one within a contestant's zip could grow without bound.
+fn list(
+    folder: &Path,
+    prefix: &str,
+    depth: usize,
+    mut archives: Option<&mut Vec<Archive>>,
+) -> Result<Vec<Item>, String> {
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.map_err(|error| format!("cannot be read: {}", error.kind()))?;
+    paths.retain(|path| !is_litter(path));
+    paths.sort();
+    Ok(paths.into_iter().map(|path| Item::read(path, prefix, depth, archives.as_deref_mut())).collect())
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+fn is_litter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || LITTER_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
+        // A folder called john.o is somebody's.
+        || (has_ending(path, &LITTER_ENDINGS) && (!path.is_dir() || name.ends_with(".dSYM")))
+}
+
+/// Macs store an accent apart from its letter.
+fn composed(name: Option<&OsStr>) -> String {
+    name.unwrap_or_default().to_string_lossy().nfc().collect()
+}
+
+impl Item {
+    fn read(mut path: PathBuf, prefix: &str, depth: usize, archives: Option<&mut Vec<Archive>>) -> Self {
+        let name = prefix.to_owned() + &composed(path.file_name());
+        let title = composed(if path.is_dir() { path.file_name() } else { path.file_stem() });
+        let is_zip = Archive::is_zip(&path) && !path.is_symlink();
+        let inner = format!("{name}/");
+        let children = match archives {
+            _ if !is_zip && !path.is_dir() => None,
+            // It could lead to another's work, or to the tests.
+            _ if path.is_symlink() => Some(Err("is a link to a folder, and those are not followed".into())),
+            // A project may go deeper, but nothing is looked for there.
+            _ if depth == 0 => None,
+            None if is_zip => Some(Err("is a zip within a zip; unpack it".into())),
+            Some(archives) if is_zip => {
+                Some(Archive::unpack(&path).map_err(|error| error.message).and_then(|archive| {
+                    path.clone_from(&archive.folder);
+                    archives.push(archive);
+                    list(&path, &inner, depth - 1, None)
+                }))
+            }
+            archives => Some(list(&path, &inner, depth - 1, archives)),
+        };
+        let content = children.map_or(Content::File, |listed| listed.map_or_else(Content::Unreadable, Content::Folder));
+        Self { path, name, title, is_zip, content }
+    }
+
+    pub fn children(&self) -> &[Item] {
+        if let Content::Folder(children) = &self.content { children } else { &[] }
+    }
+
+    pub fn fault(&self) -> Option<&str> {
+        if let Content::Unreadable(why) = &self.content { Some(why) } else { None }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        !matches!(self.content, Content::File)
+    }
+
+    pub fn is_empty_folder(&self) -> bool {
+        matches!(&self.content, Content::Folder(children) if children.iter().all(Self::is_empty_folder))
+    }
+
+    /// Without an ending, it is a Makefile or what a compiler made.
+    pub fn is_companion(&self) -> bool {
+        !self.is_folder() && (self.path.extension().is_none() || has_ending(&self.path, &COMPANION_ENDINGS))
+    }
+
+    /// With no ending, as some drives mark every file as executable.
+    pub fn is_executable(&self) -> bool {
+        self.path.extension().is_none() && self.path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+    }
+
+    pub fn warning(&self, top: &Path, message: &str) -> String {
+        Diagnostic::new(&top.join(&self.name), message).to_string()
+    }
+}

@@ -1,0 +1,73 @@
+// What a solution's row opens onto.
+
+const excerpt = (caption, text) => text && captioned(caption, element("pre", {}, text));
+const line = (kind, gutter, content) => element("span", { class: `line ${kind}`, "data-gutter": gutter }, content);
+
+function difference(rows) {
+  const signs = { Both: "\u00a0", Expected: "−", Actual: "+" };
+  const lines = rows.map(({ side, line: number, pieces }) =>
+    line(side, `${number} ${signs[side]}`, pieces.map(([changed, text]) => (changed ? element("mark", {}, text) : text))));
+  return captioned("first difference: − expected, + output", element("pre", { class: "diff" }, lines));
+}
+
+function evidence({ message, diff, detail: { explanation, input, output, dialogue, stderr, hint } }) {
+  return [
+    message && element("p", {}, message),
+    explanation && element("p", {}, element("b", {}, explanation.summary)),
+    explanation && element("div", { class: "beside boards" }, explanation.drawings.map(board)),
+    diff && difference(diff),
+    element("div", { class: "beside" },
+      excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
+      excerpt("stderr", stderr)),
+    hint && element("p", { class: "note" }, `Hint: ${hint}`),
+  ];
+}
+
+function testView({ name, verdict, time, memory, failure, score }) {
+  const facts = [VERDICTS[verdict][1]];
+  if (verdict !== "SKIP") facts.push(showTime(time), showMemory(memory));
+  if (score !== null) facts.push(`score ${score}`);
+  const isWithheld = isFeedback && !failure && !["AC", "SKIP", "JE"].includes(verdict);
+  return element("section", { class: "test" },
+    element("h3", {}, badge(verdict, verdict), ` ${name}`, element("span", { class: "conditions" }, facts.join(", "))),
+    failure ? evidence(failure) : isWithheld && element("p", { class: "note" }, "The contents of this test are not shown."));
+}
+
+function chart(caption, tests, measure, limit, show) {
+  const bars = tests.map((test) =>
+    element("span", { class: test.verdict, style: share(test[measure], limit), title: `${test.name}: ${show(test[measure])}` }));
+  const plot = { class: "plot", role: "img", "aria-label": `${caption}, against the limit`, "data-limit": `limit ${show(limit)}` };
+  return filled(captioned(caption, element("div", plot, bars)), { class: "chart" }, []);
+}
+
+function groupTable(groups) {
+  const heading = element("tr", {}, ["Group", "Verdict", "Score"].map((text) => element("th", { scope: "col" }, text)));
+  const rows = groups.map(({ name, verdict, score, max_score: most }) =>
+    element("tr", {},
+      element("td", {}, name),
+      element("td", {}, badge(verdict, verdict)),
+      element("td", {}, ["SKIP", "JE"].includes(verdict) ? "–" : String(+score.toFixed(6)), most !== null && ` of ${most}`)));
+  return element("div", { class: "scroll" }, element("table", {}, element("thead", {}, heading), element("tbody", {}, rows)));
+}
+
+function sourceView({ name, text }, isOpen) {
+  const lines = text.split("\n").map((content, index) => line("", index + 1, content));
+  const view = element("details", { class: "source" }, element("summary", {}, `source: ${name}`), element("pre", {}, lines));
+  view.open = isOpen;
+  return view;
+}
+
+function panel(solution) {
+  const { problem, message, groups, source, toolchain } = solution;
+  const tests = testsOf(solution);
+  const isRejected = solution.outcome === "CE";
+  return element("div", { class: "panel" },
+    excerpt(isRejected ? "compiler message" : solution.outcome, message),
+    element("div", { class: "tests", "aria-live": "polite" }),
+    groups.length > 0 && groupTable(groups),
+    solution.hasRun && element("div", { class: "beside" },
+      chart("CPU time by test", tests, "time", problem.timeLimit, showTime),
+      chart("memory by test", tests, "memory", problem.memoryLimit, showMemory)),
+    source.map((file, index) => sourceView(file, isRejected && index === 0)),
+    element("p", { class: "note" }, [solution.name, toolchain].filter(Boolean).join(" · ")));
+}
