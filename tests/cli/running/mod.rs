@@ -1,1 +1,11 @@
-//! Limits and isolation.
+//! Programs that misbehave, at each level of isolation and as each kind of user.
+
+mod escapes;
+mod fallback;
+mod leftovers;
+mod memory;
+mod processes;
+pub mod setting;
+mod storage;
+mod streams;
+mod time;

@@ -1,0 +1,67 @@
+//! Hosts that really lack a level of isolation.
+
+use super::setting::{Setting, cc, settings, staged};
+use crate::workspace::Outcome;
+
+/// Judges a program that tries to read its answer, unless `line` is another command.
+fn without(features: &str, setting: Setting, line: &str) -> Outcome {
+    let workspace = staged(include_str!("programs/escapes.c"), &["read ~/p/1.ans"]);
+    workspace.write("forbid.c", include_str!("programs/forbid.c"));
+    cc(&workspace, "-o forbid forbid.c");
+    let forbid = workspace.path("forbid");
+    let mut command = setting.accolade(&workspace, &[forbid.to_str().unwrap(), features], line);
+    if line == "doctor" {
+        // Trying every toolchain of the host would take long.
+        command.env("PATH", "/nowhere");
+    }
+    workspace.finish(command)
+}
+
+fn with_landlock() -> impl Iterator<Item = Setting> {
+    settings().filter(|setting| setting.level == "landlock")
+}
+
+#[test]
+fn auto_falls_back_to_landlock_and_says_so() {
+    for setting in with_landlock() {
+        for features in ["namespaces", "mounts"] {
+            let outcome = without(features, setting, "run p -s a.c -r run.json");
+            assert_eq!((&outcome.json["sandbox"], outcome.verdicts()), (&"landlock".into(), "WA".into()));
+            outcome.assert_says("landlock");
+        }
+    }
+}
+
+#[test]
+fn a_level_that_was_asked_for_is_never_weakened() {
+    for setting in with_landlock() {
+        let outcome = without("namespaces", setting, "run p -s a.c --sandbox namespaces -r run.json");
+        assert!(outcome.code == 2 && outcome.json.is_null());
+        outcome.assert_says("cannot create namespaces");
+    }
+}
+
+#[test]
+fn without_either_level_only_off_runs() {
+    for setting in with_landlock() {
+        let refused = without("namespaces,landlock", setting, "run p -s a.c -r run.json");
+        assert!(refused.code == 2 && refused.json.is_null());
+        refused.assert_says("--sandbox off");
+        let off = without("namespaces,landlock", setting, "run p -s a.c --sandbox off -r run.json");
+        assert_eq!((&off.json["sandbox"], off.verdicts()), (&"off".into(), "AC".into()));
+    }
+}
+
+#[test]
+fn doctor_tells_why_a_level_fails_and_how_to_mend_it() {
+    for setting in with_landlock() {
+        let weaker = without("namespaces", setting, "doctor");
+        assert_eq!(weaker.code, 0);
+        weaker.assert_says("unavailable: cannot create namespaces");
+        weaker.assert_says("landlock    works, and is what --sandbox auto uses");
+        let none = without("namespaces,landlock", setting, "doctor");
+        assert_eq!(none.code, 2);
+        none.assert_says("`lsm=`");
+        none.assert_says("--sandbox off");
+    }
+}

@@ -1,0 +1,105 @@
+use super::setting::{Setting, expect, levels, settings, staged};
+use crate::workspace::{Workspace, has};
+
+const PROGRAM: &str = include_str!("programs/memory.c");
+
+#[test]
+fn too_much_memory_is_mle_however_the_program_ends() {
+    let acts = ["touch 1024", "fill_global", "ask_or_abort 102400", "recurse 400"];
+    expect(PROGRAM, "-m 64", &acts.map(|act| (act, "MLE", "64 MiB")));
+}
+
+#[test]
+fn reserved_memory_and_a_deep_stack_are_allowed() {
+    expect(PROGRAM, "", &[("reserve 4096", "AC", ""), ("recurse 100", "AC", "")]);
+}
+
+#[test]
+fn memory_cannot_be_hidden() {
+    let cases = [
+        ("hold_in_four_children 24", "MLE", ""),
+        ("hold_after_main_thread 128", "MLE", ""),
+        ("hold_in_shared_map 128", "MLE", ""),
+        ("hold_in_memfd 128", "RTE", "exit code 3"),
+    ];
+    expect(PROGRAM, "-m 64", &cases);
+}
+
+#[test]
+fn memory_within_the_limit_is_counted_once() {
+    for test in expect(PROGRAM, "-m 64", &[("touch 40", "AC", ""), ("share_with_four_children 40", "AC", "")]) {
+        assert!((39 << 10..48 << 10).contains(&test["memory_kib"].as_u64().unwrap()), "{test}");
+    }
+}
+
+#[test]
+fn globals_larger_than_the_host_are_mle() {
+    let source = "char grid[1L << 42]; int main(int n, char **v) { for (long i = 0; i < 1 << 30; i++) grid[i * n] = 1; }";
+    let language = "[c]\nbuild = 'cc -mcmodel=large -fno-pie -no-pie -o program {sources}'";
+    for setting in settings() {
+        let workspace = staged(source, &["none"]);
+        workspace.write(".config/accolade/languages.toml", language);
+        assert_eq!(setting.run(&workspace, "p -s a.c").verdicts(), "MLE");
+    }
+}
+
+#[test]
+fn a_tiny_program_is_tiny_while_the_harness_is_large() {
+    for setting in settings() {
+        let workspace = staged(PROGRAM, &["nothing"]);
+        // The harness holds a program's files while it builds it.
+        workspace.write("large/a.sh", "echo done");
+        workspace.write("large/ballast", vec![b'x'; 48 << 20]);
+        let outcome = setting.run(&workspace, "p -s large -s a.c -j 1");
+        assert_eq!(outcome.verdicts(), "AC AC");
+        assert!(outcome.result("a.c")["tests"][0]["memory_kib"].as_u64().unwrap() < 12 << 10);
+    }
+}
+
+/// The program keeps as many MiB as its input says: most of the limit, four times the limit, and
+/// more than any host has.
+fn keeps_memory(settings: impl Iterator<Item = Setting>, name: &str, source: &str) {
+    for setting in settings {
+        let workspace: Workspace = staged("", &["200", "1024", "100000000"]);
+        workspace.write(name, source);
+        assert_eq!(setting.run(&workspace, &format!("p -s {name} -t 20")).test_verdicts(name), "AC MLE MLE");
+    }
+}
+
+#[test]
+fn cpp_runs_out_of_memory() {
+    let source = "#include <cstdio>\n#include <vector>\nstd::vector<char> kept;
+        int main() { long n; scanf(\"%ld\", &n); kept.assign(n << 20, 1); puts(\"done\"); }";
+    if has(&["g++"]) {
+        keeps_memory(settings(), "a.cpp", source);
+    }
+}
+
+#[test]
+fn rust_runs_out_of_memory() {
+    let source = r#"fn main() {
+        let n: usize = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+        std::hint::black_box(vec![1u8; n << 20]);
+        println!("done");
+    }"#;
+    keeps_memory(levels(), "a.rs", source);
+}
+
+#[test]
+fn python_runs_out_of_memory() {
+    if has(&["python3"]) {
+        keeps_memory(levels(), "a.py", "kept = b'x' * (int(input()) << 20)\nprint('done')");
+    }
+}
+
+#[test]
+fn java_runs_out_of_memory() {
+    let source = r#"public class Main { public static void main(String[] arguments) {
+        long[] kept = new long[(int) Math.min(new java.util.Scanner(System.in).nextLong() << 17, 2000000000)];
+        java.util.Arrays.fill(kept, 1);
+        System.out.println("done");
+    } }"#;
+    if has(&["javac", "java"]) {
+        keeps_memory(settings(), "Main.java", source);
+    }
+}

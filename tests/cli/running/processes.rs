@@ -1,0 +1,13 @@
+use super::setting::expect;
+
+const PROGRAM: &str = include_str!("programs/processes.c");
+
+#[test]
+fn threads_and_children_work_up_to_the_limit() {
+    expect(PROGRAM, "", &[("use_64_threads", "AC", ""), ("run_300_in_turn", "AC", "")]);
+}
+
+#[test]
+fn children_that_were_never_waited_for_count_too() {
+    expect(PROGRAM, "", &[("leave_200_zombies", "RTE", "limit on processes")]);
+}

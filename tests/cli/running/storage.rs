@@ -1,0 +1,76 @@
+//! A cache or a disk that fails is the host's fault.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use super::setting::{levels, settings, staged};
+use crate::workspace::{Outcome, has, skip};
+
+const PROGRAM: &str = include_str!("programs/streams.c");
+
+#[test]
+fn an_unwritable_cache_is_a_clear_error() {
+    for setting in settings() {
+        let workspace = staged(PROGRAM, &["nothing"]);
+        // Permissions do not stop root, but a file in a folder's place does.
+        workspace.write(".cache/builds", "");
+        fs::set_permissions(workspace.path(".cache"), Permissions::from_mode(0o555)).unwrap();
+        let outcome = setting.run(&workspace, "p -s a.c");
+        fs::set_permissions(workspace.path(".cache"), Permissions::from_mode(0o755)).unwrap();
+        assert_eq!(outcome.code, 2);
+        outcome.assert_says("cannot write the cache");
+        outcome.assert_says("ACCOLADE_CACHE_DIR");
+    }
+}
+
+/// Judges at both levels with the cache on a small file system that nothing else can see.
+fn with_cache_on(mount_options: &str, program: &str, act: &str) -> Vec<(&'static str, Outcome)> {
+    let probe = || Command::new("unshare").args(["-Urm", "mount", "-t", "tmpfs", "small", "/tmp"]).output().unwrap();
+    if !has(&["unshare"]) {
+        return Vec::new();
+    } else if !probe().status.success() {
+        skip("this host forbids private mounts");
+        return Vec::new();
+    }
+    let script = format!("mkdir .cache && mount -t tmpfs -o {mount_options} small .cache && exec \"$@\"");
+    let launcher = ["unshare", "-Urm", "sh", "-c", &script, "sh"];
+    let judged = levels().map(|setting| {
+        let workspace = staged(program, &[act]);
+        (setting.level, workspace.finish(setting.command(&workspace, &launcher, "p -s a.c")))
+    });
+    judged.collect()
+}
+
+#[test]
+fn a_disk_that_fills_during_a_build_is_no_compile_error() {
+    // An empty program fits, and a linker removes what it could not finish.
+    let large = "char table[12 << 20] = {1}; int main(int count, char **words) { return table[count]; }";
+    for (_, outcome) in with_cache_on("size=8m", large, "nothing") {
+        assert_eq!((outcome.code, outcome.verdicts()), (2, "JE".into()));
+        outcome.assert_says("ACCOLADE_CACHE_DIR");
+    }
+}
+
+#[test]
+fn a_disk_that_fills_during_a_test_is_not_the_solutions_fault() {
+    // It ignores the failed write, cleans up, and gives a wrong answer.
+    let careless = r#"#include "act.h"
+        int main(void) {
+            static char data[100 * MIB];
+            int file = creat("data", 0600);
+            puts(write(file, data, sizeof data) == sizeof data ? "done" : "short");
+            unlink("data");
+        }"#;
+    for (level, outcome) in with_cache_on("size=80m", careless, "nothing") {
+        // Under namespaces the scratch folder is in memory.
+        assert_eq!(outcome.verdicts(), if level == "namespaces" { "AC" } else { "JE" });
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_hold_programs_is_a_judge_error() {
+    for (_, outcome) in with_cache_on("noexec", PROGRAM, "nothing") {
+        assert_eq!((outcome.code, outcome.verdicts()), (2, "JE".into()));
+    }
+}
