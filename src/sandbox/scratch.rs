@@ -64,7 +64,9 @@ impl Scratch {
 
     /// Whether the file system beneath has no room left.
     pub(super) fn is_full(&self) -> bool {
-        fstatvfs(&self.folder).is_ok_and(|room| room.f_bavail == 0 || (room.f_files > 0 && room.f_favail == 0))
+        let lacks = |total: u64, free: u64| total > 0 && free == 0;
+        fstatvfs(&self.folder)
+            .is_ok_and(|room| lacks(room.f_blocks, room.f_bavail) || lacks(room.f_files, room.f_favail))
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {

@@ -37,16 +37,19 @@ impl Usage {
     pub fn sample(&mut self, members: &[Pid]) -> Duration {
         // Parents come first, so a child that is reaped meanwhile is missed, not counted twice.
         let mut live_cpu = Duration::ZERO;
-        let mut faults = 0;
+        let (mut faults, mut tasks) = (0, 0);
         for &pid in members {
             let (waited_for, own_faults) = children_cpu_and_faults(pid).unwrap_or_default();
             let Some(own) = own_cpu(pid) else { continue };
             self.cpu_by_process.insert(pid, own);
             live_cpu += own + waited_for;
             faults += own_faults;
+            // Counted here, because one that has ended but was not waited for has no status.
+            tasks += 1;
         }
         let processes: Vec<_> = members.iter().filter_map(|&pid| Process::read(pid)).collect();
-        let tasks = processes.iter().filter_map(|process| field(&process.status, "Threads:")).sum();
+        let threads = processes.iter().filter_map(|process| field(&process.status, "Threads:"));
+        tasks += threads.map(|count| count.saturating_sub(1)).sum::<u64>();
         self.peak_tasks = self.peak_tasks.max(tasks);
         self.sample_memory(&processes, faults);
         live_cpu

@@ -13,7 +13,7 @@ use super::Helper;
 use super::family::Family;
 use super::spawn::spawn;
 use super::usage::{Usage, longest_wait_for_a_core};
-use crate::model::Isolation;
+use crate::model::{Isolation, MIB, show_size};
 use crate::sandbox::protocol::{self, Request};
 use crate::sandbox::scratch::MOST_ENTRIES;
 use crate::sandbox::{Command, Ending, Facts, Fault, Stop, host};
@@ -21,6 +21,8 @@ use crate::sandbox::{Command, Ending, Facts, Fault, Stop, host};
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// Costlier checks are made at every so many polls.
 const SLOW_POLL: u32 = 8;
+/// Compilers and checkers may write gigabytes, but hardly any needs more than this.
+const MOST_ROOM_REQUIRED: u64 = 256 * MIB;
 
 struct Watch<'a> {
     helper: &'a Helper,
@@ -36,6 +38,9 @@ struct Watch<'a> {
 
 impl Helper {
     pub(super) fn run(&mut self, command: &Command, streams: Vec<OwnedFd>) -> Result<Facts, Fault> {
+        if self.setup.isolation != Isolation::Namespaces {
+            self.require_room()?;
+        }
         let started = Instant::now();
         let (leader, ended) = spawn(self, command, streams)?;
         let watch = Watch {
@@ -57,6 +62,19 @@ impl Helper {
             }
         }
         Ok(facts)
+    }
+
+    /// Afterwards is too late to ask: a program that finds the disk full may clean up, then fail.
+    fn require_room(&self) -> Result<(), Fault> {
+        let required = self.setup.scratch_bytes.min(MOST_ROOM_REQUIRED);
+        // Some file systems report no size at all.
+        if rustix::fs::statvfs(".").is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < required) {
+            let required = show_size(required);
+            return Err(Fault::Lasting(format!(
+                "the cache's disk has less than {required} free; set ACCOLADE_CACHE_DIR to a folder with room"
+            )));
+        }
+        Ok(())
     }
 }
 
