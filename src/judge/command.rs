@@ -5,8 +5,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::{BuildError, Executable, Judge};
-use crate::language::{Shebang, is_elf, libraries, with_imports};
-use crate::model::Source;
+use crate::language::{Shebang, is_elf, is_native, libraries, with_imports};
+use crate::model::{Isolation, Source};
 
 impl Judge<'_> {
     pub(super) fn builtin(&self, name: &str) -> Result<Executable, BuildError> {
@@ -24,6 +24,10 @@ impl Judge<'_> {
         if is_elf(path) {
             if path.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 == 0) {
                 return Err(BuildError::Unavailable("the file is not executable; `chmod +x` makes it so".into()));
+            }
+            if !is_native(path) && self.isolation != Isolation::Off {
+                let reason = format!("the sandbox runs only 64-bit programs for {}", std::env::consts::ARCH);
+                return Err(BuildError::Unavailable(reason));
             }
             let word = self.expose(path, &mut executable);
             use_libraries(word.as_ref(), &mut executable);

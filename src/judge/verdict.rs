@@ -8,6 +8,7 @@ use super::Executable;
 use crate::language::loaded_size;
 use crate::model::{Limits, Verdict, show_size, show_time};
 use crate::sandbox::{Ending, Finished, Stop, largest_allocation};
+use crate::text::shortened;
 
 /// Gives nothing if the program ended well within its limits.
 pub fn of_run(finished: &Finished, executable: &Executable, limits: Limits) -> Option<(Verdict, String)> {
@@ -34,8 +35,22 @@ pub fn of_run(finished: &Finished, executable: &Executable, limits: Limits) -> O
         None if matches!(facts.ending, Ending::Signalled(_)) && has_huge_globals() => {
             (Verdict::Mle, format!("its global variables need far more than {memory}"))
         }
-        _ => out_of_memory(finished, executable, limits).unwrap_or((Verdict::Rte, facts.ending.to_string())),
+        _ => out_of_memory(finished, executable, limits)
+            .or_else(|| failed_to_load(finished, executable))
+            .unwrap_or((Verdict::Rte, facts.ending.to_string())),
     })
+}
+
+/// A binary from another machine may need a library, or a version of one, that this host lacks.
+/// The dynamic loader then says so, after the program's name.
+fn failed_to_load(finished: &Finished, executable: &Executable) -> Option<(Verdict, String)> {
+    let line = finished.stderr.lines().next()?;
+    let complaint = line.strip_prefix(executable.words[0].as_encoded_bytes())?.strip_prefix(b": ")?;
+    let is_the_loaders = complaint.starts_with(b"error while loading shared libraries")
+        || complaint.contains_str("' not found (required by ");
+    let is_prebuilt = executable.folder.is_none();
+    (is_the_loaders && is_prebuilt)
+        .then(|| (Verdict::Je, format!("it cannot start on this host: {}", shortened(complaint, 200))))
 }
 
 /// A runtime with a heap limit of its own says so on stderr. If that happens in a second thread,

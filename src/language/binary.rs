@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use elf::ElfStream;
-use elf::abi::{DT_NEEDED, DT_RPATH, DT_RUNPATH, PT_LOAD, SHT_DYNAMIC};
+use elf::abi::{DT_NEEDED, DT_RPATH, DT_RUNPATH, ELFCLASS64, EM_AARCH64, EM_X86_64, PT_LOAD, SHT_DYNAMIC};
 use elf::endian::AnyEndian;
 
 fn start_of(path: &Path) -> Vec<u8> {
@@ -19,6 +19,14 @@ fn start_of(path: &Path) -> Vec<u8> {
 
 pub fn is_elf(path: &Path) -> bool {
     start_of(path).starts_with(b"\x7fELF")
+}
+
+/// Whether an ELF file is for this host's 64-bit processor.
+pub fn is_native(path: &Path) -> bool {
+    let machine = if cfg!(target_arch = "aarch64") { EM_AARCH64 } else { EM_X86_64 };
+    let start = start_of(path);
+    // The class and the machine, at their offsets in elf(5).
+    start.get(4) == Some(&ELFCLASS64) && start.get(18..20) == Some(&machine.to_le_bytes())
 }
 
 /// The interpreter and arguments on a script's `#!` line, without any `env`.
