@@ -62,9 +62,8 @@ fn stdin_neither_leads_to_the_answer_nor_takes_writes() {
 fn the_compiler_cannot_read_the_answer() {
     for setting in settings() {
         let workspace = Workspace::new(&[("1.in", ""), ("1.ans", "42\n")]);
-        let including = |path: &str| {
-            format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\",\n#include \"{path}\"\n); }}")
-        };
+        let including =
+            |path: &str| format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\",\n#include \"{path}\"\n); }}");
         workspace.write("absolute.c", including(workspace.path("1.ans").to_str().unwrap()));
         workspace.write("relative.c", including("1.ans"));
         workspace.write("linked.c", including("link.h"));

@@ -34,7 +34,8 @@ fn memory_within_the_limit_is_counted_once() {
 
 #[test]
 fn globals_larger_than_the_host_are_mle() {
-    let source = "char grid[1L << 42]; int main(int n, char **v) { for (long i = 0; i < 1 << 30; i++) grid[i * n] = 1; }";
+    let source =
+        "char grid[1L << 42]; int main(int n, char **v) { for (long i = 0; i < 1 << 30; i++) grid[i * n] = 1; }";
     let language = "[c]\nbuild = 'cc -mcmodel=large -fno-pie -no-pie -o program {sources}'";
     for setting in settings() {
         let workspace = staged(source, &["none"]);

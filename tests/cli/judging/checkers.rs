@@ -1,0 +1,35 @@
+//! A program as the checker.
+
+use super::adding;
+use crate::running::setting::settings;
+use crate::workspace::has;
+
+#[test]
+fn a_checker_gets_the_input_output_and_answer() {
+    let checker = r#"read a b < "$1"; read got < "$2"; read best < "$3"
+        [ "$a $b $best" = "20 22 42" ] || exit 3
+        [ "$got" -ge "$best" ] || { echo "$got is too small" >&2; exit 1; }"#;
+    for setting in settings() {
+        let workspace = adding(&[("check.sh", checker), ("problem.toml", "checker = 'check.sh'")]);
+        let outcome = setting.run(&workspace, "-c 'echo 50' -c 'echo 7' -c false");
+        assert_eq!(outcome.verdicts(), "AC WA RTE");
+        assert_eq!(outcome.result("echo 7")["tests"][0]["message"], "7 is too small");
+    }
+}
+
+#[test]
+fn a_broken_checker_is_a_judge_error() {
+    let cases = [
+        ("fails.sh", "exit 3", "exit code 3"),
+        ("crashes.sh", "kill -SEGV $$", "SIGSEGV"),
+        ("unfinished.c", "int main( {", "unfinished.c"),
+        ("raises.py", "raise ValueError('oops')", "oops"),
+    ];
+    for (name, source, message) in cases {
+        if !name.ends_with(".py") || has(&["python3"]) {
+            let outcome = adding(&[(name, source)]).run(&format!("-c 'echo 42' --checker {name}"));
+            assert_eq!((outcome.code, outcome.verdicts()), (2, "JE".into()));
+            outcome.assert_says(message);
+        }
+    }
+}

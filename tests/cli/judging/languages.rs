@@ -1,0 +1,71 @@
+//! Each language builds and runs at both levels, and its faults get the right verdict.
+
+use std::fs;
+
+use super::{SUM_C, adding};
+use crate::running::setting::{Setting, levels, settings};
+use crate::workspace::has;
+
+fn adds(settings: impl Iterator<Item = Setting>, tools: &[&str], name: &str, source: &str) {
+    if !has(tools) {
+        return;
+    }
+    for setting in settings {
+        let broken = format!("broken-{name}");
+        // The second input is no pair of numbers, so the program fails.
+        let workspace = adding(&[(name, source), (&broken, "} ) ]"), ("2.in", "x"), ("2.ans", "0")]);
+        let outcome = setting.run(&workspace, &format!("-s {broken} -s {name} -t 10 -m 256"));
+        assert_eq!(outcome.verdicts(), "CE RTE");
+        assert_eq!(outcome.json["results"][1]["tests"][0]["verdict"], "AC");
+        assert_eq!(fs::read_to_string(workspace.path(name)).unwrap(), source);
+    }
+}
+
+#[test]
+fn c() {
+    adds(settings(), &["cc"], "a.c", SUM_C);
+}
+
+#[test]
+fn cpp() {
+    let source =
+        "#include <iostream>\nint main() { int a, b; if (!(std::cin >> a >> b)) throw 1; std::cout << a + b; }";
+    adds(levels(), &["g++"], "a.cpp", source);
+}
+
+#[test]
+fn rust() {
+    let source = r#"fn main() {
+        let input = std::io::read_to_string(std::io::stdin()).unwrap();
+        println!("{}", input.split_whitespace().map(|word| word.parse::<i32>().unwrap()).sum::<i32>());
+    }"#;
+    adds(levels(), &["rustc"], "a.rs", source);
+}
+
+#[test]
+fn python() {
+    let source = "import asyncio\nasync def main(): print(sum(map(int, open(0).read().split())))\nasyncio.run(main())";
+    adds(levels(), &["python3"], "a.py", source);
+}
+
+#[test]
+fn pypy() {
+    adds(levels(), &["pypy3"], "a.py", "#!/usr/bin/env pypy3\nprint(sum(map(int, input().split())))");
+}
+
+#[test]
+fn java_whatever_its_file_is_called() {
+    let source = "public class Main { public static void main(String[] arguments) {
+        var input = new java.util.Scanner(System.in);
+        System.out.println(input.nextInt() + input.nextInt());
+    } }";
+    adds(settings(), &["javac", "java"], "alice_v2.java", source);
+}
+
+#[test]
+fn javascript() {
+    let source = "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(BigInt);
+        const depth = n => n && depth(n - 1) + 1;
+        console.log(`${a + b + BigInt(depth(200000) - 200000)}`);";
+    adds(levels(), &["node"], "a.js", source);
+}
