@@ -14,11 +14,13 @@ function evidence({ message, diff, detail: { explanation, input, output, dialogu
   return [
     message && element("p", {}, message),
     explanation && element("p", {}, element("b", {}, explanation.summary)),
-    explanation && element("div", { class: "beside boards" }, explanation.drawings.map(board)),
-    diff && difference(diff),
     element("div", { class: "beside" },
-      excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
-      excerpt("stderr", stderr)),
+      explanation?.drawings.length > 0 && element("div", { class: "beside boards" }, explanation.drawings.map(board)),
+      element("div", { class: "texts" },
+        diff && difference(diff),
+        element("div", { class: "beside" },
+          excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
+          excerpt("stderr", stderr)))),
     hint && element("p", { class: "note" }, `Hint: ${hint}`),
   ];
 }

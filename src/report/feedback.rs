@@ -68,7 +68,7 @@ fn file_name(contestant: &str, has_namesake: bool) -> String {
     let safe =
         |(index, c): (usize, char)| if c.is_alphanumeric() || (index > 0 && " -.,'".contains(c)) { c } else { '_' };
     let stem: String = contestant.chars().take(LONGEST_STEM).enumerate().map(safe).collect();
-    if stem == contestant && !has_namesake {
+    if stem == contestant && !stem.is_empty() && !has_namesake {
         return format!("{stem}.html");
     }
     format!("{stem}~{:.12}.html", blake3::hash(contestant.as_bytes()).to_hex().as_str())

@@ -35,6 +35,10 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     if !faults.is_empty() {
         report.add_test_suite(suite("accolade", "accolade", faults));
     }
+    if let Some(first) = report.test_suites.first_mut().filter(|_| !run.warnings.is_empty()) {
+        let warnings: Vec<_> = run.warnings.iter().map(|warning| format!("warning: {}", visible(warning))).collect();
+        first.set_system_err(warnings.join("\n"));
+    }
     report.serialize(out).map_err(io::Error::other)
 }
 

@@ -29,13 +29,17 @@ pub struct Mark<'a> {
     pub index: usize,
     /// False if an interruption may have cost it tests.
     is_finished: bool,
+    has_scoring_rules: bool,
 }
 
 pub fn marks(run: &Run) -> impl Iterator<Item = Mark<'_>> {
     let problems: HashMap<_, _> = run.problems.iter().map(|problem| (&problem.name, problem)).collect();
+    let scored: HashSet<_> = run.results.iter().filter_map(|result| result.score.and(Some(&result.problem))).collect();
     run.results.iter().enumerate().filter_map(move |(index, result)| {
         let is_finished = run.complete || result.count(Verdict::Skip) == 0;
-        Some(Mark { problem: problems.get(&result.problem)?, result, index, is_finished })
+        let problem = *problems.get(&result.problem)?;
+        let has_scoring_rules = problem.max_score.is_some() || scored.contains(&problem.name);
+        Some(Mark { problem, result, index, is_finished, has_scoring_rules })
     })
 }
 
@@ -96,7 +100,7 @@ impl Row<'_> {
 impl Mark<'_> {
     /// The score, else the number of tests passed. Nothing if the fault is not the solution's.
     pub fn points(&self) -> Option<f64> {
-        let Self { problem, result, .. } = self;
+        let result = self.result;
         match result.verdict {
             _ if result.missing => Some(0.0),
             Verdict::Skip => None,
@@ -105,7 +109,7 @@ impl Mark<'_> {
             _ if !self.is_finished => None,
             _ if result.score.is_some() => result.score.map(figures::rounded),
             // Tests passed are not the points of a problem that has scoring rules.
-            _ if problem.max_score.is_some() => None,
+            _ if self.has_scoring_rules => None,
             _ => Some(result.count(Verdict::Ac) as f64),
         }
     }

@@ -87,7 +87,7 @@ fn naive(answer: &[u8], output: &[u8], spacing: Spacing) -> bool {
 }
 
 fn similar_texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
-    let piece = || prop::sample::select(&[&b""[..], b" ", b"\n", b"\r\n", b"\x0b", b"a", b"1", b"\0", b"\xff"][..]);
+    let piece = || prop::sample::select(vec![&b""[..], b" ", b"\n", b"\r\n", b"\x0b", b"a", b"1", b"\0", b"\xff"]);
     let pair = (piece(), piece(), 0..5).prop_map(|(left, right, same)| (left, if same > 0 { left } else { right }));
     prop::collection::vec(pair, 0..14).prop_map(|pairs| {
         let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();

@@ -4,10 +4,12 @@ use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
+use crate::model::ProblemSummary;
 use crate::report::standings::{Mark, OPEN_TOTALS, Row, Standings};
 use crate::text::visible;
 
 const GAP: &str = "  ";
+// What names and headings are cut to, if the whole table does not fit.
 const WIDEST_NAME: usize = 32;
 const NARROWEST_NAME: usize = 10;
 const WIDEST_HEADING: usize = 18;
@@ -20,7 +22,7 @@ struct Column {
 
 impl Column {
     fn new(heading: &str, rows: &[Row], cell: impl Fn(&Row) -> (Style, String)) -> Self {
-        let heading = (BOLD.underline(), cut(heading, WIDEST_HEADING));
+        let heading = (BOLD.underline(), heading.to_owned());
         let cells: Vec<_> = [heading].into_iter().chain(rows.iter().map(cell)).collect();
         Self { width: cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0), cells }
     }
@@ -28,15 +30,22 @@ impl Column {
 
 pub fn table(standings: &Standings, window: usize) -> String {
     let rows = &standings.rows;
-    let problems = standings.problems.iter().enumerate();
-    let problems: Vec<_> =
-        problems.map(|(index, problem)| Column::new(&problem.name, rows, |row| cell(row.cells[index]))).collect();
     let rank = Column::new("#", rows, |row| (DIM, row.rank_text()));
     let total = Column::new("total", rows, |row| (BOLD, row.total_text()));
     let room = window.saturating_sub(rank.width + total.width + 2 * GAP.len());
-    let widest_problem = problems.iter().map(|column| column.width + GAP.len()).max().unwrap_or(0);
-    let name_width = room.saturating_sub(widest_problem).clamp(NARROWEST_NAME, WIDEST_NAME);
-    let name = Column::new("contestant", rows, |row| (PLAIN, cut(row.name, name_width)));
+    let names = |width| Column::new("contestant", rows, |row| (PLAIN, cut(row.name, width)));
+    let problem_columns = |width| {
+        let column = |(index, problem): (usize, &&ProblemSummary)| {
+            Column::new(&cut(&problem.name, width), rows, |row| cell(row.cells[index]))
+        };
+        standings.problems.iter().enumerate().map(column).collect::<Vec<_>>()
+    };
+    let (mut name, mut problems) = (names(usize::MAX), problem_columns(usize::MAX));
+    if name.width + problems.iter().map(|column| GAP.len() + column.width).sum::<usize>() > room {
+        problems = problem_columns(WIDEST_HEADING);
+        let widest = problems.iter().map(|column| GAP.len() + column.width).max().unwrap_or(0);
+        name = names(room.saturating_sub(widest).clamp(NARROWEST_NAME, WIDEST_NAME));
+    }
 
     let mut text = String::new();
     let mut rest = problems.iter().peekable();

@@ -1,1 +1,73 @@
 //! Grading a class, and the report files.
+
+mod browser;
+mod feedback;
+mod formats;
+mod hostile;
+mod layouts;
+mod saved_runs;
+mod standings;
+
+use std::fs;
+
+use crate::workspace::{Outcome, Workspace};
+
+const ADDS: &str = "read a b\necho $((a + b))\n";
+const NEGATES: &str = "read a\necho $((-a))\n";
+/// Right on the sample only.
+const PRINTS_THREE: &str = "echo 3\n";
+
+/// Two problems, `negate` with one test and `sum` with a sample and a hidden test, and these files.
+fn course(files: &[(&str, &str)]) -> Workspace {
+    let problems = [
+        ("problems/negate/1.in", "5\n"),
+        ("problems/negate/1.ans", "-5\n"),
+        ("problems/sum/sample.in", "1 2\n"),
+        ("problems/sum/sample.ans", "3\n"),
+        ("problems/sum/secret.in", "710000 4242\n"),
+        ("problems/sum/secret.ans", "714242\n"),
+    ];
+    Workspace::new(&[&problems, files].concat())
+}
+
+fn read(workspace: &Workspace, name: &str) -> String {
+    fs::read_to_string(workspace.path(name)).unwrap()
+}
+
+fn file_names(workspace: &Workspace, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(workspace.path(folder)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+/// The lines of a CSV report, without its header.
+fn sheet(workspace: &Workspace) -> Vec<String> {
+    read(workspace, "grades.csv").lines().skip(1).map(String::from).collect()
+}
+
+/// The rows of the terminal's standings, with single spaces.
+fn standings(outcome: &Outcome) -> Vec<String> {
+    let rows = outcome.stdout.lines().skip_while(|line| !line.starts_with('#')).skip(1);
+    rows.take_while(|line| !line.is_empty()).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+}
+
+/// Each JUnit case that did not pass, as in "sum.bob secret failure WA".
+fn junit_faults(workspace: &Workspace) -> Vec<String> {
+    let text = read(workspace, "junit.xml");
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let faults =
+        document.descendants().filter(|node| ["failure", "error", "skipped"].contains(&node.tag_name().name()));
+    let describe = |fault: roxmltree::Node| {
+        let [class, name] = ["classname", "name"].map(|key| fault.parent().unwrap().attribute(key).unwrap());
+        format!("{class} {name} {} {}", fault.tag_name().name(), fault.attribute("type").unwrap())
+    };
+    faults.map(describe).collect()
+}
+
+/// A workspace that holds the saved run of schema 1 as `saved.json`, after `edit`.
+fn saved_run(edit: impl FnOnce(&mut serde_json::Value)) -> Workspace {
+    let mut run = serde_json::from_str(include_str!("../../fixtures/run-schema-1.json")).unwrap();
+    edit(&mut run);
+    Workspace::new(&[("saved.json", &run.to_string())])
+}

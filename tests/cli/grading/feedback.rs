@@ -1,0 +1,76 @@
+//! A contestant's page holds their own work, and nothing of hidden tests.
+
+use super::browser::evaluate;
+use super::*;
+use crate::workspace::has;
+
+/// Puts the input into its output, its stderr and its exit code.
+const SPIES: &str = "read a b\necho \"out $b\"\necho \"err $b\" >&2\n[ $a = 1 ] || exit $((b % 100))\n";
+
+#[test]
+fn hidden_tests_and_other_contestants_are_left_out() {
+    let workspace = course(&[("class/spy/sum.sh", SPIES), ("class/rival/sum.sh", ADDS), ("class/rival/extra.sh", "")]);
+    let outcome = workspace.run("--submissions class --feedback pages");
+    assert_eq!((outcome.code, file_names(&workspace, "pages")), (0, vec!["rival.html".into(), "spy.html".into()]));
+    let page = read(&workspace, "pages/spy.html");
+    assert!(page.contains("err 2") && page.contains("b % 100"));
+    for secret in ["710000", "err 4242", "out 4242", "714242", "code 42", "rival", "a + b", "--submissions"] {
+        assert!(!page.contains(secret), "{secret}");
+    }
+    if has(&["chromium"]) {
+        let script = "all('.cell.RTE')[0].click(); return [text(one('h1')), text(one('.test p'))]";
+        let shown = ["Feedback for spy", "The contents of this test are not shown."];
+        assert_eq!(evaluate(&workspace, "pages/spy.html", script), serde_json::json!(shown));
+    }
+
+    workspace.write("saved.json", outcome.json.to_string());
+    assert_eq!(workspace.accolade("report saved.json --feedback pages --reveal-tests").code, 0);
+    let page = read(&workspace, "pages/spy.html");
+    assert!(page.contains("710000 4242") && page.contains("code 42") && !page.contains("rival"));
+}
+
+#[test]
+fn explanations_hints_and_the_checkers_faults_are_left_out() {
+    let workspace = saved_run(|run| {
+        run["results"][1]["tests"][4]["detail"]["hint"] = "SECRET".into();
+        run["results"][1]["tests"][4]["detail"]["dialogue"] = "SECRET".into();
+        run["results"][1]["tests"][0]["verdict"] = "JE".into();
+        run["results"][1]["tests"][0]["message"] = "SECRET".into();
+        run["results"][6]["verdict"] = "JE".into();
+        run["results"][6]["message"] = "SECRET".into();
+    });
+    workspace.accolade("report saved.json -r report.html --feedback pages");
+    for secret in ["SECRET", "the tour is valid", "A1B3A5"] {
+        assert!(read(&workspace, "report.html").contains(secret), "{secret}");
+        assert!(!read(&workspace, "pages/Team Castle.html").contains(secret), "{secret}");
+    }
+    assert!(read(&workspace, "pages/Team Pawn.html").contains("error: expected"));
+}
+
+#[test]
+fn no_name_leads_out_of_the_folder_or_onto_anothers_page() {
+    let long = "é".repeat(300);
+    let names = ["../escaped", "..", "a/b", "a_b", "Kim", "kim", "", "-rf\n", &long, &format!("{long}2")];
+    let workspace = saved_run(|run| {
+        for (index, name) in names.iter().enumerate() {
+            run["results"][index]["contestant"] = (*name).into();
+        }
+    });
+    assert_eq!(workspace.accolade("report saved.json --feedback pages").code, 0);
+    assert_eq!(file_names(&workspace, "."), ["pages", "saved.json"]);
+    let pages: std::collections::HashSet<_> =
+        file_names(&workspace, "pages").iter().map(|name| name.to_lowercase()).collect();
+    assert_eq!(pages.len(), names.len());
+    assert!(pages.iter().all(|name| name.ends_with(".html") && !name.starts_with(['.', '-'])));
+}
+
+#[test]
+fn feedback_needs_contestants() {
+    let workspace = course(&[("a.sh", ADDS)]);
+    workspace.write("saved.json", workspace.run("problems/sum -s a.sh").json.to_string());
+    for command in ["run -s a.sh", "report saved.json"] {
+        let outcome = workspace.accolade(&format!("{command} --feedback pages"));
+        outcome.assert_says("--feedback needs contestants");
+        assert_eq!(outcome.code, 2);
+    }
+}

@@ -1,0 +1,153 @@
+//! Work as people really hand it in.
+
+use std::io::{Cursor, Write};
+use std::os::unix::fs::symlink;
+
+use super::*;
+use crate::workspace::has;
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn names_match_in_any_spelling_and_litter_is_ignored() {
+    let workspace = course(&[
+        ("problems/two-sums/1.in", "1 1\n"),
+        ("problems/two-sums/1.ans", "2\n"),
+        ("class/Zoe\u{308} Example/SUM.sh", ADDS),
+        ("class/Zoe\u{308} Example/week 1/Négate.SH", NEGATES),
+        ("class/Zoe\u{308} Example/Two Sums/main.sh", ADDS),
+        ("class/Zoe\u{308} Example/SUM.sh~", ""),
+        ("class/Zoe\u{308} Example/#SUM.sh#", ""),
+        ("class/Zoe\u{308} Example/.SUM.sh.swp", ""),
+        ("class/Zoe\u{308} Example/sum.bak", ""),
+        ("class/__MACOSX/Zoë/._SUM.sh", ""),
+        ("class/.DS_Store", ""),
+    ]);
+    let outcome = workspace.run("--submissions class");
+    assert_eq!(standings(&outcome), ["1 Zoë Example AC 1/1 AC 2/2 AC 1/1 4"]);
+    assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn a_folder_for_each_problem_gives_a_row_for_each_contestant() {
+    let workspace = course(&[
+        ("class/Sum/René B.sh", ADDS),
+        ("class/Sum/s10/main.sh", ADDS),
+        ("class/Sum/s2.sh", ADDS),
+        ("class/negate/rene_b.sh", NEGATES),
+        ("class/product/s2.sh", ADDS),
+    ]);
+    let outcome = workspace.run("--submissions class");
+    assert_eq!(standings(&outcome), ["1 René B AC 1/1 AC 2/2 3", "2 s2 missing AC 2/2 2", "2 s10 missing AC 2/2 2"]);
+    outcome.assert_says("class/product: matches no problem");
+}
+
+#[test]
+fn a_contestant_may_be_called_like_a_problem() {
+    let workspace = course(&[("class/Sum/negate.sh", NEGATES), ("class/b/sum.sh", ADDS)]);
+    assert_eq!(standings(&workspace.run("--submissions class")), ["1 b missing AC 2/2 2", "2 Sum AC 1/1 missing 1"]);
+}
+
+#[test]
+fn with_one_problem_each_file_or_project_is_a_contestant() {
+    let workspace = course(&[("class/a.sh", ADDS), ("class/b/main.sh", PRINTS_THREE), ("class/README.md", "")]);
+    let outcome = workspace.run("problems/sum --submissions class");
+    assert_eq!(standings(&outcome), ["1 a AC 2/2 2", "2 b WA 1/2 1"]);
+    outcome.assert_says("class/README.md: is not a source file");
+}
+
+#[test]
+fn work_for_another_problem_is_not_taken_for_the_only_one_judged() {
+    let workspace = course(&[("class/a/negate.sh", NEGATES)]);
+    let outcome = workspace.run("problems/sum --submissions class");
+    outcome.assert_says("holds no submission that matches a problem");
+    assert_eq!(outcome.code, 2);
+}
+
+#[test]
+fn zips_are_read_like_folders() {
+    let workspace = course(&[]);
+    let own = zip(&[("homework/sum.sh", ADDS.as_bytes()), ("homework/notes.txt", b"")]);
+    let files: [(_, &[u8]); _] = [
+        ("export/a/sum.sh", ADDS.as_bytes()),
+        ("export/a/negate.zip", &zip(&[("main.sh", NEGATES.as_bytes())])),
+        ("export/b.zip", &own),
+        ("export/c.zip", b"cut short"),
+        ("__MACOSX/export/._a", b""),
+    ];
+    workspace.write("class.zip", zip(&files));
+    let outcome = workspace.run("--submissions class.zip");
+    assert_eq!(
+        standings(&outcome)[..3],
+        ["1 a AC 1/1 AC 2/2 3", "2 b missing AC 2/2 2", "- c not judged not judged 0+?"]
+    );
+    outcome.assert_says("class.zip/export/b.zip/homework/notes.txt: matches no problem");
+    outcome.assert_says("c: sum is not judged: export/c.zip cannot unpack");
+    assert_eq!(outcome.code, 2);
+    assert!(outcome.result("a/sum.sh")["rerun"].as_str().unwrap().ends_with("--submissions class.zip"));
+}
+
+#[test]
+fn a_file_that_matches_no_problem_is_reported_and_not_guessed_at() {
+    let workspace = course(&[("class/a/summ.sh", ADDS), ("class/a/negate.sh", NEGATES), ("class/a/negate.pdf", "")]);
+    let outcome = workspace.run("--submissions class");
+    assert_eq!((outcome.code, standings(&outcome)), (0, vec!["1 a AC 1/1 missing 1".into()]));
+    outcome.assert_says("class/a/summ.sh: matches no problem");
+    outcome.assert_says("class/a/negate.pdf: is not a source file");
+    assert!(outcome.result("a/sum")["message"].as_str().unwrap().ends_with("a/summ.sh"));
+}
+
+#[test]
+fn of_two_files_for_one_problem_neither_is_judged() {
+    let workspace = course(&[("class/a/sum.sh", ADDS), ("class/a/Sum.py", ""), ("class/a/negate.sh", NEGATES)]);
+    let outcome = workspace.run("--submissions class -r grades.csv");
+    outcome.assert_says("a: sum is not judged: more than one submission (a/Sum.py, a/sum.sh)");
+    assert_eq!((outcome.code, sheet(&workspace)), (2, vec!["a,1,,,,AC,not judged".into()]));
+}
+
+#[test]
+fn a_project_may_use_its_own_files_but_not_a_neighbours() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let adds = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", a + b); }";
+    let workspace = course(&[
+        ("class/sum/author.c", adds),
+        ("class/sum/copier.c", "#include \"author.c\""),
+        ("class/sum/project/main.c", "#include \"all.h\""),
+        ("class/sum/project/all.h", adds),
+    ]);
+    let outcome = workspace.run("problems/sum --submissions class");
+    assert_eq!(outcome.verdicts(), "AC CE AC");
+    let files = |name| outcome.result(name)["source"].as_array().unwrap().iter().map(|file| file["name"].clone());
+    assert!(files("copier.c").eq(["copier.c"]) && files("project").eq(["main.c", "all.h"]));
+}
+
+#[test]
+fn a_link_to_anothers_work_is_neither_judged_nor_shown() {
+    let workspace = course(&[("class/a/sum.sh", ADDS), ("class/b/.keep", ""), ("class/c/.keep", "")]);
+    symlink("../a/sum.sh", workspace.path("class/b/sum.sh")).unwrap();
+    symlink("../a", workspace.path("class/c/sum")).unwrap();
+    let outcome = workspace.run("problems/sum --submissions class");
+    assert_eq!((outcome.code, outcome.verdicts().as_str()), (2, "AC SKIP SKIP"));
+    assert_eq!(read(&workspace, "run.json").matches("read a b").count(), 1);
+}
+
+#[test]
+fn submissions_that_are_no_folder_are_an_error() {
+    let workspace = course(&[("a.sh", ADDS), ("bad.zip", "text")]);
+    for (path, cause) in
+        [("absent", "No such file"), ("a.sh", "neither a folder nor a zip"), ("bad.zip", "cannot unpack")]
+    {
+        let outcome = workspace.run(&format!("--submissions {path}"));
+        outcome.assert_says(cause);
+        assert_eq!(outcome.code, 2);
+    }
+}
