@@ -13,6 +13,12 @@ pub struct InputError {
     pub cause: String,
 }
 
+impl InputError {
+    pub(super) fn no_boards() -> InputError {
+        InputError { line: 1, cause: "the input needs at least one board".into() }
+    }
+}
+
 /// A line without its trailing whitespace, so a blank one is empty.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {

@@ -39,6 +39,23 @@ impl Puzzle {
         }
     }
 
+    /// Whether `input` parses and keeps to the statement's bounds.
+    pub fn validate(self, input: &[u8]) -> Result<(), InputError> {
+        match self {
+            Puzzle::Journey => journey::validate(input),
+            Puzzle::Tour => tour::validate(input),
+        }
+    }
+
+    /// A legal input of a few boards. The same seed gives the same text.
+    pub fn generate(self, seed: u64) -> String {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        match self {
+            Puzzle::Journey => journey::generate(&mut rng),
+            Puzzle::Tour => tour::generate(&mut rng),
+        }
+    }
+
     /// The first fault in a program's `output`, if the input parses and a fault is found.
     pub fn explain(self, input: &[u8], output: &[u8]) -> Option<Explanation> {
         match self {

@@ -119,3 +119,17 @@ fn damaged_output_is_explained_in_printable_words_and_on_the_board() {
         }
     }
 }
+
+#[test]
+fn generated_inputs_are_legal_repeatable_and_varied() {
+    for puzzle in Puzzle::ALL {
+        let mut inputs = std::collections::HashSet::new();
+        for seed in 0..100 {
+            let input = puzzle.generate(seed);
+            assert_eq!(puzzle.validate(input.as_bytes()), Ok(()), "{input}");
+            assert_eq!(puzzle.generate(seed), input);
+            inputs.insert(input);
+        }
+        assert!(inputs.len() > 80);
+    }
+}

@@ -1,14 +1,18 @@
 //! A Knight's Journey: the first path, by name, that covers a small board.
 
 mod explain;
+mod generate;
 mod parse;
 mod search;
+mod validate;
 
 use super::InputError;
 use crate::model::Square;
 use search::FirstTours;
 
 pub use explain::explain;
+pub use generate::generate;
+pub use validate::validate;
 
 const MAX_SQUARES: usize = 26;
 const IMPOSSIBLE: &str = "impossible";

@@ -3,8 +3,10 @@
 mod bitboard;
 mod bound;
 mod explain;
+mod generate;
 mod parse;
 mod search;
+mod validate;
 
 use super::InputError;
 use crate::model::Square;
@@ -12,6 +14,8 @@ use bitboard::Squares;
 use search::Search;
 
 pub use explain::explain;
+pub use generate::generate;
+pub use validate::validate;
 
 const MAX_SIDE: usize = 15;
 
