@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::number;
+use super::number::{self, Deviation};
 use super::scanner::{LONGEST_PIECE, Scanner, is_space};
 use crate::model::{Comparison, Difference, Spacing};
 use crate::text::shortened;
@@ -15,18 +15,23 @@ pub struct Mismatch {
     pub difference: Difference,
 }
 
-pub fn compare(answer: impl Read, output: impl Read, rules: Comparison) -> io::Result<Option<Mismatch>> {
-    let mut pair = Pair { answer: Scanner::new(answer), output: Scanner::new(output), rules };
+pub fn compare(
+    answer: impl Read,
+    output: impl Read,
+    rules: Comparison,
+) -> io::Result<Result<Deviation, Box<Mismatch>>> {
+    let mut pair =
+        Pair { answer: Scanner::new(answer), output: Scanner::new(output), rules, deviation: Deviation::default() };
     loop {
         pair.skip_identical()?;
         if !pair.pass_spacing()? {
-            return pair.mismatch(true).map(Some);
+            return pair.mismatch(true).map(Err);
         }
         if pair.answer.peek()?.is_none() && pair.output.peek()?.is_none() {
-            return Ok(None);
+            return Ok(Ok(pair.deviation));
         }
         if !pair.pass_token()? {
-            return pair.mismatch(false).map(Some);
+            return pair.mismatch(false).map(Err);
         }
     }
 }
@@ -35,6 +40,7 @@ struct Pair<A, O> {
     answer: Scanner<A>,
     output: Scanner<O>,
     rules: Comparison,
+    deviation: Deviation,
 }
 
 impl<A: Read, O: Read> Pair<A, O> {
@@ -100,8 +106,9 @@ impl<A: Read, O: Read> Pair<A, O> {
             let (expected, actual) = (self.answer.token()?, self.output.token()?);
             let lengths = (expected.len(), actual.len());
             let is_whole = lengths.0.max(lengths.1) < LONGEST_PIECE;
-            let is_close = |tolerance| is_whole && number::is_close(expected, actual, tolerance);
-            if expected != actual && !tolerance.is_some_and(is_close) {
+            let is_close = |tolerance| is_whole && self.deviation.admit(expected, actual, tolerance);
+            let is_same = expected == actual || (self.rules.ignores_case && expected.eq_ignore_ascii_case(actual));
+            if !is_same && !tolerance.is_some_and(is_close) {
                 return Ok(false);
             }
             self.answer.advance(lengths.0);
@@ -113,18 +120,18 @@ impl<A: Read, O: Read> Pair<A, O> {
         }
     }
 
-    fn mismatch(&mut self, in_spacing: bool) -> io::Result<Mismatch> {
+    fn mismatch(&mut self, in_spacing: bool) -> io::Result<Box<Mismatch>> {
         let what = if in_spacing { self.describe_spacing()? } else { self.describe_tokens()? };
         let show_returns = self.rules.spacing == Spacing::Exact;
         let mut expected = self.answer.window(show_returns)?;
         let mut actual = self.output.window(show_returns)?;
-        if self.rules.tolerance.is_some() {
+        if self.rules.tolerance.is_some() || self.rules.ignores_case {
             // Later lines may differ and still be right.
             expected.lines.truncate(1);
             actual.lines.truncate(1);
         }
         let message = format!("line {}: {what}", actual.line);
-        Ok(Mismatch { message, difference: Difference { expected, actual } })
+        Ok(Box::new(Mismatch { message, difference: Difference { expected, actual } }))
     }
 
     fn describe_spacing(&mut self) -> io::Result<String> {
@@ -146,7 +153,7 @@ impl<A: Read, O: Read> Pair<A, O> {
             (_, []) => format!("expected {}, but the output ends", show(expected)),
             ([], _) => format!("extra output {} after the end of the answer", show(actual)),
             _ => {
-                let remark = self.rules.tolerance.and_then(|_| number::remark(expected, actual));
+                let remark = self.rules.tolerance.and_then(|tolerance| number::remark(expected, actual, tolerance));
                 let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
                 format!("expected {}, got {}{remark}", show(expected), show(actual))
             }

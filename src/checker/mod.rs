@@ -2,7 +2,8 @@
 
 mod compare;
 mod number;
+pub mod protocol;
 mod scanner;
-pub mod testlib;
 
 pub use compare::{Mismatch, compare};
+pub use number::Deviation;

@@ -1,6 +1,9 @@
 //! Numbers under a tolerance.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::Tolerance;
+use crate::text::shortened;
 
 /// Below this a double holds every integer.
 const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
@@ -14,20 +17,46 @@ fn is_integer(token: &[u8]) -> bool {
     !token.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E'))
 }
 
-pub fn is_close(answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
-    let (Some(expected), Some(actual)) = (parse(answer), parse(output)) else { return false };
-    if is_integer(answer) {
-        let is_zero_fraction = |rest: &[u8]| rest.starts_with(b".") && rest[1..].iter().all(|&digit| digit == b'0');
-        return expected == actual
-            && (expected.abs() < EXACT_INTEGERS || output.strip_prefix(answer).is_some_and(is_zero_fraction));
+/// How far the numbers that passed were from their answers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Deviation {
+    /// Absolute or relative, whichever the tolerance allowed more of.
+    pub largest: f64,
+    /// The first integer that passed for another: answer and output.
+    pub inexact_integer: Option<(String, String)>,
+}
+
+impl Deviation {
+    /// Says whether the output is close enough, and takes note of it if so.
+    pub(super) fn admit(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
+        let (Some(expected), Some(actual)) = (parse(answer), parse(output)) else { return false };
+        let error = (expected - actual).abs();
+        let is_whole = is_integer(answer);
+        if is_whole && !tolerance.is_literal {
+            let is_zero_fraction = |rest: &[u8]| rest.starts_with(b".") && rest[1..].iter().all(|&digit| digit == b'0');
+            return error == 0.0
+                && (expected.abs() < EXACT_INTEGERS || output.strip_prefix(answer).is_some_and(is_zero_fraction));
+        }
+        // Reading decimals as doubles must not push an error of exactly the tolerance over it.
+        let rounding = if tolerance.is_literal { 0.0 } else { 2.0 * f64::EPSILON * expected.abs().max(actual.abs()) };
+        let relative = tolerance.relative * expected.abs();
+        if error > tolerance.absolute.max(relative) + rounding {
+            return false;
+        }
+        self.largest = self.largest.max(if relative > tolerance.absolute { error / expected.abs() } else { error });
+        if is_whole && error > 0.0 && self.inexact_integer.is_none() && is_integer(output) {
+            self.inexact_integer = Some((shortened(answer, 24), shortened(output, 24)));
+        }
+        true
     }
-    // Reading decimals as doubles must not push an error of exactly the tolerance over it.
-    let rounding = 2.0 * f64::EPSILON * expected.abs().max(actual.abs());
-    (expected - actual).abs() <= tolerance.absolute.max(tolerance.relative * expected.abs()) + rounding
 }
 
 /// Why two numbers that are not close enough were told apart.
-pub fn remark(answer: &[u8], output: &[u8]) -> Option<String> {
+pub fn remark(answer: &[u8], output: &[u8], tolerance: Tolerance) -> Option<String> {
     let error = (parse(answer)? - parse(output)?).abs();
-    Some(if is_integer(answer) { "an integer answer is exact".into() } else { format!("off by {error:.1e}") })
+    Some(if is_integer(answer) && !tolerance.is_literal {
+        "an integer answer is exact".into()
+    } else {
+        format!("off by {error:.1e}")
+    })
 }

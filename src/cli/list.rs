@@ -20,28 +20,43 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let found = arguments.problems.find(&arguments.languages.load()?);
     output::print(&found.problems.iter().map(describe).collect::<Vec<_>>().join("\n"));
-    output::warnings(&found.problems.iter().flat_map(|problem| &problem.warnings).collect::<Vec<_>>());
-    output::errors(&found.errors);
+    output::warnings(&found.warning_messages());
+    output::errors(&found.error_messages());
     Ok(if found.errors.is_empty() { Exit::Success } else { Exit::CouldNotJudge })
 }
 
 fn describe(problem: &Problem) -> String {
     let title = problem.title.as_ref().map(|title| format!("  {}", paint(PLAIN, title))).unwrap_or_default();
     let mut text = format!("{}{title}\n", paint(BOLD, &problem.name));
-    text += &field("folder", [paint(PLAIN, problem.root.to_string_lossy())]);
+    text += &field("folder", [paint(PLAIN, problem.location.to_string_lossy())]);
+    text += &field("format", [paint(PLAIN, &problem.format)]);
     let settings = [
         ("time_limit", show_time(problem.limits.time)),
         ("memory_limit", show_size(problem.limits.memory)),
         ("output_limit", show_size(problem.limits.output)),
-        ("checker", problem.checker.to_string()),
+        ("checker", problem.judging.describe()),
     ];
     for (key, value) in settings {
         let mut origin = problem.origins.get(key).map_or("default".into(), |origin| format!("from {origin}"));
         if let Some(tolerance) = problem.origins.get("tolerance").filter(|_| key == "checker") {
             origin += &format!("; tolerance from {tolerance}");
         }
+        let is_open = key == "time_limit" && problem.timing.infer_in_steps_of.is_some();
+        let (value, origin) = if is_open {
+            ("unstated".into(), "a run infers it from the accepted solutions".into())
+        } else {
+            (value, origin)
+        };
         text += &field(&key.replace('_', " "), [format!("{} {}", padded(&value, 9), paint(DIM, origin))]);
     }
+    let files = [("input file", &problem.judging.input_file), ("output file", &problem.judging.output_file)];
+    text.extend(files.map(|(label, name)| field(label, name.iter().map(|name| paint(PLAIN, name)))));
+    let groups =
+        problem.groups.iter().filter(|_| problem.scoring.is_some()).filter_map(|group| Some((group, group.max_score?)));
+    let groups = groups
+        .filter(|(group, _)| !group.name.is_empty())
+        .map(|(group, most)| paint(PLAIN, format!("{} ({most})", group.name)));
+    text += &field("points", wrapped(groups));
     text += &field(
         &format!("tests ({})", problem.tests.len()),
         wrapped(problem.tests.iter().map(|test| paint(PLAIN, &test.name))),

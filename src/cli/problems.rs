@@ -55,7 +55,7 @@ impl ProblemOptions {
         let settings = Settings { time_limit, memory_limit, output_limit, checker: self.checker.clone(), tolerance };
         found.problems.retain_mut(|problem| {
             problem.solutions.retain(|solution| is_program(&solution.program, languages));
-            let unanswered = problem.tests.iter().filter(|test| test.answer.is_none());
+            let unanswered = problem.tests.iter().filter(|test| test.answer.is_none() && problem.needs_answers());
             found
                 .errors
                 .extend(unanswered.map(|test| Diagnostic::new(&test.input, "has no answer file (.out or .ans)")));

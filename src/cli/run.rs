@@ -47,16 +47,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let languages = arguments.host.languages.load()?;
     let named = arguments.solutions.solutions()?;
     let selection = arguments.selection()?;
-    let found = arguments.problems.find(&languages);
-    output::errors(&found.errors);
+    let mut found = arguments.problems.find(&languages);
+    let (errors, mut warnings) = (found.error_messages(), found.warning_messages());
+    output::errors(&errors);
     if found.problems.is_empty() {
         return Ok(Exit::CouldNotJudge);
     }
     let problems = &found.problems;
-    let mut warnings: Vec<_> = problems.iter().flat_map(|problem| &problem.warnings).map(ToString::to_string).collect();
     let chosen = chosen(problems, &selection)?;
     let class = arguments.solutions.submissions.as_ref().map(|path| submissions::read(path, &chosen)).transpose()?;
-    let entries = entries(&chosen, &named, class.as_ref(), &selection, &mut warnings)?;
+    if named.is_empty() && class.is_none() {
+        warn_of_idle_problems(&chosen, &mut warnings)?;
+    }
     let mut files = arguments.reports.check()?;
     if let Some(set) = package::set_folder(&problems[0].root) {
         files.default_to_latest(&set.join("reports"), &mut warnings);
@@ -71,19 +73,24 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let mut private = arguments.problems.paths();
     private.extend(class.iter().flat_map(Class::folders));
     let judge = arguments.host.judge(&resources, problems, private)?;
+    let mut session = Session::new(&judge, workers);
+    session.infer_time_limits(&mut found.problems, &selection);
+    let problems = &found.problems;
+    let chosen = self::chosen(problems, &selection)?;
+    let entries = entries(&chosen, &named, class.as_ref(), &selection);
     let mut terminal = Terminal::new(entries.iter().map(|entry| entry.solution.name.as_str()), !named.is_empty());
-    let mut run = Session::new(&judge, workers).judge(problems, &entries, |entry, result| {
-        result.rerun = arguments.rerun(entry, class.as_ref());
+    let mut run = session.judge(problems, &entries, |entry, result| {
+        result.rerun = found.shown(arguments.rerun(entry, class.as_ref()));
         result.source = source_text::of(&entry.solution.program, &resources.languages);
         terminal.solution(&entry.problem.into(), result)
     });
-    run.errors.splice(..0, found.errors.iter().map(ToString::to_string).chain(unclear));
+    run.errors.splice(..0, errors.into_iter().chain(unclear));
     if let Some(class) = &class {
         roster::complete(&mut run, class, &chosen);
     }
-    let stale = stale_answers(&run, problems);
+    let stale: Vec<_> = stale_answers(&run, problems).iter().map(|warning| found.shown(warning)).collect();
     output::warnings(&stale);
-    run.warnings = [stale, warnings].concat();
+    run.warnings.splice(..0, stale.into_iter().chain(warnings));
 
     let is_saved = files.conclude(&run);
     Ok(if run.could_not_judge() || !is_saved {
@@ -108,8 +115,7 @@ fn stale_answers(run: &Run, problems: &[Problem]) -> Vec<String> {
 }
 
 fn chosen<'a>(problems: &'a [Problem], selection: &Selection) -> anyhow::Result<Vec<&'a Problem>> {
-    let chosen: Vec<_> =
-        problems.iter().filter(|problem| problem.tests.iter().any(|test| selection.includes(&test.name))).collect();
+    let chosen: Vec<_> = problems.iter().filter(|problem| selection.touches(problem)).collect();
     if chosen.is_empty() {
         bail!("no test matches --test; `accolade list` shows the tests' names");
     }
@@ -121,21 +127,23 @@ fn entries<'a>(
     named: &'a [Solution],
     class: Option<&'a Class>,
     selection: &'a Selection,
-    warnings: &mut Vec<String>,
-) -> anyhow::Result<Vec<Entry<'a>>> {
+) -> Vec<Entry<'a>> {
     let mut entries = Vec::new();
     for (index, &problem) in problems.iter().enumerate() {
         let solutions = if named.is_empty() && class.is_none() { &problem.solutions } else { named };
-        if solutions.is_empty() && class.is_none() {
-            warnings.push(format!("{}: has no solutions to judge", problem.root.display()));
-        }
         let solutions = solutions.iter().chain(class.iter().flat_map(|class| class.submissions(index)));
         entries.extend(solutions.map(|solution| Entry { problem, solution, selection }));
     }
-    if entries.is_empty() && class.is_none() {
+    entries
+}
+
+fn warn_of_idle_problems(problems: &[&Problem], warnings: &mut Vec<String>) -> anyhow::Result<()> {
+    let idle: Vec<_> = problems.iter().filter(|problem| problem.solutions.is_empty()).collect();
+    if idle.len() == problems.len() {
         bail!("nothing to run: name a solution with -s FILE or -c COMMAND");
     }
-    Ok(entries)
+    warnings.extend(idle.iter().map(|problem| format!("{}: has no solutions to judge", problem.name)));
+    Ok(())
 }
 
 impl Arguments {
@@ -149,7 +157,7 @@ impl Arguments {
     }
 
     fn rerun(&self, entry: &Entry, class: Option<&Class>) -> String {
-        let start = [solutions::own_name(), "run".into(), entry.problem.root.display().to_string()];
+        let start = [solutions::own_name(), "run".into(), entry.problem.location.display().to_string()];
         let program = match class.filter(|_| entry.solution.contestant.is_some()) {
             Some(class) => match class.file_of(entry.solution) {
                 Some(path) => ["-s".into(), path.display().to_string()],

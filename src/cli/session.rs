@@ -1,46 +1,132 @@
 //! Judges a list of entries while showing the results, and gives the run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Instant, SystemTime};
 
 use super::host::this_host;
 use super::output;
 use crate::judge::Judge;
-use crate::model::{Problem, ProblemSummary, Run, SCHEMA, SolutionResult, Verdict};
-use crate::plan::Entry;
+use crate::model::{Problem, ProblemSummary, Run, SCHEMA, SolutionResult, TimeBound, Verdict, show_time};
+use crate::plan::{Entry, Selection, Stopping};
 use crate::report::Progress;
-use crate::schedule;
+use crate::report::terminal::paint::{DIM, paint};
+use crate::schedule::{self, Judged, inference};
 
 pub struct Session<'a> {
-    pub judge: &'a Judge<'a>,
-    pub workers: usize,
+    judge: &'a Judge<'a>,
+    workers: usize,
     started: SystemTime,
     clock: Instant,
+    /// Jury solutions that have been judged already, by problem and name.
+    settled: HashMap<(String, String), Judged>,
+    errors: Vec<String>,
+    /// The largest error that a tolerance let through in an accepted solution, by problem.
+    pub float_errors: BTreeMap<String, f64>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(judge: &'a Judge<'a>, workers: usize) -> Self {
-        Self { judge, workers, started: SystemTime::now(), clock: Instant::now() }
+        let (settled, errors, float_errors) = Default::default();
+        Self { judge, workers, started: SystemTime::now(), clock: Instant::now(), settled, errors, float_errors }
+    }
+
+    /// Always on every test, so that choosing some does not change the limit.
+    pub fn infer_time_limits(&mut self, problems: &mut [Problem], selection: &Selection) {
+        let stopping = if selection.stopping == Stopping::Never { Stopping::Never } else { Stopping::WhenSettled };
+        let whole = Selection { stopping, ..Selection::default() };
+        let is_reusable = selection.tests.is_empty() && selection.stopping == stopping;
+        for problem in problems
+            .iter_mut()
+            .filter(|problem| problem.timing.infer_in_steps_of.is_some() && selection.touches(problem))
+        {
+            problem.limits.time = inference::PROVISIONAL_LIMIT;
+            let bounding = problem
+                .solutions
+                .iter()
+                .filter(|solution| !inference::bounds(problem, solution, TimeBound::FastEnough).is_empty());
+            let entries: Vec<_> = bounding.map(|solution| Entry { problem, solution, selection: &whole }).collect();
+            let judged = self.quietly(&entries);
+            if self.judge.cancel.is_set() {
+                return;
+            }
+            let results = entries.iter().zip(&judged).map(|(entry, judged)| (entry.solution, &judged.result));
+            let slowest = inference::slowest(problem, results).map(|(time, name)| (time, name.to_owned()));
+            let is_inferred = inference::set_limit(problem, slowest);
+            let (name, limit) = (&problem.name, show_time(problem.limits.time));
+            if is_inferred {
+                let origin = &problem.origins["time_limit"];
+                output::print(&(paint(DIM, format!("{name}: the time limit is inferred as {limit}: {origin}")) + "\n"));
+            } else {
+                let error = format!(
+                    "{name} states no time limit, and no accepted solution runs here to infer one from; judging with {limit}, but give one with -t"
+                );
+                output::error(&error);
+                self.errors.push(error);
+            }
+            let standing = judged
+                .into_iter()
+                .filter(|_| is_reusable)
+                .filter_map(|judged| inference::under_real_limit(problem, judged));
+            self.settled
+                .extend(standing.map(|judged| ((problem.name.clone(), judged.result.solution.clone()), judged)));
+        }
+    }
+
+    /// Shows only a progress bar.
+    pub fn quietly(&self, entries: &[Entry]) -> Vec<Judged> {
+        let mut results = Vec::new();
+        let progress = progress(entries);
+        schedule::run(self.judge, entries, self.workers, &|_| None, &|tests| progress.advance(tests), |_, judged| {
+            results.push(judged)
+        });
+        results
     }
 
     /// `show` may add to a result, and gives the text to print for it.
     pub fn judge(
-        &self,
+        &mut self,
         problems: &[Problem],
         entries: &[Entry],
         mut show: impl FnMut(&Entry, &mut SolutionResult) -> String,
     ) -> Run {
-        let mut results = Vec::new();
-        let progress = Progress::new(entries.iter().map(|entry| entry.problem.tests.len() as u64).sum());
-        schedule::run(self.judge, entries, self.workers, &|tests| progress.advance(tests), |index, mut result| {
-            let text = show(&entries[index], &mut result);
-            progress.above(|| output::print(&text));
-            results.push(result);
-        });
+        let (mut results, mut warnings) = (Vec::new(), BTreeMap::new());
+        let progress = progress(entries);
+        let settled = |entry: &Entry| {
+            self.settled
+                .get(&(entry.problem.name.clone(), entry.solution.name.clone()))
+                .filter(|_| !entry.solution.named)
+                .cloned()
+        };
+        schedule::run(
+            self.judge,
+            entries,
+            self.workers,
+            &settled,
+            &|tests| progress.advance(tests),
+            |index, judged| {
+                let Judged { mut result, deviation } = judged;
+                if result.verdict == Verdict::Ac {
+                    let largest = self.float_errors.entry(result.problem.clone()).or_default();
+                    *largest = largest.max(deviation.largest);
+                }
+                if let Some((answer, output)) = deviation.inexact_integer {
+                    let (problem, solution) = (&result.problem, &result.solution);
+                    let warning = format!(
+                        "{problem}: the package's tolerance applies to integers too, so {output} from {solution} passed for {answer}"
+                    );
+                    warnings.entry(problem.clone()).or_insert(warning);
+                }
+                let text = show(&entries[index], &mut result);
+                progress.above(|| output::print(&text));
+                results.push(result);
+            },
+        );
         drop(progress);
         let complete = !self.judge.cancel.is_set();
-        let errors = if complete { unjudged(&results, entries) } else { Vec::new() };
-        output::errors(&errors);
+        let unjudged = if complete { unjudged(&results, entries) } else { Vec::new() };
+        let warnings: Vec<_> = warnings.into_values().collect();
+        output::warnings(&warnings);
+        output::errors(&unjudged);
         Run {
             schema: SCHEMA,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -51,10 +137,14 @@ impl<'a> Session<'a> {
             complete,
             problems: problems.iter().map(ProblemSummary::from).collect(),
             results,
-            errors,
-            warnings: Vec::new(),
+            errors: [std::mem::take(&mut self.errors), unjudged].concat(),
+            warnings,
         }
     }
+}
+
+fn progress(entries: &[Entry]) -> Progress {
+    Progress::new(entries.iter().map(|entry| entry.problem.tests.len() as u64).sum())
 }
 
 /// Skipping a solution is an error if the user named it, or if no other was judged.

@@ -4,18 +4,16 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::executable::replace;
 use super::station::{Room, retrying};
 use super::{Executable, Judge, verdict};
 use crate::cache::Key;
 use crate::language::{Language, Project, ProjectError, Tool};
-use crate::model::{Limits, MIB, Program, Source};
+use crate::model::{Isolation, Limits, MIB, Problem, Program, Source};
 use crate::sandbox::{Fault, Input, Step};
 use crate::text;
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 8 * MIB };
 const ROOM: Room = Room { scratch_bytes: 1024 * MIB, tasks: 512 };
 /// Compilers start many threads, and each reserves this much.
 const STACK: u64 = 64 * MIB;
@@ -58,6 +56,26 @@ impl Judge<'_> {
         self.builds.get(program.clone(), || build().map(Arc::new))
     }
 
+    /// A solution, with what the problem adds to it.
+    pub fn build_solution(&self, program: &Program, problem: &Problem) -> Result<Arc<Executable>, BuildError> {
+        match program {
+            Program::Source(source) => {
+                self.build(&Program::Source(Source { overlay: Box::new(problem.overlay.clone()), ..source.clone() }))
+            }
+            other => self.build(other),
+        }
+    }
+
+    /// A checker or the like. Whatever goes wrong is the package's fault, or the host's.
+    pub fn build_jurys(&self, role: &str, source: &Source) -> Result<Arc<Executable>, BuildError> {
+        self.build(&Program::Source(source.clone())).map_err(|error| match error {
+            BuildError::Rejected(why) | BuildError::Unavailable(why) | BuildError::Fault(why) => {
+                BuildError::Fault(format!("cannot build the {role} {}:\n{why}", source.file_name()))
+            }
+            BuildError::Cancelled => BuildError::Cancelled,
+        })
+    }
+
     /// Builds the least program in a language. Gives its toolchain.
     pub fn try_language(&self, language: &Language) -> Result<String, BuildError> {
         let mut first_error = None;
@@ -77,18 +95,24 @@ impl Judge<'_> {
         let project = match Project::read(source, self.languages, &|path| self.hidden.contains(path)) {
             Ok(project) => project,
             Err(ProjectError::UnknownLanguage) if source.path.is_file() => return self.executable(source),
+            Err(ProjectError::Forbidden(rule)) => return Err(BuildError::Rejected(rule)),
             Err(error) => return Err(BuildError::Unavailable(error.to_string())),
+        };
+        let limits = Limits {
+            time: source.overlay.build_time.unwrap_or(Limits::JURY.time),
+            memory: source.overlay.build_memory.unwrap_or(Limits::JURY.memory),
+            ..Limits::JURY
         };
         let mut reason = None;
         for &language in &project.languages {
             let recipes: Vec<_> = (0..language.build.len().max(1)).map(|index| self.recipe(language, index)).collect();
             for recipe in recipes.iter().flatten() {
-                if let Some(folder) = self.cache.build(&key(&project, recipe)) {
+                if let Some(folder) = self.cache.build(&self.key(&project, recipe)) {
                     return Ok(self.runner(&project, recipe, folder));
                 }
             }
             for recipe in recipes {
-                match recipe.and_then(|recipe| self.build_with(&project, &recipe)) {
+                match recipe.and_then(|recipe| self.build_with(&project, &recipe, limits)) {
                     Err(BuildError::Unavailable(why)) => drop(reason.get_or_insert(why)),
                     result => return result,
                 }
@@ -104,8 +128,8 @@ impl Judge<'_> {
         Ok(Recipe { language, index, compiler, runtime })
     }
 
-    fn build_with(&self, project: &Project, recipe: &Recipe) -> Result<Executable, BuildError> {
-        match self.compile(project, recipe) {
+    fn build_with(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Result<Executable, BuildError> {
+        match self.compile(project, recipe, limits) {
             Ok(folder) => Ok(self.runner(project, recipe, folder)),
             // The program is blamed only if the toolchain can build another.
             Err(rejected @ BuildError::Rejected(_)) => self.check_toolchain(recipe).and(Err(rejected)),
@@ -114,7 +138,7 @@ impl Judge<'_> {
     }
 
     fn check_toolchain(&self, recipe: &Recipe) -> Result<(), BuildError> {
-        let check = || match Project::empty(recipe.language).map(|empty| self.compile(&empty, recipe)) {
+        let check = || match Project::empty(recipe.language).map(|empty| self.compile(&empty, recipe, Limits::JURY)) {
             Some(Err(BuildError::Rejected(message))) => {
                 let (name, start) = (&recipe.language.name, text::excerpt(message.as_bytes(), 3, 0, 200));
                 Err(BuildError::Unavailable(format!(
@@ -128,8 +152,8 @@ impl Judge<'_> {
         self.toolchain_checks.get((recipe.language.id.clone(), recipe.index), check)
     }
 
-    fn compile(&self, project: &Project, recipe: &Recipe) -> Result<PathBuf, BuildError> {
-        let key = key(project, recipe);
+    fn compile(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Result<PathBuf, BuildError> {
+        let key = self.key(project, recipe);
         let stored = |result: Result<_, _>| result.map_err(|error| BuildError::Fault(format!("{error}")));
         let Some(tool) = &recipe.compiler else {
             return stored(
@@ -144,13 +168,13 @@ impl Judge<'_> {
             for (name, content) in &project.files {
                 scratch.create(name).and_then(|mut file| file.write_all(content)).step("copy the program's files")?;
             }
-            let mut command = compiler.command(LIMITS, sandbox.working_folder());
+            let mut command = compiler.command(limits, sandbox.working_folder());
             command.stack = STACK;
             let mut running = sandbox.start(command, &Input::empty()?, self.cancel)?;
             let mut message = Vec::new();
             running.by_ref().take(16 << 10).read_to_end(&mut message).step("read the compiler's message")?;
             let finished = running.finish()?;
-            if let Some((_, why)) = verdict::of_run(&finished, &compiler, LIMITS) {
+            if let Some((_, why)) = verdict::of_run(&finished, &compiler, limits) {
                 message.extend(&finished.stderr);
                 let mut message = text::excerpt(&message, 40, 5, 200);
                 if finished.facts.stopped.is_some() || message.is_empty() {
@@ -174,6 +198,22 @@ impl Judge<'_> {
         executable.folder = Some(folder);
         executable.toolchain = Some(self.describe_recipe(recipe));
         executable
+    }
+
+    fn key(&self, project: &Project, recipe: &Recipe) -> Key {
+        let mut key = Key::new();
+        let language = recipe.language;
+        let compiler = recipe.compiler.as_ref().map(Tool::identity);
+        key.add(format!(
+            "{:?}",
+            (language.build.get(recipe.index), &language.environment, compiler, &project.sources, &project.main)
+        ));
+        // Without isolation a compiler can read the answers, so what it built then must not be trusted later.
+        key.add([u8::from(self.isolation == Isolation::Off)]);
+        for (name, content) in &project.files {
+            key.add(name.as_os_str().as_encoded_bytes()).add(content);
+        }
+        key
     }
 
     fn describe_recipe(&self, recipe: &Recipe) -> String {
@@ -214,18 +254,4 @@ impl Recipe<'_> {
         executable.use_language(self.language);
         executable
     }
-}
-
-fn key(project: &Project, recipe: &Recipe) -> Key {
-    let mut key = Key::new();
-    let language = recipe.language;
-    let compiler = recipe.compiler.as_ref().map(Tool::identity);
-    key.add(format!(
-        "{:?}",
-        (language.build.get(recipe.index), &language.environment, compiler, &project.sources, &project.main)
-    ));
-    for (name, content) in &project.files {
-        key.add(name.as_os_str().as_encoded_bytes()).add(content);
-    }
-    key
 }

@@ -1,12 +1,15 @@
 //! One job in, one result out: build a program, run it on a test, check what it wrote.
 
 mod build;
-mod check;
+mod case;
 mod command;
 mod detail;
 mod executable;
+mod grader;
 mod isolation;
 mod job;
+mod pass;
+mod referee;
 mod station;
 mod verdict;
 
@@ -16,9 +19,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use build::BuildError;
+pub use case::Case;
 pub use executable::Executable;
 pub use isolation::{choose_isolation, probe};
-pub use job::{Doubt, Job, Outcome};
+pub use job::{Doubt, Job, Jury, Outcome, is_near_limit};
 pub use station::Station;
 
 use crate::cache::Cache;
@@ -64,6 +68,7 @@ impl<'a> Judge<'a> {
         hidden.add(cache.root());
         for problem in secrecy.problems {
             hidden.add(&problem.root);
+            hidden.add(&problem.location);
             for test in &problem.tests {
                 [&test.input].into_iter().chain(&test.answer).for_each(|path| hidden.add(path));
             }

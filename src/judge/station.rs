@@ -1,17 +1,23 @@
-//! A worker's sandboxes. Each serves one program, and lasts while that program has tests to run.
+//! A worker's sandboxes. Each serves one program, and lasts while that program has work.
 
+use std::io::Read;
 use std::sync::Arc;
 
-use super::{Executable, Job, Judge, Outcome};
-use crate::model::{MIB, TestResult, Verdict};
-use crate::sandbox::{Fault, Sandbox, Spec};
+use walkdir::WalkDir;
+
+use super::pass::{Stage, take_in};
+use super::referee::{Check, Referee};
+use super::{Case, Executable, Job, Judge, Jury, Outcome, verdict};
+use crate::model::{Limits, MIB, TestResult, Verdict};
+use crate::sandbox::{Ending, Fault, Input, Sandbox, Spec, Step};
+use crate::text;
 
 const TRIES: usize = 3;
 const TASKS: u64 = 128;
-/// On top of the output limit.
+/// On top of the output limit and the test's own files.
 const SOLUTION_SCRATCH: u64 = 64 * MIB;
-/// A checker's folder holds a test's three files.
-const JURY_SCRATCH: u64 = 8192 * MIB;
+/// A referee's folder holds a test's three files.
+const JURY_ROOM: Room = Room { scratch_bytes: 8192 * MIB, tasks: TASKS };
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Room {
@@ -23,6 +29,7 @@ pub struct Station<'a> {
     judge: &'a Judge<'a>,
     solution: Option<Seat>,
     checker: Option<Seat>,
+    interactor: Option<Seat>,
 }
 
 struct Seat {
@@ -31,38 +38,112 @@ struct Seat {
     sandbox: Sandbox,
 }
 
+/// What a validator, grader or generator did.
+pub struct Reply {
+    /// Nothing if it was killed.
+    pub exit_code: Option<i32>,
+    pub stdout: Vec<u8>,
+    /// Unless it exited with 0 within its limits: how it ended, and the start of its stderr.
+    pub failure: Option<String>,
+}
+
 impl<'a> Station<'a> {
     pub fn new(judge: &'a Judge<'a>) -> Self {
-        Self { judge, solution: None, checker: None }
+        Self { judge, solution: None, checker: None, interactor: None }
     }
 
     /// Gives nothing if the run was cancelled.
     pub fn judge(&mut self, job: &Job) -> Option<Outcome> {
-        let outcome = retrying(|| self.attempt(job).inspect_err(|_| (self.solution, self.checker) = (None, None)));
-        match outcome {
+        match self.with_retries(|station| station.attempt(job)) {
             Ok(outcome) => Some(outcome),
             Err(Fault::Cancelled) => None,
-            Err(fault) => Some(TestResult::unmeasured(&job.test.name, Verdict::Je, Some(fault.to_string())).into()),
+            Err(fault) => {
+                Some(TestResult::unmeasured(&job.case.test.name, Verdict::Je, Some(fault.to_string())).into())
+            }
         }
+    }
+
+    /// Checks an output that no solution wrote.
+    pub fn check(
+        &mut self,
+        case: Case,
+        jury: &Jury,
+        output: &dyn Fn() -> Result<Box<dyn Read>, Fault>,
+    ) -> Result<Check, Fault> {
+        self.with_retries(|station| {
+            let checker = referee("checker", &mut station.checker, station.judge, jury.checker.as_ref(), case)?;
+            match take_in(case, checker, output()?)? {
+                Some(check) => Ok(check),
+                None => checker.expect("the output was stored for it").check(case.input()?, station.judge.cancel),
+            }
+        })
+    }
+
+    /// Runs one of the jury's programs from stdin to stdout.
+    pub fn ask(
+        &mut self,
+        program: &Arc<Executable>,
+        arguments: &[String],
+        limits: Limits,
+        input: &dyn Fn() -> Result<Box<dyn Read>, Fault>,
+    ) -> Result<Reply, Fault> {
+        self.with_retries(|station| {
+            let sandbox = seat(&mut station.checker, station.judge, program, JURY_ROOM)?;
+            let mut command = program.command(limits, sandbox.working_folder());
+            command.words.extend(arguments.iter().map(Into::into));
+            let stdin = Input::copy(input()?).step("read an input")?;
+            let mut running = sandbox.start(command, &stdin, station.judge.cancel)?;
+            let mut stdout = Vec::new();
+            running.read_to_end(&mut stdout).step("read a program's output")?;
+            let finished = running.finish()?;
+            let said = text::excerpt(if finished.stderr.is_empty() { &stdout } else { &finished.stderr }, 1, 1, 200)
+                .replace('\n', " ");
+            let failure = verdict::of_run(&finished, program, limits)
+                .map(|(_, why)| if said.is_empty() { why } else { format!("{why}: {said}") });
+            let exit_code = match (finished.facts.stopped, finished.facts.ending) {
+                (None, Ending::Exited(code)) => Some(code),
+                _ => None,
+            };
+            Ok(Reply { exit_code, stdout, failure })
+        })
+    }
+
+    fn with_retries<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        retrying(|| attempt(self).inspect_err(|_| *self = Self::new(self.judge)))
     }
 
     fn attempt(&mut self, job: &Job) -> Result<Outcome, Fault> {
-        let room = Room { scratch_bytes: job.problem.limits.output + SOLUTION_SCRATCH, tasks: TASKS };
-        let changes_solution = self.solution.as_ref().is_none_or(|seat| !seat.serves(job.solution, room));
-        if changes_solution {
-            self.checker = None;
+        let Case { problem, test } = job.case;
+        let placed = test.files.iter().chain(problem.judging.input_file.as_ref().and(Some(&test.input)));
+        let placed = placed
+            .flat_map(|path| WalkDir::new(path).follow_links(true))
+            .filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len()));
+        // Rounded, so that tests of about the same size can share a sandbox.
+        let scratch_bytes =
+            problem.limits.output + SOLUTION_SCRATCH + placed.sum::<u64>().next_multiple_of(SOLUTION_SCRATCH);
+        if self.solution.as_ref().is_some_and(|seat| !Arc::ptr_eq(&seat.executable, job.solution)) {
+            // Whatever one contestant's output did to a referee must not reach the next.
+            *self = Self::new(self.judge);
         }
-        let solution = seat(&mut self.solution, self.judge, job.solution, room)?;
-        let room = Room { scratch_bytes: JURY_SCRATCH, tasks: TASKS };
-        let checker = job.checker.map(|checker| seat(&mut self.checker, self.judge, checker, room)).transpose()?;
-        job.run(self.judge, solution, checker)
+        let judge = self.judge;
+        job.run(&Stage {
+            judge,
+            solution: seat(&mut self.solution, judge, job.solution, Room { scratch_bytes, tasks: TASKS })?,
+            checker: referee("checker", &mut self.checker, judge, job.jury.checker.as_ref(), job.case)?,
+            interactor: referee("interactor", &mut self.interactor, judge, job.jury.interactor.as_ref(), job.case)?,
+        })
     }
 }
 
-impl Seat {
-    fn serves(&self, executable: &Arc<Executable>, room: Room) -> bool {
-        Arc::ptr_eq(&self.executable, executable) && self.room == room
-    }
+fn referee<'a>(
+    role: &'static str,
+    place: &'a mut Option<Seat>,
+    judge: &Judge,
+    executable: Option<&'a Arc<Executable>>,
+    case: Case<'a>,
+) -> Result<Option<Referee<'a>>, Fault> {
+    let Some(executable) = executable else { return Ok(None) };
+    Ok(Some(Referee { role, case, executable, sandbox: seat(place, judge, executable, JURY_ROOM)? }))
 }
 
 /// Gives a sandbox for the program, with its scratch folder empty.
@@ -72,7 +153,7 @@ fn seat<'a>(
     executable: &Arc<Executable>,
     room: Room,
 ) -> Result<&'a Sandbox, Fault> {
-    let seat = match place.take().filter(|seat| seat.serves(executable, room)) {
+    let seat = match place.take().filter(|seat| Arc::ptr_eq(&seat.executable, executable) && seat.room == room) {
         Some(seat) => seat,
         None => Seat { executable: executable.clone(), room, sandbox: judge.sandbox_for(executable, room)? },
     };

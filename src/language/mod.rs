@@ -1,8 +1,10 @@
 //! What a program is written in, which files belong to it, and which tools build and run it.
 
 mod binary;
+mod files;
 mod imports;
 mod java;
+mod overlay;
 mod project;
 mod table;
 mod tool;

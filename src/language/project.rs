@@ -1,32 +1,38 @@
 //! A program's files, under the names that its build needs.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use walkdir::WalkDir;
-
+use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::{imports_of, with_imports};
-use super::{Language, Languages, java};
-use crate::model::{MIB, Source};
-use crate::text;
+use super::{Language, Languages, Shebang, java, overlay};
+use crate::model::Source;
 
-const MOST_FILES: usize = 4000;
-const MOST_BYTES: u64 = 64 * MIB;
+/// A jury's program may bring scripts in place of a language. The shell lets them lack a `#!` line.
+static RUN: LazyLock<Language> = LazyLock::new(|| scripts(""));
+static BUILD_AND_RUN: LazyLock<Language> = LazyLock::new(|| scripts("build = 'sh -c ./build'"));
+
+fn scripts(build: &str) -> Language {
+    let run = r#"run = "sh -c 'exec \"$0\" \"$@\"' {main}""#;
+    toml::from_str(&["name = 'Scripts'", run, build].join("\n")).expect("the keys are tested")
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProjectError {
-    #[error("no known language has this ending")]
+    #[error("it has no source file in a known language")]
     UnknownLanguage,
     #[error("{0}")]
     Unusable(String),
+    /// It breaks a rule of the problem.
+    #[error("{0}")]
+    Forbidden(String),
 }
 
 pub struct Project<'a> {
     /// Those that can run it, the preferred one first.
     pub languages: Vec<&'a Language>,
-    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    pub files: Files,
     /// The files to compile.
     pub sources: Vec<PathBuf>,
     pub main: PathBuf,
@@ -42,12 +48,35 @@ impl<'a> Project<'a> {
     ) -> Result<Self, ProjectError> {
         let is_folder = source.path.is_dir();
         let path = absolute(&source.path).map_err(|error| unreadable(&source.path, error))?;
-        let (languages, mut paths) = if is_folder {
-            let paths = files_in(&path, is_hidden)?;
-            (main_language(&paths, table), paths)
-        } else {
-            (table.of_file(&path), BTreeMap::from([(PathBuf::from(source.file_name()), path.clone())]))
-        };
+        let name = PathBuf::from(source.file_name());
+        let mut paths =
+            if is_folder { files_in(&path, source, table, is_hidden)? } else { Paths::from([(name, path.clone())]) };
+        if is_folder && source.is_jurys && ["build", "run"].iter().any(|script| paths.contains_key(Path::new(script))) {
+            let language: &Language = if paths.contains_key(Path::new("build")) { &BUILD_AND_RUN } else { &RUN };
+            let mut files = read_files(&paths, language)?;
+            overlay::fill_constants(files.values_mut(), &source.overlay);
+            return Ok(Self {
+                languages: vec![language],
+                files,
+                sources: Vec::new(),
+                main: "run".into(),
+                class: String::new(),
+            });
+        }
+        let mut languages = main_language(&paths, table);
+        if let Some(code) = &source.language {
+            languages = table
+                .all()
+                .iter()
+                .filter(|language| overlay::code(language) == code && paths.keys().any(|name| language.is_source(name)))
+                .collect();
+            if languages.is_empty() {
+                return Err(ProjectError::Unusable(format!(
+                    "the language `{code}` is not supported, or no file has one of its endings"
+                )));
+            }
+        }
+        languages.sort_by_key(|language| source.overlay.prefers_pypy && language.id != "pypy");
         let language = *languages.first().ok_or(ProjectError::UnknownLanguage)?;
         let mut sources: Vec<_> = paths.keys().filter(|name| language.is_source(name)).cloned().collect();
         if !is_folder {
@@ -58,21 +87,57 @@ impl<'a> Project<'a> {
             sources = vec![relative(&path)];
             paths = imported.iter().map(|file| (relative(file), file.clone())).collect();
         }
-        let files = read_files(&paths, language)?;
-        let main = main_file(&sources, &paths, &files, language)?;
+        let mut files = read_files(&paths, language)?;
+        overlay::check_demands(&source.overlay, language, &files)?;
+        overlay::fill_constants(files.values_mut().filter(|_| source.is_jurys), &source.overlay);
+
+        let mut added = match overlay::included_folder(&source.overlay, language) {
+            Some(folder) => files_in(
+                &absolute(folder).map_err(|error| unreadable(folder, error))?,
+                &Source::default(),
+                table,
+                is_hidden,
+            )?,
+            None => Paths::new(),
+        };
+        let included_sources: Vec<_> = added.keys().filter(|name| language.is_source(name)).cloned().collect();
+        added.extend(source.overlay.resources.iter().filter_map(|file| Some((file.file_name()?.into(), file.clone()))));
+        let mut added_files = read_files(&added, language)?;
+        overlay::fill_constants(added_files.values_mut(), &source.overlay);
+        files.extend(added_files);
+        paths.extend(added);
+
+        let main = match included_sources.iter().find(|name| is_named_main(name)) {
+            Some(main) => main.clone(),
+            None => main_file(&sources, source.entry.as_deref(), &paths, &files, language)?,
+        };
+        if Shebang::of(&paths[&main])
+            .is_some_and(|shebang| ["python2", "pypy2"].iter().any(|old| shebang.name().starts_with(old)))
+        {
+            return Err(ProjectError::Unusable("Python 2 is not supported".into()));
+        }
+        sources.extend(included_sources);
+        sources.sort();
+        sources.dedup();
         let mut project = Self { languages, files, sources, main, class: String::new() };
-        if !is_folder && imports_of(&path, path.parent().unwrap_or(&path), language).contains(&path) {
+        if !is_folder
+            && paths[&project.main] == path
+            && imports_of(&path, path.parent().unwrap_or(&path), language).contains(&path)
+        {
             // A solution in `queue.py` means the library when it imports `queue`.
             project.rename(&project.main.clone(), format!("_{}", source.file_name()));
         }
         project.fix_names(language);
+        if let Some(class) = source.entry.as_ref().filter(|entry| !language.is_source(Path::new(entry))) {
+            project.class.clone_from(class);
+        }
         Ok(project)
     }
 
     /// The least program in a language, to see whether its toolchain works.
     pub fn empty(language: &'a Language) -> Option<Self> {
-        let main = PathBuf::from(format!("main.{}", language.endings[0]));
-        let files = BTreeMap::from([(main.clone(), language.empty_program.clone()?.into_bytes())]);
+        let main = PathBuf::from(format!("main.{}", language.endings.first()?));
+        let files = Files::from([(main.clone(), language.empty_program.clone()?.into_bytes())]);
         let mut project =
             Self { languages: vec![language], files, sources: vec![main.clone()], main, class: String::new() };
         project.fix_names(language);
@@ -110,81 +175,32 @@ impl<'a> Project<'a> {
     }
 }
 
-/// Keeps the file's own name, even if it is a link.
-fn absolute(path: &Path) -> io::Result<PathBuf> {
-    match (std::path::absolute(path)?.parent(), path.file_name()) {
-        (Some(folder), Some(name)) if path.metadata()?.is_file() => Ok(folder.canonicalize()?.join(name)),
-        _ => path.canonicalize(),
-    }
-}
-
-fn unreadable(path: &Path, error: impl std::fmt::Display) -> ProjectError {
-    ProjectError::Unusable(format!("cannot read {}: {error}", path.display()))
-}
-
-fn files_in(folder: &Path, is_hidden: &dyn Fn(&Path) -> bool) -> Result<BTreeMap<PathBuf, PathBuf>, ProjectError> {
-    let is_litter = |entry: &walkdir::DirEntry| {
-        let is_made_by_a_tool = ["__MACOSX", "__pycache__", "target"].iter().any(|name| entry.file_name() == *name);
-        entry.depth() > 0 && (entry.is_hidden() || is_made_by_a_tool)
-    };
-    let mut files = BTreeMap::new();
-    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| !is_litter(entry)) {
-        let entry = entry.map_err(|error| unreadable(folder, error))?;
-        // A link out of the folder could bring any of the user's files into the sandbox.
-        let is_inside = entry.path().canonicalize().is_ok_and(|real| real.is_file() && real.starts_with(folder));
-        if is_inside && !is_hidden(entry.path()) {
-            files.insert(entry.relative_path().to_owned(), entry.into_path());
-        }
-        if files.len() > MOST_FILES {
-            return Err(ProjectError::Unusable(format!("a program may have at most {MOST_FILES} files")));
-        }
-    }
-    Ok(files)
-}
-
 /// That of the most files, not counting scripts that merely lie beside a program.
-fn main_language<'a>(paths: &BTreeMap<PathBuf, PathBuf>, table: &'a Languages) -> Vec<&'a Language> {
+fn main_language<'a>(paths: &Paths, table: &'a Languages) -> Vec<&'a Language> {
     let files = |language: &Language| paths.values().filter(|path| language.is_source(path)).collect::<Vec<_>>();
     let weight = |language: &&Language| (!language.build.is_empty(), files(language).len());
     let present = table.all().iter().rev().filter(|language| !files(language).is_empty());
     present.max_by_key(weight).map(|language| table.of_file(files(language)[0])).unwrap_or_default()
 }
 
-fn read_files(
-    paths: &BTreeMap<PathBuf, PathBuf>,
-    language: &Language,
-) -> Result<BTreeMap<PathBuf, Vec<u8>>, ProjectError> {
-    let size: u64 = paths.values().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
-    if size > MOST_BYTES {
-        return Err(ProjectError::Unusable(format!("a program's files may hold at most {} MiB", MOST_BYTES / MIB)));
-    }
-    let read = |path: &Path| {
-        if !language.may_import(path) {
-            return fs::read(path);
-        }
-        let mut bytes = Vec::new();
-        text::clean(File::open(path)?).read_to_end(&mut bytes).and(Ok(bytes))
-    };
-    paths.iter().map(|(name, path)| Ok((name.clone(), read(path).map_err(|error| unreadable(path, error))?))).collect()
-}
-
 fn main_file(
     sources: &[PathBuf],
-    paths: &BTreeMap<PathBuf, PathBuf>,
-    files: &BTreeMap<PathBuf, Vec<u8>>,
+    entry: Option<&str>,
+    paths: &Paths,
+    files: &Files,
     language: &Language,
 ) -> Result<PathBuf, ProjectError> {
-    if let [only] = sources {
+    if let Some(only) =
+        sources.iter().find(|name| sources.len() == 1 || entry.is_some_and(|entry| name.as_os_str() == entry))
+    {
         return Ok(only.clone());
     }
     let imports = |name: &PathBuf| imports_of(&paths[name], paths[name].parent().unwrap_or(name), language);
     let imported: BTreeSet<_> = sources.iter().flat_map(imports).collect();
     let rank = |name: &PathBuf| {
-        let stem = name.file_stem().unwrap_or_default();
-        let is_named_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
         let text = String::from_utf8_lossy(&files[name]);
         let has_main = language.has_main.as_ref().is_some_and(|pattern| pattern.0.is_match(&text));
-        (!is_named_main, imported.contains(&paths[name]), !has_main, name.components().count())
+        (!is_named_main(name), imported.contains(&paths[name]), !has_main, name.components().count())
     };
     let mut ranked: Vec<_> = sources.iter().map(|name| (rank(name), name)).collect();
     ranked.sort();
@@ -197,4 +213,8 @@ fn main_file(
         )));
     }
     Ok(first.clone())
+}
+
+fn is_named_main(name: &Path) -> bool {
+    name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }

@@ -15,7 +15,16 @@ pub enum Checker {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub spacing: Spacing,
+    pub ignores_case: bool,
     pub tolerance: Option<Tolerance>,
+}
+
+/// How a checker, interactor or validator is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +42,20 @@ pub enum Spacing {
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
+    /// Integer answers get the tolerance too, and rounding gets no allowance, as the Kattis format has it.
+    pub is_literal: bool,
+}
+
+impl Default for Checker {
+    fn default() -> Self {
+        Self::Compare(Comparison::default())
+    }
+}
+
+impl Checker {
+    pub fn comparison(&self) -> Option<Comparison> {
+        if let Self::Compare(comparison) = self { Some(*comparison) } else { None }
+    }
 }
 
 impl Spacing {
@@ -46,7 +69,7 @@ impl Spacing {
 impl Tolerance {
     pub fn parse(text: &str) -> Result<Self, String> {
         match text.trim().parse() {
-            Ok(bound @ 0.0..f64::INFINITY) => Ok(Self { absolute: bound, relative: bound }),
+            Ok(bound @ 0.0..f64::INFINITY) => Ok(Self { absolute: bound, relative: bound, is_literal: false }),
             _ => Err(format!("`{text}` is not a tolerance; write it like 1e-6")),
         }
     }
@@ -56,10 +79,11 @@ impl fmt::Display for Checker {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Program(source) => formatter.write_str(&source.file_name()),
-            Self::Compare(Comparison { spacing, tolerance }) => {
+            Self::Compare(Comparison { spacing, ignores_case, tolerance }) => {
                 formatter.write_str(&format!("{spacing:?}").to_lowercase())?;
+                formatter.write_str(if *ignores_case { " in any case" } else { "" })?;
                 match tolerance {
-                    Some(tolerance) => write!(formatter, " within {:e}", tolerance.absolute),
+                    Some(tolerance) => write!(formatter, " within {:e}", tolerance.absolute.max(tolerance.relative)),
                     None => Ok(()),
                 }
             }

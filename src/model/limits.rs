@@ -21,6 +21,9 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// For compilers, checkers and the like, unless a package sets others.
+    pub const JURY: Self = Self { time: Duration::from_secs(60), memory: 2048 * MIB, output: 8 * MIB };
+
     pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
     }

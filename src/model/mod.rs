@@ -2,20 +2,25 @@
 
 mod checker;
 mod diagnostic;
+mod expectation;
 mod explanation;
+mod group;
 mod limits;
 mod problem;
 mod run;
 mod solution;
 mod verdict;
 
-pub use checker::{Checker, Comparison, Spacing, Tolerance};
+pub use checker::{Checker, Comparison, Protocol, Spacing, Tolerance};
 pub use diagnostic::Diagnostic;
+pub use expectation::{Expectation, Rule, TimeBound, either};
 pub use explanation::{Drawing, Explanation, Square};
+pub use group::{Aggregation, Award, AwardRule, Group, Item, SCORE_ROUNDING, VerdictRule, Worth};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
-pub use problem::{Problem, Settings, Test};
+pub use problem::{KnownOutput, Problem, Scoring, Settings, Test, Timing};
 pub use run::{
-    Detail, Difference, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, SourceFile, TestResult, Window,
+    Detail, Difference, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, SourceFile,
+    TestResult, Window,
 };
-pub use solution::{Expectation, Program, Solution, Source};
+pub use solution::{Overlay, Program, Solution, Source};
 pub use verdict::Verdict;

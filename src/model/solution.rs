@@ -1,11 +1,12 @@
 //! Programs, and what is expected of them.
 
-use std::fmt;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::Expectation;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Program {
@@ -21,6 +22,30 @@ pub struct Source {
     pub path: PathBuf,
     /// For a contestant's work: the real path within which all of its files must lie.
     pub boundary: Option<PathBuf>,
+    /// Its language, if the package says.
+    pub language: Option<String>,
+    /// The file or class that starts it, if the package says.
+    pub entry: Option<String>,
+    /// The jury wrote it: constants are filled in, and its `build` and `run` scripts are used.
+    pub is_jurys: bool,
+    pub overlay: Box<Overlay>,
+}
+
+/// What a package adds to a program, and demands of it. Languages go by the Kattis format's codes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Overlay {
+    /// Folders whose files replace the program's, by language or `default`.
+    pub include: BTreeMap<String, PathBuf>,
+    /// Files that go beside the main file, such as `testlib.h`.
+    pub resources: Vec<PathBuf>,
+    /// Values for `{{name}}`.
+    pub constants: BTreeMap<String, String>,
+    pub prefers_pypy: bool,
+    /// Empty allows all.
+    pub languages: Vec<String>,
+    pub code_bytes: Option<u64>,
+    pub build_time: Option<Duration>,
+    pub build_memory: Option<u64>,
 }
 
 impl Source {
@@ -47,44 +72,9 @@ pub struct Solution {
     pub named: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Expectation {
-    /// The solution's verdict is one of these.
-    pub verdicts: Vec<Verdict>,
-}
-
 impl Solution {
     /// One that was merely found.
     pub fn new(name: String, program: Program, expectation: Option<Expectation>) -> Self {
         Self { name, contestant: None, program, expectation, named: false }
-    }
-}
-
-impl Expectation {
-    pub fn accepted() -> Self {
-        Self { verdicts: vec![Verdict::Ac] }
-    }
-
-    /// What a folder's name says of the solutions in it.
-    pub fn of_folder(name: &str) -> Option<Self> {
-        let verdicts = match &*name.to_lowercase().replace(['-', ' '], "_") {
-            "accepted" => vec![Verdict::Ac],
-            "wrong_answer" => vec![Verdict::Wa],
-            "time_limit_exceeded" => vec![Verdict::Tle],
-            "memory_limit_exceeded" => vec![Verdict::Mle],
-            "output_limit_exceeded" => vec![Verdict::Ole],
-            "run_time_error" | "runtime_error" => vec![Verdict::Rte],
-            "compile_error" | "compiler_error" | "compilation_error" => vec![Verdict::Ce],
-            "rejected" => Verdict::REJECTIONS.into(),
-            _ => return None,
-        };
-        Some(Self { verdicts })
-    }
-}
-
-impl fmt::Display for Expectation {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let names: Vec<_> = self.verdicts.iter().map(Verdict::to_string).collect();
-        formatter.write_str(&names.join(" or "))
     }
 }

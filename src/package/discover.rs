@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::folder::{child, is_litter, natural_order};
-use super::plain;
+use super::folder::{self, child, is_litter, natural_order};
+use super::{kattis, plain, polygon};
 use crate::model::Diagnostic;
 
 pub const NO_TESTS: &str = "no tests found; a test is a file such as 1.in with its answer in 1.out or 1.ans";
@@ -49,7 +49,8 @@ const TEST_FOLDERS: [&str; 33] = [
 ];
 
 pub fn is_marked(folder: &Path) -> bool {
-    child(folder, plain::SETTINGS_FILE).is_some()
+    [plain::SETTINGS_FILE, polygon::SETTINGS_FILE].iter().any(|name| child(folder, name).is_some())
+        || kattis::is_package(folder)
 }
 
 /// Build folders and virtual environments hold files such as `MANIFEST.in`.
@@ -94,6 +95,21 @@ impl Search<'_> {
         folders.retain(|folder| !is_made_by_a_tool(folder));
         if is_marked(folder) {
             return vec![folder.into()];
+        }
+        let is_half =
+            |folder: &PathBuf| folder.file_name().and_then(|name| plain::role_of_folder(name.to_str()?)).is_some();
+        for half in folders.iter().filter(|folder| is_half(folder)) {
+            let name = Path::new(half.file_name().unwrap_or_default());
+            files.extend(folder::files(half, |_| true).unwrap_or_default().iter().map(|file| name.join(file)));
+        }
+        folders.retain(|folder| !is_half(folder));
+        // A package's template has samples to hand out and programs' own tests, but no data.
+        if depth > 0
+            && child(folder, "problem.yaml").is_some()
+            && !folders.iter().any(|folder| is_test_folder(folder))
+            && !plain::holds_tests(&files, false)
+        {
+            return Vec::new();
         }
         if depth == DEEPEST && !folders.is_empty() {
             self.errors.push(Diagnostic::new(folder, format!("is more than {DEEPEST} folders deep")));

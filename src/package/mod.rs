@@ -3,7 +3,9 @@
 mod archive;
 mod discover;
 mod folder;
+mod kattis;
 mod plain;
+mod polygon;
 mod solutions;
 
 use std::path::{Path, PathBuf};
@@ -18,8 +20,29 @@ pub struct Found {
     pub problems: Vec<Problem>,
     /// One broken problem does not stop the others.
     pub errors: Vec<Diagnostic>,
+    /// About what is not a problem at all.
+    skipped: Vec<Diagnostic>,
     /// Holds the files of the problems that came in zips.
-    pub archives: Vec<Archive>,
+    archives: Vec<Archive>,
+}
+
+impl Found {
+    pub fn error_messages(&self) -> Vec<String> {
+        self.errors.iter().map(|error| self.shown(error)).collect()
+    }
+
+    pub fn warning_messages(&self) -> Vec<String> {
+        self.skipped
+            .iter()
+            .chain(self.problems.iter().flat_map(|problem| &problem.warnings))
+            .map(|warning| self.shown(warning))
+            .collect()
+    }
+
+    /// With the path of any zip in place of its temporary folder.
+    pub fn shown(&self, message: impl ToString) -> String {
+        self.archives.iter().fold(message.to_string(), |message, archive| archive.shown(&message))
+    }
 }
 
 /// `builtins` are the names of the solvers that a problem may give as its reference.
@@ -36,10 +59,24 @@ pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
         let roots = discover::problem_roots(&folder, &mut found.errors);
         for root in roots.into_iter().filter(|root| seen.insert(root.canonicalize().ok())) {
             match load(&root, builtins) {
-                Ok(problem) => found.problems.push(problem),
+                Ok(problem) if problem.tests.is_empty() => {
+                    // A contest may hold a package whose tests are yet to be generated.
+                    let list = if root != folder && kattis::is_package(&root) {
+                        &mut found.skipped
+                    } else {
+                        &mut found.errors
+                    };
+                    list.push(Diagnostic::new(&root, discover::NO_TESTS));
+                }
+                Ok(problem) => found
+                    .problems
+                    .push(Problem { location: if folder == *path { root } else { path.clone() }, ..problem }),
                 Err(error) => found.errors.push(error),
             }
         }
+    }
+    if found.problems.is_empty() {
+        found.errors.append(&mut found.skipped);
     }
     let paths: Vec<_> = found.problems.iter().map(|problem| real(&problem.root)).collect();
     let mut names: Vec<_> = found.problems.iter_mut().map(|problem| &mut problem.name).collect();
@@ -49,13 +86,29 @@ pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
 
 fn load(root: &Path, builtins: &[&str]) -> Result<Problem, Diagnostic> {
     let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
-    let mut problem = Problem::new(name, root.into());
-    plain::read(&mut problem, builtins)?;
-    if problem.tests.is_empty() {
-        return Err(Diagnostic::new(root, discover::NO_TESTS));
+    let mut problem = Problem { name, root: root.into(), ..Problem::default() };
+    if let Some(path) = folder::child(root, polygon::SETTINGS_FILE).filter(|_| !kattis::is_package(root)) {
+        polygon::read(&path, &mut problem)?;
+    } else if kattis::is_package(root) {
+        kattis::read(&mut problem)?;
+    } else {
+        plain::read(&mut problem)?;
+    }
+    if let Some(path) = folder::child(root, plain::SETTINGS_FILE) {
+        plain::read_settings(&path, &mut problem, builtins)?;
+    }
+    let judging = &problem.judging;
+    if judging.interactor.is_some() && (judging.input_file.is_some() || judging.output_file.is_some()) {
+        return Err(Diagnostic::new(root, "an interactive problem with named input or output files is not supported"));
     }
     solutions::add_reference_and_neighbours(&mut problem);
     Ok(problem)
+}
+
+/// The name of a file that takes the place of stdin or stdout.
+fn scratch_file_name(name: &str) -> Result<String, String> {
+    let is_plain = Path::new(name).file_name().is_some_and(|own| own == name);
+    is_plain.then(|| name.into()).ok_or(format!("`{name}` must be a file's name, without a folder"))
 }
 
 /// A folder keeps the name that the user sees, even if it is a link.

@@ -25,7 +25,8 @@ pub fn add_reference_and_neighbours(problem: &mut Problem) {
         let paths = if category(&path).is_some() { entries(&path) } else { vec![path] };
         solutions.extend(paths.iter().map(|path| Solution { named: false, ..named_solution(path) }));
     }
-    if let Some(program) = problem.reference.clone() {
+    let is_listed = |program: &Program| problem.solutions.iter().any(|solution| solution.program == *program);
+    if let Some(program) = problem.reference.clone().filter(|program| !is_listed(program)) {
         let name = match &program {
             Program::Builtin(name) => name.clone(),
             Program::Source(source) => {

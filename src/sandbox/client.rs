@@ -94,7 +94,7 @@ impl Drop for Sandbox {
 }
 
 /// A pipe that the program can reopen as `/dev/stdout`, whichever user it runs as.
-fn pipe() -> Result<(OwnedFd, OwnedFd), Fault> {
+pub(super) fn pipe() -> Result<(OwnedFd, OwnedFd), Fault> {
     let (reader, writer) = pipe_with(PipeFlags::CLOEXEC).step("make a pipe")?;
     fchmod(&writer, Mode::from_raw_mode(0o666)).step("open a pipe to the program")?;
     Ok((reader, writer))
@@ -106,7 +106,7 @@ pub(super) fn helper_died(_: std::io::Error) -> Fault {
 
 pub(super) struct Helper {
     pub(super) socket: UnixStream,
-    process: Child,
+    pub(super) process: Child,
 }
 
 impl Helper {

@@ -18,6 +18,7 @@
 
 mod cancel;
 mod client;
+mod dialogue;
 mod helper;
 mod host;
 mod input;
@@ -33,6 +34,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cancel::Cancel;
 pub use client::{Sandbox, Spec};
+pub use dialogue::{Dialogue, Party, Silence};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use host::{available_memory, largest_allocation, largest_stack, name_and_kernel};
 pub use input::Input;

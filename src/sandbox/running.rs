@@ -1,7 +1,7 @@
 //! A run under way: its output as a stream, and the facts once it has ended.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
@@ -24,7 +24,7 @@ pub struct Finished {
 
 /// Reading gives the program's stdout, up to its limit, and meanwhile drains its stderr.
 pub struct Running<'a> {
-    sandbox: &'a Sandbox,
+    pub(super) sandbox: &'a Sandbox,
     cancel: &'a Cancel,
     stdout: Option<OwnedFd>,
     stderr: Option<OwnedFd>,
@@ -33,7 +33,7 @@ pub struct Running<'a> {
     stderr_start: Vec<u8>,
     stderr_end: Vec<u8>,
     stderr_bytes: usize,
-    result: Option<Result<Facts, Fault>>,
+    pub(super) result: Option<Result<Facts, Fault>>,
 }
 
 impl<'a> Running<'a> {
@@ -80,21 +80,32 @@ impl<'a> Running<'a> {
         Ok(Finished { facts, stderr, filled_pipe: self.stdout_bytes >= DEFAULT_PIPE_BYTES })
     }
 
-    fn stop(&self, reason: Stop) {
+    pub(super) fn stop(&self, reason: Stop) {
         // If the helper is gone, its socket says so at the next poll.
         let _ = protocol::send(&self.sandbox.helper.socket, &Request::Stop(reason), &[]);
     }
 
-    /// Waits for something to happen and deals with it, unless it is output. Says whether it is.
-    fn wait(&mut self) -> io::Result<bool> {
-        let ended = self.result.is_some();
-        let socket = &self.sandbox.helper.socket;
-        let watched = [
+    /// Stdout, stderr, the helper's socket and the cancel switch, as long as each matters.
+    pub(super) fn watched(&self) -> [Option<BorrowedFd<'_>>; 4] {
+        let is_running = self.result.is_none();
+        [
             self.stdout.as_ref().map(AsFd::as_fd),
             self.stderr.as_ref().map(AsFd::as_fd),
-            (!ended).then(|| socket.as_fd()),
-            (!ended).then(|| self.cancel.as_fd()),
-        ];
+            is_running.then(|| self.sandbox.helper.socket.as_fd()),
+            is_running.then(|| self.cancel.as_fd()),
+        ]
+    }
+
+    /// It has ended, and all its output has been read.
+    pub(super) fn is_over(&self) -> bool {
+        self.watched().iter().all(Option::is_none)
+    }
+
+    /// Waits for something to happen and deals with it, unless it is output. Says whether it is.
+    pub(super) fn wait(&mut self) -> io::Result<bool> {
+        let ended = self.result.is_some();
+        let socket = &self.sandbox.helper.socket;
+        let watched = self.watched();
         let to_poll = |&fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
         let mut fds: Vec<_> = watched.iter().flatten().map(to_poll).collect();
         let count = retry_on_intr(|| poll(&mut fds, ended.then_some(&Timespec::default())))?;
@@ -117,7 +128,7 @@ impl<'a> Running<'a> {
         Ok(stdout)
     }
 
-    fn read_stdout(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+    pub(super) fn read_stdout(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(pipe) = &self.stdout else { return Ok(0) };
         let count = retry_on_intr(|| rustix::io::read(pipe, &mut *buffer))?;
         let before = self.stdout_bytes;
@@ -153,7 +164,7 @@ impl<'a> Running<'a> {
 
 impl Read for Running<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.result.is_none() || self.stdout.is_some() || self.stderr.is_some() {
+        while !self.is_over() {
             if self.wait()? {
                 match self.read_stdout(buffer)? {
                     0 => continue,

@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use super::progress::{Programs, Progress};
-use crate::judge::{BuildError, Doubt, Outcome};
-use crate::model::{SolutionResult, Verdict};
+use super::Settled;
+use super::progress::{Judged, Programs, Progress};
+use crate::judge::{BuildError, Doubt, Judge, Outcome};
+use crate::model::Verdict;
 use crate::plan::Entry;
 
 /// Reruns hold up every worker. After this many that changed nothing, a solution's tests get extra
@@ -35,13 +36,15 @@ pub struct Ticket {
 }
 
 pub struct Board<'a> {
+    judge: &'a Judge<'a>,
     entries: &'a [Entry<'a>],
     started: usize,
     active: BTreeMap<usize, Progress<'a>>,
     /// Results that wait for earlier ones.
-    finished: BTreeMap<usize, SolutionResult>,
+    finished: BTreeMap<usize, Judged>,
     sent: usize,
-    sender: Option<Sender<SolutionResult>>,
+    sender: Option<Sender<Judged>>,
+    settled: Settled<'a>,
     advanced: &'a (dyn Fn(u64) + Sync),
     tickets: u64,
     running: usize,
@@ -51,14 +54,22 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    pub fn new(entries: &'a [Entry<'a>], sender: Sender<SolutionResult>, advanced: &'a (dyn Fn(u64) + Sync)) -> Self {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        entries: &'a [Entry<'a>],
+        sender: Sender<Judged>,
+        settled: Settled<'a>,
+        advanced: &'a (dyn Fn(u64) + Sync),
+    ) -> Self {
         Self {
+            judge,
             entries,
             started: 0,
             active: BTreeMap::new(),
             finished: BTreeMap::new(),
             sent: 0,
             sender: Some(sender),
+            settled,
             advanced,
             tickets: 0,
             running: 0,
@@ -85,10 +96,15 @@ impl<'a> Board<'a> {
         {
             return self.test_task(entry, test);
         }
-        if let Some(entry) = self.entries.get(self.started) {
-            self.active.insert(self.started, Progress::new(entry));
+        while let Some(entry) = self.entries.get(self.started) {
+            let index = self.started;
             self.started += 1;
-            return Next::Task(Task::Build, self.ticket(self.started - 1));
+            let Some(judged) = (self.settled)(entry) else {
+                self.active.insert(index, Progress::new(entry));
+                return Next::Task(Task::Build, self.ticket(index));
+            };
+            (self.advanced)(entry.problem.tests.len() as u64);
+            self.deliver(index, judged);
         }
         match self.active.iter_mut().find_map(|(&entry, progress)| Some((entry, progress.take_test()?))) {
             Some((entry, test)) => self.test_task(entry, test),
@@ -120,7 +136,7 @@ impl<'a> Board<'a> {
         self.settle(ticket.entry);
     }
 
-    pub fn tested(&mut self, ticket: Ticket, test: usize, outcome: Option<Outcome>) {
+    pub fn tested(&mut self, ticket: Ticket, test: usize, mut outcome: Option<Outcome>) {
         self.running -= 1;
         self.is_rerunning = false;
         let was_crowded = ticket.joined_others || ticket.number != self.tickets;
@@ -128,14 +144,13 @@ impl<'a> Board<'a> {
         if !ticket.is_rerun && (doubt == Doubt::Always || (doubt == Doubt::IfCrowded && was_crowded)) {
             return self.reruns.push_back((ticket.entry, test));
         }
-        let mut result = outcome.map(|outcome| outcome.result);
-        if let Some(result) = &mut result {
+        if let Some(Outcome { result, .. }) = &mut outcome {
             result.rerun_alone = ticket.is_rerun;
             self.progress(ticket.entry).confirmed_timeouts +=
                 usize::from(ticket.is_rerun && result.verdict == Verdict::Tle);
             (self.advanced)(1);
         }
-        self.progress(ticket.entry).record(test, result);
+        self.progress(ticket.entry).record(test, outcome);
         self.settle(ticket.entry);
     }
 
@@ -148,7 +163,11 @@ impl<'a> Board<'a> {
     fn finish(&mut self, entry: usize) {
         let progress = self.active.remove(&entry).unwrap_or_else(|| Progress::new(&self.entries[entry]));
         (self.advanced)(progress.not_run() as u64);
-        self.finished.insert(entry, progress.into_result());
+        self.deliver(entry, progress.conclude(self.judge));
+    }
+
+    fn deliver(&mut self, entry: usize, judged: Judged) {
+        self.finished.insert(entry, judged);
         while let (Some(result), Some(sender)) = (self.finished.remove(&self.sent), &self.sender) {
             sender.send(result).expect("results are received until the board closes");
             self.sent += 1;

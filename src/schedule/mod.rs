@@ -1,16 +1,20 @@
 //! Spreads builds and tests over workers, and gives their results in a fixed order.
 
 mod board;
+pub mod inference;
 mod progress;
 
 use std::sync::{Condvar, Mutex, MutexGuard, mpsc};
 use std::thread;
 
-use crate::judge::{BuildError, Job, Judge, Station};
-use crate::model::{Checker, Program, SolutionResult};
+use crate::judge::{BuildError, Case, Job, Judge, Station};
 use crate::plan::Entry;
 use board::{Board, Next, Task};
+pub use progress::Judged;
 use progress::Programs;
+
+/// Gives the result of an entry that needs no judging.
+pub type Settled<'a> = &'a (dyn Fn(&Entry) -> Option<Judged> + Sync);
 
 /// Calls `advanced` with the number of tests dealt with, from any thread, and `finished` with each
 /// entry's result, in the order of the entries.
@@ -18,12 +22,17 @@ pub fn run(
     judge: &Judge,
     entries: &[Entry],
     workers: usize,
+    settled: Settled,
     advanced: &(dyn Fn(u64) + Sync),
-    mut finished: impl FnMut(usize, SolutionResult),
+    mut finished: impl FnMut(usize, Judged),
 ) {
     let (sender, receiver) = mpsc::channel();
-    let shared =
-        Shared { judge, entries, board: Mutex::new(Board::new(entries, sender, advanced)), changed: Condvar::new() };
+    let shared = Shared {
+        judge,
+        entries,
+        board: Mutex::new(Board::new(judge, entries, sender, settled, advanced)),
+        changed: Condvar::new(),
+    };
     thread::scope(|scope| {
         scope.spawn(|| {
             thread::scope(|workers_scope| (0..workers).for_each(|_| drop(workers_scope.spawn(|| shared.work()))));
@@ -69,9 +78,8 @@ impl<'a> Shared<'a> {
                     board.built(ticket, programs);
                 }
                 Task::Test { index, programs, patient } => {
-                    let (solution, checker) = (&programs.solution, programs.checker.as_ref());
-                    let job =
-                        Job { problem: entry.problem, test: &entry.problem.tests[index], solution, checker, patient };
+                    let case = Case { problem: entry.problem, test: &entry.problem.tests[index] };
+                    let job = Job { case, solution: &programs.solution, jury: &programs.jury, patient };
                     let outcome = station.judge(&job);
                     board = self.board();
                     board.tested(ticket, index, outcome);
@@ -82,15 +90,8 @@ impl<'a> Shared<'a> {
     }
 
     fn build(&self, entry: &Entry) -> Result<Programs, BuildError> {
-        let solution = self.judge.build(&entry.solution.program)?;
-        let Checker::Program(source) = &entry.problem.checker else { return Ok(Programs { solution, checker: None }) };
-        match self.judge.build(&Program::Source(source.clone())) {
-            Ok(checker) => Ok(Programs { solution, checker: Some(checker) }),
-            Err(BuildError::Rejected(why) | BuildError::Unavailable(why) | BuildError::Fault(why)) => {
-                Err(BuildError::Fault(format!("cannot build the checker {}:\n{why}", source.path.display())))
-            }
-            Err(BuildError::Cancelled) => Err(BuildError::Cancelled),
-        }
+        let jury = self.judge.build_jury(entry.problem)?;
+        Ok(Programs { solution: self.judge.build_solution(&entry.solution.program, entry.problem)?, jury })
     }
 }
 

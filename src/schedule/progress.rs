@@ -1,111 +1,154 @@
 //! How far one entry has come.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::judge::{BuildError, Executable};
+use crate::checker::Deviation;
+use crate::judge::{BuildError, Executable, Judge, Jury, Outcome, Station};
 use crate::model::{SolutionResult, TestResult, Verdict};
-use crate::plan::Entry;
+use crate::plan::{Entry, Tally, Wanted};
 
 pub struct Programs {
     pub solution: Arc<Executable>,
-    pub checker: Option<Arc<Executable>>,
+    pub jury: Jury,
 }
 
+/// An entry's result, and how near its numbers were.
+#[derive(Clone)]
+pub struct Judged {
+    pub result: SolutionResult,
+    pub deviation: Deviation,
+}
+
+/// Tests that are the same run once, under the index of the first of them.
 pub struct Progress<'a> {
     entry: &'a Entry<'a>,
     /// Nothing while it is being built.
     pub programs: Option<Result<Arc<Programs>, BuildError>>,
-    wanted: Vec<bool>,
-    /// The first test that has not been handed out.
+    wanted: Wanted<'a>,
+    /// The first test that has not been looked at.
     cursor: usize,
-    results: Vec<Option<TestResult>>,
-    /// Tests handed out whose result is not in yet.
-    open: usize,
+    outcomes: Vec<Option<Outcome>>,
+    /// The runs under way, with the tests that wait for each.
+    open: HashMap<usize, Vec<usize>>,
     /// How many times it was too slow even alone.
     pub confirmed_timeouts: usize,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(entry: &'a Entry<'a>) -> Self {
-        let wanted: Vec<_> = entry.chosen_tests().collect();
+        let outcomes = vec![None; entry.problem.tests.len()];
         Self {
             entry,
             programs: None,
-            results: vec![None; wanted.len()],
-            wanted,
+            wanted: Wanted::new(entry),
             cursor: 0,
-            open: 0,
+            outcomes,
+            open: HashMap::new(),
             confirmed_timeouts: 0,
         }
+    }
+
+    fn run_of(&self, test: usize) -> usize {
+        self.entry.problem.tests[test].same_as.unwrap_or(test)
     }
 
     pub fn take_test(&mut self) -> Option<usize> {
         if !matches!(self.programs, Some(Ok(_))) || !self.has_tests_left() {
             return None;
         }
+        let run = self.run_of(self.cursor);
+        self.open.insert(run, vec![self.cursor]);
         self.cursor += 1;
-        self.open += 1;
-        Some(self.cursor - 1)
+        Some(run)
     }
 
+    /// Moves the cursor to the next test that needs a run of its own.
     fn has_tests_left(&mut self) -> bool {
-        self.cursor += self.wanted[self.cursor..].iter().take_while(|&&wanted| !wanted).count();
-        self.cursor < self.wanted.len()
-    }
-
-    pub fn wants(&self, test: usize) -> bool {
-        self.wanted[test]
-    }
-
-    pub fn record(&mut self, test: usize, result: Option<TestResult>) {
-        if result.as_ref().is_some_and(|result| self.entry.stops_at(result.verdict)) {
-            self.wanted[test + 1..].fill(false);
+        while self.cursor < self.outcomes.len() {
+            let (test, run) = (self.cursor, self.run_of(self.cursor));
+            match (&self.outcomes[run], self.open.get_mut(&run)) {
+                _ if !self.wanted.contains(test) => {}
+                (Some(outcome), _) if outcome.result.verdict.is_failure() => self.wanted.note_failure(test),
+                (Some(_), _) => {}
+                (None, Some(waiting)) => waiting.push(test),
+                (None, None) => return true,
+            }
+            self.cursor += 1;
         }
-        self.results[test] = result;
-        self.open -= 1;
+        false
+    }
+
+    pub fn wants(&self, run: usize) -> bool {
+        self.open[&run].iter().any(|&test| self.wanted.contains(test))
+    }
+
+    pub fn record(&mut self, run: usize, mut outcome: Option<Outcome>) {
+        let waiting = self.open.remove(&run).unwrap_or_default();
+        if let Some(outcome) = &mut outcome {
+            if outcome.result.verdict.is_failure() {
+                waiting.into_iter().for_each(|test| self.wanted.note_failure(test));
+            }
+            let mut rules = self.entry.solution.expectation.iter().flat_map(|expected| &expected.rules);
+            if rules.all(|rule| rule.message.is_none()) {
+                outcome.feedback = String::new();
+            }
+        }
+        self.outcomes[run] = outcome;
     }
 
     pub fn is_finished(&mut self) -> bool {
         match self.programs {
             None => false,
             Some(Err(_)) => true,
-            Some(Ok(_)) => self.open == 0 && !self.has_tests_left(),
+            Some(Ok(_)) => !self.has_tests_left() && self.open.is_empty(),
         }
     }
 
-    /// How many of its tests have no result.
+    /// How many of its tests had no run.
     pub fn not_run(&self) -> usize {
-        self.results.iter().filter(|result| result.is_none()).count()
+        self.outcomes.iter().filter(|outcome| outcome.is_none()).count()
     }
 
-    pub fn into_result(self) -> SolutionResult {
+    pub fn conclude(self, judge: &Judge) -> Judged {
         let entry = self.entry;
-        let (verdict, tests) = entry.conclude(self.results);
-        let interrupted = || Some("interrupted".into());
-        let (verdict, message, toolchain) = match self.programs {
-            Some(Ok(programs)) => {
-                (verdict, (verdict == Verdict::Skip).then(interrupted).flatten(), programs.solution.toolchain.clone())
-            }
-            Some(Err(BuildError::Rejected(message))) => (Verdict::Ce, Some(message), None),
-            Some(Err(BuildError::Unavailable(reason))) => (Verdict::Skip, Some(reason), None),
-            Some(Err(BuildError::Fault(reason))) => (Verdict::Je, Some(reason), None),
-            Some(Err(BuildError::Cancelled)) | None => (Verdict::Skip, interrupted(), None),
+        let (verdict, message) = match self.programs.clone() {
+            Some(Ok(programs)) => return self.tally(judge, &programs),
+            Some(Err(BuildError::Rejected(message))) => (Verdict::Ce, message),
+            Some(Err(BuildError::Unavailable(reason))) => (Verdict::Skip, reason),
+            Some(Err(BuildError::Fault(reason))) => (Verdict::Je, reason),
+            Some(Err(BuildError::Cancelled)) | None => (Verdict::Skip, "interrupted".into()),
         };
-        SolutionResult {
-            problem: entry.problem.name.clone(),
-            solution: entry.solution.name.clone(),
-            contestant: entry.solution.contestant.clone(),
-            verdict,
-            expected: entry.solution.expectation.as_ref().map(ToString::to_string),
-            as_expected: entry.is_as_expected(verdict),
-            score: None,
-            groups: Vec::new(),
-            message,
-            toolchain,
-            rerun: String::new(),
-            missing: false,
-            source: Vec::new(),
-            tests,
+        Judged { result: entry.result(Tally::unjudged(entry, verdict, message), &[]), deviation: Deviation::default() }
+    }
+
+    fn tally(&self, judge: &Judge, programs: &Programs) -> Judged {
+        let outcome = |test| self.outcomes[self.run_of(test)].as_ref().filter(|_| self.wanted.contains(test));
+        let tests = 0..self.outcomes.len();
+        let results = tests.clone().map(|test| Some(self.scored(test, outcome(test)?))).collect();
+        let feedback: Vec<_> =
+            tests.map(|test| outcome(test).map(|outcome| outcome.feedback.clone()).unwrap_or_default()).collect();
+        let mut station = Station::new(judge);
+        let tally =
+            Tally::new(self.entry, results, &mut |arguments, grades| station.grade(&programs.jury, arguments, grades));
+        let mut deviation = Deviation::default();
+        for outcome in self.outcomes.iter().flatten() {
+            deviation.largest = deviation.largest.max(outcome.deviation.largest);
+            deviation.inexact_integer = deviation.inexact_integer.or(outcome.deviation.inexact_integer.clone());
+        }
+        let result =
+            SolutionResult { toolchain: programs.solution.toolchain.clone(), ..self.entry.result(tally, &feedback) };
+        Judged { result, deviation }
+    }
+
+    /// One run may be worth different points in each group that shares it.
+    fn scored(&self, test: usize, outcome: &Outcome) -> TestResult {
+        let problem = self.entry.problem;
+        let test = &problem.tests[test];
+        let result = TestResult { name: test.name.clone(), ..outcome.result.clone() };
+        match if result.verdict == Verdict::Ac { test.worth.score(outcome.award) } else { Ok(test.worth.rejected) } {
+            Ok(score) => TestResult { score: problem.scoring.and(Some(score)), ..result },
+            Err(why) => TestResult { verdict: Verdict::Je, message: Some(why), ..result },
         }
     }
 }

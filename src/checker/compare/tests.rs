@@ -6,11 +6,11 @@ use super::*;
 use crate::model::Tolerance;
 
 fn rules(spacing: Spacing, tolerance: Option<&str>) -> Comparison {
-    Comparison { spacing, tolerance: tolerance.map(|text| Tolerance::parse(text).unwrap()) }
+    Comparison { spacing, ignores_case: false, tolerance: tolerance.map(|text| Tolerance::parse(text).unwrap()) }
 }
 
 fn message(answer: &str, output: &str, rules: Comparison) -> Option<String> {
-    compare(answer.as_bytes(), output.as_bytes(), rules).unwrap().map(|found| found.message)
+    compare(answer.as_bytes(), output.as_bytes(), rules).unwrap().err().map(|found| found.message)
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_difference_deep_in_a_long_token_has_its_column() {
     let answer = format!("first\n{}", "7".repeat(1_000_000));
     let mut output = answer.clone();
     output.replace_range(700_006..700_007, "8");
-    let found = compare(answer.as_bytes(), output.as_bytes(), Comparison::default()).unwrap().unwrap();
+    let found = compare(answer.as_bytes(), output.as_bytes(), Comparison::default()).unwrap().unwrap_err();
     let actual = found.difference.actual;
     assert_eq!((actual.line, actual.column), (2, 700_001));
     assert_eq!(actual.lines[0].chars().nth(actual.offset), Some('8'));
@@ -104,8 +104,8 @@ proptest! {
     ) {
         for spacing in [Spacing::Tokens, Spacing::Lines, Spacing::Exact] {
             let rules = rules(spacing, None);
-            let split = compare(Chunks(&answer, answer_chunk), Chunks(&output, output_chunk), rules).unwrap();
-            let whole = compare(&answer[..], &output[..], rules).unwrap();
+            let split = compare(Chunks(&answer, answer_chunk), Chunks(&output, output_chunk), rules).unwrap().err();
+            let whole = compare(&answer[..], &output[..], rules).unwrap().err();
             prop_assert_eq!(split.is_none(), naive(&answer, &output, spacing), "{:?}", spacing);
             prop_assert_eq!(split.map(|found| found.difference), whole.map(|found| found.difference));
         }

@@ -1,21 +1,37 @@
 //! A folder of inputs and answers, with an optional `problem.toml`.
 
+mod naming;
 mod pairing;
 mod settings;
 
+use std::path::PathBuf;
+
+pub use naming::role_of_folder;
 pub use pairing::holds_tests;
+pub use settings::read as read_settings;
 
 use super::{discover, folder};
 use crate::model::{Diagnostic, Problem};
 
 pub const SETTINGS_FILE: &str = "problem.toml";
 
-pub fn read(problem: &mut Problem, builtins: &[&str]) -> Result<(), Diagnostic> {
-    if let Some(path) = folder::child(&problem.root, SETTINGS_FILE) {
-        settings::read(&path, problem, builtins)?;
-    }
+/// Other judges' settings files.
+const FOREIGN_FILES: [&str; 5] = ["task.yaml", "init.yml", "config.yaml", "config.yml", "config.ini"];
+
+pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
+    problem.format = "plain".into();
     let files =
         folder::files(&problem.root, |folder| !discover::is_marked(folder) && !discover::is_made_by_a_tool(folder))?;
-    problem.tests = pairing::pair(&problem.root, &files, &mut problem.warnings)?;
+    let is_foreign = |file: &&PathBuf| {
+        FOREIGN_FILES.iter().any(|name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+    };
+    if folder::child(&problem.root, SETTINGS_FILE).is_none() {
+        let message = "is another judge's configuration: its limits, checker and scores are not applied; a problem.toml can set the first two";
+        problem
+            .warnings
+            .extend(files.iter().filter(is_foreign).map(|file| Diagnostic::new(&problem.root.join(file), message)));
+    }
+    let tests = pairing::pair(&problem.root, &files, &mut problem.warnings)?;
+    problem.set_tests(tests);
     Ok(())
 }

@@ -1,46 +1,33 @@
 //! Pairs inputs with their answers by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::naming::{Role, Style, classify};
 use crate::model::{Diagnostic, Test};
 use crate::package::folder::natural_order;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
-    Input,
-    /// Of two answers, the one with the lower rank is used.
-    Answer(u8),
-}
-
-/// A file's role, and the name of its test.
-fn classify(file: &Path) -> Option<(Role, String)> {
-    let role = match &*file.extension()?.to_str()?.to_lowercase() {
-        "in" => Role::Input,
-        "ans" => Role::Answer(0),
-        "out" => Role::Answer(1),
-        _ => return None,
-    };
-    let name = file.with_extension("");
-    let is_template =
-        ["Makefile", "MANIFEST", "configure", "requirements", "config.h"].iter().any(|known| name.ends_with(known));
-    (!is_template).then(|| (role, name.to_string_lossy().into()))
-}
-
 type Candidates<'a> = Vec<(Role, String, &'a Path)>;
 
-fn by_name(files: &[PathBuf]) -> BTreeMap<String, Candidates<'_>> {
+fn by_name(files: &[PathBuf]) -> BTreeMap<(Style, String), Candidates<'_>> {
     let mut groups = BTreeMap::<_, Candidates>::new();
-    for (file, (role, name)) in files.iter().filter_map(|file| Some((file, classify(file)?))) {
-        groups.entry(name.to_lowercase()).or_default().push((role, name, file));
+    for (path, file) in files.iter().filter_map(|path| Some((path, classify(path)?))) {
+        groups.entry((file.style, file.name.to_lowercase())).or_default().push((file.role, file.name, path));
     }
     groups.values_mut().for_each(|group| group.sort());
+    // A name such as `input1.txt` or `01` could be anything, until some such file has an answer.
+    let styles: BTreeSet<_> = groups.iter().filter(|(_, group)| is_pair(group)).map(|((style, _), _)| *style).collect();
+    groups.retain(|(style, _), _| *style == Style::Ending || styles.contains(style));
     groups
+}
+
+fn is_pair(group: &Candidates) -> bool {
+    group[0].0 == Role::Input && group[group.len() - 1].0 != Role::Input
 }
 
 /// Inputs without any answer make a problem only if `alone`: if no folder below holds tests.
 pub fn holds_tests(files: &[PathBuf], alone: bool) -> bool {
-    by_name(files).values().any(|group| group[0].0 == Role::Input && (alone || group.len() > 1))
+    by_name(files).values().any(|group| is_pair(group) || (alone && group[0].0 == Role::Input))
 }
 
 pub fn pair(root: &Path, files: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Test>, Diagnostic> {
@@ -67,9 +54,15 @@ pub fn pair(root: &Path, files: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> R
             }
             let answer = answers.first().map(|(.., path)| root.join(path));
             let is_sample = ["sample", "example", "dummy"].iter().any(|word| name.to_lowercase().contains(word));
-            tests.push(Test { name: name.clone(), input: root.join(input), answer, is_sample });
+            tests.push(Test { name: name.clone(), input: root.join(input), answer, is_sample, ..Test::default() });
         }
     }
     tests.sort_by(|left, right| natural_order(&left.name, &right.name));
-    Ok(tests)
+    match tests.windows(2).find(|two| two[0].name == two[1].name) {
+        Some(two) => Err(Diagnostic::new(
+            &two[1].input,
+            format!("gives a test the same name as {}; rename one", two[0].input.display()),
+        )),
+        None => Ok(tests),
+    }
 }

@@ -6,8 +6,10 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::model::{
-    Checker, Comparison, Diagnostic, Problem, Program, Settings, Source, Spacing, Tolerance, parse_size, parse_time,
+    Checker, Comparison, Diagnostic, Problem, Program, Protocol, Settings, Source, Spacing, Tolerance, parse_size,
+    parse_time,
 };
+use crate::package::scratch_file_name;
 use crate::text;
 
 type Entry = Option<Spanned<Value>>;
@@ -22,6 +24,10 @@ struct Keys {
     checker: Entry,
     tolerance: Entry,
     reference: Entry,
+    validator: Entry,
+    interactor: Entry,
+    input_file: Entry,
+    output_file: Entry,
     raw_input: Option<bool>,
 }
 
@@ -35,12 +41,19 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
     let keys: Keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
     let checker = |name: &str| match Spacing::named(name) {
         Some(spacing) => Ok(Checker::Compare(Comparison { spacing, ..Comparison::default() })),
-        None => file.program(name, "tokens, lines, exact").map(Checker::Program),
+        None => file.program(name, &["tokens", "lines", "exact"]).map(Checker::Program),
     };
-    let reference = |name: &str| match builtins.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+    let builtin_or_file = |name: &str| match builtins.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         Some(&known) => Ok(Program::Builtin(known.into())),
-        None => file.program(name, &builtins.join(", ")).map(Program::Source),
+        None => file.program(name, builtins).map(Program::Source),
     };
+    let judging = &mut problem.judging;
+    if let Some(interactor) = file.parse(&keys.interactor, |name| file.program(name, &[]))? {
+        (judging.interactor, judging.protocol) = (Some(interactor), Protocol::Testlib);
+    }
+    judging.input_file = file.parse(&keys.input_file, scratch_file_name)?.or(judging.input_file.take());
+    judging.output_file = file.parse(&keys.output_file, scratch_file_name)?.or(judging.output_file.take());
+    judging.raw_input = keys.raw_input.unwrap_or(judging.raw_input);
     let settings = Settings {
         time_limit: file.parse(&keys.time_limit, parse_time)?,
         memory_limit: file.parse(&keys.memory_limit, parse_size)?,
@@ -50,10 +63,13 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
     };
     problem
         .apply(&settings, super::SETTINGS_FILE)
-        .map_err(|why| file.fault(keys.tolerance.map(|entry| entry.span()), &why))?;
-    problem.reference = file.parse(&keys.reference, reference)?;
-    problem.title = keys.title;
-    problem.raw_input = keys.raw_input.unwrap_or(false);
+        .map_err(|why| file.fault(keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span), &why))?;
+    problem.reference = file.parse(&keys.reference, builtin_or_file)?.or(problem.reference.take());
+    let of_builtin = problem.reference.clone().filter(|reference| matches!(reference, Program::Builtin(_)));
+    if let Some(validator) = file.parse(&keys.validator, builtin_or_file)?.or(of_builtin) {
+        (problem.self_checks.validators, problem.self_checks.protocol) = (vec![validator], Protocol::Testlib);
+    }
+    problem.title = keys.title.or(problem.title.take());
     Ok(())
 }
 
@@ -72,10 +88,16 @@ impl File<'_> {
         entry.as_ref().map(parse).transpose()
     }
 
-    fn program(&self, name: &str, other_choices: &str) -> Result<Source, String> {
+    fn program(&self, name: &str, other_choices: &[&str]) -> Result<Source, String> {
         let path = self.path.with_file_name(name.replace('\\', "/"));
         if name.is_empty() || !path.exists() {
-            return Err(format!("`{name}` is neither a file in the problem's folder nor one of: {other_choices}"));
+            return Err(match other_choices {
+                [] => format!("`{name}` is not a file in the problem's folder"),
+                _ => format!(
+                    "`{name}` is neither a file in the problem's folder nor one of: {}",
+                    other_choices.join(", ")
+                ),
+            });
         }
         Ok(Source::new(path))
     }

@@ -1,0 +1,96 @@
+//! How checkers, interactors and validators are called, and what their answers mean.
+
+use crate::model::{Award, Protocol, Verdict};
+
+// Names in the program's working folder.
+pub const INPUT: &str = "input";
+pub const OUTPUT: &str = "output";
+pub const ANSWER: &str = "answer";
+pub const FEEDBACK: &str = "feedback/";
+pub const NEXT_INPUT: &str = "feedback/nextpass.in";
+
+const KATTIS_ACCEPTS: i32 = 42;
+const KATTIS_REJECTS: i32 = 43;
+const TESTLIB_POINTS: i32 = 7;
+
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub award: Option<Award>,
+    pub message: String,
+}
+
+/// The same for a checker and an interactor. A Kattis checker has the output on stdin.
+pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
+    match protocol {
+        Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
+        Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+    }
+}
+
+/// Of a checker or interactor.
+pub fn accepts(protocol: Protocol, exit_code: i32) -> bool {
+    is_valid(protocol, exit_code) || (protocol == Protocol::Testlib && exit_code == TESTLIB_POINTS)
+}
+
+/// Of a validator.
+pub fn is_valid(protocol: Protocol, exit_code: i32) -> bool {
+    exit_code == if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 }
+}
+
+/// `printed` is its stderr and stdout; `file` reads one that it wrote. An error says what it did wrong.
+pub fn ruling(
+    protocol: Protocol,
+    exit_code: i32,
+    printed: &str,
+    file: &dyn Fn(&str) -> Option<String>,
+) -> Result<Ruling, String> {
+    match protocol {
+        Protocol::Testlib => testlib(exit_code, printed),
+        Protocol::Kattis => kattis(exit_code, file),
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn testlib(exit_code: i32, printed: &str) -> Result<Ruling, String> {
+    let mut words = printed.split_whitespace();
+    let first_word = words.next();
+    let (verdict, award) = match exit_code {
+        // The exit code is the credit, so it could be taken for any other verdict.
+        _ if printed.starts_with("partially correct") => {
+            return Err("partial credit by exit code is not supported".into());
+        }
+        0 => (Verdict::Ac, None),
+        // Wrong, badly formed, with output left over, or ended early.
+        1 | 2 | 4 | 8 => (Verdict::Wa, None),
+        TESTLIB_POINTS => match words.next().filter(|_| first_word == Some("points")).and_then(number) {
+            Some(0.0) => (Verdict::Wa, None),
+            Some(points) => (Verdict::Ac, Some(Award::Points(points))),
+            None => return Err("exit code 7 without a number of points".into()),
+        },
+        _ => return Err(format!("exit code {exit_code}")),
+    };
+    Ok(Ruling { verdict, award, message: printed.into() })
+}
+
+fn kattis(exit_code: i32, file: &dyn Fn(&str) -> Option<String>) -> Result<Ruling, String> {
+    let feedback = |name: &str| file(&format!("{FEEDBACK}{name}"));
+    let verdict = match exit_code {
+        KATTIS_ACCEPTS => Verdict::Ac,
+        KATTIS_REJECTS => Verdict::Wa,
+        _ => return Err(format!("exit code {exit_code}, where 42 accepts and 43 rejects")),
+    };
+    let score = |name| feedback(name).map(|text| number(&text).ok_or(format!("{name} holds no number"))).transpose();
+    let award = match (score("score.txt")?, score("score_multiplier.txt")?) {
+        (Some(_), Some(_)) => return Err("it wrote both score.txt and score_multiplier.txt".into()),
+        (points, fraction) => points.map(Award::Points).or(fraction.map(Award::Fraction)),
+    };
+    if verdict == Verdict::Wa && (award.is_some() || file(NEXT_INPUT).is_some()) {
+        return Err("it rejected the output, yet wrote a score or asked for another pass".into());
+    }
+    let message =
+        ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback).find(|text| !text.trim().is_empty());
+    Ok(Ruling { verdict, award, message: message.unwrap_or_default() })
+}

@@ -1,0 +1,187 @@
+//! One run of a solution, and the check of what it wrote or said.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use super::case::{open, store};
+use super::referee::{Check, Referee};
+use super::{Case, Job, Judge, verdict};
+use crate::checker::{compare, protocol};
+use crate::model::{Verdict, show_size, show_time};
+use crate::sandbox::{Command, Dialogue, Fault, Finished, Input, Party, Sandbox, Silence, Step, Stop};
+
+/// How much of an output is kept, to explain it.
+const OUTPUT_KEPT: usize = 1 << 20;
+const PATIENCE: f64 = 1.5;
+
+/// Where a job takes place.
+pub struct Stage<'a> {
+    pub judge: &'a Judge<'a>,
+    pub solution: &'a Sandbox,
+    pub checker: Option<Referee<'a>>,
+    pub interactor: Option<Referee<'a>>,
+}
+
+pub struct Pass {
+    pub finished: Finished,
+    pub check: Check,
+    /// The start of the output.
+    pub output: Vec<u8>,
+    pub transcript: Vec<u8>,
+    pub both_waited: bool,
+}
+
+/// A later pass reads what the one before it asked for.
+pub fn input_of<'a>(case: Case, later_input: Option<&'a [u8]>) -> Result<Box<dyn Read + 'a>, Fault> {
+    match later_input {
+        Some(bytes) => Ok(Box::new(bytes)),
+        None => case.input().map(|input| input as _),
+    }
+}
+
+/// Compares the output as it streams, or stores it for the checker and gives nothing yet.
+pub fn take_in(case: Case, checker: Option<Referee>, output: impl Read) -> Result<Option<Check>, Fault> {
+    match (case.comparison(), checker) {
+        (Some(rules), _) => Ok(Some(compare(case.answer()?, output, rules).step("read the answer")?.into())),
+        (None, checker) => {
+            store(checker.expect("a checker program has a sandbox").sandbox, protocol::OUTPUT, output).and(Ok(None))
+        }
+    }
+}
+
+impl Pass {
+    pub fn run(job: &Job, stage: &Stage, later_input: Option<&[u8]>) -> Result<Self, Fault> {
+        let Case { problem, test } = job.case;
+        let mut command = job.solution.command(problem.limits, stage.solution.working_folder());
+        command.words.extend(test.solution_arguments.iter().map(Into::into));
+        if job.patient {
+            command.cpu = problem.limits.time.mul_f64(PATIENCE);
+        }
+        for entry in test.files.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true)) {
+            let entry = entry.step("read the test's files")?;
+            if entry.file_type().is_file() {
+                store(stage.solution, entry.relative_path(), open(entry.path())?)?;
+            }
+        }
+        match stage.interactor {
+            Some(interactor) => Self::converse(job, stage, interactor, command, later_input),
+            None => Self::filter(job, stage, command, later_input),
+        }
+    }
+
+    fn filter(job: &Job, stage: &Stage, command: Command, later_input: Option<&[u8]>) -> Result<Self, Fault> {
+        let (case, sandbox, cancel) = (job.case, stage.solution, stage.judge.cancel);
+        let (judging, limits) = (&case.problem.judging, case.problem.limits);
+        if case.test.answer.is_none() {
+            // No failure of the solution counts on a test that cannot be passed.
+            case.answer()?;
+        }
+        let input = input_of(case, later_input)?;
+        let stdin = match &judging.input_file {
+            Some(name) => store(sandbox, name, input).and_then(|()| Input::empty())?,
+            None => Input::copy(input).step(&format!("read {}", case.test.input.display()))?,
+        };
+        let mut running = sandbox.start(command, &stdin, cancel)?;
+        let (mut check, mut output) = (None, Vec::new());
+        if judging.output_file.is_none() {
+            (check, output) = take_in_and_keep(case, stage.checker, &mut running)?;
+        }
+        let finished = running.finish()?;
+        let mut failure = verdict::of_run(&finished, job.solution, limits);
+        if let Some(name) = judging.output_file.as_ref().filter(|_| failure.is_none()) {
+            match sandbox.scratch().open(Path::new(name)) {
+                None => failure = Some((Verdict::Wa, format!("did not write the file {name}"))),
+                Some(file) if file.metadata().is_ok_and(|found| found.len() > limits.output) => {
+                    failure = Some((Verdict::Ole, format!("wrote more than {}", show_size(limits.output))));
+                }
+                Some(file) => (check, output) = take_in_and_keep(case, stage.checker, file)?,
+            }
+        }
+        let check = match failure.map(Check::from).or(check) {
+            Some(check) => check,
+            None => stage.checker.expect("the output was stored for it").check(input_of(case, later_input)?, cancel)?,
+        };
+        Ok(Self { finished, check, output, transcript: Vec::new(), both_waited: false })
+    }
+
+    fn converse(
+        job: &Job,
+        stage: &Stage,
+        interactor: Referee,
+        mut command: Command,
+        later_input: Option<&[u8]>,
+    ) -> Result<Self, Fault> {
+        let (case, cancel) = (job.case, stage.judge.cancel);
+        let limits = case.problem.limits;
+        let mut their_command = interactor.brief(input_of(case, later_input)?)?;
+        // Waiting for the other costs neither of them, so only time when both sleep is limited closely.
+        command.wall += their_command.wall;
+        their_command.wall = command.wall + limits.wall();
+        (command.output, their_command.output) = (u64::MAX, u64::MAX);
+        let parties =
+            [Party { sandbox: stage.solution, command }, Party { sandbox: interactor.sandbox, command: their_command }];
+        let is_accepting = |code| protocol::accepts(case.problem.judging.protocol, code);
+        let dialogue = Dialogue::hold(parties, limits.wall(), is_accepting, cancel)?;
+
+        let was_cut_short = dialogue.interactor.facts.stopped == Some(Stop::Asked);
+        let ruling = (!was_cut_short).then(|| interactor.ruling(dialogue.interactor, &[])).transpose()?;
+        let failure = verdict::of_run(&dialogue.solution, job.solution, limits);
+        let check = match (ruling, failure) {
+            (Some(ruling), _) if ruling.verdict != Verdict::Ac && !dialogue.saw_the_end => ruling,
+            _ if dialogue.silence == Some(Silence::OfTheInteractor) => {
+                (Verdict::Je, format!("the interactor left its input unread for {}", show_time(limits.wall()))).into()
+            }
+            (_, Some(failure)) => failure.into(),
+            (Some(ruling), None) => match stage.checker.filter(|_| ruling.verdict == Verdict::Ac) {
+                Some(checker) => {
+                    let written = interactor.sandbox.scratch().open(Path::new(protocol::OUTPUT));
+                    store(
+                        checker.sandbox,
+                        protocol::OUTPUT,
+                        written.map_or(Box::new(io::empty()) as Box<dyn Read>, |file| Box::new(file)),
+                    )?;
+                    let check = checker.check(case.input()?, cancel)?;
+                    Check { award: check.award.or(ruling.award), ..check }
+                }
+                None => ruling,
+            },
+            (None, None) => return Err(Fault::Passing("the interactor was stopped before it had decided".into())),
+        };
+        let both_waited = dialogue.silence == Some(Silence::OfTheSolution);
+        Ok(Self {
+            finished: dialogue.solution,
+            check,
+            output: Vec::new(),
+            transcript: dialogue.transcript,
+            both_waited,
+        })
+    }
+}
+
+fn take_in_and_keep(
+    case: Case,
+    checker: Option<Referee>,
+    source: impl Read,
+) -> Result<(Option<Check>, Vec<u8>), Fault> {
+    let mut output = Keeping { source, start: Vec::new() };
+    let check = take_in(case, checker, &mut output)?;
+    let room = OUTPUT_KEPT - output.start.len();
+    io::copy(&mut output.by_ref().take(room as u64), &mut io::sink()).step("read the output")?;
+    Ok((check, output.start))
+}
+
+/// Keeps the start of what passes through.
+struct Keeping<R> {
+    source: R,
+    start: Vec<u8>,
+}
+
+impl<R: Read> Read for Keeping<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        self.start.extend(&buffer[..count.min(OUTPUT_KEPT - self.start.len())]);
+        Ok(count)
+    }
+}

@@ -1,0 +1,153 @@
+//! A checker or interactor in its sandbox: what it is given, and what it rules.
+
+use std::io::Read;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::case::{Case, store};
+use super::{Executable, verdict};
+use crate::checker::protocol::{self, ANSWER, FEEDBACK, INPUT, NEXT_INPUT, OUTPUT};
+use crate::checker::{Deviation, Mismatch};
+use crate::model::{Award, Difference, Limits, Protocol, Verdict};
+use crate::sandbox::{Cancel, Command, Ending, Fault, Finished, Input, Sandbox, Step};
+use crate::text;
+
+const LONGEST_FEEDBACK: u64 = 64 << 10;
+
+/// What was decided of one pass.
+pub struct Check {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub difference: Option<Difference>,
+    pub deviation: Deviation,
+    pub award: Option<Award>,
+    /// All that the referee said.
+    pub feedback: String,
+    /// The stderr of a referee that failed.
+    pub referee_errors: Option<Vec<u8>>,
+    pub next_input: Option<Vec<u8>>,
+}
+
+impl Check {
+    fn new(verdict: Verdict, message: Option<String>) -> Self {
+        let (difference, deviation, award, feedback, referee_errors, next_input) = Default::default();
+        Self { verdict, message, difference, deviation, award, feedback, referee_errors, next_input }
+    }
+}
+
+impl From<(Verdict, String)> for Check {
+    fn from((verdict, message): (Verdict, String)) -> Self {
+        Self::new(verdict, Some(message))
+    }
+}
+
+impl From<Result<Deviation, Box<Mismatch>>> for Check {
+    fn from(compared: Result<Deviation, Box<Mismatch>>) -> Self {
+        match compared {
+            Ok(deviation) => Self { deviation, ..Self::new(Verdict::Ac, None) },
+            Err(mismatch) => Self { difference: Some(mismatch.difference), ..(Verdict::Wa, mismatch.message).into() },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Referee<'a> {
+    pub role: &'static str,
+    pub case: Case<'a>,
+    pub executable: &'a Executable,
+    pub sandbox: &'a Sandbox,
+}
+
+impl Referee<'_> {
+    fn protocol(&self) -> Protocol {
+        self.case.problem.judging.protocol
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.case.problem.judging.jury_limits.unwrap_or(Limits::JURY)
+    }
+
+    /// Gives it the test's files.
+    pub fn brief(&self, input: impl Read) -> Result<Command, Fault> {
+        store(self.sandbox, INPUT, input)?;
+        store(self.sandbox, ANSWER, self.case.answer()?)?;
+        self.sandbox.scratch().create_folder(Path::new(FEEDBACK)).step("make the feedback folder")?;
+        let folder = self.sandbox.working_folder();
+        let mut command = self.executable.command(self.limits(), folder);
+        command.words.extend(protocol::arguments(self.protocol()).map(|name| folder.join(name).into()));
+        command.words.extend(self.case.test.checker_arguments.iter().map(Into::into));
+        Ok(command)
+    }
+
+    /// Judges the output that has been stored for it.
+    pub fn check(&self, input: impl Read, cancel: &Cancel) -> Result<Check, Fault> {
+        let command = self.brief(input)?;
+        let mut running = match self.protocol() {
+            Protocol::Testlib => self.sandbox.start(command, &Input::empty()?, cancel)?,
+            Protocol::Kattis => {
+                let output =
+                    self.sandbox.scratch().open(Path::new(OUTPUT)).ok_or("it is gone").step("open the output")?;
+                self.sandbox.start(command, &output, cancel)?
+            }
+        };
+        let mut stdout = Vec::new();
+        running.by_ref().take(LONGEST_FEEDBACK).read_to_end(&mut stdout).step("read the checker's message")?;
+        self.ruling(running.finish()?, &stdout)
+    }
+
+    pub fn ruling(&self, finished: Finished, stdout: &[u8]) -> Result<Check, Fault> {
+        let file = |name: &str| {
+            let mut bytes = Vec::new();
+            self.sandbox.scratch().open(Path::new(name))?.take(LONGEST_FEEDBACK).read_to_end(&mut bytes).ok()?;
+            Some(bytes.to_str_lossy().into_owned())
+        };
+        // An uncaught exception exits with 1, which is also how a testlib checker rejects.
+        let has_crashed = self.protocol() == Protocol::Testlib
+            && self.executable.crashed.as_ref().is_some_and(|sign| finished.stderr.contains_str(sign));
+        let ruling = match (finished.facts.stopped, finished.facts.ending) {
+            _ if has_crashed => Err("an uncaught error".into()),
+            (None, Ending::Exited(code)) => {
+                protocol::ruling(self.protocol(), code, &[&finished.stderr, stdout].concat().to_str_lossy(), &file)
+            }
+            _ => {
+                Err(verdict::of_run(&finished, self.executable, self.limits()).map(|(_, why)| why).unwrap_or_default())
+            }
+        };
+        let ruling = match ruling {
+            Ok(ruling) => ruling,
+            Err(why) => {
+                let said = ["judgeerror.txt", "judgemessage.txt"]
+                    .map(|name| file(&format!("{FEEDBACK}{name}")).unwrap_or_default());
+                let referee_errors = Some([finished.stderr, said.concat().into()].concat());
+                return Ok(Check {
+                    referee_errors,
+                    ..(Verdict::Je, format!("the {} failed: {why}", self.role)).into()
+                });
+            }
+        };
+        let said = Some(text::excerpt(ruling.message.trim().as_bytes(), 2, 0, 200).replace('\n', " "))
+            .filter(|said| !said.is_empty());
+        let message = match ruling.verdict {
+            Verdict::Ac => said.filter(|_| self.protocol() == Protocol::Kattis),
+            _ => said.or(Some(format!("rejected by the {}", self.role))),
+        };
+        let next_input = if self.protocol() == Protocol::Kattis { self.take_next_input()? } else { None };
+        Ok(Check { award: ruling.award, feedback: ruling.message, next_input, ..Check::new(ruling.verdict, message) })
+    }
+
+    /// The rest of the feedback stays for the next pass. It is written anew into an empty folder, as
+    /// the referee may have left links there.
+    fn take_next_input(&self) -> Result<Option<Vec<u8>>, Fault> {
+        let scratch = self.sandbox.scratch();
+        let Some(mut file) = scratch.open(Path::new(NEXT_INPUT)) else { return Ok(None) };
+        let mut next_input = Vec::new();
+        file.read_to_end(&mut next_input).step("read the next pass's input")?;
+        let names =
+            scratch.files().into_iter().filter(|name| name.starts_with(FEEDBACK) && name != Path::new(NEXT_INPUT));
+        let kept: Vec<_> = names.filter_map(|name| Some((scratch.open(&name)?, name))).collect();
+        self.sandbox.clear()?;
+        kept.into_iter().try_for_each(|(file, name)| store(self.sandbox, name, file))?;
+        Ok(Some(next_input))
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads a program's files, within limits.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{Language, Languages, ProjectError};
+use crate::model::{MIB, Source};
+use crate::text;
+
+const MOST_FILES: usize = 4000;
+const MOST_BYTES: u64 = 64 * MIB;
+
+/// Where each file lies, by its name in the program.
+pub type Paths = BTreeMap<PathBuf, PathBuf>;
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+/// Keeps the file's own name, even if it is a link.
+pub fn absolute(path: &Path) -> io::Result<PathBuf> {
+    match (std::path::absolute(path)?.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if path.metadata()?.is_file() => Ok(folder.canonicalize()?.join(name)),
+        _ => path.canonicalize(),
+    }
+}
+
+pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> ProjectError {
+    ProjectError::Unusable(format!("cannot read {}: {error}", path.display()))
+}
+
+pub fn files_in(
+    folder: &Path,
+    source: &Source,
+    table: &Languages,
+    is_hidden: &dyn Fn(&Path) -> bool,
+) -> Result<Paths, ProjectError> {
+    let is_litter = |entry: &walkdir::DirEntry| {
+        let is_made_by_a_tool = ["__MACOSX", "__pycache__", "target"].iter().any(|name| entry.file_name() == *name);
+        entry.depth() > 0 && (entry.is_hidden() || is_made_by_a_tool)
+    };
+    let mut files = BTreeMap::new();
+    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| !is_litter(entry)) {
+        let entry = entry.map_err(|error| unreadable(folder, error))?;
+        // A link out of the folder could bring any of the user's files into the sandbox.
+        let is_shared_code =
+            |real: &Path| source.may_use(real) && table.all().iter().any(|language| language.may_import(real));
+        let is_inside = entry
+            .path()
+            .canonicalize()
+            .is_ok_and(|real| real.is_file() && (real.starts_with(folder) || is_shared_code(&real)));
+        if is_inside && !is_hidden(entry.path()) {
+            files.insert(entry.relative_path().to_owned(), entry.into_path());
+        }
+        if files.len() > MOST_FILES {
+            return Err(ProjectError::Unusable(format!("a program may have at most {MOST_FILES} files")));
+        }
+    }
+    Ok(files)
+}
+
+pub fn read_files(paths: &Paths, language: &Language) -> Result<Files, ProjectError> {
+    let size: u64 = paths.values().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
+    if size > MOST_BYTES {
+        return Err(ProjectError::Unusable(format!("a program's files may hold at most {} MiB", MOST_BYTES / MIB)));
+    }
+    let read = |path: &Path| {
+        if !language.may_import(path) {
+            return fs::read(path);
+        }
+        let mut bytes = Vec::new();
+        text::clean(File::open(path)?).read_to_end(&mut bytes).and(Ok(bytes))
+    };
+    paths.iter().map(|(name, path)| Ok((name.clone(), read(path).map_err(|error| unreadable(path, error))?))).collect()
+}

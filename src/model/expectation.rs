@@ -1,0 +1,95 @@
+//! What a solution is meant to get.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::Verdict;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Expectation {
+    /// The solution's verdict is one of these. Empty allows any but CE.
+    pub verdicts: Vec<Verdict>,
+    pub score: Option<RangeInclusive<f64>>,
+    /// Its score falls short of the best possible.
+    pub is_partial: bool,
+    pub rules: Vec<Rule>,
+}
+
+/// A demand on some of the tests.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rule {
+    pub tests: Vec<usize>,
+    /// Every test has one of these. Empty allows any.
+    pub permitted: Vec<Verdict>,
+    /// Some test has one of these. Empty demands nothing.
+    pub required: Vec<Verdict>,
+    /// Part of what the checker says of some test.
+    pub message: Option<String>,
+    /// The score of each of the named groups or tests.
+    pub scores: Vec<(String, RangeInclusive<f64>)>,
+    pub bound: Option<TimeBound>,
+}
+
+/// Which side of the time limit the slowest of some tests must be on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimeBound {
+    FastEnough,
+    TooSlow,
+}
+
+impl Expectation {
+    pub fn any_of(verdicts: &[Verdict]) -> Self {
+        Self { verdicts: verdicts.into(), ..Self::default() }
+    }
+
+    pub fn accepted() -> Self {
+        Self::any_of(&[Verdict::Ac])
+    }
+
+    /// What a folder's name says of the solutions in it.
+    pub fn of_folder(name: &str) -> Option<Self> {
+        Some(Self::any_of(match &*name.to_lowercase().replace(['-', ' '], "_") {
+            "accepted" => &[Verdict::Ac],
+            "wrong_answer" => &[Verdict::Wa],
+            "time_limit_exceeded" => &[Verdict::Tle],
+            "memory_limit_exceeded" => &[Verdict::Mle],
+            "output_limit_exceeded" => &[Verdict::Ole],
+            "run_time_error" | "runtime_error" => &[Verdict::Rte],
+            "compile_error" | "compiler_error" | "compilation_error" => &[Verdict::Ce],
+            "rejected" => &Verdict::REJECTIONS,
+            _ => return None,
+        }))
+    }
+
+    /// The sets of tests, among `test_count`, that bound the time limit from one side.
+    pub fn bounds(&self, side: TimeBound, test_count: usize) -> Vec<Vec<usize>> {
+        let verdict = if side == TimeBound::FastEnough { Verdict::Ac } else { Verdict::Tle };
+        if self.rules.is_empty() && self.verdicts == [verdict] && !self.is_partial && self.score.is_none() {
+            return vec![(0..test_count).collect()];
+        }
+        self.rules.iter().filter(|rule| rule.bound == Some(side)).map(|rule| rule.tests.clone()).collect()
+    }
+}
+
+pub fn either(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut parts = Vec::new();
+        parts.extend((!self.verdicts.is_empty()).then(|| either(&self.verdicts)));
+        parts.extend(self.is_partial.then(|| "a partial score".into()));
+        parts.extend(self.score.as_ref().map(|range| match (range.start(), range.end()) {
+            (low, high) if low == high => format!("a score of {low}"),
+            (low, high) => format!("a score from {low} to {high}"),
+        }));
+        if let Some(rule) = self.rules.first() {
+            parts.push(match (&rule.required[..], &rule.permitted[..]) {
+                ([], []) => "any verdict".into(),
+                ([], verdicts) | (verdicts, _) => either(verdicts),
+            });
+        }
+        formatter.write_str(&parts.join(" with "))
+    }
+}

@@ -1,0 +1,100 @@
+//! How the results of tests add up to a verdict and a score.
+
+use serde::{Deserialize, Serialize};
+
+/// A problem's groups form a tree whose root is the first. A group comes after its parent, and
+/// after the groups that it requires.
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub name: String,
+    pub items: Vec<Item>,
+    /// The items after one that fails do not count.
+    pub stops_at_failure: bool,
+    /// It is not run, and scores nothing, unless these pass.
+    pub requires: Vec<usize>,
+    pub verdict: VerdictRule,
+    pub accepts_if_any_does: bool,
+    pub aggregation: Aggregation,
+    /// An item that has no say in the group's score.
+    pub unscored: Option<Item>,
+    /// Nor has that item a say in its verdict.
+    pub ignores_unscored: bool,
+    /// If present, the problem's grader decides in place of the rules above.
+    pub grader_arguments: Option<Vec<String>>,
+    pub max_score: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Item {
+    Test(usize),
+    Group(usize),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum VerdictRule {
+    #[default]
+    FirstFailure,
+    WorstFailure,
+    AlwaysAccept,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Aggregation {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+}
+
+/// What a test scores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Worth {
+    pub accepted: f64,
+    pub rejected: f64,
+    pub award: AwardRule,
+}
+
+/// Whether the checker gives points of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum AwardRule {
+    #[default]
+    Never,
+    /// Points without a bound, for every accepted test.
+    Always,
+    /// Up to the test's worth.
+    Optional,
+    /// As `Optional`, but its points are percent of the test's worth.
+    Percent,
+    /// The test scores nothing, whatever the checker gives.
+    Ignored,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Award {
+    Points(f64),
+    Fraction(f64),
+}
+
+impl Worth {
+    /// The score of an accepted test, or what the checker did wrong.
+    pub fn score(&self, award: Option<Award>) -> Result<f64, String> {
+        let score = match (self.award, award) {
+            (AwardRule::Always, Some(Award::Points(points))) => return Ok(points),
+            (AwardRule::Always, _) => return Err("the checker gave no points, which this test needs".into()),
+            (_, None) | (AwardRule::Ignored, _) => return Ok(self.accepted),
+            (AwardRule::Never, Some(_)) => return Err("the checker gave points, which this test does not take".into()),
+            (AwardRule::Percent, Some(Award::Points(percent))) => self.accepted * percent / 100.0,
+            (_, Some(Award::Points(points))) => points,
+            (_, Some(Award::Fraction(fraction))) => self.accepted * fraction,
+        };
+        if (0.0..=self.accepted + SCORE_ROUNDING).contains(&score) {
+            Ok(score)
+        } else {
+            Err(format!("the checker gave {score} points to a test that is worth {}", self.accepted))
+        }
+    }
+}
+
+/// Scores that differ by less are equal: graders print six decimals.
+pub const SCORE_ROUNDING: f64 = 1e-6;

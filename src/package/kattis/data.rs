@@ -1,0 +1,229 @@
+//! The tests under `data/`, their groups, and their arguments.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::group_rules::{Inherited, LEGACY_KEYS, apply_current, apply_legacy};
+use super::yaml::{Yaml, words};
+use super::{Package, flags};
+use crate::model::{Checker, Diagnostic, Group, Item, KnownOutput, Problem, Test};
+use crate::package::folder;
+
+const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const CHECKER_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+const VALIDATOR_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
+
+struct Reader<'a> {
+    package: &'a Package,
+    data: PathBuf,
+    /// By their path under `data/`, in lower case where the format fixes the name.
+    files: HashMap<PathBuf, PathBuf>,
+    settings: HashMap<PathBuf, Rc<Yaml>>,
+}
+
+pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let data = folder::child(&problem.root, "data").expect("a package has data");
+    let listed = folder::files(&data, |folder| folder.extension().is_none_or(|ending| ending != "files"))?;
+    let files = listed.into_iter().map(|name| (with_fixed_case(&name), data.join(name))).collect();
+    let mut reader = Reader { package, data, files, settings: HashMap::new() };
+    for (name, path) in reader.files.iter().filter(|(name, _)| GROUP_FILES.iter().any(|known| name.ends_with(known))) {
+        let file = reader.yaml(Some(path.clone()))?;
+        reader.settings.insert(name.parent().unwrap_or(name).into(), Rc::new(file));
+    }
+    let has_legacy_rules =
+        package.is_legacy || reader.settings.values().any(|file| LEGACY_KEYS.iter().any(|key| file.get(key).is_some()));
+
+    let mut stems: Vec<_> = reader
+        .files
+        .keys()
+        .filter(|name| name.extension().is_some_and(|ending| ending == "in"))
+        .map(|name| name.with_extension(""))
+        .collect();
+    stems.sort();
+    let mut folders = vec![PathBuf::new()];
+    problem.groups = vec![Group::default()];
+    for stem in &stems {
+        let top = stem.iter().next().and_then(|top| top.to_str()).filter(|_| stem.iter().count() > 1);
+        match top.unwrap_or_default() {
+            "sample" | "secret" => {
+                let is_group = |folder: &&Path| match folder.iter().count() {
+                    0 => false,
+                    depth => {
+                        has_legacy_rules
+                            || depth == 1
+                            || (depth == 2 && folder.starts_with("secret") && reader.settings.contains_key(*folder))
+                    }
+                };
+                let chain: Vec<_> = stem.ancestors().skip(1).filter(is_group).collect();
+                let group = chain
+                    .into_iter()
+                    .rev()
+                    .fold(0, |parent, folder| group_for(folder, parent, &mut folders, &mut problem.groups));
+                problem.groups[group].items.push(Item::Test(problem.tests.len()));
+                problem.tests.push(reader.test(stem, problem)?);
+            }
+            "invalid_input" | "invalid_inputs" | "bad" => {
+                problem.self_checks.invalid_inputs.push(reader.test(stem, problem)?)
+            }
+            "invalid_output" | "invalid_outputs" | "valid_output" | "valid_outputs" => {}
+            _ => continue,
+        }
+        if let Some(output) =
+            reader.sibling(stem, "out").filter(|_| top.is_some_and(|top| top.contains("valid_output")))
+        {
+            let is_right = top.is_some_and(|top| top.starts_with("valid"));
+            problem.self_checks.outputs.push(KnownOutput { test: reader.test(stem, problem)?, output, is_right });
+        }
+    }
+    for (index, folder) in folders.iter().enumerate() {
+        if has_legacy_rules {
+            apply_legacy(package, &reader.inherited(folder), index, problem)?;
+        } else {
+            apply_current(reader.settings.get(folder).map_or(&Yaml::default(), |file| file), index, problem)?;
+        }
+    }
+    if let (Checker::Compare(usual), Some(own)) =
+        (&mut problem.judging.checker, problem.tests.last().and_then(|test| test.comparison))
+    {
+        *usual = own;
+        problem.origins.insert("checker", "the package".into());
+    }
+    reader.warn_of_lost_tests(&stems, problem);
+    share_equal_tests(&mut problem.tests);
+    Ok(())
+}
+
+/// The ending, a group file's name and the top folder mean the same in any letter case.
+fn with_fixed_case(name: &Path) -> PathBuf {
+    let is_group_file = |part: &std::ffi::OsStr| GROUP_FILES.iter().any(|known| part.eq_ignore_ascii_case(known));
+    let parts = name
+        .iter()
+        .enumerate()
+        .map(|(index, part)| if index == 0 || is_group_file(part) { part.to_ascii_lowercase() } else { part.into() });
+    let name: PathBuf = parts.collect();
+    name.extension().map_or(name.clone(), |ending| name.with_extension(ending.to_ascii_lowercase()))
+}
+
+fn group_for(folder: &Path, parent: usize, folders: &mut Vec<PathBuf>, groups: &mut Vec<Group>) -> usize {
+    // Tests come sorted, so a known group is among the latest.
+    folders.iter().rposition(|known| known == folder).unwrap_or_else(|| {
+        let index = groups.len();
+        groups[parent].items.push(Item::Group(index));
+        groups.push(Group { name: folder.to_string_lossy().into(), ..Group::default() });
+        folders.push(folder.into());
+        index
+    })
+}
+
+/// Groups share tests through links.
+fn share_equal_tests(tests: &mut [Test]) {
+    let mut first_of_its_kind = HashMap::new();
+    for (index, test) in tests.iter_mut().enumerate() {
+        let real = |path: Option<&PathBuf>| path.map(|path| path.canonicalize().unwrap_or(path.clone()));
+        let files = [Some(&test.input), test.answer.as_ref(), test.files.as_ref()].map(real);
+        let key = (files, format!("{:?}", (&test.checker_arguments, &test.solution_arguments, test.comparison)));
+        test.same_as = Some(*first_of_its_kind.entry(key).or_insert(index)).filter(|&first| first != index);
+    }
+}
+
+impl Reader<'_> {
+    fn yaml(&self, path: Option<PathBuf>) -> Result<Yaml, Diagnostic> {
+        let constants = &self.package.overlay.constants;
+        Yaml::read_map(path, |text| {
+            constants.iter().fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+        })
+    }
+
+    fn sibling(&self, stem: &Path, ending: &str) -> Option<PathBuf> {
+        self.files.get(&with_ending(stem, ending)).cloned()
+    }
+
+    fn inherited(&self, folder: &Path) -> Inherited {
+        let mut files: Vec<_> = folder.ancestors().filter_map(|folder| self.settings.get(folder).cloned()).collect();
+        files.reverse();
+        Inherited(files)
+    }
+
+    fn test(&self, stem: &Path, problem: &Problem) -> Result<Test, Diagnostic> {
+        let mut inherited = self.inherited(stem.parent().unwrap_or(stem));
+        if !self.package.is_legacy {
+            inherited.0.push(Rc::new(self.yaml(self.sibling(stem, "yaml"))?));
+        }
+        let settings = &self.package.settings;
+        let mut checker_arguments = settings.words("validator_flags")?.unwrap_or_default();
+        let is_compared = problem.judging.checker.comparison().is_some() && problem.judging.interactor.is_none();
+        let compare = |arguments: &[String], file: &Yaml, key: &str| {
+            is_compared
+                .then(|| flags::comparison(arguments, self.package.is_legacy))
+                .transpose()
+                .map_err(|why| file.fault(key, why))
+        };
+        let mut comparison = compare(&checker_arguments, settings, "validator_flags")?;
+        let of_group = inherited.nearest(&CHECKER_KEYS, |file, key| {
+            let own = if file.get(&format!("{key}.flags")).is_some() {
+                file.words(&format!("{key}.flags"))
+            } else {
+                file.words(key)
+            };
+            let all = [checker_arguments.clone(), own?.unwrap_or_default()].concat();
+            Ok(Some((compare(&all, file, key)?, all)))
+        })?;
+        if let Some(own) = of_group {
+            (comparison, checker_arguments) = own;
+        }
+        let input = self.sibling(stem, "in").expect("a test is found by its input");
+        Ok(Test {
+            name: stem.to_string_lossy().into(),
+            answer: self.sibling(stem, "ans"),
+            is_sample: stem.starts_with("sample"),
+            comparison,
+            checker_arguments,
+            validator_arguments: inherited.nearest(&VALIDATOR_KEYS, validator_arguments)?.unwrap_or_default(),
+            solution_arguments: inherited.nearest(&["args"], Yaml::words)?.unwrap_or_default(),
+            files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
+            input,
+            ..Test::default()
+        })
+    }
+
+    fn warn_of_lost_tests(&self, stems: &[PathBuf], problem: &mut Problem) {
+        let stems: HashSet<_> = stems.iter().collect();
+        let is_lost = |name: &PathBuf| {
+            let stem = name.with_extension("");
+            name.starts_with("secret")
+                && name.extension().is_some_and(|ending| ending == "ans")
+                && !stems.contains(&stem)
+        };
+        let mut lost: Vec<_> = self.files.keys().filter(|name| is_lost(name)).collect();
+        lost.sort();
+        problem.warnings.extend(
+            lost.iter().map(|name| Diagnostic::new(&self.data.join(name), "has no input, so it is not a test")),
+        );
+        if !problem.tests.is_empty() && problem.tests.iter().all(|test| test.is_sample) {
+            problem.warnings.push(Diagnostic::new(&self.data, "has no secret tests, so only the samples are judged"));
+        }
+    }
+}
+
+/// A test's name may have dots of its own.
+fn with_ending(stem: &Path, ending: &str) -> PathBuf {
+    let mut name = stem.as_os_str().to_owned();
+    name.push(format!(".{ending}"));
+    name.into()
+}
+
+fn validator_arguments(file: &Yaml, key: &str) -> Result<Option<BTreeMap<String, Vec<String>>>, Diagnostic> {
+    let by_name: Vec<(&str, &Value)> = match file.get(key) {
+        Some(Value::Object(map)) if map.contains_key("flags") => {
+            vec![(map.get("name").and_then(Value::as_str).unwrap_or(""), &map["flags"])]
+        }
+        Some(Value::Object(map)) => map.iter().map(|(name, value)| (name.as_str(), value)).collect(),
+        other => other.map(|value| ("", value)).into_iter().collect(),
+    };
+    let arguments =
+        by_name.into_iter().map(|(name, value)| Some((name.to_owned(), words(value)?))).collect::<Option<_>>();
+    arguments.map(Some).ok_or_else(|| file.fault(key, "must be words, a list, or a map from validators to those"))
+}

@@ -1,0 +1,40 @@
+//! The arguments of the default output validator.
+
+use super::yaml::number;
+use crate::model::{Comparison, Spacing, Tolerance};
+
+/// In a legacy package a later tolerance replaces an earlier one; since 2025-09 that is an error.
+pub fn comparison(arguments: &[String], is_legacy: bool) -> Result<Comparison, String> {
+    let mut rules = Comparison { ignores_case: true, ..Comparison::default() };
+    let mut bounds = [None; 2];
+    let mut arguments = arguments.iter();
+    while let Some(flag) = arguments.next() {
+        let chosen = match flag.as_str() {
+            "case_sensitive" => {
+                rules.ignores_case = false;
+                continue;
+            }
+            "space_change_sensitive" => {
+                rules.spacing = Spacing::Exact;
+                continue;
+            }
+            "float_absolute_tolerance" => &mut bounds[..1],
+            "float_relative_tolerance" => &mut bounds[1..],
+            "float_tolerance" => &mut bounds[..],
+            _ => return Err(format!("`{flag}` is not a flag of the default output validator")),
+        };
+        if !is_legacy && chosen.iter().any(Option::is_some) {
+            return Err(format!("`{flag}` sets a tolerance that is already set"));
+        }
+        let bound = number(arguments.next().ok_or(format!("`{flag}` needs a number"))?)?;
+        if bound < 0.0 {
+            return Err(format!("`{flag}` cannot be negative"));
+        }
+        chosen.fill(Some(bound));
+    }
+    if bounds != [None; 2] {
+        let [absolute, relative] = bounds.map(Option::unwrap_or_default);
+        rules.tolerance = Some(Tolerance { absolute, relative, is_literal: true });
+    }
+    Ok(rules)
+}

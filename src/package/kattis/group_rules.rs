@@ -1,0 +1,168 @@
+//! What `testdata.yaml` and `test_group.yaml` say of a group's verdict and score.
+
+use std::rc::Rc;
+
+use super::Package;
+use super::yaml::{Yaml, number};
+use crate::model::{Aggregation, AwardRule, Diagnostic, Group, Item, Problem, VerdictRule, Worth};
+
+pub const LEGACY_KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
+
+/// The settings files from the outermost to the nearest.
+#[derive(Clone, Default)]
+pub struct Inherited(pub Vec<Rc<Yaml>>);
+
+impl Inherited {
+    /// Reads the first of `keys` from the nearest file that has one.
+    pub fn nearest<T>(
+        &self,
+        keys: &[&str],
+        read: impl Fn(&Yaml, &str) -> Result<Option<T>, Diagnostic>,
+    ) -> Result<Option<T>, Diagnostic> {
+        let setter =
+            self.0.iter().rev().find_map(|file| Some((file, keys.iter().find(|key| file.get(key).is_some())?)));
+        setter.map_or(Ok(None), |(file, key)| read(file, key))
+    }
+}
+
+fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let found = choices.iter().find(|(name, _)| *name == text).map(|&(_, value)| value);
+    found.ok_or_else(|| {
+        format!("`{text}` is not one of: {}", choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", "))
+    })
+}
+
+fn range(text: &str) -> Result<[Option<f64>; 2], String> {
+    let bounds: Result<Vec<f64>, _> = text.split_whitespace().map(str::parse).collect();
+    match bounds.as_deref() {
+        Ok(&[low, high]) if low <= high => Ok([low, high].map(|bound| bound.is_finite().then_some(bound))),
+        _ => Err(format!("`{text}` is not two numbers in rising order")),
+    }
+}
+
+/// Fills in a group whose items are known, and the worth of the tests directly in it.
+pub fn apply_legacy(
+    package: &Package,
+    inherited: &Inherited,
+    index: usize,
+    problem: &mut Problem,
+) -> Result<(), Diagnostic> {
+    // Before there were group files, these keys stood under `grading` in problem.yaml.
+    fn setting<T>(
+        package: &Package,
+        inherited: &Inherited,
+        key: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Diagnostic> {
+        let nearest = inherited.nearest(&[key], |file, key| file.parse(key, &parse))?;
+        nearest.map_or_else(|| package.settings.parse(&format!("grading.{key}"), &parse), |value| Ok(Some(value)))
+    }
+    let stops = [("break", true), ("first_error", true), ("continue", false), ("grade", false)];
+    let flags = inherited.nearest(&["grader_flags"], Yaml::words)?.unwrap_or_default();
+    let is_custom =
+        setting(package, inherited, "grading", |text| one_of(text, &[("default", false), ("custom", true)]))?
+            == Some(true);
+    let [low, high] = setting(package, inherited, "range", range)?.unwrap_or_default();
+    let sample = problem.groups.iter().position(|group| group.name == "sample").map(Item::Group);
+
+    let group = &mut problem.groups[index];
+    group.stops_at_failure = setting(package, inherited, "on_reject", |text| one_of(text, &stops))?.unwrap_or(true);
+    group.max_score = high;
+    group.verdict = VerdictRule::WorstFailure;
+    for flag in flags.iter().filter(|_| !is_custom) {
+        match flag.as_str() {
+            "worst_error" | "no_errors" => group.verdict = VerdictRule::WorstFailure,
+            "first_error" => group.verdict = VerdictRule::FirstFailure,
+            "always_accept" => group.verdict = VerdictRule::AlwaysAccept,
+            "sum" => group.aggregation = Aggregation::Sum,
+            "avg" => group.aggregation = Aggregation::Average,
+            "min" => group.aggregation = Aggregation::Min,
+            "max" => group.aggregation = Aggregation::Max,
+            "accept_if_any_accepted" => group.accepts_if_any_does = true,
+            "ignore_sample" if index == 0 => (group.unscored, group.ignores_unscored) = (sample, true),
+            "ignore_sample" => {}
+            _ => drop(inherited.nearest(&["grader_flags"], |file, key| {
+                Err::<Option<()>, _>(file.fault(key, format!("`{flag}` is not a flag of the default grader")))
+            })?),
+        }
+    }
+    if is_custom {
+        group.grader_arguments = Some(flags);
+        problem.grader = package.only_program(&problem.root, "grader")?;
+        if problem.grader.is_none() {
+            return Err(Diagnostic::new(&problem.root, "a group has `grading: custom`, but the package has no grader"));
+        }
+    }
+    if let Some(scoring) = problem.scoring.as_mut().filter(|_| index == 0) {
+        scoring.best = if scoring.lower_is_better { low } else { high };
+    }
+    let worth = Worth {
+        accepted: setting(package, inherited, "accept_score", number)?.unwrap_or(1.0),
+        rejected: setting(package, inherited, "reject_score", number)?.unwrap_or(0.0),
+        award: if package.is("score") { AwardRule::Always } else { AwardRule::Never },
+    };
+    set_worth(problem, index, worth);
+    Ok(())
+}
+
+/// As [`apply_legacy`], by the rules of 2025-09. Scoring keys are not inherited.
+pub fn apply_current(file: &Yaml, index: usize, problem: &mut Problem) -> Result<(), Diagnostic> {
+    if let Some(key) = ["scoring", "static_validation_score"].into_iter().find(|key| file.get(key).is_some()) {
+        return Err(file.fault(key, "is not supported"));
+    }
+    let group_named = |name: &str| problem.groups.iter().position(|group| group.name == name);
+    let (sample, secret) = (group_named("sample"), group_named("secret"));
+    let mut requires = Vec::new();
+    for name in file.words("require_pass")?.unwrap_or_default() {
+        let earlier = group_named(&name).filter(|&other| other < index && Some(other) != secret && other > 0);
+        requires.push(earlier.ok_or_else(|| file.fault("require_pass", format!("`{name}` is not an earlier group")))?);
+    }
+    problem.groups[index].requires = requires;
+    let Some(scoring) = &mut problem.scoring else { return Ok(()) };
+    if index == 0 {
+        problem.groups[0].unscored = sample.map(Item::Group);
+        return Ok(());
+    }
+    if Some(index) == sample {
+        problem.groups[index].max_score = Some(0.0);
+        set_worth(problem, index, Worth { award: AwardRule::Ignored, ..Worth::default() });
+        return Ok(());
+    }
+    let is_secret = Some(index) == secret;
+    let bound = |text: &str| if text == "unbounded" { Ok(None) } else { number(text).map(Some) };
+    let max_score = file.parse("max_score", bound)?.unwrap_or(is_secret.then_some(100.0));
+    let kinds = [("pass-fail", None), ("sum", Some(Aggregation::Sum)), ("min", Some(Aggregation::Min))];
+    let aggregation =
+        file.parse("score_aggregation", |text| one_of(text, &kinds))?.unwrap_or(is_secret.then_some(Aggregation::Sum));
+    if is_secret {
+        scoring.best = max_score;
+    }
+    let group: &mut Group = &mut problem.groups[index];
+    let holds_groups = group.items.iter().any(|item| matches!(item, Item::Group(_)));
+    if holds_groups && (aggregation.is_none() || group.items.iter().any(|item| matches!(item, Item::Test(_)))) {
+        return Err(Diagnostic::new(
+            &problem.root,
+            "a secret group that is pass-fail, or has tests of its own, cannot hold groups",
+        ));
+    }
+    // All or nothing is the least of its tests, each worth it all.
+    (group.aggregation, group.max_score) = (aggregation.unwrap_or(Aggregation::Min), max_score);
+    group.stops_at_failure = group.aggregation == Aggregation::Min;
+    let (accepted, award) = match (max_score, aggregation) {
+        (None, None) => return Err(file.fault("max_score", "a pass-fail group needs one")),
+        (None, Some(_)) => (0.0, AwardRule::Always),
+        (Some(most), None) => (most, AwardRule::Never),
+        (Some(most), Some(Aggregation::Sum)) => (most / group.items.len() as f64, AwardRule::Optional),
+        (Some(most), Some(_)) => (most, AwardRule::Optional),
+    };
+    set_worth(problem, index, Worth { accepted, rejected: 0.0, award });
+    Ok(())
+}
+
+fn set_worth(problem: &mut Problem, group: usize, worth: Worth) {
+    for item in &problem.groups[group].items {
+        if let Item::Test(test) = *item {
+            problem.tests[test].worth = worth;
+        }
+    }
+}

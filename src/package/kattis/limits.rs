@@ -1,0 +1,126 @@
+//! A package's limits. The time limit may be in any of four places, or in none.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::Package;
+use super::yaml::{Yaml, number, scalar};
+use crate::model::{Diagnostic, Limits, MIB, Problem, Timing, parse_time, show_time};
+use crate::package::folder::child;
+use crate::text;
+
+const KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory output code \
+    compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
+const MOST_PASSES: f64 = 10_000.0;
+
+pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let settings = &package.settings;
+    problem.warnings.extend(settings.unknown_keys(settings.get("limits"), KEYS));
+    let mut size = |key, field, usual| {
+        let stated = settings.size(key)?;
+        problem.origins.insert(field, if stated.is_some() { "problem.yaml" } else { "the format" }.into());
+        Ok(stated.unwrap_or(usual))
+    };
+    problem.limits.memory = size("limits.memory", "memory_limit", 2048 * MIB)?;
+    problem.limits.output = size("limits.output", "output_limit", 8 * MIB)?;
+    problem.judging.jury_limits = Some(Limits {
+        time: settings.time("limits.validation_time")?.unwrap_or(Limits::JURY.time),
+        memory: settings.size("limits.validation_memory")?.unwrap_or(Limits::JURY.memory),
+        output: settings.size("limits.validation_output")?.unwrap_or(Limits::JURY.output),
+    });
+    problem.overlay.code_bytes = settings.number("limits.code")?.map(|kib| (kib * 1024.0) as u64);
+    problem.overlay.build_time = settings.time("limits.compilation_time")?;
+    problem.overlay.build_memory = settings.size("limits.compilation_memory")?;
+    if package.is("multi-pass") {
+        let passes = settings.parse("limits.validation_passes", |text| within(text, 2.0, MOST_PASSES))?;
+        problem.judging.extra_passes = passes.unwrap_or(2.0) as u32 - 1;
+    }
+    read_time(package, problem)
+}
+
+fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    Some(number(text)?)
+        .filter(|number| (least..=most).contains(number))
+        .ok_or(format!("{text} is not between {least} and {most}"))
+}
+
+fn read_time(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let settings = &package.settings;
+    let margin = |new_key: &str, old_key, usual: f64| {
+        let parse = |key: &str| settings.parse(key, |text| within(text, 1.0, 1000.0));
+        Ok(parse(&format!("limits.time_multipliers.{new_key}"))?.or(parse(old_key)?).unwrap_or(usual))
+    };
+    let usual = Timing::default();
+    let (accepted, too_slow) =
+        if package.is_legacy { (5.0, 2.0) } else { (usual.accepted_margin, usual.too_slow_margin) };
+    problem.timing.accepted_margin = margin("ac_to_time_limit", "limits.time_multiplier", accepted)?;
+    problem.timing.too_slow_margin = margin("time_limit_to_tle", "limits.time_safety_margin", too_slow)?;
+
+    let stated = [
+        ("problem.yaml", settings.time("limits.time_limit")?),
+        (".timelimit", from_timelimit_file(&problem.root)?),
+        ("domjudge-problem.ini", from_ini_file(problem)?),
+        ("the contest's problems.yaml", from_contest(problem)?),
+    ];
+    let mut stated = stated.into_iter().filter_map(|(origin, time)| Some((origin, time?)));
+    let Some((origin, time)) = stated.next() else {
+        problem.timing.infer_in_steps_of =
+            Some(settings.time("limits.time_resolution")?.unwrap_or(Duration::from_secs(1)));
+        return Ok(());
+    };
+    for (other, other_time) in stated.filter(|&(_, other_time)| other_time != time) {
+        let message = format!(
+            "the time limit is {} from {origin}, though {other} says {}",
+            show_time(time),
+            show_time(other_time)
+        );
+        problem.warnings.push(Diagnostic::new(&problem.root, message));
+    }
+    problem.limits.time = time;
+    problem.origins.insert("time_limit", origin.into());
+    if package.is_legacy {
+        // The legacy multiplier is a way to choose a limit, not a demand on one that was chosen.
+        problem.timing.accepted_margin = problem.timing.accepted_margin.min(usual.accepted_margin);
+    }
+    Ok(())
+}
+
+fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    text::read_settings(path).map_err(|error| Diagnostic::new(path, error))
+}
+
+fn from_timelimit_file(root: &Path) -> Result<Option<Duration>, Diagnostic> {
+    let read = |path: std::path::PathBuf| {
+        parse_time(read_text(&path)?.trim()).map_err(|why| Diagnostic::new(&path, why).at(Some(1)))
+    };
+    child(root, ".timelimit").map(read).transpose()
+}
+
+fn from_ini_file(problem: &mut Problem) -> Result<Option<Duration>, Diagnostic> {
+    let Some(path) = child(&problem.root, "domjudge-problem.ini") else { return Ok(None) };
+    let mut time = None;
+    for (index, line) in read_text(&path)?.lines().enumerate() {
+        let Some((key, value)) = line.split_once('=') else { continue };
+        let (key, value) = (key.trim().to_lowercase(), value.trim().trim_matches(['"', '\'']));
+        let fault = |why| Diagnostic::new(&path, why).at(Some(index + 1));
+        let has_own_referee = problem.origins.contains_key("checker");
+        match &*key {
+            "timelimit" => time = Some(parse_time(value).map_err(fault)?),
+            "name" => drop(problem.title.get_or_insert(value.into())),
+            "special_run" | "special_compare" if !value.is_empty() && !has_own_referee => {
+                return Err(fault(format!("{key} names a program on a DOMjudge server, which is not supported")));
+            }
+            _ => {}
+        }
+    }
+    Ok(time)
+}
+
+fn from_contest(problem: &Problem) -> Result<Option<Duration>, Diagnostic> {
+    let Some(path) = child(&problem.root.join(".."), "problems.yaml") else { return Ok(None) };
+    let contest = Yaml::read(&path, |text| text)?;
+    let mut listed = contest.root.as_array().into_iter().flatten();
+    let entry = listed.find(|entry| scalar(&entry["id"]).as_ref() == Some(&problem.name));
+    let time = entry.and_then(|entry| scalar(entry.get("time_limit").or(entry.get("timelimit"))?));
+    time.map(|time| parse_time(&time).map_err(|why| contest.fault("time_limit", why))).transpose()
+}

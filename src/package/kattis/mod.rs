@@ -1,0 +1,204 @@
+//! Kattis and ICPC packages: legacy, 2023-07-draft and 2025-09, with DOMjudge's additions.
+//!
+//! The version label does not settle the layout, so both names of every folder and file are tried.
+
+mod data;
+mod flags;
+mod group_rules;
+mod limits;
+mod submissions;
+mod submissions_yaml;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::folder::{child, entries};
+use crate::model::{Checker, Diagnostic, Overlay, Problem, Program, Protocol, Scoring, Source};
+use yaml::{Yaml, scalar};
+
+const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner \
+    embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing constants";
+
+struct Package {
+    settings: Yaml,
+    is_legacy: bool,
+    /// The words of `type` and `validation`.
+    kinds: Vec<String>,
+    /// For the jury's own programs.
+    overlay: Overlay,
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    let has = |folder: &Path, names: &[&str]| names.iter().any(|name| child(folder, name).is_some());
+    let signs =
+        ["problem.yaml", "domjudge-problem.ini", ".timelimit", "submissions", "output_validator", "output_validators"];
+    child(folder, "data").is_some_and(|data| has(&data, &["sample", "secret"])) && has(folder, &signs)
+}
+
+pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
+    let settings = Yaml::read_map(child(&problem.root, "problem.yaml"), |text| text)?;
+    problem.warnings.extend(settings.unknown_keys(Some(&settings.root), KEYS));
+    let version = settings.text("problem_format_version")?.unwrap_or("legacy".into());
+    let is_legacy = match &*version {
+        "legacy" | "legacy-icpc" => true,
+        "2023-07-draft" | "2023-07" | "2025-09" => false,
+        _ => return Err(settings.fault("problem_format_version", format!("`{version}` is not supported"))),
+    };
+    problem.format = format!("Kattis {version}");
+    let overlay = Overlay { constants: constants(&settings)?, prefers_pypy: true, ..Overlay::default() };
+    let package = Package { kinds: kinds(&settings)?, settings, is_legacy, overlay };
+    let name = package.settings.get("name");
+    problem.title =
+        name.and_then(|name| scalar(name.get("en").or_else(|| name.as_object()?.values().next()).unwrap_or(name)));
+    problem.judging.raw_input = true;
+    problem.overlay = package.solution_overlay(&problem.root)?;
+    if package.is("scoring") {
+        let objectives = [package.settings.text("grading.objective")?, package.settings.text("scoring.objective")?];
+        problem.scoring = Some(Scoring { best: None, lower_is_better: objectives.contains(&Some("min".into())) });
+    }
+    package.read_referee(problem)?;
+    package.read_validators(problem);
+    limits::read(&package, problem)?;
+    data::read(&package, problem)?;
+    submissions::read(&package, problem)
+}
+
+fn kinds(settings: &Yaml) -> Result<Vec<String>, Diagnostic> {
+    let mut kinds = Vec::new();
+    for (key, known) in [
+        ("type", "pass-fail scoring interactive multi-pass"),
+        ("validation", "default custom interactive score multi-pass"),
+    ] {
+        for word in settings.words(key)?.unwrap_or_default() {
+            if !known.split(' ').any(|known| known == word) {
+                return Err(settings.fault(key, format!("`{word}` is not supported")));
+            }
+            kinds.push(word);
+        }
+    }
+    Ok(kinds)
+}
+
+fn constants(settings: &Yaml) -> Result<BTreeMap<String, String>, Diagnostic> {
+    let mut constants = BTreeMap::new();
+    for (name, value) in settings.get("constants").and_then(Value::as_object).into_iter().flatten() {
+        let variants =
+            value.as_object().into_iter().flatten().map(|(variant, value)| (format!("{name}.{variant}"), value));
+        let plain = value.get("value").unwrap_or(value);
+        for (full_name, value) in variants.chain([(name.clone(), plain), (format!("{name}.value"), plain)]) {
+            constants.insert(
+                full_name,
+                scalar(value).ok_or_else(|| settings.fault(name, "must be a value, or a map with `value`"))?,
+            );
+        }
+    }
+    Ok(constants)
+}
+
+/// Stale binaries and notes lie among a package's programs.
+fn programs_in(folder: &Path) -> Vec<PathBuf> {
+    let is_litter = |path: &PathBuf| {
+        let endings = ["out", "bin", "exe", "o", "class", "desc", "md", "txt", "h", "hpp", "yaml", "json", "pyc"];
+        !path.is_dir()
+            && (!path.exists()
+                || path
+                    .extension()
+                    .is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known))))
+    };
+    entries(folder)
+        .into_iter()
+        .filter(|path| !is_litter(path) && (!path.is_dir() || !entries(path).is_empty()))
+        .collect()
+}
+
+impl Package {
+    fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|word| word == kind)
+    }
+
+    fn jurys(&self, path: PathBuf) -> Source {
+        Source { is_jurys: true, overlay: Box::new(self.overlay.clone()), ..Source::new(path) }
+    }
+
+    /// `name` is itself the program; with an `s` it holds programs.
+    fn only_program(&self, root: &Path, name: &str) -> Result<Option<Source>, Diagnostic> {
+        let mut found: Vec<_> =
+            child(root, &format!("{name}s")).iter().flat_map(|folder| programs_in(folder)).collect();
+        if let Some(folder) = child(root, name) {
+            match &programs_in(&folder)[..] {
+                [] => {}
+                [inner] if inner.is_dir() => found = vec![inner.clone()],
+                _ => found = vec![folder],
+            }
+        }
+        // A binary without an ending, beside its source, is left over from a build.
+        if found.iter().any(|path| path.is_dir() || path.extension().is_some()) {
+            found.retain(|path| path.is_dir() || path.extension().is_some());
+        }
+        match &found[..] {
+            [_, second, ..] => {
+                Err(Diagnostic::new(second, format!("more than one {} is not supported", name.replace('_', " "))))
+            }
+            _ => Ok(found.pop().map(|path| self.jurys(path))),
+        }
+    }
+
+    fn solution_overlay(&self, root: &Path) -> Result<Overlay, Diagnostic> {
+        let folders = child(root, "include").map(|folder| entries(&folder)).unwrap_or_default();
+        let named = |folder: PathBuf| Some((folder.file_name()?.to_str()?.to_lowercase(), folder));
+        let mut languages = self.settings.words("languages")?.unwrap_or_default();
+        languages.retain(|code| code != "all");
+        let include = folders.into_iter().filter(|folder| folder.is_dir()).filter_map(named).collect();
+        Ok(Overlay { include, languages, ..self.overlay.clone() })
+    }
+
+    fn read_referee(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
+        if let Some(folder) = child(&problem.root, "static_validator").filter(|folder| !entries(folder).is_empty()) {
+            return Err(Diagnostic::new(&folder, "static validators are not supported"));
+        }
+        let needed_for = ["custom", "interactive", "multi-pass"].into_iter().find(|kind| self.is(kind));
+        problem.judging.protocol = Protocol::Kattis;
+        match (self.only_program(&problem.root, "output_validator")?, needed_for) {
+            (None, None) => {}
+            (None, Some(kind)) => {
+                let key = if self.settings.get("validation").is_some() { "validation" } else { "type" };
+                return Err(self
+                    .settings
+                    .fault(key, format!("`{kind}` needs an output validator, but the package has none")));
+            }
+            (Some(program), None) if self.is_legacy => {
+                problem
+                    .warnings
+                    .push(Diagnostic::new(&program.path, "is not used, as problem.yaml lacks `validation: custom`"));
+            }
+            (Some(program), _) => {
+                if self.is("interactive") {
+                    problem.judging.interactor = Some(program);
+                } else {
+                    problem.judging.checker = Checker::Program(program);
+                }
+                problem.origins.insert("checker", "the package".into());
+            }
+        }
+        Ok(())
+    }
+
+    fn read_validators(&self, problem: &mut Problem) {
+        let holders =
+            ["input_validators", "input_format_validators"].iter().filter_map(|name| child(&problem.root, name));
+        let mut paths: Vec<_> = holders.flat_map(|folder| programs_in(&folder)).collect();
+        if let Some(folder) = child(&problem.root, "input_validator") {
+            paths.extend(programs_in(&folder));
+        }
+        let is_script = |path: &Path| path.extension().is_some_and(|ending| ending == "ctd" || ending == "viva");
+        let (not_run, programs): (Vec<_>, Vec<_>) = paths
+            .into_iter()
+            .partition(|path| is_script(path) || (path.is_dir() && entries(path).iter().all(|inner| is_script(inner))));
+        let checks = &mut problem.self_checks;
+        checks.validators = programs.into_iter().map(|path| Program::Source(self.jurys(path))).collect();
+        (checks.not_run, checks.protocol, checks.answers_may_be_notes) = (not_run, Protocol::Kattis, true);
+    }
+}

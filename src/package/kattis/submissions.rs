@@ -1,0 +1,93 @@
+//! The jury's submissions, and what their folders and tags say of them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::submissions_yaml::Rules;
+use super::yaml::number;
+use super::{Package, programs_in};
+use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Rte, Tle, Wa};
+use crate::model::{Diagnostic, Expectation, Problem, Program, Solution};
+use crate::package::folder::{self, child, entries};
+
+const LONGEST_SOURCE: u64 = 1 << 20;
+
+/// The format knows neither MLE nor OLE. Judges report the first as a crash, the second as either.
+pub const WRONG: &[Verdict] = &[Wa, Ole];
+pub const CRASHED: &[Verdict] = &[Rte, Mle, Ole];
+
+pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let Some(top) = child(&problem.root, "submissions") else { return Ok(()) };
+    let rules = Rules::read(child(&top, "submissions.yaml"))?;
+    let mut categories: Vec<_> = entries(&top).into_iter().filter(|path| path.is_dir()).collect();
+    categories.sort_by_key(|path| !path.ends_with("accepted"));
+    for path in categories.iter().flat_map(|category| programs_in(category)) {
+        let name = path.strip_prefix(&top).unwrap_or(&path).to_string_lossy().into_owned();
+        let category = name.split('/').next().unwrap_or_default().to_lowercase();
+        let mut source = package.jurys(path);
+        let by_rules = rules.apply(&name, !package.is_legacy, &mut source, problem)?;
+        let is_standard = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"].contains(&&*category);
+        let by_tags = if is_standard { None } else { of_tags(&source.path, &mut problem.warnings) };
+        let expectation = by_tags.or(by_rules).or_else(|| of_category(&category));
+        problem.solutions.push(Solution::new(name, Program::Source(source), expectation));
+    }
+    Ok(())
+}
+
+/// As problemtools does for legacy packages, only the overall verdict is looked at.
+fn of_category(name: &str) -> Option<Expectation> {
+    match name {
+        "partially_accepted" => Some(Expectation { is_partial: true, ..Expectation::accepted() }),
+        "wrong_answer" => Some(Expectation::any_of(WRONG)),
+        "run_time_error" | "runtime_error" => Some(Expectation::any_of(CRASHED)),
+        _ => Expectation::of_folder(name),
+    }
+}
+
+/// DOMjudge's `@EXPECTED_RESULTS@:` and `@EXPECTED_SCORE@:`.
+fn of_tags(program: &Path, warnings: &mut Vec<Diagnostic>) -> Option<Expectation> {
+    let inner = || folder::files(program, |_| true).unwrap_or_default().iter().map(|name| program.join(name)).collect();
+    let files = if program.is_dir() { inner() } else { vec![program.to_owned()] };
+    let mut tags = Vec::new();
+    for path in files {
+        let mut text = Vec::new();
+        File::open(&path).and_then(|file| file.take(LONGEST_SOURCE).read_to_end(&mut text)).ok()?;
+        for (index, line) in text.to_ascii_uppercase().lines().enumerate() {
+            let values = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"].iter().filter_map(|tag| line.split_once_str(tag));
+            tags.extend(values.map(|(_, value)| {
+                (value.to_str_lossy().trim().trim_end_matches("*/").to_owned(), path.clone(), index + 1)
+            }));
+        }
+    }
+    let (value, path, line) = tags.first()?;
+    let parsed = match tags.iter().find(|other| other.0 != *value) {
+        Some(_) => Err("there are several expected results".into()),
+        None => parse_tag(value),
+    };
+    parsed
+        .map_err(|why| warnings.push(Diagnostic::new(path, format!("{why}, so the tag is ignored")).at(Some(*line))))
+        .ok()?
+}
+
+fn parse_tag(value: &str) -> Result<Option<Expectation>, String> {
+    if let Ok(score) = number(value) {
+        return Ok(Some(Expectation { score: Some(score..=score), ..Expectation::default() }));
+    }
+    let mut verdicts = Vec::new();
+    for name in value.split(',').map(str::trim) {
+        verdicts.extend(match &*name.replace(['-', '_', ' '], "") {
+            "CORRECT" | "ACCEPTED" => &[Ac][..],
+            "WRONGANSWER" | "NOOUTPUT" => &[Wa],
+            "TIMELIMIT" | "TIMELIMITEXCEEDED" => &[Tle],
+            "RUNERROR" | "RUNTIMEERROR" => &[Rte, Mle],
+            "COMPILERERROR" => &[Ce],
+            "OUTPUTLIMIT" => &[Ole],
+            "CHECKMANUALLY" => return Ok(None),
+            _ => return Err(format!("`{name}` is not a known result")),
+        });
+    }
+    Ok(Some(Expectation::any_of(&verdicts)))
+}

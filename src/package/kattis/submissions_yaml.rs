@@ -1,0 +1,148 @@
+//! The rules of 2025-09 on each test's verdict: those of the standard folders, and `submissions.yaml`.
+
+use std::path::PathBuf;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde_json::{Map, Value, json};
+
+use super::submissions::{CRASHED, WRONG};
+use super::yaml::{Yaml, scalar, words};
+use crate::model::{Diagnostic, Expectation, Problem, Rule, Source, TimeBound, Verdict};
+
+const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
+const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
+
+pub struct Rules(Yaml);
+
+fn standard_folders() -> Value {
+    json!({
+        "accepted": {"permitted": ["AC"]},
+        "rejected": {"required": ["WA", "TLE", "RTE"]},
+        "wrong_answer": {"permitted": ["AC", "WA"], "required": ["WA"]},
+        "time_limit_exceeded": {"permitted": ["AC", "TLE"], "required": ["TLE"]},
+        "run_time_error": {"permitted": ["AC", "RTE"], "required": ["RTE"]},
+        "brute_force": {"permitted": ["AC", "TLE", "RTE"], "required": ["TLE", "RTE"]},
+    })
+}
+
+/// A pattern that matches a folder matches all that is in it.
+fn matches(pattern: &GlobMatcher, name: &str) -> bool {
+    std::path::Path::new(name).ancestors().any(|part| !part.as_os_str().is_empty() && pattern.is_match(part))
+}
+
+impl Rules {
+    pub fn read(path: Option<PathBuf>) -> Result<Self, Diagnostic> {
+        Yaml::read_map(path, |text| text).map(Self)
+    }
+
+    fn pattern(&self, text: &str) -> Result<GlobMatcher, Diagnostic> {
+        if text.contains("**") || text.contains('[') {
+            return Err(self.0.fault(text, "the format has neither `**` nor `[]` in patterns"));
+        }
+        // Names in this format have no spaces, and people put some after the commas in braces.
+        let compact = if text.contains('{') { text.replace(' ', "") } else { text.into() };
+        let glob =
+            GlobBuilder::new(compact.trim_end_matches('/')).literal_separator(true).empty_alternates(true).build();
+        Ok(glob.map_err(|error| self.0.fault(text, error.kind()))?.compile_matcher())
+    }
+
+    /// Gives nothing if no rule speaks of the submission.
+    pub fn apply(
+        &self,
+        name: &str,
+        with_standard: bool,
+        source: &mut Source,
+        problem: &Problem,
+    ) -> Result<Option<Expectation>, Diagnostic> {
+        let mut all = if with_standard { standard_folders() } else { json!({}) };
+        for (pattern, keys) in self.0.root.as_object().into_iter().flatten() {
+            let keys = keys.as_object().ok_or_else(|| self.0.fault(pattern, "must hold keys such as `permitted`"))?;
+            keys.iter().for_each(|(key, value)| all[pattern][key] = value.clone());
+        }
+        let mut expectation = Expectation::default();
+        for (pattern, keys) in all.as_object().into_iter().flatten() {
+            let Some(keys) = keys.as_object() else { continue };
+            if !matches(&self.pattern(pattern)?, name) {
+                continue;
+            }
+            source.entry = keys.get("entrypoint").and_then(scalar).or(source.entry.take());
+            source.language = keys.get("language").and_then(scalar).or(source.language.take());
+            expectation.score = self.score(keys)?.or(expectation.score);
+            expectation.rules.extend(self.rule(keys, (0..problem.tests.len()).collect())?);
+            for (subset, keys) in
+                keys.iter().filter(|(key, _)| !RULE_KEYS.contains(&key.as_str()) && !OTHER_KEYS.contains(&key.as_str()))
+            {
+                expectation.rules.extend(self.subset_rule(subset, keys, problem)?);
+            }
+        }
+        Ok((!expectation.rules.is_empty()).then_some(expectation))
+    }
+
+    fn subset_rule(&self, subset: &str, keys: &Value, problem: &Problem) -> Result<Option<Rule>, Diagnostic> {
+        let keys = keys
+            .as_object()
+            .ok_or_else(|| self.0.fault(subset, "is neither a known key nor a set of tests with rules"))?;
+        let pattern = self.pattern(subset)?;
+        let tests: Vec<_> =
+            (0..problem.tests.len()).filter(|&index| matches(&pattern, &problem.tests[index].name)).collect();
+        let names = problem.groups.iter().map(|group| &group.name).chain(problem.tests.iter().map(|test| &test.name));
+        let score = self.score(keys)?;
+        let scores = names
+            .filter(|name| pattern.is_match(name))
+            .filter_map(|name| Some((name.clone(), score.clone()?)))
+            .collect();
+        Ok(self.rule(keys, tests)?.map(|rule| Rule { scores, ..rule }))
+    }
+
+    fn rule(&self, keys: &Map<String, Value>, tests: Vec<usize>) -> Result<Option<Rule>, Diagnostic> {
+        let (permitted, required) = (self.verdicts(keys, "permitted")?, self.verdicts(keys, "required")?);
+        let bound = match keys.get("use_for_time_limit").and_then(scalar).as_deref() {
+            Some("lower") => Some(TimeBound::FastEnough),
+            Some("upper") => Some(TimeBound::TooSlow),
+            Some("false" | "no") => None,
+            Some(other) if other != "true" => {
+                return Err(self.0.fault("use_for_time_limit", "must be false, lower or upper"));
+            }
+            _ if !permitted.is_empty() && !permitted.contains(&Verdict::Tle) => Some(TimeBound::FastEnough),
+            _ => (required == [Verdict::Tle]).then_some(TimeBound::TooSlow),
+        };
+        let rule = Rule {
+            tests,
+            permitted,
+            required,
+            message: keys.get("message").and_then(scalar),
+            scores: Vec::new(),
+            bound,
+        };
+        Ok(RULE_KEYS.iter().any(|key| keys.contains_key(*key)).then_some(rule))
+    }
+
+    fn verdicts(&self, keys: &Map<String, Value>, key: &str) -> Result<Vec<Verdict>, Diagnostic> {
+        let mut verdicts = Vec::new();
+        for name in keys
+            .get(key)
+            .map_or(Some(Vec::new()), words)
+            .ok_or_else(|| self.0.fault(key, "must be a list of verdicts"))?
+        {
+            verdicts.extend(match &*name.to_uppercase() {
+                "AC" => &[Verdict::Ac],
+                "WA" => WRONG,
+                "TLE" => &[Verdict::Tle],
+                "RTE" => CRASHED,
+                _ => return Err(self.0.fault(key, format!("`{name}` is not one of: AC, WA, TLE, RTE"))),
+            });
+        }
+        Ok(verdicts)
+    }
+
+    fn score(&self, keys: &Map<String, Value>) -> Result<Option<std::ops::RangeInclusive<f64>>, Diagnostic> {
+        let Some(value) = keys.get("score") else { return Ok(None) };
+        let numbers: Option<Vec<f64>> =
+            words(value).and_then(|words| words.iter().map(|word| word.parse().ok()).collect());
+        match numbers.as_deref() {
+            Some(&[exact]) => Ok(Some(exact..=exact)),
+            Some(&[low, high]) => Ok(Some(low..=high)),
+            _ => Err(self.0.fault("score", "must be a number or a pair of them")),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A YAML settings file, read leniently, with faults that name their line.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::model::{Diagnostic, parse_size, parse_time};
+use crate::text;
+
+#[derive(Default)]
+pub struct Yaml {
+    pub path: PathBuf,
+    text: String,
+    pub root: Value,
+}
+
+impl Yaml {
+    /// `edit` changes the text before it is parsed.
+    pub fn read(path: &Path, edit: impl Fn(String) -> String) -> Result<Self, Diagnostic> {
+        let text = edit(text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?);
+        // Otherwise an argument such as `no` or `y` would turn into `false` or `true`.
+        let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+        let root = serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
+            Diagnostic::new(path, &error).at(error.location().map(|location| location.line() as usize))
+        })?;
+        Ok(Self { path: path.into(), text, root })
+    }
+
+    pub fn read_map(path: Option<PathBuf>, edit: impl Fn(String) -> String) -> Result<Self, Diagnostic> {
+        let file = path.map_or(Ok(Self::default()), |path| Self::read(&path, edit))?;
+        if file.root.is_object() || file.root.is_null() {
+            Ok(file)
+        } else {
+            Err(Diagnostic::new(&file.path, "must hold lines of the form `key: value`"))
+        }
+    }
+
+    pub fn fault(&self, key: &str, message: impl std::fmt::Display) -> Diagnostic {
+        let last = key.rsplit('.').next().unwrap_or(key);
+        let sets = |line: &str, key: &str| line.trim_start_matches([' ', '"', '\'', '-']).starts_with(key);
+        let line = [key, last].iter().find_map(|key| self.text.lines().position(|line| sets(line, key)));
+        Diagnostic::new(&self.path, format!("{key}: {message}")).at(line.map(|index| index + 1))
+    }
+
+    /// Dots in `key` lead into nested maps.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        key.split('.').try_fold(&self.root, |value, part| value.get(part)).filter(|value| !value.is_null())
+    }
+
+    pub fn unknown_keys(&self, map: Option<&Value>, known: &str) -> Vec<Diagnostic> {
+        let keys = map.and_then(Value::as_object).into_iter().flat_map(|map| map.keys());
+        let unknown = keys.filter(|key| !known.split(' ').any(|known| known == *key));
+        unknown.map(|key| self.fault(key, "is not a known key, and is ignored")).collect()
+    }
+
+    pub fn parse<T>(&self, key: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Diagnostic> {
+        let parse = |value| scalar(value).ok_or("must be a single value".into()).and_then(|text| parse(&text));
+        self.get(key).map(parse).transpose().map_err(|why| self.fault(key, why))
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<String>, Diagnostic> {
+        self.parse(key, |text| Ok(text.into()))
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, Diagnostic> {
+        self.parse(key, number)
+    }
+
+    pub fn time(&self, key: &str) -> Result<Option<Duration>, Diagnostic> {
+        self.parse(key, parse_time)
+    }
+
+    pub fn size(&self, key: &str) -> Result<Option<u64>, Diagnostic> {
+        self.parse(key, parse_size)
+    }
+
+    pub fn words(&self, key: &str) -> Result<Option<Vec<String>>, Diagnostic> {
+        self.get(key)
+            .map(|value| words(value).ok_or_else(|| self.fault(key, "must be words or a list of them")))
+            .transpose()
+    }
+}
+
+pub fn number(text: &str) -> Result<f64, String> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(format!("`{text}` is not a number"))
+}
+
+pub fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A list, or one string that is split at white space.
+pub fn words(value: &Value) -> Option<Vec<String>> {
+    match value {
+        Value::Array(items) => items.iter().map(scalar).collect(),
+        single => Some(scalar(single)?.split_whitespace().map(String::from).collect()),
+    }
+}

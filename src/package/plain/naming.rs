@@ -1,0 +1,106 @@
+//! The ways in which judges name their test files.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Input,
+    /// Of two answers, the one with the lower rank is used.
+    Answer(u8),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Style {
+    /// `1.in`: such a file is a test even if nothing else in the folder is.
+    Ending,
+    /// COCI's `task.in.1a`, and old USACO's `I.1`.
+    Middle,
+    /// `input1.txt`
+    Word,
+    /// AtCoder's `in/1.txt`
+    Folder,
+    /// Polygon's `01` and `01.a`
+    Number,
+}
+
+pub struct TestFile {
+    pub style: Style,
+    pub role: Role,
+    /// The same for an input and its answer.
+    pub name: String,
+}
+
+/// The groups `before` and `after` make the name.
+static PATTERNS: LazyLock<[(Style, Regex); 5]> = LazyLock::new(|| {
+    [
+        (Style::Ending, r"^(?<before>.+)\.(?<role>in|ans|out|sol)\.txt$"),
+        (Style::Middle, r"^(?<before>.+\.)(?<role>in|ans|out|ou|sol)\.?(?<after>\d\w*)$"),
+        (Style::Middle, r"^(?<role>i|o)\.(?<after>\d+)$"),
+        (Style::Word, r"^(?:(?<before>.*\d|.+[._ -]))?(?<role>input|in|output|out|answer|ans|expected)[._ -]?(?<after>\d\w*)?\.txt$"),
+        (Style::Number, r"^(?<before>\d+)(?:\.(?<role>a))?$"),
+    ]
+    .map(|(style, pattern)| (style, Regex::new(&format!("(?i){pattern}")).expect("the patterns are tested")))
+});
+
+fn role_of(word: &str) -> Option<Role> {
+    match &*word.to_lowercase() {
+        "in" | "input" | "i" | "" => Some(Role::Input),
+        "ans" | "answer" | "expected" | "a" => Some(Role::Answer(0)),
+        "out" | "output" | "ou" | "o" => Some(Role::Answer(1)),
+        "sol" => Some(Role::Answer(2)),
+        _ => None,
+    }
+}
+
+/// Such as `in/` or `outputs/`.
+pub fn role_of_folder(name: &str) -> Option<Role> {
+    let lower = name.to_lowercase();
+    let word = lower.strip_suffix('s').filter(|word| word.len() > 2).unwrap_or(&lower);
+    role_of(word).filter(|_| word.len() > 1 && word != "sol")
+}
+
+pub fn classify(file: &Path) -> Option<TestFile> {
+    let path = file.to_string_lossy();
+    let mut folders: Vec<_> = path.split('/').collect();
+    let file_name = folders.pop()?;
+    let folder_role = folders.iter().rev().find_map(|folder| role_of_folder(folder));
+    folders.retain(|folder| role_of_folder(folder).is_none());
+    let (stem, ending) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
+    let by_ending = ["in", "ans", "out", "sol"].iter().any(|known| ending.eq_ignore_ascii_case(known));
+
+    let (style, role, name) = match (by_ending.then(|| role_of(ending)).flatten(), folder_role) {
+        _ if ["Makefile", "MANIFEST", "configure", "requirements", "config.h"].contains(&stem) => return None,
+        (Some(role), None) => (Style::Ending, role, stem.into()),
+        (Some(role), Some(_)) => (Style::Ending, role, without_role_word(stem).into()),
+        (None, Some(role)) if stem.eq_ignore_ascii_case("readme") || !is_data(ending) => {
+            by_pattern(file_name).map(|file| (file.style, role, file.name))?
+        }
+        (None, Some(role)) => (Style::Folder, role, without_role_word(stem).into()),
+        (None, None) => by_pattern(file_name).map(|TestFile { style, role, name }| (style, role, name))?,
+    };
+    folders.push(&name);
+    Some(TestFile { style, role, name: folders.join("/") })
+}
+
+fn is_data(ending: &str) -> bool {
+    ["", "txt", "dat"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// `input/input3.txt` goes with `output/output3.txt`.
+fn without_role_word(stem: &str) -> &str {
+    let rest = stem.trim_start_matches(char::is_alphabetic);
+    let number = rest.trim_start_matches(['_', '-', '.', ' ']);
+    if !number.is_empty() && role_of_folder(&stem[..stem.len() - rest.len()]).is_some() { number } else { stem }
+}
+
+fn by_pattern(file_name: &str) -> Option<TestFile> {
+    let (style, captures) =
+        PATTERNS.iter().find_map(|(style, pattern)| Some((*style, pattern.captures(file_name)?)))?;
+    let part = |name| captures.name(name).map_or("", |part| part.as_str());
+    let name = format!("{}{}", part("before"), part("after")).trim_end_matches(['.', '_', '-', ' ']).to_owned();
+    // A bare `input.txt` is somebody's scratch file.
+    (!name.is_empty()).then_some(TestFile { style, role: role_of(part("role"))?, name })
+}

@@ -1,0 +1,257 @@
+//! Polygon packages, as `problem.xml` describes them.
+
+use std::path::{Component, Path, PathBuf};
+
+use roxmltree::{Document, Node};
+
+use crate::model::Verdict::{self, Ac, Mle, Rte, Tle, Wa};
+use crate::model::{
+    Aggregation, AwardRule, Checker, Diagnostic, Expectation, Group, Item, Overlay, Problem, Program, Scoring,
+    Solution, Source, Test, Worth, parse_size, parse_time,
+};
+use crate::text;
+
+pub const SETTINGS_FILE: &str = "problem.xml";
+
+struct Reader<'a> {
+    path: &'a Path,
+    top: Node<'a, 'a>,
+}
+
+/// The elements at the end of a path of names.
+fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
+    })
+}
+
+fn first<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
+    all(node, path).into_iter().next()
+}
+
+pub fn read(path: &Path, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let document = Document::parse(text.trim_start())
+        .map_err(|error| Diagnostic::new(path, &error).at(Some(error.pos().row as usize)))?;
+    let reader = Reader { path, top: document.root_element() };
+    problem.format = "Polygon".into();
+    let names = all(reader.top, "names/name");
+    let name = names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
+    problem.title = name.and_then(|name| name.attribute("value")).map(String::from);
+    reader.read_judging(problem)?;
+    reader.read_programs(problem)
+}
+
+impl<'a> Reader<'a> {
+    fn fault(&self, node: Node, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::new(self.path, message).at(Some(node.document().text_pos_at(node.range().start).row as usize))
+    }
+
+    fn required(&self, node: Node<'a, 'a>, path: &str) -> Result<Node<'a, 'a>, Diagnostic> {
+        first(node, path).ok_or_else(|| self.fault(node, format!("<{}> lacks <{path}>", node.tag_name().name())))
+    }
+
+    fn value<T>(
+        &self,
+        node: Node<'a, 'a>,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<T, Diagnostic> {
+        let node = self.required(node, name)?;
+        parse(node.text().unwrap_or_default().trim()).map_err(|why| self.fault(node, format!("<{name}>: {why}")))
+    }
+
+    fn points(&self, node: Node) -> Result<Option<f64>, Diagnostic> {
+        let parse = |text: &str| text.trim().parse().ok().filter(|points: &f64| points.is_finite() && *points >= 0.0);
+        node.attribute("points")
+            .map(|text| parse(text).ok_or_else(|| self.fault(node, format!("`{text}` is not a number of points"))))
+            .transpose()
+    }
+
+    fn file(&self, node: Node, name: &str) -> Result<PathBuf, Diagnostic> {
+        let name = PathBuf::from(name.replace('\\', "/"));
+        if name.file_name().is_none()
+            || !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            return Err(self.fault(node, format!("`{}` is not a path within the package", name.display())));
+        }
+        Ok(self.path.with_file_name(name))
+    }
+
+    fn read_judging(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
+        let judging = self.required(self.top, "judging")?;
+        if judging.attribute("run-count").is_some_and(|count| count != "1") {
+            return Err(self.fault(judging, "problems that run a solution twice (run-count) are not supported"));
+        }
+        let named_file =
+            |attribute| judging.attribute(attribute).filter(|name| !["", "stdin", "stdout"].contains(name));
+        let named_file = |attribute| {
+            named_file(attribute).map(super::scratch_file_name).transpose().map_err(|why| self.fault(judging, why))
+        };
+        (problem.judging.input_file, problem.judging.output_file) =
+            (named_file("input-file")?, named_file("output-file")?);
+        let testset = all(judging, "testset").into_iter().find(|testset| testset.attribute("name") == Some("tests"));
+        let testset = testset.ok_or_else(|| self.fault(judging, "there is no testset named `tests`"))?;
+        problem.limits.time = self.value(testset, "time-limit", |text| parse_time(&format!("{text}ms")))?;
+        let bytes =
+            |text: &str| parse_size(&format!("{}k", text.parse::<f64>().map_err(|error| error.to_string())? / 1024.0));
+        problem.limits.memory = self.value(testset, "memory-limit", bytes)?;
+        problem.origins.extend(["time_limit", "memory_limit", "checker"].map(|key| (key, SETTINGS_FILE.into())));
+
+        let count: usize =
+            self.value(testset, "test-count", |text| text.parse().map_err(|_| format!("`{text}` is not a count")))?;
+        let described = all(testset, "tests/test");
+        let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+        let mut tests = Vec::new();
+        for number in 1..=count {
+            let path = |name| self.file(testset, &self.value(testset, name, |pattern| numbered(pattern, number))?);
+            let (input, node) = (path("input-path-pattern")?, described.get(number - 1));
+            if !input.is_file() {
+                return Err(Diagnostic::new(
+                    &input,
+                    "is missing; generating tests is not supported, so download the full package",
+                ));
+            }
+            let points = node.map(|&node| self.points(node)).transpose()?.flatten();
+            let group = node
+                .and_then(|node| node.attribute("group"))
+                .map(|group| ["--testset", "tests", "--group", group].map(String::from));
+            tests.push(Test {
+                name: input.file_stem().unwrap_or_default().to_string_lossy().into(),
+                answer: Some(path("answer-path-pattern")?).filter(|answer| answer.exists()),
+                is_sample: node.is_some_and(|node| node.attribute("sample") == Some("true")),
+                worth: Worth {
+                    accepted: points.unwrap_or(0.0),
+                    rejected: 0.0,
+                    award: if is_percent { AwardRule::Percent } else { AwardRule::Optional },
+                },
+                validator_arguments: group.map(|words| (String::new(), words.into())).into_iter().collect(),
+                input,
+                ..Test::default()
+            });
+        }
+        problem.set_tests(tests);
+        self.read_groups(testset, &described, problem)
+    }
+
+    fn read_groups(&self, testset: Node<'a, 'a>, described: &[Node], problem: &mut Problem) -> Result<(), Diagnostic> {
+        let declared = all(testset, "groups/group");
+        let mut root = Vec::new();
+        for index in 0..problem.tests.len() {
+            let Some(name) = described.get(index).and_then(|node| node.attribute("group")) else {
+                root.push(Item::Test(index));
+                continue;
+            };
+            let known = problem.groups.iter().skip(1).position(|group| group.name == name);
+            if known.is_none() {
+                root.push(Item::Group(problem.groups.len()));
+                problem.groups.push(Group { name: name.into(), ..Group::default() });
+            }
+            let group = known.map_or(problem.groups.len() - 1, |position| position + 1);
+            problem.groups[group].items.push(Item::Test(index));
+        }
+        let total = |items: &[Item], problem: &Problem| {
+            let most = |item: &Item| match *item {
+                Item::Test(test) => problem.tests[test].worth.accepted,
+                Item::Group(group) => problem.groups[group].max_score.unwrap_or(0.0),
+            };
+            items.iter().map(most).sum::<f64>()
+        };
+        for index in 1..problem.groups.len() {
+            let sum = total(&problem.groups[index].items, problem);
+            problem.groups[index].max_score = Some(sum);
+            let Some(&node) = declared.iter().find(|node| node.attribute("name") == Some(&problem.groups[index].name))
+            else {
+                continue;
+            };
+            for dependency in all(node, "dependencies/dependency") {
+                let earlier =
+                    (1..index).find(|&other| dependency.attribute("group") == Some(&problem.groups[other].name));
+                let refusal = || self.fault(dependency, "a group can depend only on one whose tests come earlier");
+                problem.groups[index].requires.push(earlier.ok_or_else(refusal)?);
+            }
+            match node.attribute("points-policy") {
+                None | Some("each-test") => {}
+                Some("complete-group") => {
+                    let points = self.points(node)?.filter(|&points| points > 0.0).unwrap_or(sum);
+                    let group = &mut problem.groups[index];
+                    (group.aggregation, group.stops_at_failure, group.max_score) =
+                        (Aggregation::Min, true, Some(points));
+                    for item in &group.items {
+                        if let Item::Test(test) = *item {
+                            problem.tests[test].worth.accepted = points;
+                        }
+                    }
+                }
+                Some(other) => return Err(self.fault(node, format!("the points policy `{other}` is not supported"))),
+            }
+        }
+        let best = total(&root, problem);
+        problem.scoring = (best > 0.0).then_some(Scoring { best: Some(best), lower_is_better: false });
+        problem.groups[0].items = root;
+        Ok(())
+    }
+
+    fn read_programs(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
+        let mut resources = Vec::new();
+        for node in all(self.top, "files/resources/file") {
+            if all(node, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
+                return Err(self.fault(node, "graders that are compiled with the solution are not supported"));
+            }
+            let path = self.file(node, node.attribute("path").unwrap_or_default())?;
+            resources.extend(
+                (path.is_file() && path.extension().is_some_and(|ending| ending == "h" || ending == "hpp"))
+                    .then_some(path),
+            );
+        }
+        let source = |holder: Node<'a, 'a>| {
+            let node = self.required(holder, "source")?;
+            let path = self.file(node, node.attribute("path").unwrap_or_default())?;
+            let language = match node.attribute("type").unwrap_or_default() {
+                kind if kind.starts_with("python.2") || kind.starts_with("python.pypy2") => Some("python2".into()),
+                _ => None,
+            };
+            let overlay = Box::new(Overlay { resources: resources.clone(), ..Overlay::default() });
+            Ok(Source { overlay, language, ..Source::new(path) })
+        };
+        problem.judging.checker = Checker::Program(source(self.required(self.top, "assets/checker")?)?);
+        problem.judging.interactor = first(self.top, "assets/interactor").map(source).transpose()?;
+        for node in all(self.top, "assets/validators/validator") {
+            problem.self_checks.validators.push(Program::Source(source(node)?));
+        }
+        for node in all(self.top, "assets/solutions/solution") {
+            let verdicts: &[Verdict] = match node.attribute("tag").unwrap_or_default() {
+                "do-not-run" => continue,
+                "main" | "accepted" => &[Ac],
+                "wrong-answer" | "presentation-error" => &[Wa],
+                "time-limit-exceeded" => &[Tle],
+                "memory-limit-exceeded" => &[Mle],
+                "runtime-error" => &[Rte],
+                "time-limit-exceeded-or-accepted" => &[Tle, Ac],
+                "time-limit-exceeded-or-memory-limit-exceeded" => &[Tle, Mle],
+                "rejected" | "failed" => &Verdict::REJECTIONS,
+                _ => &[],
+            };
+            let source = source(node)?;
+            let expectation = (!verdicts.is_empty()).then(|| Expectation::any_of(verdicts));
+            let solution = Solution::new(source.file_name(), Program::Source(source), expectation);
+            if node.attribute("tag") == Some("main") {
+                problem.reference = Some(solution.program.clone());
+                problem.solutions.insert(0, solution);
+            } else {
+                problem.solutions.push(solution);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Fills in the `%d` or `%02d` of a path pattern.
+fn numbered(pattern: &str, number: usize) -> Result<String, String> {
+    let parts = pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
+    let filled = parts.and_then(|(before, (width, after))| {
+        let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
+        Some(format!("{before}{number:0width$}{after}"))
+    });
+    filled.ok_or(format!("`{pattern}` has no place for the test's number"))
+}

@@ -1,0 +1,87 @@
+//! Whether a solution got what it was meant to get.
+
+use std::ops::RangeInclusive;
+
+use super::Entry;
+use crate::model::{Expectation, Rule, SCORE_ROUNDING, SolutionResult, Verdict, either};
+
+enum Finding {
+    Holds,
+    /// The test that would show it may be among those not run.
+    Open,
+    /// With the reason, where the verdict alone does not show it.
+    Broken(Option<String>),
+}
+
+pub fn assess(entry: &Entry, expected: &Expectation, feedback: &[String], result: &mut SolutionResult) {
+    let mut findings = vec![of_verdict(entry, expected, result.verdict)];
+    if result.verdict != Verdict::Ce {
+        findings.push(of_score(entry, expected, result.score));
+        findings.extend(expected.rules.iter().map(|rule| of_rule(rule, result, feedback)));
+    }
+    let is_open = findings.iter().any(|finding| matches!(finding, Finding::Open));
+    let broken = findings
+        .into_iter()
+        .find_map(|finding| if let Finding::Broken(reason) = finding { Some(reason) } else { None });
+    result.as_expected = if broken.is_some() { Some(false) } else { (!is_open).then_some(true) };
+    if let Some(reason) = broken.flatten() {
+        result.expected = Some(format!("{expected}, but {reason}"));
+    }
+}
+
+fn of_verdict(entry: &Entry, expected: &Expectation, verdict: Verdict) -> Finding {
+    if expected.verdicts.contains(&verdict) || (expected.verdicts.is_empty() && verdict != Verdict::Ce) {
+        Finding::Holds
+    } else if (verdict == Verdict::Ac || expected.is_partial) && entry.chosen_tests().contains(&false) {
+        Finding::Open
+    } else {
+        Finding::Broken(None)
+    }
+}
+
+fn is_within(score: f64, range: &RangeInclusive<f64>) -> bool {
+    (range.start() - SCORE_ROUNDING..=range.end() + SCORE_ROUNDING).contains(&score)
+}
+
+fn of_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Finding {
+    let Some(scoring) = entry.problem.scoring.filter(|_| expected.is_partial || expected.score.is_some()) else {
+        return Finding::Holds;
+    };
+    let Some(score) = score else { return Finding::Open };
+    let is_best = scoring.best.is_some_and(|best| is_within(score, &(best..=best)));
+    if (expected.is_partial && is_best) || expected.score.as_ref().is_some_and(|range| !is_within(score, range)) {
+        return Finding::Broken(Some(format!("it scored {score}")));
+    }
+    Finding::Holds
+}
+
+fn of_rule(rule: &Rule, result: &SolutionResult, feedback: &[String]) -> Finding {
+    let tests = || rule.tests.iter().map(|&index| &result.tests[index]);
+    let is_forbidden = |verdict: Verdict| {
+        !matches!(verdict, Verdict::Skip | Verdict::Je)
+            && !rule.permitted.is_empty()
+            && !rule.permitted.contains(&verdict)
+    };
+    if let Some(test) = tests().find(|test| is_forbidden(test.verdict)) {
+        return Finding::Broken(Some(format!("test {} is {}", test.name, test.verdict)));
+    }
+    if tests().any(|test| matches!(test.verdict, Verdict::Skip | Verdict::Je)) {
+        return Finding::Open;
+    }
+    if !rule.required.is_empty() && !tests().any(|test| rule.required.contains(&test.verdict)) {
+        return Finding::Broken(Some(format!("no test that its rule covers is {}", either(&rule.required))));
+    }
+    if let Some(message) =
+        rule.message.as_ref().filter(|message| !rule.tests.iter().any(|&index| feedback[index].contains(*message)))
+    {
+        return Finding::Broken(Some(format!("the checker never said `{message}`")));
+    }
+    for (name, range) in &rule.scores {
+        let of_group = result.groups.iter().find(|group| group.name == *name).map(|group| group.score);
+        let score = of_group.or_else(|| tests().find(|test| test.name == *name)?.score);
+        if let Some(score) = score.filter(|&score| !is_within(score, range)) {
+            return Finding::Broken(Some(format!("{name} scored {score}")));
+        }
+    }
+    Finding::Holds
+}

@@ -1,0 +1,165 @@
+//! Adds the tests' results up, group by group, to a verdict and a score.
+
+use super::{Entry, Stopping};
+use crate::model::{Aggregation, Group, GroupResult, Item, TestResult, Verdict, VerdictRule};
+
+/// From the worst.
+const SEVERITY: [Verdict; 5] = [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
+
+/// Runs the problem's grader with some arguments on the grades of a group's items.
+pub type Grader<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64), String>;
+
+pub struct Tally {
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub groups: Vec<GroupResult>,
+    pub tests: Vec<TestResult>,
+    pub message: Option<String>,
+}
+
+struct Counter<'a> {
+    groups: &'a [Group],
+    results: &'a [Option<TestResult>],
+    grader: Grader<'a>,
+    stopping: Stopping,
+    chosen: Vec<bool>,
+    counted: Vec<bool>,
+    /// `Skip` stands for a group that was not run because of another's failure.
+    grades: Vec<Option<(Verdict, f64)>>,
+    has_failed: bool,
+    /// A test that should count has no result.
+    is_interrupted: bool,
+    /// Stopping at the first failure left out tests that might have scored.
+    is_cut_short: bool,
+    message: Option<String>,
+}
+
+impl Tally {
+    /// For a solution that did not get as far as the tests.
+    pub fn unjudged(entry: &Entry, verdict: Verdict, message: String) -> Self {
+        let tests =
+            entry.problem.tests.iter().map(|test| TestResult::unmeasured(&test.name, Verdict::Skip, None)).collect();
+        let score =
+            entry.problem.scoring.filter(|scoring| verdict == Verdict::Ce && !scoring.lower_is_better).and(Some(0.0));
+        Self { verdict, score, groups: Vec::new(), tests, message: Some(message) }
+    }
+
+    /// What ran beyond a stop is dropped, so that nothing depends on how many workers there were.
+    pub fn new(entry: &Entry, results: Vec<Option<TestResult>>, grader: Grader) -> Self {
+        let problem = entry.problem;
+        let mut counter = Counter {
+            groups: &problem.groups,
+            results: &results,
+            grader,
+            stopping: entry.stopping(),
+            chosen: entry.chosen_tests(),
+            counted: vec![false; results.len()],
+            grades: vec![None; problem.groups.len()],
+            has_failed: false,
+            is_interrupted: false,
+            is_cut_short: false,
+            message: None,
+        };
+        let (mut verdict, score) = counter.grade(Item::Group(0)).unwrap_or((Verdict::Skip, 0.0));
+        let Counter { stopping, chosen, counted, grades, is_interrupted, is_cut_short, mut message, .. } = counter;
+        if is_interrupted {
+            (verdict, message) = (Verdict::Skip, Some("interrupted".into()));
+        }
+        let is_whole = !is_cut_short && !chosen.contains(&false) && !matches!(verdict, Verdict::Je | Verdict::Skip);
+        let rounded = |score: f64| (score * 1e6).round() / 1e6 + 0.0;
+        let groups =
+            problem.groups.iter().zip(grades).skip(1).filter(|_| problem.scoring.is_some()).map(|(group, grade)| {
+                let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));
+                GroupResult { name: group.name.clone(), verdict, score: rounded(score), max_score: group.max_score }
+            });
+        let tests = problem.tests.iter().zip(results).zip(counted).map(|((test, result), counted)| {
+            let result = result.filter(|_| counted || stopping == Stopping::Never);
+            result.unwrap_or_else(|| TestResult::unmeasured(&test.name, Verdict::Skip, None))
+        });
+        let score = problem.scoring.filter(|_| is_whole).and(Some(rounded(score)));
+        Self { verdict, score, groups: groups.collect(), tests: tests.collect(), message }
+    }
+}
+
+impl Counter<'_> {
+    /// Gives nothing for an item with no test that counts.
+    fn grade(&mut self, item: Item) -> Option<(Verdict, f64)> {
+        match item {
+            _ if self.has_failed && self.stopping == Stopping::AtFirstFailure => {
+                self.is_cut_short = true;
+                None
+            }
+            Item::Test(test) if !self.chosen[test] => None,
+            Item::Test(test) => {
+                self.is_interrupted |= self.results[test].is_none();
+                let result = self.results[test].as_ref()?;
+                self.counted[test] = true;
+                self.has_failed |= result.verdict.is_failure();
+                Some((result.verdict, result.score.unwrap_or(0.0)))
+            }
+            Item::Group(index) => {
+                self.grades[index] = self.grade_group(&self.groups[index]);
+                self.grades[index]
+            }
+        }
+    }
+
+    fn grade_group(&mut self, group: &Group) -> Option<(Verdict, f64)> {
+        if group.requires.iter().any(|&other| self.grades[other].is_some_and(|(verdict, _)| verdict != Verdict::Ac)) {
+            return Some((Verdict::Skip, 0.0));
+        }
+        let (mut grades, mut unscored) = (Vec::new(), None);
+        for &item in &group.items {
+            let Some(grade) = self.grade(item) else { continue };
+            if group.unscored == Some(item) {
+                unscored = Some(grades.len());
+            }
+            grades.push(grade);
+            if grade.0 != Verdict::Ac && group.stops_at_failure {
+                break;
+            }
+        }
+        if grades.is_empty() {
+            return None;
+        }
+        // A verdict that an earlier failure settles stands, but no rule may paper over a judge error.
+        let is_settled =
+            group.verdict == VerdictRule::FirstFailure && !group.accepts_if_any_does && self.groups.len() == 1;
+        if grades.iter().any(|grade| grade.0 == Verdict::Je)
+            && !(is_settled && grades.iter().all(|grade| grade.1 == 0.0))
+        {
+            return Some((Verdict::Je, 0.0));
+        }
+        if let Some(arguments) = &group.grader_arguments {
+            let graded = (self.grader)(arguments, &grades);
+            return Some(graded.map_err(|why| self.message = Some(why)).unwrap_or((Verdict::Je, 0.0)));
+        }
+        let mut verdicts: Vec<_> = grades.iter().map(|grade| grade.0).collect();
+        if let Some(index) = unscored.filter(|_| grades.len() > 1) {
+            grades.remove(index);
+            if group.ignores_unscored {
+                verdicts.remove(index);
+            }
+        }
+        Some((verdict_of(group, &verdicts), aggregate(group.aggregation, grades.iter().map(|grade| grade.1))))
+    }
+}
+
+fn verdict_of(group: &Group, verdicts: &[Verdict]) -> Verdict {
+    let failure = match group.verdict {
+        _ if group.accepts_if_any_does && verdicts.contains(&Verdict::Ac) => None,
+        VerdictRule::AlwaysAccept => None,
+        VerdictRule::FirstFailure => verdicts.iter().find(|verdict| verdict.is_failure()),
+        VerdictRule::WorstFailure => SEVERITY.iter().find(|verdict| verdicts.contains(verdict)),
+    };
+    failure.copied().unwrap_or(Verdict::Ac)
+}
+
+fn aggregate(aggregation: Aggregation, scores: impl ExactSizeIterator<Item = f64>) -> f64 {
+    match aggregation {
+        Aggregation::Sum => scores.sum(),
+        Aggregation::Average => (scores.len() as f64).recip() * scores.sum::<f64>(),
+        Aggregation::Min => scores.fold(f64::INFINITY, f64::min),
+        Aggregation::Max => scores.fold(f64::NEG_INFINITY, f64::max),
+    }
+}

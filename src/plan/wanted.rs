@@ -1,0 +1,83 @@
+//! Which tests are still worth running, as failures come in, in any order.
+//!
+//! This only saves work. [`Tally`](super::Tally) decides afresh which results count.
+
+use super::{Entry, Stopping};
+use crate::model::{Group, Item, VerdictRule};
+
+pub struct Wanted<'a> {
+    groups: &'a [Group],
+    stopping: Stopping,
+    tests: Vec<bool>,
+    /// Of each test and each group: the group that it is in, and its position there.
+    test_places: Vec<(usize, usize)>,
+    group_places: Vec<(usize, usize)>,
+    /// Of each group: the position of its first item known to have failed.
+    first_failures: Vec<usize>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn new(entry: &Entry<'a>) -> Self {
+        let groups = &entry.problem.groups;
+        let (mut test_places, mut group_places) = (vec![(0, 0); entry.problem.tests.len()], vec![(0, 0); groups.len()]);
+        for (index, group) in groups.iter().enumerate() {
+            for (position, item) in group.items.iter().enumerate() {
+                match *item {
+                    Item::Test(test) => test_places[test] = (index, position),
+                    Item::Group(inner) => group_places[inner] = (index, position),
+                }
+            }
+        }
+        let first_failures = vec![usize::MAX; groups.len()];
+        Self {
+            groups,
+            stopping: entry.stopping(),
+            tests: entry.chosen_tests(),
+            test_places,
+            group_places,
+            first_failures,
+        }
+    }
+
+    pub fn contains(&self, test: usize) -> bool {
+        self.tests[test]
+    }
+
+    pub fn note_failure(&mut self, test: usize) {
+        if self.stopping != Stopping::Never {
+            self.fail(self.test_places[test]);
+        }
+    }
+
+    fn fail(&mut self, (index, position): (usize, usize)) {
+        if position >= self.first_failures[index] {
+            return;
+        }
+        let group = &self.groups[index];
+        let stops_everything = self.stopping == Stopping::AtFirstFailure;
+        if group.stops_at_failure || stops_everything {
+            group.items[position + 1..].iter().for_each(|&item| self.drop_item(item));
+        }
+        let may_still_pass = group.verdict == VerdictRule::AlwaysAccept
+            || group.accepts_if_any_does
+            || group.grader_arguments.is_some()
+            || (group.ignores_unscored && group.unscored == Some(group.items[position]));
+        if may_still_pass && !stops_everything {
+            return;
+        }
+        self.first_failures[index] = position;
+        if index > 0 {
+            self.fail(self.group_places[index]);
+        }
+        for dependent in (0..self.groups.len()).filter(|&other| self.groups[other].requires.contains(&index)) {
+            self.drop_item(Item::Group(dependent));
+        }
+    }
+
+    fn drop_item(&mut self, item: Item) {
+        match item {
+            Item::Test(test) => self.tests[test] = false,
+            Item::Group(index) => self.groups[index].items.iter().for_each(|&item| self.drop_item(item)),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Two programs that talk, with the harness passing on every byte.
+//!
+//! Standing between them, it decides who learns of the other's end, and when. If the solution
+//! fails, the interactor gets all that was written but never the end of file, and is stopped once it
+//! waits for more. So whether it rejects depends on those bytes alone, and not on who was quicker.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
+use rustix::process::Pid;
+
+use super::client::pipe;
+use super::running::Running;
+use super::{Cancel, Command, Ending, Fault, Finished, Sandbox, Step, Stop, host};
+
+const TICK: Duration = Duration::from_millis(10);
+/// How much may wait for a reader. The solution's share is large, so that one which asks much and
+/// reads late does not block the interactor.
+const MOST_QUEUED: [usize; 2] = [32 << 20, 1 << 20];
+const TRANSCRIPT_BYTES: usize = 4096;
+const SOLUTION: usize = 0;
+const INTERACTOR: usize = 1;
+
+pub struct Party<'a> {
+    pub sandbox: &'a Sandbox,
+    pub command: Command,
+}
+
+/// Both slept for longer than was allowed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Silence {
+    /// The interactor had read all that the solution wrote, or the solution had input to read.
+    OfTheSolution,
+    OfTheInteractor,
+}
+
+pub struct Dialogue {
+    pub solution: Finished,
+    pub interactor: Finished,
+    /// The interactor was told that the solution had ended.
+    pub saw_the_end: bool,
+    pub silence: Option<Silence>,
+    /// The last lines, marked `<` from the interactor and `>` from the solution.
+    pub transcript: Vec<u8>,
+}
+
+/// One program, and its stdin.
+struct Side<'a> {
+    running: Running<'a>,
+    /// Kept open, so that writing never fails and what is unread can be counted.
+    reader: OwnedFd,
+    writer: Option<OwnedFd>,
+    queue: VecDeque<u8>,
+}
+
+impl Dialogue {
+    /// `is_accepting` tells from the interactor's exit code whether the solution may go on.
+    pub fn hold(
+        parties: [Party; 2],
+        patience: Duration,
+        is_accepting: impl Fn(i32) -> bool,
+        cancel: &Cancel,
+    ) -> Result<Self, Fault> {
+        let [solution, interactor] = parties;
+        let mut sides = [Side::start(solution, cancel)?, Side::start(interactor, cancel)?];
+        let mut transcript = Transcript::default();
+        let mut buffer = vec![0; 1 << 16];
+        let (mut slept, mut idle_ticks, mut silence) = (Duration::ZERO, 0, None);
+        while !sides.iter().all(|side| side.running.is_over()) {
+            let was_quiet = !relay(&mut sides, &mut transcript, &mut buffer).step("pass on the dialogue")?;
+            let [solution, interactor] = &mut sides;
+            match (solution.ending()?, interactor.ending()?) {
+                (None, Some(Ending::Exited(code))) if is_accepting(code) => solution.close_after(interactor),
+                (None, Some(_)) => solution.running.stop(Stop::Asked),
+                (Some(Ending::Exited(0)), None) => interactor.close_after(solution),
+                (Some(_), None) => {
+                    // Twice, since its processes are not read at one instant.
+                    idle_ticks = if was_quiet && interactor.is_asleep() { idle_ticks + 1 } else { 0 };
+                    if idle_ticks >= 2 && (!interactor.has_unread() || idle_ticks * TICK > patience) {
+                        interactor.running.stop(Stop::Asked);
+                    }
+                }
+                (None, None) if was_quiet && interactor.is_asleep() && solution.is_asleep() => {
+                    slept += TICK;
+                    if slept > patience {
+                        let is_ignored = interactor.has_unread() && !solution.has_unread();
+                        silence = Some(if is_ignored { Silence::OfTheInteractor } else { Silence::OfTheSolution });
+                        solution.running.stop(Stop::Wall);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let [solution, interactor] = sides;
+        let saw_the_end = interactor.writer.is_none();
+        let (solution, interactor) = (solution.running.finish()?, interactor.running.finish()?);
+        Ok(Self { solution, interactor, saw_the_end, silence, transcript: transcript.text })
+    }
+}
+
+/// Waits at most a tick and moves what can be moved. Says whether anything happened.
+fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) -> io::Result<bool> {
+    let has_room = [INTERACTOR, SOLUTION].map(|reader| sides[reader].queue.len() < MOST_QUEUED[reader]);
+    let (mut fds, mut owners) = (Vec::new(), Vec::new());
+    for (index, side) in sides.iter().enumerate() {
+        let watched = side.running.watched().into_iter().enumerate().skip(usize::from(!has_room[index]));
+        for (kind, fd) in watched.filter_map(|(kind, fd)| Some((kind, fd?))) {
+            fds.push(PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            owners.push((index, kind == 0));
+        }
+    }
+    let waiting = sides.iter().filter(|side| !side.queue.is_empty()).filter_map(|side| side.writer.as_ref());
+    fds.extend(waiting.map(|writer| PollFd::from_borrowed_fd(writer.as_fd(), PollFlags::OUT)));
+    let count = retry_on_intr(|| poll(&mut fds, Timespec::try_from(TICK).ok().as_ref()))?;
+    let ready: Vec<_> =
+        owners.into_iter().zip(&fds).filter(|(_, fd)| !fd.revents().is_empty()).map(|(owner, _)| owner).collect();
+
+    for index in [SOLUTION, INTERACTOR] {
+        let running = &mut sides[index].running;
+        if ready.contains(&(index, false)) || running.result.is_some() {
+            running.wait()?;
+        }
+        if ready.contains(&(index, true)) {
+            let length = running.read_stdout(buffer)?;
+            transcript.add(if index == SOLUTION { b"> " } else { b"< " }, &buffer[..length]);
+            sides[1 - index].queue.extend(&buffer[..length]);
+        }
+    }
+    sides.iter_mut().try_for_each(Side::deliver)?;
+    Ok(count > 0)
+}
+
+impl<'a> Side<'a> {
+    fn start(party: Party<'a>, cancel: &'a Cancel) -> Result<Self, Fault> {
+        let (reader, writer) = pipe()?;
+        ioctl_fionbio(&writer, true).step("set up a pipe")?;
+        let running = party.sandbox.start(party.command, &reader, cancel)?;
+        Ok(Self { running, reader, writer: Some(writer), queue: VecDeque::new() })
+    }
+
+    fn ending(&self) -> Result<Option<Ending>, Fault> {
+        self.running.result.clone().transpose().map(|facts| facts.map(|facts| facts.ending))
+    }
+
+    fn deliver(&mut self) -> io::Result<()> {
+        if self.running.result.is_some() {
+            self.queue.clear();
+        }
+        if let Some(writer) = self.writer.as_ref().filter(|_| !self.queue.is_empty()) {
+            match rustix::io::write(writer, self.queue.as_slices().0) {
+                Ok(count) => drop(self.queue.drain(..count)),
+                Err(Errno::AGAIN | Errno::INTR) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+
+    fn close_after(&mut self, other: &Self) {
+        if other.running.is_over() && self.queue.is_empty() {
+            self.writer = None;
+        }
+    }
+
+    fn has_unread(&self) -> bool {
+        !self.queue.is_empty() || ioctl_fionread(&self.reader).is_ok_and(|count| count > 0)
+    }
+
+    /// Whether the program is there, and every thread of it waits for something.
+    fn is_asleep(&self) -> bool {
+        let members = host::session_members(Pid::from_child(&self.running.sandbox.helper.process));
+        let is_waiting = |pid: &Pid| {
+            host::ids_in(&format!("/proc/{pid}/task")).all(|thread| {
+                let stat = fs::read(format!("/proc/{pid}/task/{thread}/stat")).unwrap_or_default();
+                stat.rsplit(|&byte| byte == b')')
+                    .next()
+                    .is_some_and(|rest| !rest.starts_with(b" R") && !rest.starts_with(b" D"))
+            })
+        };
+        // In namespaces, one member is the helper's pid 1.
+        members.len() > usize::from(self.running.sandbox.host_folder.is_none()) && members.iter().all(is_waiting)
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    text: Vec<u8>,
+    speaker: &'static [u8],
+}
+
+impl Transcript {
+    fn add(&mut self, speaker: &'static [u8], bytes: &[u8]) {
+        for line in bytes[bytes.len().saturating_sub(TRANSCRIPT_BYTES)..].split_inclusive(|&byte| byte == b'\n') {
+            let is_mid_line = self.text.last().is_some_and(|&byte| byte != b'\n');
+            if !is_mid_line || speaker != self.speaker {
+                self.text.extend(is_mid_line.then_some(b'\n').iter().chain(speaker));
+            }
+            self.speaker = speaker;
+            self.text.extend(line);
+        }
+        if self.text.len() > 2 * TRANSCRIPT_BYTES {
+            self.text.drain(..self.text.len() - TRANSCRIPT_BYTES);
+        }
+    }
+}
