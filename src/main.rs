@@ -16,6 +16,7 @@ mod sandbox;
 mod schedule;
 mod submissions;
 mod text;
+mod verify;
 
 use std::process::ExitCode;
 

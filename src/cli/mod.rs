@@ -13,6 +13,7 @@ mod session;
 mod solutions;
 mod solve;
 mod source_text;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -34,6 +35,7 @@ enum Command {
     Run(Box<run::Arguments>),
     List(Box<list::Arguments>),
     Report(report::Arguments),
+    Verify(Box<verify::Arguments>),
     Solve(solve::Arguments),
     Doctor(doctor::Arguments),
 }
@@ -52,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Verify(arguments) => verify::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
     };

@@ -1,0 +1,50 @@
+//! Every test can be read, has an answer, and differs from the others.
+
+use std::collections::HashMap;
+use std::io;
+
+use super::{Finding, Findings, Standing};
+use crate::judge::Case;
+use crate::model::{Item, Problem};
+use crate::text::counted;
+
+pub fn check(problem: &Problem) -> Vec<Finding> {
+    let mut findings = Findings::on("tests");
+    let mut seen = HashMap::new();
+    for (group_index, group) in problem.groups.iter().enumerate() {
+        for test in group
+            .items
+            .iter()
+            .filter_map(|item| if let Item::Test(index) = item { Some(&problem.tests[*index]) } else { None })
+        {
+            let case = Case { problem, test };
+            if let Err(fault) = case.answer() {
+                findings.add(Standing::Fault, fault.to_string());
+            }
+            if test.same_as.is_some() {
+                continue;
+            }
+            let mut hasher = blake3::Hasher::new();
+            let read = case.input().map_err(io::Error::other).and_then(|mut input| io::copy(&mut input, &mut hasher));
+            if let Err(error) = read {
+                findings.add(Standing::Fault, error.to_string());
+                continue;
+            }
+            // Groups that score apart may well repeat a test, and an interactor may keep its secret in the answer.
+            let scope = problem.scoring.and(Some(group_index));
+            let secret = test
+                .answer
+                .as_ref()
+                .filter(|_| !problem.needs_answers())
+                .and_then(|path| std::fs::read(path).ok())
+                .map(|bytes| blake3::hash(&bytes));
+            let key =
+                (hasher.finalize(), secret, scope, &test.solution_arguments, &test.checker_arguments, &test.files);
+            let first = *seen.entry(key).or_insert(&test.name);
+            if *first != test.name {
+                findings.add(Standing::Fault, format!("{} has the same input as {first}", test.name));
+            }
+        }
+    }
+    findings.or_good(format!("{}, none a duplicate", counted(problem.tests.len(), "test")))
+}

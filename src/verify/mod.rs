@@ -1,0 +1,91 @@
+//! Checks of a problem itself. Every check runs, whatever the others find.
+
+mod checker;
+mod data;
+pub mod solutions;
+mod validators;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::judge::{BuildError, Judge, Station};
+use crate::model::Problem;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Good,
+    /// Worth knowing, or left unchecked for a reason that is no fault.
+    Note,
+    Fault,
+    /// The check could not be made.
+    Unknown,
+}
+
+pub struct Finding {
+    pub standing: Standing,
+    pub topic: &'static str,
+    pub text: String,
+}
+
+/// The findings on one topic.
+struct Findings {
+    topic: &'static str,
+    list: Vec<Finding>,
+}
+
+impl Findings {
+    fn on(topic: &'static str) -> Self {
+        Self { topic, list: Vec::new() }
+    }
+
+    fn add(&mut self, standing: Standing, text: impl Into<String>) {
+        self.list.push(Finding { standing, topic: self.topic, text: text.into() });
+    }
+
+    fn unbuilt(&mut self, error: BuildError) {
+        match error {
+            BuildError::Rejected(why) | BuildError::Unavailable(why) | BuildError::Fault(why) => {
+                self.add(Standing::Unknown, why.lines().take(4).collect::<Vec<_>>().join(" "));
+            }
+            BuildError::Cancelled => self.add(Standing::Unknown, "interrupted"),
+        }
+    }
+
+    /// `good` is said only if nothing was wrong or unknown.
+    fn or_good(mut self, good: impl Into<String>) -> Vec<Finding> {
+        if self.list.iter().all(|finding| finding.standing < Standing::Fault) {
+            self.add(Standing::Good, good);
+            self.list.rotate_right(1);
+        }
+        self.list
+    }
+}
+
+/// All that can be checked without running a solution.
+pub fn tests_and_jury(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
+    let checks =
+        [data::check(problem), validators::check(judge, problem, workers), checker::check(judge, problem, workers)];
+    checks.into_iter().flatten().collect()
+}
+
+/// Keeps the order of `items`.
+fn in_parallel<T: Sync, R: Send>(
+    judge: &Judge,
+    workers: usize,
+    items: &[T],
+    work: impl Fn(&mut Station, &T) -> R + Sync,
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let mut station = Station::new(judge);
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let indices = indices.take_while(|&index| index < items.len() && !judge.cancel.is_set());
+        indices.map(|index| (index, work(&mut station, &items[index]))).collect::<Vec<_>>()
+    };
+    let mut results: Vec<_> = thread::scope(|scope| {
+        let threads: Vec<_> = (0..workers).map(|_| scope.spawn(worker)).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("no worker panics")).collect()
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

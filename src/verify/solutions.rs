@@ -1,0 +1,132 @@
+//! What the jury's solutions show of a problem: verdicts, time margins and rounding errors.
+
+use std::time::Duration;
+
+use super::{Finding, Findings, Standing};
+use crate::model::{Problem, Solution, SolutionResult, TimeBound, Verdict, show_time};
+use crate::schedule::inference::{bounds, slowest};
+use crate::text::counted;
+
+const TESTS_NAMED: usize = 4;
+
+pub type Judged<'a> = (&'a Solution, &'a SolutionResult);
+
+pub fn verdicts(results: &[Judged]) -> Vec<Finding> {
+    let mut findings = Findings::on("solutions");
+    for (_, result) in results {
+        let (name, verdict) = (&result.solution, result.verdict);
+        let failure = result.failures().find(|test| test.verdict == Verdict::Je).or(result.failures().next());
+        let why = failure
+            .map(|test| format!("test {}: {}", test.name, test.message.as_deref().unwrap_or_default()))
+            .or(result.message.clone());
+        let why =
+            why.map(|why| format!(" ({})", why.lines().take(2).collect::<Vec<_>>().join(" "))).unwrap_or_default();
+        if result.has_judge_error() {
+            findings.add(Standing::Unknown, format!("{name} met a judge error{why}"));
+        } else if verdict == Verdict::Skip {
+            findings.add(Standing::Note, format!("{name} was not judged{why}"));
+        } else if result.as_expected == Some(false) {
+            findings.add(
+                Standing::Fault,
+                format!("{name} is {verdict}{why}; expected {}", result.expected.as_deref().unwrap_or_default()),
+            );
+        }
+    }
+    if !results.iter().any(|(_, result)| result.verdict == Verdict::Ac)
+        && findings.list.iter().all(|finding| finding.standing < Standing::Fault)
+    {
+        findings.add(Standing::Fault, "no solution is accepted, so nothing confirms the answers");
+    }
+    let as_expected = results.iter().filter(|(_, result)| result.as_expected == Some(true)).count();
+    findings.or_good(format!("{as_expected} as expected, and the answers agree with the accepted"))
+}
+
+/// Which tests catch each wrong solution.
+pub fn catches(results: &[Judged]) -> Vec<Finding> {
+    let mut findings = Findings::on("caught");
+    for (_, result) in
+        results.iter().filter(|(_, result)| result.as_expected != Some(false) && !result.has_judge_error())
+    {
+        let names: Vec<_> = result.failures().map(|test| test.name.as_str()).collect();
+        let more = if names.len() > TESTS_NAMED { ", …" } else { "" };
+        let shown = names[..names.len().min(TESTS_NAMED)].join(", ");
+        if !names.is_empty() {
+            findings.add(
+                Standing::Good,
+                format!("{} by {} of {}: {shown}{more}", result.solution, names.len(), result.tests.len()),
+            );
+        }
+    }
+    findings.list
+}
+
+/// The problem with its limit raised by the margin, and only the tests on which a solution that must
+/// be too slow was: there it should be too slow still.
+pub fn stretched(problem: &Problem, (solution, result): Judged) -> Vec<Problem> {
+    let stretch = |tests: Vec<usize>| {
+        let slow = tests.into_iter().filter(|&index| result.tests[index].verdict == Verdict::Tle);
+        let mut stretched = Problem { scoring: None, grader: None, ..problem.clone() };
+        stretched.set_tests(
+            slow.map(|index| crate::model::Test { same_as: None, ..problem.tests[index].clone() }).collect(),
+        );
+        stretched.limits.time = problem.limits.time.mul_f64(problem.timing.too_slow_margin);
+        Some(stretched).filter(|stretched| !stretched.tests.is_empty())
+    };
+    bounds(problem, solution, TimeBound::TooSlow).into_iter().filter_map(stretch).collect()
+}
+
+/// `too_slow` are the results on the [`stretched`] problems.
+pub fn margins(problem: &Problem, results: &[Judged], too_slow: &[SolutionResult]) -> Vec<Finding> {
+    let mut findings = Findings::on("time limit");
+    let (limit, timing) = (problem.limits.time, problem.timing);
+    let Some((time, name)) = slowest(problem, results.iter().copied()) else { return Vec::new() };
+    let mut good = format!(
+        "{} is {:.1} times the slowest run of {name}",
+        show_time(limit),
+        limit.div_duration_f64(time.max(Duration::from_millis(1)))
+    );
+    if time.mul_f64(timing.accepted_margin) > limit {
+        findings.add(
+            Standing::Fault,
+            format!(
+                "{name} takes {}; the limit of {} should be at least {} times that",
+                show_time(time),
+                show_time(limit),
+                timing.accepted_margin
+            ),
+        );
+    }
+    for result in too_slow
+        .iter()
+        .filter(|result| result.count(Verdict::Tle) + result.count(Verdict::Skip) == 0 && !result.has_judge_error())
+    {
+        let time = show_time(Duration::from_secs_f64(result.worst_cpu_ms() / 1000.0));
+        findings.add(
+            Standing::Fault,
+            format!(
+                "{} ends within {time}; it should need more than {} times the limit of {}",
+                result.solution,
+                timing.too_slow_margin,
+                show_time(limit)
+            ),
+        );
+    }
+    good += &match too_slow.len() {
+        0 => "; no solution bounds it from above".into(),
+        count => format!("; {} over {} times the limit", counted(count, "slow solution"), timing.too_slow_margin),
+    };
+    findings.or_good(good)
+}
+
+pub fn tolerance(problem: &Problem, largest_error: Option<f64>) -> Vec<Finding> {
+    let comparisons = problem.tests.iter().filter_map(|test| test.comparison.or(problem.judging.checker.comparison()));
+    let allowed = comparisons
+        .filter_map(|rules| rules.tolerance)
+        .map(|bound| bound.absolute.max(bound.relative))
+        .reduce(f64::max);
+    let describe = |(allowed, largest): (f64, f64)| {
+        Findings::on("tolerance")
+            .or_good(format!("{allowed:e}; the largest error of an accepted solution is {largest:.1e}"))
+    };
+    allowed.zip(largest_error).map(describe).unwrap_or_default()
+}
