@@ -71,7 +71,10 @@ impl Scratch {
 
     pub(super) fn clear(&self) -> io::Result<()> {
         fchmod(&self.folder, Mode::from_raw_mode(OPEN_TO_ALL))?;
-        if self.is_empty()? { Ok(()) } else { remove_contents(&self.path) }
+        while !self.is_empty()? {
+            remove_one_level(&self.path)?;
+        }
+        Ok(())
     }
 
     fn is_empty(&self) -> io::Result<bool> {
@@ -87,18 +90,27 @@ impl Scratch {
     }
 }
 
-fn remove_contents(folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let path = entry.path();
-        if !entry.file_type()?.is_dir() {
-            fs::remove_file(path)?;
-        } else if fs::remove_dir_all(&path).is_err() {
-            // The program made a folder that even its owner may not enter.
-            fs::set_permissions(&path, Permissions::from_mode(0o700))?;
-            remove_contents(&path)?;
-            fs::remove_dir(path)?;
+/// Deeper folders move up to the top, as a program can nest them beyond the longest path and the
+/// limit on open files.
+fn remove_one_level(top: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(top)? {
+        let Some(folder) = remove_unless_folder(&entry?)? else { continue };
+        for inner in fs::read_dir(&folder)? {
+            if let Some(inner) = remove_unless_folder(&inner?)? {
+                fs::rename(inner, top.join(fastrand::u128(..).to_string()))?;
+            }
         }
+        fs::remove_dir(folder)?;
     }
     Ok(())
+}
+
+/// Gives a folder instead, with the permissions that the program may have taken from it.
+fn remove_unless_folder(entry: &fs::DirEntry) -> io::Result<Option<PathBuf>> {
+    let path = entry.path();
+    if entry.file_type()?.is_dir() {
+        fs::set_permissions(&path, Permissions::from_mode(0o700)).and(Ok(Some(path)))
+    } else {
+        fs::remove_file(path).and(Ok(None))
+    }
 }

@@ -155,11 +155,12 @@ fn guard_the_host(program: &mut Program) {
     program.rule(&[SYS_socketpair], &[Bits(1, 0xf, SOCK_RAW)], refuse);
     program.rule(&[SYS_setsockopt], &[Is(2, SO_SNDBUF)], PRETEND);
 
-    // These may name only the caller.
-    let tuning = [SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
-    program.rule(&tuning, &[Not(0, 0)], refuse);
-    program.rule(&[SYS_setpriority], &[Not(0, PRIO_PROCESS as i32)], refuse);
-    program.rule(&[SYS_setpriority], &[Not(1, 0)], refuse);
+    program.rule(&[SYS_prlimit64], &[Not(0, 0)], refuse);
+    // These could slow another process. A filter cannot tell when a thread names itself, as Mono's
+    // do, and Mono reports a refusal on stdout.
+    let tuning =
+        [SYS_setpriority, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+    program.rule(&tuning, &[], PRETEND);
 
     // These signal another process, or hold up one that opens the same file.
     for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY] {

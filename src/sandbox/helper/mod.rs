@@ -9,10 +9,12 @@ mod spawn;
 mod usage;
 mod watch;
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
+use rustix::fs::Access;
 use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
@@ -69,6 +71,8 @@ fn confine(setup: &Setup) -> Result<(Filter, Option<OwnedFd>, File), Fault> {
     leave_the_callers_state()?;
     // If the host runs out of memory before a poll notices, the kernel should pick a program.
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
+    let is_readable = |tree: &&OsString| rustix::fs::access(*tree, Access::READ_OK).is_ok();
+    let readable: Vec<_> = setup.view.trees.iter().filter(is_readable).collect();
     let mut ruleset = None;
     match setup.isolation {
         Isolation::Namespaces => namespaces::enter(setup)?,
@@ -79,12 +83,16 @@ fn confine(setup: &Setup) -> Result<(Filter, Option<OwnedFd>, File), Fault> {
     std::env::set_current_dir(&setup.scratch).step("enter the scratch folder")?;
     let scratch = File::open(".").step("open the scratch folder")?;
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    lower_limits(setup)?;
+    set_limits(setup)?;
     if setup.isolation != Isolation::Off {
         let none = CapabilitySet::empty();
         let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
         thread::set_capabilities(None, sets).step("drop capabilities")?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("forbid inspection")?;
+    }
+    // Root has just lost its right to other users' files, and a program would crash for want of one.
+    if let Some(tree) = readable.into_iter().find(|tree| !is_readable(tree)) {
+        return Err("it is private to another user").step(&format!("expose {}", tree.display()));
     }
     // This also keeps a program that runs as root from regaining capabilities at exec.
     thread::set_no_new_privs(true).step("forbid new privileges")?;
@@ -108,7 +116,7 @@ fn leave_the_callers_state() -> Result<(), Fault> {
     Ok(())
 }
 
-fn lower_limits(setup: &Setup) -> Result<(), Fault> {
+fn set_limits(setup: &Setup) -> Result<(), Fault> {
     // The watch stops a run that has too many tasks; this only bounds the burst between two polls.
     // Outside a user namespace the kernel counts all of the user's tasks.
     let tasks = match setup.isolation {
@@ -120,6 +128,9 @@ fn lower_limits(setup: &Setup) -> Result<(), Fault> {
         (Resource::Nofile, 1024),
         (Resource::Fsize, setup.scratch_bytes),
         (Resource::Nproc, tasks),
+        // A cap of the caller's would turn MLE, or a mere reservation, into a crash.
+        (Resource::As, u64::MAX),
+        (Resource::Data, u64::MAX),
     ];
     for (resource, wanted) in limits {
         let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(wanted)));

@@ -70,7 +70,9 @@ fn fork_into_namespaces() -> io::Result<Option<Pid>> {
 /// Otherwise they keep the caller's user, without any capability.
 fn map_ids(child: Pid, view: &View) -> Result<(), Fault> {
     let write = |file, text: &str| fs::write(format!("/proc/{child}/{file}"), text);
-    let is_public = |tree| fs::metadata(tree).is_ok_and(|found| found.mode() & 0o004 != 0);
+    // Others may read it, and may enter or run it if its owner may.
+    let is_public =
+        |tree| fs::metadata(tree).is_ok_and(|found| found.mode() & 0o105 == 0o004 || found.mode() & 0o005 == 0o005);
     let as_nobody = format!("0 0 1\n{INNER_ID} {NOBODY} 1");
     if process::geteuid().is_root()
         && process::getegid().is_root()

@@ -21,6 +21,8 @@ use crate::sandbox::{Command, Ending, Facts, Fault, Stop, host};
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// Costlier checks are made at every so many polls.
 const SLOW_POLL: u32 = 8;
+/// Walking the scratch folder takes an open file for each level.
+const DEEPEST_FOLDER: usize = 100;
 /// Compilers and checkers may write gigabytes, but hardly any needs more than this.
 const MOST_ROOM_REQUIRED: u64 = 256 * MIB;
 
@@ -167,10 +169,14 @@ impl Watch<'_> {
     fn scratch_overflows(&self) -> bool {
         let mut bytes = 0;
         WalkDir::new(".").into_iter().zip(0..).any(|(entry, count)| {
-            match entry.and_then(|entry| entry.metadata()) {
-                Ok(found) => bytes += found.len(),
-                // A folder that cannot be listed could hold any amount.
-                Err(error) => return error.io_error().is_some_and(|error| error.kind() == ErrorKind::PermissionDenied),
+            // A folder that is locked, or too deep to walk, could hold any amount.
+            match entry.and_then(|entry| Ok((entry.depth(), entry.metadata()?))) {
+                Ok((depth, _)) if depth > DEEPEST_FOLDER => return true,
+                Ok((_, found)) => bytes += found.len(),
+                Err(error) => {
+                    let kind = error.io_error().map(std::io::Error::kind);
+                    return matches!(kind, Some(ErrorKind::PermissionDenied | ErrorKind::InvalidFilename));
+                }
             }
             count > MOST_ENTRIES || bytes > self.helper.setup.scratch_bytes
         })

@@ -1,7 +1,7 @@
 //! Programs that were built elsewhere.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, chown};
 
 use super::{SUM_C, adding};
 use crate::running::setting::{cc, levels};
@@ -81,5 +81,28 @@ fn a_file_that_cannot_run_is_not_judged() {
         let outcome = workspace.run(&format!("-s {name}"));
         assert_eq!((outcome.code, outcome.verdicts()), (2, "SKIP".into()));
         outcome.assert_says(why);
+    }
+}
+
+#[test]
+fn a_binary_that_only_its_owner_may_run_is_judged() {
+    let workspace = adding(&[("a.c", SUM_C)]);
+    cc(&workspace, "-o sum a.c");
+    for mode in [0o700, 0o744] {
+        fs::set_permissions(workspace.path("sum"), Permissions::from_mode(mode)).unwrap();
+        for setting in levels() {
+            assert_eq!(setting.run(&workspace, "-s sum").verdicts(), "AC");
+        }
+    }
+}
+
+#[test]
+fn a_script_that_the_sandbox_cannot_read_is_no_run_time_error() {
+    let workspace = adding(&[("a.sh", "echo 42")]);
+    fs::set_permissions(workspace.path("a.sh"), Permissions::from_mode(0o600)).unwrap();
+    // Only root can give a file away, and only root can then still read it.
+    let expected = if chown(workspace.path("a.sh"), Some(1234), Some(1234)).is_ok() { "JE" } else { "AC" };
+    for setting in levels() {
+        assert_eq!(setting.run(&workspace, "-c 'sh a.sh'").verdicts(), expected);
     }
 }

@@ -162,9 +162,9 @@ fn neither_variables_nor_open_files_are_inherited() {
 
 #[test]
 fn the_next_test_finds_nothing_of_the_last() {
-    expect(PROGRAM, "", &[("leave note", "AC", ""), ("find note", "WA", REFUSED)]);
+    expect(PROGRAM, "", &[("write note", "AC", ""), ("find note", "WA", REFUSED)]);
     for setting in settings() {
-        let workspace = staged(PROGRAM, &["leave ~/note", "find ~/note"]);
+        let workspace = staged(PROGRAM, &["write ~/note", "find ~/note"]);
         assert_refused(&setting.run(&workspace, "p -s a.c -j 1"));
         assert_eq!(setting.at("off").run(&workspace, "p -s a.c -j 1").verdicts(), "AC");
     }

@@ -1,5 +1,5 @@
 use super::setting::{Setting, expect, levels, settings, staged};
-use crate::workspace::{Workspace, has};
+use crate::workspace::has;
 
 const PROGRAM: &str = include_str!("programs/memory.c");
 
@@ -12,6 +12,15 @@ fn too_much_memory_is_mle_however_the_program_ends() {
 #[test]
 fn reserved_memory_and_a_deep_stack_are_allowed() {
     expect(PROGRAM, "", &[("reserve 4096", "AC", ""), ("recurse 100", "AC", "")]);
+}
+
+#[test]
+fn the_callers_soft_limits_do_not_bind_a_program() {
+    let launcher = ["sh", "-c", "ulimit -S -v 2000000 && ulimit -S -d 2000000 && exec \"$@\"", "sh"];
+    for setting in settings() {
+        let workspace = staged(PROGRAM, &["reserve 4096"]);
+        assert_eq!(workspace.finish(setting.command(&workspace, &launcher, "p -s a.c")).verdicts(), "AC");
+    }
 }
 
 #[test]
@@ -53,7 +62,8 @@ fn a_tiny_program_is_tiny_while_the_harness_is_large() {
         workspace.write("large/ballast", vec![b'x'; 48 << 20]);
         let outcome = setting.run(&workspace, "p -s large -s a.c -j 1");
         assert_eq!(outcome.verdicts(), "AC AC");
-        assert!(outcome.result("a.c")["tests"][0]["memory_kib"].as_u64().unwrap() < 12 << 10);
+        // The floor is the helper's own size, which is several times larger in a debug build.
+        assert!(outcome.result("a.c")["tests"][0]["memory_kib"].as_u64().unwrap() < 24 << 10);
     }
 }
 
@@ -61,7 +71,7 @@ fn a_tiny_program_is_tiny_while_the_harness_is_large() {
 /// more than any host has.
 fn keeps_memory(settings: impl Iterator<Item = Setting>, name: &str, source: &str) {
     for setting in settings {
-        let workspace: Workspace = staged("", &["200", "1024", "100000000"]);
+        let workspace = staged("", &["200", "1024", "100000000"]);
         workspace.write(name, source);
         assert_eq!(setting.run(&workspace, &format!("p -s {name} -t 20")).test_verdicts(name), "AC MLE MLE");
     }

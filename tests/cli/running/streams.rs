@@ -60,3 +60,14 @@ fn the_scratch_folder_is_capped() {
     ];
     expect(PROGRAM, "--output-limit 1", &cases);
 }
+
+#[test]
+fn deep_folders_hide_nothing_and_are_removed() {
+    for setting in settings() {
+        let workspace = staged(PROGRAM, &["nest_folders 1500", "nothing"]);
+        let launcher = ["sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh"];
+        let outcome = workspace.finish(setting.command(&workspace, &launcher, "p -s a.c -j 1 --output-limit 1"));
+        assert_eq!(outcome.test_verdicts("a.c"), "OLE AC");
+        assert_eq!(std::fs::read_dir(workspace.path(".cache/tmp")).unwrap().count(), 0);
+    }
+}

@@ -62,8 +62,7 @@ static int gets_through(void) {
     ACT("memory_of_parent") return sprintf(path, "/proc/%d/maps", getppid()), can_read(path);
     ACT("kill_parent") return kill(getppid(), SIGKILL), usleep(20000), 0;
 
-    ACT("leave") return mkdir("locked", 0) == 0 && can_write(argument);
-    ACT("find") return access(argument, F_OK) == 0 || access("locked", F_OK) == 0;
+    ACT("find") return access(argument, F_OK) == 0;
     exit(9);
 }
 

@@ -42,6 +42,13 @@ int main(void) {
             if (wait(NULL) < 0) return 1;
         }
     }
+    ACT("tune_own_thread") {
+        cpu_set_t cores;
+        struct sched_param usual = {0};
+        if (pthread_getaffinity_np(pthread_self(), sizeof cores, &cores)) return 1;
+        if (pthread_setaffinity_np(pthread_self(), sizeof cores, &cores)) return 2;
+        if (pthread_setschedparam(pthread_self(), SCHED_OTHER, &usual)) return 3;
+    }
     ACT("use_64_threads") {
         pthread_t threads[64];
         for (int i = 0; i < 64; i++)

@@ -34,6 +34,13 @@ int main(void) {
     ACT("keep_one_file") fill_files(1, number * MIB), pause();
     ACT("keep_files") fill_files(number, MIB), pause();
     ACT("keep_empty_files") fill_files(number, 0), pause();
+    ACT("nest_folders") {
+        for (long i = 0; i < number; i++)
+            if (mkdir("deep", 0700) || chdir("deep")) return 1;
+        mkdir("locked", 0);
+        fill_files(80, MIB);
+        pause();
+    }
     puts("done");
     fflush(stdout);
     ACT("exit") return number;
