@@ -13,8 +13,8 @@ fn a_test_that_was_too_slow_in_a_crowd_is_run_again_alone() {
 
 #[test]
 fn a_pass_near_the_limit_is_marked_and_a_lone_failure_stands() {
-    let workspace = staged(include_str!("../running/programs/time.c"), &["spin 10", "spin 410", "spin 9000"]);
-    let outcome = workspace.run("p -s a.c -j 1 -t 500ms");
+    let workspace = staged(include_str!("../running/programs/time.c"), &["spin 10", "spin 810", "spin 9000"]);
+    let outcome = workspace.run("p -s a.c -j 1 -t 1");
     assert_eq!(outcome.test_verdicts("a.c"), "AC AC TLE");
     let tests = &outcome.result("a.c")["tests"];
     assert!(tests[0]["near_limit"].is_null() && tests[1]["near_limit"] == true && tests[2]["rerun_alone"].is_null());

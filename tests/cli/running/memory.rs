@@ -67,13 +67,13 @@ fn a_tiny_program_is_tiny_while_the_harness_is_large() {
     }
 }
 
-/// The program keeps as many MiB as its input says: most of the limit, four times the limit, and
+/// The program keeps as many MiB as its input says: most of the limit, far more than that, and
 /// more than any host has.
 fn keeps_memory(settings: impl Iterator<Item = Setting>, name: &str, source: &str) {
     for setting in settings {
-        let workspace = staged("", &["200", "1024", "100000000"]);
+        let workspace = staged("", &["100", "1024", "100000000"]);
         workspace.write(name, source);
-        assert_eq!(setting.run(&workspace, &format!("p -s {name} -t 20")).test_verdicts(name), "AC MLE MLE");
+        assert_eq!(setting.run(&workspace, &format!("p -s {name} -t 20 -m 128")).test_verdicts(name), "AC MLE MLE");
     }
 }
 
@@ -82,7 +82,7 @@ fn cpp_runs_out_of_memory() {
     let source = "#include <cstdio>\n#include <vector>\nstd::vector<char> kept;
         int main() { long n; scanf(\"%ld\", &n); kept.assign(n << 20, 1); puts(\"done\"); }";
     if has(&["g++"]) {
-        keeps_memory(settings(), "a.cpp", source);
+        keeps_memory(levels(), "a.cpp", source);
     }
 }
 

@@ -101,6 +101,8 @@ pub fn staged(program: &str, acts: &[&str]) -> Workspace {
     let workspace = Workspace::new(&[
         ("a.c", program),
         ("act.h", include_str!("programs/act.h")),
+        // Twice as quick as an optimised static build, and the tests build these programs often.
+        (".config/accolade/languages.toml", "[c]\nbuild = 'cc -w -pthread -o program {sources}'"),
         ("p/problem.toml", "time_limit = 5\nmemory_limit = 256"),
     ]);
     for (act, number) in acts.iter().zip(1..) {

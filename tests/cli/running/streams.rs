@@ -15,8 +15,8 @@ fn floods_leave_the_harness_small() {
     for setting in settings() {
         let workspace = staged(PROGRAM, &["flood_stdout 100000", "flood_stderr 1024", "flood_stderr_and_fail 16"]);
         // The harness may not allocate half of either flood. Its programs inherit the cap.
-        let launcher = ["sh", "-c", "ulimit -d 200000 && exec \"$@\"", "sh"];
-        let outcome = workspace.finish(setting.command(&workspace, &launcher, "p -s a.c -j 1 --output-limit 400"));
+        let launcher = ["sh", "-c", "ulimit -d 100000 && exec \"$@\"", "sh"];
+        let outcome = workspace.finish(setting.command(&workspace, &launcher, "p -s a.c -j 1 --output-limit 200"));
         assert_eq!(outcome.test_verdicts("a.c"), "OLE AC RTE");
         assert!(outcome.result("a.c")["tests"][2]["detail"]["stderr"].as_str().unwrap().starts_with("xxx"));
         assert!(outcome.json.to_string().len() < 10_000);
@@ -58,7 +58,7 @@ fn the_scratch_folder_is_capped() {
         ("keep_empty_files 9000", "OLE", "scratch"),
         ("write_files 40", "AC", ""),
     ];
-    expect(PROGRAM, "--output-limit 1", &cases);
+    expect(PROGRAM, "--output-limit 1 -t 20", &cases);
 }
 
 #[test]
