@@ -1,6 +1,6 @@
 // Names, source and output are hostile. They enter the page here, and only as text.
 
-const { problems, failures } = JSON.parse(document.getElementById("data").textContent);
+const { problems, parts } = JSON.parse(document.getElementById("data").textContent);
 const isFeedback = document.body.classList.contains("feedback");
 
 const VERDICTS = {
@@ -34,5 +34,5 @@ const share = (value, limit) => `--share: ${Math.min(100, (100 * value) / limit)
 
 const testsOf = (solution) =>
   solution.tests.map(([verdict, time, memory, failure, score], index) => ({
-    name: solution.problem.tests[index], index, verdict, time, memory, failure: failures[failure], score,
+    name: solution.problem.tests[index], index, verdict, time, memory, failure: parts[failure], score,
   }));

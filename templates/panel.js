@@ -10,14 +10,15 @@ function difference(rows) {
   return captioned("first difference: − expected, + output", element("pre", { class: "diff" }, lines));
 }
 
-function evidence({ message, diff, detail: { explanation, input, output, dialogue, stderr, hint } }) {
+function evidence(failure) {
+  const [message, { explanation, input, output, dialogue, stderr, hint }, ...diff] = failure.map((index) => parts[index]);
   return [
     message && element("p", {}, message),
     explanation && element("p", {}, element("b", {}, explanation.summary)),
     element("div", { class: "beside" },
       explanation?.drawings.length > 0 && element("div", { class: "beside boards" }, explanation.drawings.map(board)),
       element("div", { class: "texts" },
-        diff && difference(diff),
+        diff.length > 0 && difference(diff),
         element("div", { class: "beside" },
           excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
           excerpt("stderr", stderr)))),

@@ -127,7 +127,11 @@ impl Item {
 
     /// Without an ending, it is a Makefile or what a compiler made.
     pub fn is_companion(&self) -> bool {
-        !self.is_folder() && (self.path.extension().is_none() || has_ending(&self.path, &COMPANION_ENDINGS))
+        match &self.content {
+            Content::File => self.path.extension().is_none() || has_ending(&self.path, &COMPANION_ENDINGS),
+            Content::Folder(children) => children.iter().all(Self::is_companion),
+            Content::Unreadable(_) => false,
+        }
     }
 
     /// With no ending, as some drives mark every file as executable.

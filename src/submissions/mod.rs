@@ -143,7 +143,7 @@ impl Reader<'_> {
     }
 
     fn add_named_after_contestant(&mut self, item: &Item, problem: usize) {
-        if item.is_companion() && !item.is_executable() {
+        if item.is_companion() && !item.is_folder() && !item.is_executable() {
             return self.warnings.push(item.warning(self.path, "is not a source file, so it is not judged"));
         }
         let name = self.spellings.entry(names::key(&item.title)).or_insert_with(|| item.title.clone());

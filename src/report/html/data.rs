@@ -1,5 +1,5 @@
-//! What the page's script draws. Tests are bare lists and equal failures are stored once, since a
-//! class has many of both.
+//! What the page's script draws. Tests are bare lists and the parts of failures are stored once,
+//! since a class has many of both.
 
 use std::collections::HashMap;
 
@@ -14,8 +14,9 @@ use crate::text::visible;
 #[derive(Default, Serialize)]
 pub struct Data {
     problems: Vec<Problem>,
-    failures: Vec<Value>,
-    /// Each failure's index, by its JSON.
+    /// Messages, excerpts, lines of diffs, and the failures that list them by index.
+    parts: Vec<Value>,
+    /// Each part's index, by its JSON.
     #[serde(skip)]
     seen: HashMap<String, usize>,
 }
@@ -33,8 +34,8 @@ struct Solution {
     tests: Vec<Test>,
 }
 
-/// Verdict, CPU milliseconds, KiB, index in `failures`, and score.
-type Test = (Verdict, f32, u64, Option<usize>, Option<f64>);
+/// Verdict, CPU milliseconds, KiB, index in `parts`, and score.
+type Test = (Verdict, u64, u64, Option<usize>, Option<f64>);
 
 impl Data {
     pub fn of(run: &Run) -> Self {
@@ -74,7 +75,7 @@ impl Data {
             "source": result.source,
         });
         let test = |test: &TestResult| {
-            (test.verdict, (test.cpu_ms as f32 * 10.0).round() / 10.0, test.memory_kib, self.failure(test), test.score)
+            (test.verdict, test.cpu_ms.round_ties_even() as u64, test.memory_kib, self.failure(test), test.score)
         };
         Solution { facts, tests: result.tests.iter().map(test).collect() }
     }
@@ -83,12 +84,17 @@ impl Data {
         if test.message.is_none() && test.detail.is_none() {
             return None;
         }
-        let key = serde_json::to_string(&(&test.message, &test.detail)).expect("plain data is JSON");
-        Some(*self.seen.entry(key).or_insert_with(|| {
-            let mut detail = test.detail.as_deref().cloned().unwrap_or_default();
-            let rows = detail.difference.take().map(|difference| diff::rows(&difference));
-            self.failures.push(json!({ "message": test.message, "diff": rows, "detail": detail }));
-            self.failures.len() - 1
-        }))
+        let mut detail = test.detail.as_deref().cloned().unwrap_or_default();
+        let rows = detail.difference.take().map(|difference| diff::rows(&difference)).unwrap_or_default();
+        let mut parts = vec![self.part(&test.message), self.part(&detail)];
+        parts.extend(rows.iter().map(|row| self.part(row)));
+        Some(self.part(&parts))
+    }
+
+    fn part(&mut self, part: &impl Serialize) -> usize {
+        *self.seen.entry(serde_json::to_string(part).expect("plain data is JSON")).or_insert_with(|| {
+            self.parts.push(json!(part));
+            self.parts.len() - 1
+        })
     }
 }

@@ -25,6 +25,11 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
+    /// It needs the whole window, and smaller cells.
+    fn is_dense(&self) -> bool {
+        self.standings.problems.len() > 6 || self.standings.problems.iter().any(|problem| problem.test_count > 20)
+    }
+
     fn notices(&self) -> [(&str, &[String]); 2] {
         [("error", &self.run.errors), ("warning", &self.run.warnings)]
     }

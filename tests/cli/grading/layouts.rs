@@ -105,6 +105,13 @@ fn a_file_that_matches_no_problem_is_reported_and_not_guessed_at() {
 }
 
 #[test]
+fn a_folder_of_own_tests_is_no_rival_to_a_program() {
+    let workspace = course(&[("class/a/sum.sh", ADDS), ("class/a/sum/1.in", ""), ("class/a/sum.exe", "")]);
+    let outcome = workspace.run("--submissions class");
+    assert_eq!((outcome.code, standings(&outcome)), (0, vec!["1 a missing AC 2/2 2".into()]));
+}
+
+#[test]
 fn of_two_files_for_one_problem_neither_is_judged() {
     let workspace = course(&[("class/a/sum.sh", ADDS), ("class/a/Sum.py", ""), ("class/a/negate.sh", NEGATES)]);
     let outcome = workspace.run("--submissions class -r grades.csv");
