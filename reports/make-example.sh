@@ -29,5 +29,5 @@ accolade run problems --submissions class -r "$root/reports/example.html" "$@"
 { cat "$root/reports/example.html"; echo '<script>document.querySelector(".cell.WA").click()</script>'; } >opened.html
 [ "$(id -u)" = 0 ] && as_root=--no-sandbox
 chromium --headless --disable-gpu --disable-background-networking --disable-component-update --no-first-run \
-    --user-data-dir=profile --hide-scrollbars --window-size=1200,1240 ${as_root:-} \
+    --user-data-dir=profile --hide-scrollbars --window-size=1200,1140 ${as_root:-} \
     --screenshot="$root/docs/report.png" "file://$work/opened.html" 2>/dev/null
