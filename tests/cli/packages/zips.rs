@@ -1,0 +1,67 @@
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::SUM;
+use super::polygon::polygon;
+use crate::workspace::Workspace;
+
+/// A content that starts with `->` makes a link.
+fn zipped(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files.iter().map(|(name, content)| (name.as_ref(), content.as_ref())) {
+        if let Some(target) = content.strip_prefix("->") {
+            zip.add_symlink(name, target, SimpleFileOptions::default()).unwrap();
+        } else {
+            zip.start_file(name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(content.as_bytes()).unwrap();
+        }
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zip_of_a_problem_or_of_several_is_judged_in_place() {
+    let workspace = Workspace::new(&[("a.sh", SUM)]);
+    workspace.write("sum.ZIP", zipped(&polygon(&[1, 9], "")));
+    let outcome = workspace.run("sum.ZIP");
+    assert_eq!((outcome.code, outcome.json["problems"][0]["name"].as_str()), (0, Some("sum")));
+
+    let set = [
+        ("été/1.in", "1 2"),
+        ("été/1.out", "3"),
+        ("b\\1.in", "1 1"),
+        ("b/1.out", "->../été/1.out"),
+        ("__MACOSX/b/._1.in", ""),
+    ];
+    workspace.write("set.zip", zipped(&set));
+    let outcome = workspace.run("set.zip -s a.sh");
+    assert_eq!(outcome.verdicts(), "WA AC");
+    outcome.assert_says("run set.zip -s a.sh");
+}
+
+#[test]
+fn a_zip_that_escapes_or_is_too_large_is_refused() {
+    let workspace = Workspace::new(&[("a.sh", SUM), ("outside/kept", "")]);
+    let outside = format!("->{}", workspace.path("outside").display());
+    let mut huge = zipped(&[("1.in", ""), ("2.in", "")]);
+    for start in memchr::memmem::find_iter(&huge.clone(), b"PK\x01\x02") {
+        // The size that the central directory declares.
+        huge[start + 24..start + 28].copy_from_slice(&3_000_000_000u32.to_le_bytes());
+    }
+    for (bytes, says) in [
+        (zipped(&[("../1.in", "")]), "would lie outside"),
+        (zipped(&[("1.in", ""), ("1.out", &*outside)]), "leads outside"),
+        (zipped(&[("door", &*outside), ("door/1.in", "")]), "cannot unpack"),
+        (zipped(&[("a/".repeat(40) + "1.in", "")]), "folders deep"),
+        (huge, "holds more than 4096 MiB"),
+        (b"not a zip".to_vec(), "p.zip: cannot unpack"),
+    ] {
+        workspace.write("p.zip", bytes);
+        let outcome = workspace.run("p.zip -s a.sh");
+        assert_eq!(outcome.code, 2);
+        outcome.assert_says(says);
+    }
+    assert_eq!(std::fs::read_dir(workspace.path("outside")).unwrap().count(), 1);
+}
