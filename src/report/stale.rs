@@ -27,7 +27,9 @@ pub fn stale_answers<'a>(run: &'a Run, problem: &str) -> Vec<(&'a str, usize)> {
 
 /// One that is meant to be wrong, or that is wrong everywhere, says nothing about an answer.
 fn is_witness(result: &SolutionResult) -> bool {
-    let is_meant_to_pass = result.expected.as_deref() == Some("AC");
+    // After a comma, an expectation says how it was missed.
+    let expected = result.expected.as_deref().and_then(|expected| expected.split(',').next());
+    let is_meant_to_pass = expected.is_some_and(|expected| expected.starts_with("AC") && !expected.contains(" or "));
     let passes_elsewhere = result.expected.is_none() && (result.count(Verdict::Ac) > 0 || result.tests.len() == 1);
     is_meant_to_pass || passes_elsewhere
 }

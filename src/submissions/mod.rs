@@ -15,7 +15,7 @@ use names::{Named, ProblemNames};
 const DEEPEST: usize = 6;
 
 pub enum Work {
-    Submitted(Solution),
+    Submitted(Box<Solution>),
     /// With the contestant's programs that match no problem, of which one may be meant.
     Missing(Vec<String>),
     /// Why it cannot be judged.
@@ -87,7 +87,7 @@ pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
 impl Class {
     pub fn submissions(&self, problem: usize) -> impl Iterator<Item = &Solution> {
         self.contestants.iter().filter_map(move |contestant| match &contestant.work[problem] {
-            Work::Submitted(solution) => Some(solution),
+            Work::Submitted(solution) => Some(&**solution),
             _ => None,
         })
     }
@@ -189,11 +189,11 @@ impl Pile {
             [] => self.unreadable.clone().map_or_else(|| Work::Missing(self.unmatched.clone()), Work::Unclear),
             [(item, boundary)] => match item.fault() {
                 Some(why) => Work::Unclear(format!("{} {why}", item.name)),
-                None => Work::Submitted(Solution {
+                None => Work::Submitted(Box::new(Solution {
                     contestant: Some(contestant.into()),
                     named: true,
                     ..Solution::new(item.name.clone(), program(item, boundary), None)
-                }),
+                })),
             },
             several => {
                 let names: Vec<_> = several.iter().map(|(item, _)| item.name.as_str()).collect();

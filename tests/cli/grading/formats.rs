@@ -122,6 +122,18 @@ fn a_stale_answer_file_is_pointed_at() {
 }
 
 #[test]
+fn a_jurys_accepted_solutions_point_at_a_stale_answer() {
+    let workspace = Workspace::new(&[
+        ("sum/problem.yaml", "problem_format_version: 2025-09\nname: Sum\nlimits: {time_limit: 1}\n"),
+        ("sum/data/secret/1.in", "1 2\n"),
+        ("sum/data/secret/1.ans", "9\n"),
+        ("sum/submissions/accepted/a.sh", ADDS),
+        ("sum/submissions/accepted/b.sh", ADDS),
+    ]);
+    workspace.run("sum").assert_says("sum/data/secret/1.ans: this answer may be stale");
+}
+
+#[test]
 fn an_answer_is_not_doubted_on_poor_evidence() {
     let silent = "true\n";
     for (first, second, third) in [(PRINTS_THREE, PRINTS_THREE, ADDS), (silent, silent, PRINTS_THREE)] {

@@ -65,6 +65,24 @@ fn scores_replace_tests_passed_and_equal_totals_tie() {
 }
 
 #[test]
+fn a_package_with_scoring_rules_gives_points() {
+    let workspace = Workspace::new(&[
+        ("sum/problem.yaml", "problem_format_version: 2025-09\nname: Sum\ntype: scoring\nlimits: {time_limit: 1}\n"),
+        ("sum/data/secret/1/test_group.yaml", "max_score: 30\n"),
+        ("sum/data/secret/1/a.in", "1 2\n"),
+        ("sum/data/secret/1/a.ans", "3\n"),
+        ("sum/data/secret/2/test_group.yaml", "max_score: 70\n"),
+        ("sum/data/secret/2/a.in", "4 5\n"),
+        ("sum/data/secret/2/a.ans", "9\n"),
+        ("class/a.sh", PRINTS_THREE),
+        ("class/b.sh", ADDS),
+        ("class/c/.keep", ""),
+    ]);
+    assert_eq!(workspace.run("sum --submissions class -r grades.csv").code, 0);
+    assert_eq!(sheet(&workspace), ["b,100,100,1,AC", "a,30,30,2,WA", "c,0,0,3,missing"]);
+}
+
+#[test]
 fn the_standings_fit_the_window() {
     let workspace = saved_run(|run| {
         let results = run["results"].as_array_mut().unwrap().iter_mut();
