@@ -7,6 +7,8 @@ mod kattis;
 mod plain;
 mod polygon;
 mod solutions;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

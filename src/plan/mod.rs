@@ -2,6 +2,8 @@
 
 mod expectation;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod wanted;
 
 use globset::GlobSet;

@@ -1,0 +1,60 @@
+use super::*;
+use crate::model::{Aggregation, Group, Item, Program, Scoring, Test, TestResult, VerdictRule};
+
+fn random_problem(random: &mut fastrand::Rng) -> Problem {
+    let mut problem = Problem { scoring: Some(Scoring::default()), ..Problem::default() };
+    let mut open = Vec::new();
+    for _ in 0..16 {
+        if open.is_empty() || random.u8(..3) == 0 {
+            open.truncate(random.usize(1..4));
+            let index = problem.groups.len();
+            let closed = (0..index).filter(|other| !open.contains(other));
+            problem.groups.push(Group {
+                requires: closed.filter(|_| random.u8(..4) == 0).collect(),
+                stops_at_failure: random.bool(),
+                verdict: [VerdictRule::FirstFailure, VerdictRule::WorstFailure, VerdictRule::AlwaysAccept]
+                    [random.usize(..3)],
+                accepts_if_any_does: random.u8(..4) == 0,
+                aggregation: [Aggregation::Sum, Aggregation::Min][random.usize(..2)],
+                ..Group::default()
+            });
+            open.last().into_iter().for_each(|&parent: &usize| problem.groups[parent].items.push(Item::Group(index)));
+            open.push(index);
+        }
+        problem.groups[open[open.len() - 1]].items.push(Item::Test(problem.tests.len()));
+        problem.tests.push(Test::default());
+    }
+    problem
+}
+
+#[test]
+fn stopping_early_in_any_order_gives_the_result_of_running_everything() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let solution = Solution::new(String::new(), Program::Builtin(String::new()), None);
+    for _ in 0..3000 {
+        let problem = random_problem(&mut random);
+        let stopping = if random.bool() { Stopping::WhenSettled } else { Stopping::AtFirstFailure };
+        let entry = Entry {
+            problem: &problem,
+            solution: &solution,
+            selection: &Selection { stopping, ..Selection::default() },
+        };
+        let result = |verdict| TestResult {
+            score: Some(f64::from(verdict == Verdict::Ac)),
+            ..TestResult::unmeasured("", verdict, None)
+        };
+        let verdict = |_| *[Verdict::Wa, Verdict::Tle].get(random.usize(..10)).unwrap_or(&Verdict::Ac);
+        let all: Vec<_> = problem.tests.iter().map(verdict).map(result).collect();
+
+        let mut order: Vec<_> = (0..all.len()).collect();
+        random.shuffle(&mut order);
+        let mut wanted = Wanted::new(&entry);
+        order.into_iter().filter(|&test| all[test].verdict.is_failure()).for_each(|test| wanted.note_failure(test));
+        let tally = |keeps: &dyn Fn(usize) -> bool| {
+            let results = all.iter().enumerate().map(|(test, result)| keeps(test).then(|| result.clone())).collect();
+            let tally = Tally::new(&entry, results, &mut |_, _| unreachable!("no group has a grader"));
+            (tally.verdict, tally.score, tally.tests.iter().map(|test| test.verdict).collect::<Vec<_>>())
+        };
+        assert_eq!(tally(&|test| wanted.contains(test)), tally(&|_| true), "{:?}", problem.groups);
+    }
+}
