@@ -3,19 +3,24 @@
 mod build;
 mod case;
 mod command;
+mod compile;
 mod detail;
 mod executable;
 mod grader;
 mod isolation;
 mod job;
 mod pass;
+mod precompiled;
+mod recipe;
 mod referee;
 mod station;
+mod toolchain;
 mod verdict;
 
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use build::BuildError;
@@ -41,6 +46,8 @@ pub struct Judge<'a> {
     view: View,
     tools: Memo<String, Result<Tool, String>>,
     toolchain_checks: Memo<(String, usize), Result<(), BuildError>>,
+    headers: Memo<(String, usize), Option<PathBuf>>,
+    builds_wanting_header: AtomicUsize,
     builds: Memo<Program, Result<Arc<Executable>, BuildError>>,
 }
 
@@ -77,8 +84,20 @@ impl<'a> Judge<'a> {
         for path in secrecy.exposed.iter().flat_map(std::path::absolute) {
             view.expose(&path, &hidden);
         }
-        let (tools, toolchain_checks, builds) = Default::default();
-        Self { isolation, languages, cancel, cache, hidden, view, tools, toolchain_checks, builds }
+        let (tools, toolchain_checks, headers, builds_wanting_header, builds) = Default::default();
+        Self {
+            isolation,
+            languages,
+            cancel,
+            cache,
+            hidden,
+            view,
+            tools,
+            toolchain_checks,
+            headers,
+            builds_wanting_header,
+            builds,
+        }
     }
 
     fn tool(&self, name: &str) -> Result<Tool, BuildError> {

@@ -136,12 +136,15 @@ impl<'a> Project<'a> {
 
     /// The least program in a language, to see whether its toolchain works.
     pub fn empty(language: &'a Language) -> Option<Self> {
-        let main = PathBuf::from(format!("main.{}", language.endings.first()?));
-        let files = Files::from([(main.clone(), language.empty_program.clone()?.into_bytes())]);
-        let mut project =
-            Self { languages: vec![language], files, sources: vec![main.clone()], main, class: String::new() };
+        let main = format!("main.{}", language.endings.first()?).into();
+        let mut project = Self::of_text(language, main, language.empty_program.as_ref()?);
         project.fix_names(language);
         Some(project)
+    }
+
+    pub fn of_text(language: &'a Language, main: PathBuf, text: &str) -> Self {
+        let files = Files::from([(main.clone(), text.into())]);
+        Self { languages: vec![language], files, sources: vec![main.clone()], main, class: String::new() }
     }
 
     fn fix_names(&mut self, language: &Language) {

@@ -77,7 +77,11 @@ impl<'a> Running<'a> {
             stderr.extend(b"\n[...]\n");
         }
         stderr.extend(self.stderr_end);
-        Ok(Finished { facts, stderr, filled_pipe: self.stdout_bytes >= DEFAULT_PIPE_BYTES })
+        Ok(Finished {
+            facts,
+            stderr,
+            filled_pipe: self.stdout_bytes.max(self.stderr_bytes as u64) >= DEFAULT_PIPE_BYTES,
+        })
     }
 
     pub(super) fn stop(&self, reason: Stop) {

@@ -105,3 +105,28 @@ fn doctor_shows_each_language_with_its_version_or_what_it_lacks() {
     assert!(line_of("C++").contains("half installed"));
     assert!(line_of("Java").contains("`javac` is not installed"));
 }
+
+#[test]
+fn a_runtime_that_cannot_run_an_empty_program_blames_no_solution() {
+    let table = "[toy]\nendings = ['toy']\nrun = 'tools/toy {main}'\nempty_program = ':'";
+    for (start, verdict) in [("exit 1", "SKIP"), ("echo warning", "SKIP"), (":", "AC")] {
+        let runtime = format!("#!/bin/sh\n{start}\n. \"$1\"");
+        let outcome = adding(&[("a.toy", "echo 42"), (USERS_FILE, table), ("tools/toy", &runtime)]).run("-s a.toy");
+        assert_eq!(outcome.verdicts(), verdict);
+    }
+}
+
+#[test]
+fn a_precompiled_header_changes_no_verdict() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let start = "#include <bits/stdc++.h>\nint main() { std::cout <<";
+    let workspace = adding(&[]);
+    for (name, rest) in [("a", "42; }"), ("b", "41; }"), ("c", "std::lcm(6, 7); }"), ("d", "nothing; }")] {
+        workspace.write(&format!("{name}.cpp"), format!("{start} {rest}"));
+    }
+    assert_eq!(workspace.run("-j 1 -s a.cpp -s b.cpp -s c.cpp -s d.cpp").verdicts(), "AC WA AC CE");
+    let mut cached = walkdir::WalkDir::new(workspace.path(".cache")).into_iter().flatten();
+    assert!(cached.any(|entry| entry.file_name() == "stdc++.h.gch"));
+}

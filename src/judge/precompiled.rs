@@ -1,0 +1,56 @@
+//! Most of a contest solution's build goes to `<bits/stdc++.h>`, so GCC gets it precompiled.
+//!
+//! It is offered only to a program that starts with that very line, where it means the same as the
+//! header itself, and is built with the same command.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::sync::atomic::Ordering;
+
+use regex_lite::Regex;
+
+use super::Judge;
+use super::recipe::Recipe;
+use crate::language::Project;
+use crate::model::Limits;
+
+/// Precompiling costs about three builds, so a run starts it only once it has needed this many.
+const WORTHWHILE_BUILDS: usize = 3;
+
+static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\A(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#\s*include\s*<bits/stdc\+\+\.h>")
+        .expect("the pattern is tested")
+});
+
+impl Judge<'_> {
+    /// A folder for the include path.
+    pub(super) fn precompiled_header(&self, project: &Project, recipe: &Recipe) -> Option<PathBuf> {
+        let template = &recipe.language.build.get(recipe.index)?.0;
+        let [source] = &project.sources[..] else { return None };
+        let output = template.windows(2).position(|words| words == ["-o", "program"])? + 1;
+        if template[0] != "g++" || !STARTS_WITH_HEADER.is_match(&String::from_utf8_lossy(&project.files[source])) {
+            return None;
+        }
+        let header = Project::of_text(recipe.language, "bits/all.hpp".into(), "#include <bits/stdc++.h>\n");
+        let key = self.key(&header, recipe);
+        if self.builds_wanting_header.fetch_add(1, Ordering::Relaxed) + 1 < WORTHWHILE_BUILDS {
+            return self.cache.build(&key);
+        }
+        let mut template = template.clone();
+        template[output] = "bits/stdc++.h.gch".into();
+        let build = || self.run_compiler(&recipe.compiler_for(&template, &header), &header, &key, Limits::JURY).ok();
+        self.headers.get((recipe.language.id.clone(), recipe.index), || self.cache.build(&key).or_else(build))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::STARTS_WITH_HEADER;
+
+    #[test]
+    fn only_comments_may_come_before_the_header() {
+        let offered = |start: &str| STARTS_WITH_HEADER.is_match(&format!("{start}#include <bits/stdc++.h>"));
+        assert!(["", "// mine\n\n/* a ** b */ "].map(offered) == [true; 2]);
+        assert!(["#define int long\n", "/* a */ int b; /* c */", "// goes on \\\n", "// "].map(offered) == [false; 4]);
+    }
+}

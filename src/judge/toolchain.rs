@@ -1,0 +1,66 @@
+//! Tries a toolchain on an empty program, so that its faults are not taken for a submission's.
+
+use super::recipe::Recipe;
+use super::{BuildError, Judge, Station};
+use crate::cache::Key;
+use crate::language::{Language, Project, Tool};
+use crate::model::Limits;
+use crate::text;
+
+impl Judge<'_> {
+    /// Builds and runs the least program in a language. Gives its toolchain.
+    pub fn try_language(&self, language: &Language) -> Result<String, BuildError> {
+        let mut first_error = None;
+        for index in 0..language.build.len().max(1) {
+            match self.recipe(language, index).and_then(|recipe| self.check_toolchain(&recipe).and(Ok(recipe))) {
+                Ok(recipe) => return Ok(self.describe_recipe(&recipe)),
+                Err(error) => drop(first_error.get_or_insert(error)),
+            }
+        }
+        Err(first_error.expect("there is at least one recipe"))
+    }
+
+    pub(super) fn check_toolchain(&self, recipe: &Recipe) -> Result<(), BuildError> {
+        self.toolchain_checks.get((recipe.language.id.clone(), recipe.index), || self.try_empty_program(recipe))
+    }
+
+    /// A build that succeeds says nothing of the runtime, so each is tried once and then remembered.
+    pub(super) fn check_runtime(&self, recipe: &Recipe) -> Result<(), BuildError> {
+        let Some(runtime) = recipe.runtime.as_ref().filter(|_| recipe.language.empty_program.is_some()) else {
+            return Ok(());
+        };
+        let language = recipe.language;
+        let facts = (
+            recipe.compiler.as_ref().map(Tool::identity),
+            runtime.identity(),
+            &language.run,
+            &language.environment,
+            self.isolation,
+        );
+        let mut checked = Ok(());
+        self.cache.note(Key::new().add(format!("{facts:?}")), || {
+            checked = self.check_toolchain(recipe);
+            checked.is_ok().then(|| "works".into())
+        });
+        checked
+    }
+
+    fn try_empty_program(&self, recipe: &Recipe) -> Result<(), BuildError> {
+        let Some(empty) = Project::empty(recipe.language) else { return Ok(()) };
+        let broken = |step, why: &[u8]| {
+            let (name, why) = (&recipe.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
+            BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program: {why}"))
+        };
+        let folder = self.compile(&empty, recipe, Limits::JURY).map_err(|error| match error {
+            BuildError::Rejected(message) => broken("build", message.as_bytes()),
+            other => other,
+        })?;
+        let program = self.runner(&empty, recipe, folder).into();
+        let reply = Station::new(self).ask(&program, &[], Limits::JURY, &|| Ok(Box::new(std::io::empty())))?;
+        match reply.failure {
+            Some(failure) => Err(broken("run", failure.as_bytes())),
+            None if !reply.stdout.is_empty() => Err(broken("run", &[b"it prints ", &reply.stdout[..]].concat())),
+            None => Ok(()),
+        }
+    }
+}
