@@ -31,6 +31,18 @@ fn an_integer_answer_is_exact_despite_a_tolerance() {
 }
 
 #[test]
+fn kattis_rules_let_the_tolerance_cover_integers_but_warn() {
+    let workspace = Workspace::new(&[
+        ("problem.yaml", "name: Sum\nvalidator_flags: float_tolerance 1e-6"),
+        ("data/secret/1.in", "1000000008\n"),
+        ("data/secret/1.ans", "1000000007\n"),
+    ]);
+    let outcome = workspace.run("-c cat -t 5");
+    assert_eq!(outcome.verdicts(), "AC");
+    outcome.assert_says("tolerance applies to integers too");
+}
+
+#[test]
 fn a_missing_or_extra_token_is_named() {
     assert_wrong(echo("5 1 0\n", "5\n", ""), "expected 1, but the output ends");
     assert_wrong(echo("5\n", "5 1 0\n", ""), "extra output 1");
