@@ -6,7 +6,7 @@ use std::time::{Instant, SystemTime};
 use super::host::this_host;
 use super::output;
 use crate::judge::Judge;
-use crate::model::{Problem, ProblemSummary, Run, SCHEMA, SolutionResult, TimeBound, Verdict, show_time};
+use crate::model::{Problem, ProblemSummary, Run, SCHEMA, SolutionResult, Verdict, show_time};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::report::Progress;
 use crate::report::terminal::paint::{DIM, paint};
@@ -30,27 +30,29 @@ impl<'a> Session<'a> {
         Self { judge, workers, started: SystemTime::now(), clock: Instant::now(), settled, errors, float_errors }
     }
 
-    /// Always on every test, so that choosing some does not change the limit.
+    /// The tests that the user chose have no bearing on the limit.
     pub fn infer_time_limits(&mut self, problems: &mut [Problem], selection: &Selection) {
         let stopping = if selection.stopping == Stopping::Never { Stopping::Never } else { Stopping::WhenSettled };
-        let whole = Selection { stopping, ..Selection::default() };
         let is_reusable = selection.tests.is_empty() && selection.stopping == stopping;
         for problem in problems
             .iter_mut()
             .filter(|problem| problem.timing.infer_in_steps_of.is_some() && selection.touches(problem))
         {
             problem.limits.time = inference::PROVISIONAL_LIMIT;
-            let bounding = problem
+            let bounding: Vec<_> = problem
                 .solutions
                 .iter()
-                .filter(|solution| !inference::bounds(problem, solution, TimeBound::FastEnough).is_empty());
-            let entries: Vec<_> = bounding.map(|solution| Entry { problem, solution, selection: &whole }).collect();
+                .filter_map(|solution| Some((solution, inference::selection(problem, solution, stopping)?)))
+                .collect();
+            let entries: Vec<_> =
+                bounding.iter().map(|(solution, selection)| Entry { problem, solution, selection }).collect();
             let judged = self.quietly(&entries);
             if self.judge.cancel.is_set() {
                 return;
             }
             let results = entries.iter().zip(&judged).map(|(entry, judged)| (entry.solution, &judged.result));
             let slowest = inference::slowest(problem, results).map(|(time, name)| (time, name.to_owned()));
+            let were_whole: Vec<_> = bounding.iter().map(|(_, selection)| selection.tests.is_empty()).collect();
             let is_inferred = inference::set_limit(problem, slowest);
             let (name, limit) = (&problem.name, show_time(problem.limits.time));
             if is_inferred {
@@ -65,8 +67,9 @@ impl<'a> Session<'a> {
             }
             let standing = judged
                 .into_iter()
-                .filter(|_| is_reusable)
-                .filter_map(|judged| inference::under_real_limit(problem, judged));
+                .zip(were_whole)
+                .filter(|&(_, was_whole)| is_reusable && was_whole)
+                .filter_map(|(judged, _)| inference::under_real_limit(problem, judged));
             self.settled
                 .extend(standing.map(|judged| ((problem.name.clone(), judged.result.solution.clone()), judged)));
         }

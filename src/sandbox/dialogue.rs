@@ -74,8 +74,9 @@ impl Dialogue {
         while !sides.iter().all(|side| side.running.is_over()) {
             let was_quiet = !relay(&mut sides, &mut transcript, &mut buffer).step("pass on the dialogue")?;
             let [solution, interactor] = &mut sides;
+            solution.close_after(interactor);
             match (solution.ending()?, interactor.ending()?) {
-                (None, Some(Ending::Exited(code))) if is_accepting(code) => solution.close_after(interactor),
+                (None, Some(Ending::Exited(code))) if is_accepting(code) => {}
                 (None, Some(_)) => solution.running.stop(Stop::Asked),
                 (Some(Ending::Exited(0)), None) => interactor.close_after(solution),
                 (Some(_), None) => {
@@ -86,6 +87,8 @@ impl Dialogue {
                     }
                 }
                 (None, None) if was_quiet && interactor.is_asleep() && solution.is_asleep() => {
+                    // A solution may close its output and then wait for a last word.
+                    interactor.close_after(solution);
                     slept += TICK;
                     if slept > patience {
                         let is_ignored = interactor.has_unread() && !solution.has_unread();
@@ -161,8 +164,9 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
+    /// Passes on the end of file, once the other has closed its output and all of that is delivered.
     fn close_after(&mut self, other: &Self) {
-        if other.running.is_over() && self.queue.is_empty() {
+        if other.running.watched()[0].is_none() && self.queue.is_empty() {
             self.writer = None;
         }
     }

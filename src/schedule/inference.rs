@@ -1,16 +1,28 @@
 //! The time limit of a package that states none, from how long its jury's solutions take.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
+
+use globset::{Glob, GlobSet};
 
 use super::Judged;
 use crate::judge::is_near_limit;
 use crate::model::{Problem, Solution, SolutionResult, TimeBound, Verdict, show_time};
+use crate::plan::{Selection, Stopping};
 
 /// What those solutions get while the limit is unknown.
-pub const PROVISIONAL_LIMIT: Duration = Duration::from_secs(300);
+pub const PROVISIONAL_LIMIT: Duration = Duration::from_secs(60);
 
 pub fn bounds(problem: &Problem, solution: &Solution, side: TimeBound) -> Vec<Vec<usize>> {
     solution.expectation.as_ref().map(|expected| expected.bounds(side, problem.tests.len())).unwrap_or_default()
+}
+
+/// The tests on which a solution must be fast enough, if there are any. It may be very slow on others.
+pub fn selection(problem: &Problem, solution: &Solution, stopping: Stopping) -> Option<Selection> {
+    let tests: BTreeSet<_> = bounds(problem, solution, TimeBound::FastEnough).into_iter().flatten().collect();
+    let some = tests.iter().filter(|_| tests.len() < problem.tests.len());
+    let names = some.filter_map(|&index| Glob::new(&globset::escape(&problem.tests[index].name)).ok());
+    Some(Selection { tests: GlobSet::new(names).ok()?, stopping }).filter(|_| !tests.is_empty())
 }
 
 /// The longest of the runs that must be fast enough, with its solution's name.

@@ -161,6 +161,19 @@ fn the_time_limit_is_found_wherever_it_is_stated_and_else_inferred() {
 }
 
 #[test]
+fn a_limit_is_inferred_only_from_the_tests_that_must_be_fast() {
+    let slow_on_secret = format!("read a b; [ $a = 7 ] && {{ {SLOW}; }}; echo $((a + b))");
+    let rules = "slow:\n  sample:\n    use_for_time_limit: lower";
+    let settings = format!("{CURRENT}limits:\n  time_resolution: 0.5");
+    let workspace =
+        package(&settings, &[("submissions/slow/a.sh", &slow_on_secret), ("submissions/submissions.yaml", rules)]);
+    fs::remove_file(workspace.path("p/.timelimit")).unwrap();
+    let outcome = workspace.run("p");
+    assert_eq!(outcome.test_verdicts("a.sh"), "AC AC TLE");
+    assert_eq!(outcome.json["problems"][0]["time_limit_ms"], 500);
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name_and_spares_the_other_problems() {
     for (file, content, says) in [
         (
