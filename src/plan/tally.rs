@@ -21,6 +21,7 @@ struct Counter<'a> {
     groups: &'a [Group],
     results: &'a [Option<TestResult>],
     grader: Grader<'a>,
+    is_scored: bool,
     stopping: Stopping,
     chosen: Vec<bool>,
     counted: Vec<bool>,
@@ -51,6 +52,7 @@ impl Tally {
             groups: &problem.groups,
             results: &results,
             grader,
+            is_scored: problem.scoring.is_some(),
             stopping: entry.stopping(),
             chosen: entry.chosen_tests(),
             counted: vec![false; results.len()],
@@ -104,8 +106,19 @@ impl Counter<'_> {
         }
     }
 
+    fn is_chosen(&self, item: Item) -> bool {
+        match item {
+            Item::Test(test) => self.chosen[test],
+            Item::Group(index) => self.groups[index].items.iter().any(|&item| self.is_chosen(item)),
+        }
+    }
+
     fn grade_group(&mut self, group: &Group) -> Option<(Verdict, f64)> {
-        if group.requires.iter().any(|&other| self.grades[other].is_some_and(|(verdict, _)| verdict != Verdict::Ac)) {
+        // A group that the user filtered out holds up no other.
+        let has_failed = |other: usize| {
+            self.grades[other].map_or_else(|| self.is_chosen(Item::Group(other)), |grade| grade.0 != Verdict::Ac)
+        };
+        if group.requires.iter().any(|&other| has_failed(other)) {
             return Some((Verdict::Skip, 0.0));
         }
         let (mut grades, mut unscored) = (Vec::new(), None);
@@ -122,12 +135,9 @@ impl Counter<'_> {
         if grades.is_empty() {
             return None;
         }
-        // A verdict that an earlier failure settles stands, but no rule may paper over a judge error.
-        let is_settled =
-            group.verdict == VerdictRule::FirstFailure && !group.accepts_if_any_does && self.groups.len() == 1;
-        if grades.iter().any(|grade| grade.0 == Verdict::Je)
-            && !(is_settled && grades.iter().all(|grade| grade.1 == 0.0))
-        {
+        // No rule may paper over a judge error, but a failure before it still settles a plain list of tests.
+        let is_plain_list = !self.is_scored && self.groups.len() == 1;
+        if !is_plain_list && grades.iter().any(|grade| grade.0 == Verdict::Je) {
             return Some((Verdict::Je, 0.0));
         }
         if let Some(arguments) = &group.grader_arguments {

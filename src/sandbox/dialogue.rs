@@ -74,9 +74,8 @@ impl Dialogue {
         while !sides.iter().all(|side| side.running.is_over()) {
             let was_quiet = !relay(&mut sides, &mut transcript, &mut buffer).step("pass on the dialogue")?;
             let [solution, interactor] = &mut sides;
-            solution.close_after(interactor);
             match (solution.ending()?, interactor.ending()?) {
-                (None, Some(Ending::Exited(code))) if is_accepting(code) => {}
+                (None, Some(Ending::Exited(code))) if is_accepting(code) => solution.close_after(interactor),
                 (None, Some(_)) => solution.running.stop(Stop::Asked),
                 (Some(Ending::Exited(0)), None) => interactor.close_after(solution),
                 (Some(_), None) => {
@@ -87,7 +86,8 @@ impl Dialogue {
                     }
                 }
                 (None, None) if was_quiet && interactor.is_asleep() && solution.is_asleep() => {
-                    // A solution may close its output and then wait for a last word.
+                    // Either may close its output and then wait for a last word.
+                    solution.close_after(interactor);
                     interactor.close_after(solution);
                     slept += TICK;
                     if slept > patience {
