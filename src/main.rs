@@ -11,6 +11,7 @@ mod language;
 mod model;
 mod package;
 mod plan;
+mod regression;
 mod report;
 mod sandbox;
 mod schedule;

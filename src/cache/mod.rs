@@ -1,54 +1,64 @@
-//! What is costly to make, kept by a hash of all that decides it. Any part can be deleted.
+//! What is costly to make, kept by a hash of all that decides it. Any part can be deleted, and a
+//! part that is damaged counts as absent.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+mod builds;
+mod digest;
+mod key;
+mod trim;
+
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use etcetera::BaseStrategy;
+use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::model::Diagnostic;
+pub use builds::is_intact;
+pub use key::Key;
 
-#[derive(Clone)]
-pub struct Key(blake3::Hasher);
+use crate::model::{Diagnostic, MIB, parse_size};
 
-impl Key {
-    pub fn new() -> Self {
-        let mut key = Self(blake3::Hasher::new());
-        key.add(env!("CARGO_PKG_VERSION"));
-        key
-    }
+const BUILDS: &str = "builds";
+const NOTES: &str = "notes";
+const RESULTS: &str = "results";
+const LEASES: &str = "leases";
+const TEMPORARY: &str = "tmp";
+const DRAFT: &str = "draft-";
 
-    pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
-        // The length keeps ("ab", "c") apart from ("a", "bc").
-        self.0.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
-        self
-    }
-
-    fn name(&self) -> String {
-        self.0.finalize().to_hex()[..32].into()
-    }
-}
+const SIZE_VARIABLE: &str = "ACCOLADE_CACHE_SIZE";
+const USUAL_SIZE: u64 = 2048 * MIB;
+/// What even the smallest file takes on a disk.
+const BLOCK: u64 = 4096;
 
 pub struct Cache {
     root: PathBuf,
+    most_bytes: u64,
+    written: AtomicU64,
+    lease: Option<NamedTempFile>,
 }
 
 impl Cache {
     pub fn open() -> Result<Self, Diagnostic> {
-        let chosen = std::env::var_os("ACCOLADE_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("accolade"));
-        let root = chosen.or_else(usual).ok_or_else(|| unusable(Path::new("~"), "there is no home folder"))?;
+        let root = variable("ACCOLADE_CACHE_DIR").map(PathBuf::from).or_else(usual);
+        let root = root.ok_or_else(|| unusable(Path::new("~"), "there is no home folder"))?;
+        let most_bytes = variable(SIZE_VARIABLE)
+            .map_or(Ok(USUAL_SIZE), |size| parse_size(&size.to_string_lossy()))
+            .map_err(|why| Diagnostic::new(Path::new(SIZE_VARIABLE), why))?;
         let prepare = || {
-            for part in ["builds", "notes", "tmp"] {
+            for part in [BUILDS, NOTES, RESULTS, LEASES, TEMPORARY] {
                 let folder = root.join(part);
                 fs::create_dir_all(&folder)?;
                 rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK)?;
             }
-            root.canonicalize()
+            let mut cache = Self { root: root.canonicalize()?, most_bytes, written: AtomicU64::new(0), lease: None };
+            cache.lease = Some(cache.take_lease()?);
+            io::Result::Ok(cache)
         };
-        Ok(Self { root: prepare().map_err(|error| unusable(&root, error))? })
+        prepare().map_err(|error| unusable(&root, error))
     }
 
     pub fn root(&self) -> &Path {
@@ -56,49 +66,62 @@ impl Cache {
     }
 
     pub fn temporary(&self) -> PathBuf {
-        self.root.join("tmp")
+        self.root.join(TEMPORARY)
     }
 
-    pub fn build(&self, key: &Key) -> Option<PathBuf> {
-        Some(self.root.join("builds").join(key.name())).filter(|folder| folder.is_dir())
-    }
-
-    /// The folder appears whole or not at all, and a sandbox's user can read and run what is in it.
-    pub fn store_build(
-        &self,
-        key: &Key,
-        files: impl Iterator<Item = (PathBuf, impl Read)>,
-    ) -> Result<PathBuf, Diagnostic> {
-        let store = || {
-            let draft = TempDir::with_prefix_in("build-", self.temporary())?;
-            for (name, mut content) in files {
-                let path = draft.path().join(&name);
-                fs::create_dir_all(path.parent().unwrap_or(&path))?;
-                io::copy(&mut content, &mut fs::File::create(&path)?)?;
-                for part in name.ancestors() {
-                    fs::set_permissions(draft.path().join(part), Permissions::from_mode(0o755))?;
-                }
-            }
-            let folder = self.root.join("builds").join(key.name());
-            // Another run may have stored the same build first.
-            fs::rename(draft.path(), &folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })?;
-            io::Result::Ok(folder)
-        };
-        store().map_err(|error| unusable(&self.root, error))
+    /// No program can see into it. If this run is killed, a later one removes it.
+    pub fn draft_folder(&self) -> io::Result<TempDir> {
+        TempDir::with_prefix_in(DRAFT, self.temporary())
     }
 
     /// A short text that is worked out only once.
     pub fn note(&self, key: &Key, work_out: impl FnOnce() -> Option<String>) -> Option<String> {
-        let path = self.root.join("notes").join(key.name());
-        fs::read_to_string(&path).ok().or_else(|| {
-            let text = work_out()?;
-            // Failing to keep it only means working it out again.
-            if let Ok(mut draft) = NamedTempFile::new_in(self.temporary()) {
-                let _ = draft.write_all(text.as_bytes()).map(|()| draft.persist(path));
-            }
-            Some(text)
-        })
+        let kept = self.read(NOTES, key).and_then(|bytes| String::from_utf8(bytes).ok());
+        kept.or_else(|| work_out().inspect(|text| self.write(NOTES, key, text.as_bytes())))
     }
+
+    pub fn result(&self, key: &Key) -> Option<Vec<u8>> {
+        self.read(RESULTS, key)
+    }
+
+    pub fn store_result(&self, key: &Key, bytes: &[u8]) {
+        self.write(RESULTS, key, bytes);
+    }
+
+    fn read(&self, part: &str, key: &Key) -> Option<Vec<u8>> {
+        let path = self.root.join(part).join(key.name());
+        let bytes = fs::read(&path).ok()?;
+        let (seal, content) = bytes.split_at_checked(key.name().len())?;
+        touch(&path);
+        (seal == key.clone().add(content).name().as_bytes()).then(|| content.into())
+    }
+
+    /// Failing to keep something only means working it out again.
+    fn write(&self, part: &str, key: &Key, content: &[u8]) {
+        if let Ok(mut draft) = NamedTempFile::with_prefix_in(DRAFT, self.temporary()) {
+            let sealed = [key.clone().add(content).name().as_bytes(), content].concat();
+            let _ = draft.write_all(&sealed).map(|()| draft.persist(self.root.join(part).join(key.name())));
+            self.count_written(sealed.len() as u64);
+        }
+    }
+
+    fn count_written(&self, bytes: u64) {
+        self.written.fetch_add(bytes.next_multiple_of(BLOCK), Ordering::Relaxed);
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        self.lease = None;
+        // If another run is busy with the cache, it or a later one tidies up.
+        let _ = self.tidy(self.written.load(Ordering::Relaxed));
+    }
+}
+
+/// Marks an entry as used just now.
+fn touch(path: &Path) {
+    let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
+    let _ = utimensat(CWD, path, &Timestamps { last_access: now, last_modification: now }, AtFlags::SYMLINK_NOFOLLOW);
 }
 
 fn unusable(root: &Path, error: impl std::fmt::Display) -> Diagnostic {

@@ -1,5 +1,7 @@
 //! The command line: a file for each command, and for each group of options that they share.
 
+mod baseline;
+mod compare;
 mod doctor;
 mod host;
 mod list;
@@ -34,6 +36,7 @@ struct Cli {
 enum Command {
     Run(Box<run::Arguments>),
     List(Box<list::Arguments>),
+    Compare(compare::Arguments),
     Report(report::Arguments),
     Verify(Box<verify::Arguments>),
     Solve(solve::Arguments),
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
     let result = match cli.command {
         Command::Run(arguments) => run::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),

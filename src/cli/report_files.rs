@@ -32,14 +32,18 @@ impl ReportOptions {
     }
 
     pub fn check(&self) -> Result<ReportFiles, Diagnostic> {
-        Ok(ReportFiles {
-            destinations: self.reports.iter().map(|path| Destination::check(path)).collect::<Result<_, _>>()?,
-            feedback: self.feedback.as_ref().map(|folder| Feedback::check(folder, self.reveal_tests)).transpose()?,
-        })
+        let files = ReportFiles::at(&self.reports)?;
+        let feedback = self.feedback.as_ref().map(|folder| Feedback::check(folder, self.reveal_tests)).transpose()?;
+        Ok(ReportFiles { feedback, ..files })
     }
 }
 
 impl ReportFiles {
+    pub fn at(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let destinations = paths.iter().map(|path| Destination::check(path)).collect::<Result<_, _>>()?;
+        Ok(Self { destinations, feedback: None })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.destinations.is_empty() && self.feedback.is_none()
     }
@@ -54,9 +58,14 @@ impl ReportFiles {
         }
     }
 
-    /// Shows the standings and the summary, and writes every file that it can. Says whether all were written.
+    /// Shows the standings and the summary, and saves the run.
     pub fn conclude(&self, run: &Run) -> bool {
         output::print(&terminal::summary(run, window_width()));
+        self.save(run)
+    }
+
+    /// Writes every file that it can. Says whether all were written.
+    pub fn save(&self, run: &Run) -> bool {
         let reports = self.destinations.iter().map(|report| report.write(run).map(|()| shown(&report.path)));
         let feedback = self.feedback.iter().map(|feedback| {
             if run.sandbox == Isolation::Off {

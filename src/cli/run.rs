@@ -1,12 +1,16 @@
+use std::path::PathBuf;
+
 use anyhow::{Context, bail};
 use globset::{Glob, GlobSet};
 
+use super::baseline::{self, ThresholdOptions};
 use super::host::{HostOptions, Resources};
 use super::problems::ProblemOptions;
 use super::report_files::ReportOptions;
 use super::session::Session;
 use super::solutions::{self, SolutionOptions};
 use super::{Exit, output, roster, source_text};
+use crate::judge::Judge;
 use crate::model::{Diagnostic, Problem, Run, Solution};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::report::terminal::Terminal;
@@ -20,6 +24,7 @@ use crate::{package, report};
   accolade run tests/ -s a.cpp -t 1s    one program on a folder of .in and .out files
   accolade run -c 'python3 a.py' -r run.json
   accolade run problems --submissions class/ -r grades.csv -r report.html")]
+#[command(mut_arg("threshold", |argument| argument.requires("baseline")))]
 pub struct Arguments {
     #[command(flatten)]
     solutions: SolutionOptions,
@@ -34,6 +39,14 @@ pub struct Arguments {
     /// Never stop a solution early
     #[arg(long, help_heading = "Judging")]
     all_tests: bool,
+    /// Compare with a run that was saved with -r FILE.json, and exit with 1 on a regression
+    #[arg(long, value_name = "RUN.json", help_heading = "Regression")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    thresholds: ThresholdOptions,
+    /// Keep results, and run only the tests for which something has changed
+    #[arg(long, help_heading = "Regression")]
+    reuse: bool,
     #[command(flatten)]
     host: HostOptions,
     #[command(flatten)]
@@ -47,6 +60,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let languages = arguments.host.languages.load()?;
     let named = arguments.solutions.solutions()?;
     let selection = arguments.selection()?;
+    let earlier = arguments.baseline.as_deref().map(report::load).transpose()?;
     let mut found = arguments.problems.find(&languages);
     let (errors, mut warnings) = (found.error_messages(), found.warning_messages());
     output::errors(&errors);
@@ -72,7 +86,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let resources = Resources::new(languages)?;
     let mut private = arguments.problems.paths();
     private.extend(class.iter().flat_map(Class::folders));
-    let judge = arguments.host.judge(&resources, problems, private)?;
+    private.extend(arguments.baseline.clone());
+    let mut judge = arguments.host.judge(&resources, problems, private)?;
+    judge.reuses_results = arguments.reuse;
     let mut session = Session::new(&judge, workers);
     session.infer_time_limits(&mut found.problems, &selection);
     let problems = &found.problems;
@@ -91,15 +107,28 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let stale: Vec<_> = stale_answers(&run, problems).iter().map(|warning| found.shown(warning)).collect();
     output::warnings(&stale);
     run.warnings.splice(..0, stale.into_iter().chain(warnings));
+    if run.complete && (earlier.is_some() || !files.is_empty()) {
+        add_fingerprints(&judge, &mut run, problems, &selection);
+    }
+    if let Some(earlier) = &earlier {
+        baseline::compare(&judge, &entries, earlier, &mut run, arguments.thresholds.resolve());
+    }
 
     let is_saved = files.conclude(&run);
     Ok(if run.could_not_judge() || !is_saved {
         Exit::CouldNotJudge
-    } else if run.unexpected().next().is_some() {
+    } else if run.unexpected().next().is_some() || run.baseline.is_some_and(|baseline| baseline.regressions() > 0) {
         Exit::ExpectationFailed
     } else {
         Exit::Success
     })
+}
+
+fn add_fingerprints(judge: &Judge, run: &mut Run, problems: &[Problem], selection: &Selection) {
+    for (summary, problem) in run.problems.iter_mut().zip(problems) {
+        let tests = problem.tests.iter().filter(|test| selection.includes(&test.name));
+        summary.fingerprints = tests.filter_map(|test| Some((test.name.clone(), judge.fingerprint(test)?))).collect();
+    }
 }
 
 fn stale_answers(run: &Run, problems: &[Problem]) -> Vec<String> {

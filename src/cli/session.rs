@@ -142,6 +142,7 @@ impl<'a> Session<'a> {
             results,
             errors: [std::mem::take(&mut self.errors), unjudged].concat(),
             warnings,
+            baseline: None,
         }
     }
 }

@@ -19,7 +19,7 @@ const LARGEST_RUNTIME_STACK: u64 = 1024 * MIB;
 pub struct Executable {
     pub(super) words: Vec<OsString>,
     pub(super) environment: BTreeMap<String, OsString>,
-    tool_folders: Vec<PathBuf>,
+    pub(super) tools: Vec<Tool>,
     /// What it may read, besides the system's files.
     pub(super) files: Vec<PathBuf>,
     /// Folders whose names it may list.
@@ -42,7 +42,7 @@ impl Executable {
 
     pub(super) fn use_tool(&mut self, tool: &Tool) {
         self.files.extend(tool.files.iter().cloned());
-        self.tool_folders.extend(tool.program.parent().map(PathBuf::from));
+        self.tools.push(tool.clone());
     }
 
     pub(super) fn command(&self, limits: Limits, scratch: &Path) -> Command {
@@ -56,7 +56,7 @@ impl Executable {
             values.iter().fold(text.clone(), |text, (name, value)| replace(&text, name, value.to_string()))
         };
         let mut path = OsString::new();
-        for folder in &self.tool_folders {
+        for folder in self.tools.iter().filter_map(|tool| tool.program.parent()) {
             path.extend([folder.as_os_str(), ":".as_ref()]);
         }
         path.push(SYSTEM_PATH);

@@ -13,6 +13,7 @@ mod pass;
 mod precompiled;
 mod recipe;
 mod referee;
+mod reuse;
 mod station;
 mod toolchain;
 mod verdict;
@@ -40,8 +41,10 @@ pub struct Judge<'a> {
     pub isolation: Isolation,
     pub languages: &'a Languages,
     pub cancel: &'a Cancel,
+    pub reuses_results: bool,
     cache: &'a Cache,
     hidden: Hidden,
+    exposed: Vec<PathBuf>,
     /// What every program sees.
     view: View,
     tools: Memo<String, Result<Tool, String>>,
@@ -81,16 +84,17 @@ impl<'a> Judge<'a> {
             }
         }
         let mut view = View::system(&hidden);
-        for path in secrecy.exposed.iter().flat_map(std::path::absolute) {
-            view.expose(&path, &hidden);
-        }
+        let exposed: Vec<_> = secrecy.exposed.iter().flat_map(std::path::absolute).collect();
+        exposed.iter().for_each(|path| view.expose(path, &hidden));
         let (tools, toolchain_checks, headers, builds_wanting_header, builds) = Default::default();
         Self {
             isolation,
             languages,
             cancel,
+            reuses_results: false,
             cache,
             hidden,
+            exposed,
             view,
             tools,
             toolchain_checks,

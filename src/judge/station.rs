@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use super::pass::{Stage, take_in};
 use super::referee::{Check, Referee};
 use super::{Case, Executable, Job, Judge, Jury, Outcome, verdict};
+use crate::cache::is_intact;
 use crate::model::{Limits, MIB, TestResult, Verdict};
 use crate::sandbox::{Ending, Fault, Input, Sandbox, Spec, Step};
 use crate::text;
@@ -126,12 +127,18 @@ impl<'a> Station<'a> {
             *self = Self::new(self.judge);
         }
         let judge = self.judge;
-        job.run(&Stage {
+        let outcome = job.run(&Stage {
             judge,
             solution: seat(&mut self.solution, judge, job.solution, Room { scratch_bytes, tasks: TASKS })?,
             checker: referee("checker", &mut self.checker, judge, job.jury.checker.as_ref(), job.case)?,
             interactor: referee("interactor", &mut self.interactor, judge, job.jury.interactor.as_ref(), job.case)?,
-        })
+        })?;
+        let programs = [job.solution].into_iter().chain(&job.jury.checker).chain(&job.jury.interactor);
+        let mut builds = programs.filter_map(|program| program.folder.as_deref());
+        if outcome.result.verdict.is_failure() && !builds.all(is_intact) {
+            return Err(Fault::Lasting("a build was changed or removed in the cache during the run".into()));
+        }
+        Ok(outcome)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Plain owned data that every other module shares. No I/O.
 
+mod change;
 mod checker;
 mod diagnostic;
 mod expectation;
@@ -11,13 +12,14 @@ mod run;
 mod solution;
 mod verdict;
 
+pub use change::{Baseline, Change, ChangeKind, Reading};
 pub use checker::{Checker, Comparison, Protocol, Spacing, Tolerance};
 pub use diagnostic::Diagnostic;
 pub use expectation::{Expectation, Rule, TimeBound, either};
 pub use explanation::{Drawing, Explanation, Square};
 pub use group::{Aggregation, Award, AwardRule, Group, Item, SCORE_ROUNDING, VerdictRule, Worth};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
-pub use problem::{KnownOutput, Problem, Scoring, Settings, Test, Timing};
+pub use problem::{Judging, KnownOutput, Problem, Scoring, Settings, Test, Timing};
 pub use run::{
     Detail, Difference, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, SourceFile,
     TestResult, Window,

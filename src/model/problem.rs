@@ -230,6 +230,8 @@ impl From<&Problem> for ProblemSummary {
             checker: problem.judging.describe(),
             max_score: problem.scoring.filter(|scoring| !scoring.lower_is_better).and_then(|scoring| scoring.best),
             samples: problem.tests.iter().filter(|test| test.is_sample).map(|test| test.name.clone()).collect(),
+            lower_is_better: problem.scoring.is_some_and(|scoring| scoring.lower_is_better),
+            fingerprints: BTreeMap::new(),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! A run's results: the JSON report, and all that any other report needs.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Explanation, Verdict};
+use super::{Baseline, Explanation, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
@@ -26,6 +27,9 @@ pub struct Run {
     /// What could not be judged.
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
+    /// What changed since an earlier run, if this one was compared with one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +63,12 @@ pub struct ProblemSummary {
     pub max_score: Option<f64>,
     /// The tests that contestants may see.
     pub samples: Vec<String>,
+    /// A lower score is the better one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lower_is_better: bool,
+    /// A hash of each test's data, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fingerprints: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -126,6 +136,9 @@ pub struct TestResult {
     /// Too slow beside other tests, so this is the result of a second run, alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rerun_alone: bool,
+    /// Taken from the cache, with the time and memory of the run that made it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
@@ -196,6 +209,10 @@ impl SolutionResult {
         self.tests.iter().filter(|test| test.verdict == verdict).count()
     }
 
+    pub fn reused(&self) -> usize {
+        self.tests.iter().filter(|test| test.reused).count()
+    }
+
     pub fn has_judge_error(&self) -> bool {
         self.verdict == Verdict::Je || self.count(Verdict::Je) > 0
     }
@@ -226,6 +243,7 @@ impl TestResult {
             score: None,
             near_limit: false,
             rerun_alone: false,
+            reused: false,
             detail: None,
         }
     }

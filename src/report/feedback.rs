@@ -41,6 +41,7 @@ impl Feedback {
                 results,
                 errors: Vec::new(),
                 warnings: Vec::new(),
+                baseline: None,
                 ..*run
             };
             let path = self.folder.join(file_name(contestant, namesakes[&contestant.to_lowercase()] > 1));

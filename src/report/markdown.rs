@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 
 use super::standings::{Mark, OPEN_TOTALS, Standings, marks};
-use super::{figures, tally, terminal};
-use crate::model::{Run, Verdict};
+use super::{changes, figures, tally, terminal};
+use crate::model::{Baseline, Run, Verdict};
 use crate::text::{counted, excerpt, visible};
 
 // A comment on GitHub holds 65,536 characters.
 const MOST_SOLUTIONS: usize = 200;
+const MOST_CHANGES: usize = 100;
 const MOST_NOTICES: usize = 20;
 const MOST_DETAILS: usize = 10;
 
@@ -21,6 +22,9 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         }
         rest(out, notices.len(), MOST_NOTICES, &label.to_lowercase())?;
     }
+    if let Some(baseline) = &run.baseline {
+        since(baseline, out)?;
+    }
     let standings = Standings::of(run);
     if standings.is_class {
         class(&standings, out)?;
@@ -28,6 +32,22 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     solutions(run, out)?;
     details(run, out)?;
     writeln!(out, "\n{}, sandbox: {}, accolade {}", tally::effort(run), run.sandbox, inline(&run.version))
+}
+
+fn since(baseline: &Baseline, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\n**Since the baseline:** {}", changes::extent(baseline))?;
+    for note in baseline.notes.iter().take(MOST_NOTICES) {
+        writeln!(out, "\n> **Note:** {}", inline(note))?;
+    }
+    rest(out, baseline.notes.len(), MOST_NOTICES, "note")?;
+    if !baseline.changes.is_empty() {
+        writeln!(out, "\n| {} |\n|{}", changes::HEADINGS.join(" | "), "---|".repeat(changes::HEADINGS.len()))?;
+    }
+    for (row, change) in changes::rows(baseline).zip(&baseline.changes).take(MOST_CHANGES) {
+        let sign = if change.regression { "❌ " } else { "" };
+        writeln!(out, "| {sign}{} |", row.cells.map(|text| cell(&text)).join(" | "))?;
+    }
+    rest(out, baseline.changes.len(), MOST_CHANGES, "change")
 }
 
 fn class(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {

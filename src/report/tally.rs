@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::changes;
 use crate::model::{Run, SolutionResult, Verdict};
 use crate::text::counted;
 
@@ -31,6 +32,7 @@ pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
     ];
     phrases
         .extend(counts.iter().filter(|part| part.1 > 0).map(|(tone, count, what)| (*tone, format!("{count} {what}"))));
+    phrases.extend(run.baseline.as_ref().map(changes::conclusion));
     if !run.errors.is_empty() {
         phrases.push((Tone::Bad, counted(run.errors.len(), "error")));
     }
@@ -45,5 +47,9 @@ pub const INTERRUPTED: &str = "interrupted: this run is incomplete";
 /// Such as "12 tests in 0.52 s".
 pub fn effort(run: &Run) -> String {
     let tests_run = run.results.iter().map(|result| result.tests.len() - result.count(Verdict::Skip)).sum();
-    format!("{} in {:.2} s", counted(tests_run, "test"), run.duration_ms / 1000.0)
+    let reused = match run.results.iter().map(SolutionResult::reused).sum() {
+        0usize => String::new(),
+        count => format!(" ({count} reused)"),
+    };
+    format!("{}{reused} in {:.2} s", counted(tests_run, "test"), run.duration_ms / 1000.0)
 }

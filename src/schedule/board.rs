@@ -136,12 +136,16 @@ impl<'a> Board<'a> {
         self.settle(ticket.entry);
     }
 
+    pub fn needs_rerun(&self, ticket: &Ticket, doubt: Doubt) -> bool {
+        let was_crowded = ticket.joined_others || ticket.number != self.tickets;
+        !ticket.is_rerun && (doubt == Doubt::Always || (doubt == Doubt::IfCrowded && was_crowded))
+    }
+
     pub fn tested(&mut self, ticket: Ticket, test: usize, mut outcome: Option<Outcome>) {
         self.running -= 1;
         self.is_rerunning = false;
-        let was_crowded = ticket.joined_others || ticket.number != self.tickets;
         let doubt = outcome.as_ref().map_or(Doubt::None, |outcome| outcome.doubt);
-        if !ticket.is_rerun && (doubt == Doubt::Always || (doubt == Doubt::IfCrowded && was_crowded)) {
+        if self.needs_rerun(&ticket, doubt) {
             return self.reruns.push_back((ticket.entry, test));
         }
         if let Some(Outcome { result, .. }) = &mut outcome {

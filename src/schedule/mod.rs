@@ -7,9 +7,9 @@ mod progress;
 use std::sync::{Condvar, Mutex, MutexGuard, mpsc};
 use std::thread;
 
-use crate::judge::{BuildError, Case, Job, Judge, Station};
+use crate::judge::{BuildError, Case, Doubt, Job, Judge, Station};
 use crate::plan::Entry;
-use board::{Board, Next, Task};
+use board::{Board, Next, Task, Ticket};
 pub use progress::Judged;
 use progress::Programs;
 
@@ -80,13 +80,24 @@ impl<'a> Shared<'a> {
                 Task::Test { index, programs, patient } => {
                     let case = Case { problem: entry.problem, test: &entry.problem.tests[index] };
                     let job = Job { case, solution: &programs.solution, jury: &programs.jury, patient };
-                    let outcome = station.judge(&job);
+                    let key = self.judge.result_key(&job);
+                    let outcome = key.as_ref().and_then(|key| self.judge.recall(key)).or_else(|| station.judge(&job));
+                    if let (Some(key), Some(outcome)) = (&key, &outcome)
+                        && !outcome.result.reused
+                        && self.stands(&ticket, outcome.doubt)
+                    {
+                        self.judge.keep(&job, key, outcome);
+                    }
                     board = self.board();
                     board.tested(ticket, index, outcome);
                 }
             }
             self.changed.notify_all();
         }
+    }
+
+    fn stands(&self, ticket: &Ticket, doubt: Doubt) -> bool {
+        !self.board().needs_rerun(ticket, doubt)
     }
 
     fn build(&self, entry: &Entry) -> Result<Programs, BuildError> {

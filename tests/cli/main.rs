@@ -3,5 +3,6 @@
 mod grading;
 mod judging;
 mod packages;
+mod regression;
 mod running;
 mod workspace;

@@ -1,13 +1,16 @@
 //! The report on a terminal: a line for each solution, and the detail of what went wrong.
 
 mod board;
+mod changes;
 mod diff;
 mod failure;
 pub mod paint;
 mod standings;
 
+use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+pub use changes::comparison;
 pub use failure::{plain_detail, plain_evidence};
 
 use super::figures;
@@ -80,6 +83,9 @@ impl Terminal {
         if result.tests.iter().any(|test| test.near_limit) {
             notes.push(paint(WARN, "near the time limit"));
         }
+        if result.reused() > 0 {
+            notes.push(paint(DIM, format!("{} reused", result.reused())));
+        }
         format!("{line}  {}", notes.join(", ")).trim_end().to_owned() + "\n"
     }
 }
@@ -91,17 +97,21 @@ pub fn solutions(run: &Run) -> String {
     handed_in().map(|mark| terminal.solution(mark.problem, mark.result)).collect()
 }
 
-/// The standings, if there are contestants, and a last line.
-pub fn summary(run: &Run, window: usize) -> String {
-    let standings = Standings::of(run);
-    let table = if standings.is_class { standings::table(&standings, window) } else { String::new() };
-    let style = |tone| match tone {
+fn style(tone: Tone) -> Style {
+    match tone {
         Tone::Plain => PLAIN,
         Tone::Good => GOOD,
         Tone::Bad => BAD,
         Tone::Doubtful => WARN,
-    };
+    }
+}
+
+/// The standings, if there are contestants, and a last line.
+pub fn summary(run: &Run, window: usize) -> String {
+    let standings = Standings::of(run);
+    let table = if standings.is_class { standings::table(&standings, window) } else { String::new() };
+    let changes = run.baseline.as_ref().map(|baseline| format!("\n{}", changes::table(baseline))).unwrap_or_default();
     let phrases: Vec<_> = tally::phrases(run).into_iter().map(|(tone, phrase)| paint(style(tone), phrase)).collect();
     let sandbox = paint(if run.sandbox == Isolation::Off { WARN } else { DIM }, format!("sandbox: {}", run.sandbox));
-    format!("{table}\n{}  {} {sandbox}\n", phrases.join(", "), paint(DIM, tally::effort(run) + ","))
+    format!("{table}{changes}\n{}  {} {sandbox}\n", phrases.join(", "), paint(DIM, tally::effort(run) + ","))
 }

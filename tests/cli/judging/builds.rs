@@ -30,8 +30,10 @@ fn a_build_is_kept_until_its_source_header_flags_or_toolchain_change() {
     assert_prints(1111);
 
     let build = fs::read_dir(workspace.path(".cache/builds")).unwrap().next().unwrap().unwrap().path();
-    fs::write(build.join("program"), "#!/bin/sh\necho 7").unwrap();
-    assert_prints(7);
+    let built_at = || build.join("program").metadata().unwrap().modified().unwrap();
+    let first = built_at();
+    assert_prints(1111);
+    assert_eq!(built_at(), first);
 
     workspace.write("a.c", source.replace("1 +", "2 +"));
     assert_prints(1112);

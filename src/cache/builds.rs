@@ -1,0 +1,63 @@
+//! Folders of built programs, each sealed with a hash of its files.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{BUILDS, Cache, Key, digest, touch, unusable};
+use crate::model::Diagnostic;
+
+const SEAL: &str = ".accolade-seal";
+
+fn seal_of(folder: &Path) -> io::Result<String> {
+    digest::of_tree(WalkDir::new(folder), usize::MAX, &|path| path != folder.join(SEAL), &digest::of_content)
+}
+
+/// Whether a build is still as it was stored.
+pub fn is_intact(folder: &Path) -> bool {
+    fs::read_to_string(folder.join(SEAL)).is_ok_and(|seal| seal_of(folder).is_ok_and(|actual| actual == seal))
+}
+
+impl Cache {
+    /// A damaged build is thrown away.
+    pub fn build(&self, key: &Key) -> Option<PathBuf> {
+        let folder = self.root.join(BUILDS).join(key.name());
+        let _no_trimming = self.hold_off_trimming();
+        folder.symlink_metadata().ok()?;
+        if !is_intact(&folder) {
+            self.discard(&folder);
+            return None;
+        }
+        touch(&folder);
+        Some(folder)
+    }
+
+    /// The folder appears whole or not at all, and a sandbox's user can read and run what is in it.
+    pub fn store_build(
+        &self,
+        key: &Key,
+        files: impl Iterator<Item = (PathBuf, impl Read)>,
+    ) -> Result<PathBuf, Diagnostic> {
+        let store = || {
+            let draft = self.draft_folder()?;
+            for (name, mut content) in files {
+                let path = draft.path().join(&name);
+                fs::create_dir_all(path.parent().unwrap_or(&path))?;
+                self.count_written(io::copy(&mut content, &mut fs::File::create(&path)?)?);
+                for part in name.ancestors() {
+                    fs::set_permissions(draft.path().join(part), Permissions::from_mode(0o755))?;
+                }
+            }
+            fs::write(draft.path().join(SEAL), seal_of(draft.path())?)?;
+            let folder = self.root.join(BUILDS).join(key.name());
+            // Another run may have stored the same build first.
+            let place = || fs::rename(draft.path(), &folder).or_else(|error| self.build(key).map(drop).ok_or(error));
+            place().or_else(|_| place())?;
+            io::Result::Ok(folder)
+        };
+        store().map_err(|error| unusable(&self.root, error))
+    }
+}

@@ -1,0 +1,78 @@
+//! Hashes of files and folders by their content.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use walkdir::WalkDir;
+
+use super::{Cache, Key};
+use crate::model::MIB;
+
+/// Below this, reading a file costs about as much as looking its hash up.
+const WORTH_A_NOTE: u64 = MIB / 4;
+/// Clocks of file systems are coarse, so a file this new could change again and keep its stamp.
+const SETTLING: Duration = Duration::from_secs(2);
+
+/// When it was last changed in any way. No program can set this.
+pub(super) fn changed_at(metadata: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
+}
+
+pub(super) fn of_content(path: &Path) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex().to_string())
+}
+
+/// Of the names, kinds and contents of all in a tree that `admits` lets in.
+pub(super) fn of_tree(
+    walk: WalkDir,
+    most_entries: usize,
+    admits: &dyn Fn(&Path) -> bool,
+    of_file: &dyn Fn(&Path) -> io::Result<String>,
+) -> io::Result<String> {
+    let mut key = Key::timeless();
+    let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| entry.depth() == 0 || admits(entry.path()));
+    for (count, entry) in entries.enumerate() {
+        let entry = entry.map_err(io::Error::other)?;
+        if count == most_entries {
+            return Err(io::Error::other("too many files"));
+        }
+        key.add(entry.relative_path().as_os_str().as_encoded_bytes());
+        if entry.file_type().is_symlink() {
+            key.add("link").add(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
+        } else if entry.file_type().is_file() {
+            let is_executable = entry.path().metadata()?.mode() & 0o100 != 0;
+            key.add(if is_executable { "program" } else { "file" }).add(of_file(entry.path())?);
+        } else if !entry.file_type().is_dir() {
+            return Err(io::Error::other("not a regular file"));
+        }
+    }
+    Ok(key.name())
+}
+
+impl Cache {
+    /// A large file is read only once for as long as it stays untouched.
+    pub fn file_digest(&self, path: &Path) -> io::Result<String> {
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let changed = changed_at(&metadata);
+        if metadata.len() < WORTH_A_NOTE || !changed.elapsed().is_ok_and(|age| age > SETTLING) {
+            return of_content(path);
+        }
+        let stamp = format!("{:?}", (metadata.dev(), metadata.ino(), metadata.len(), metadata.modified()?, changed));
+        self.note(Key::new().add(stamp), || of_content(path).ok()).map_or_else(|| of_content(path), Ok)
+    }
+
+    pub fn tree_digest(
+        &self,
+        walk: WalkDir,
+        most_entries: usize,
+        admits: &dyn Fn(&Path) -> bool,
+    ) -> io::Result<String> {
+        of_tree(walk, most_entries, admits, &|path| self.file_digest(path))
+    }
+}

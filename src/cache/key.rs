@@ -1,0 +1,33 @@
+//! A hash of all that decides something.
+
+const NAME_LENGTH: usize = 32;
+
+#[derive(Clone)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new() -> Self {
+        let mut key = Self::timeless();
+        key.add(env!("CARGO_PKG_VERSION"));
+        key
+    }
+
+    /// One that is the same in every version.
+    pub fn timeless() -> Self {
+        Self(blake3::Hasher::new())
+    }
+
+    pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
+        // The length keeps ("ab", "c") apart from ("a", "bc").
+        self.0.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+        self
+    }
+
+    pub fn name(&self) -> String {
+        self.0.finalize().to_hex()[..NAME_LENGTH].into()
+    }
+
+    pub(super) fn is_name(name: &str) -> bool {
+        name.len() == NAME_LENGTH && name.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+}

@@ -1,0 +1,105 @@
+//! Keeps the cache within its size, and removes what killed runs left.
+//!
+//! Each run holds a lock on a file of its own, its lease. Whatever a run makes or uses is touched
+//! after that file was made, so nothing older than the oldest living lease is in use.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tempfile::NamedTempFile;
+use walkdir::WalkDir;
+
+use super::digest::changed_at;
+use super::{BUILDS, Cache, DRAFT, Key, LEASES, NOTES, RESULTS};
+
+const LEASE: &str = "lease-";
+const LAST_TRIM: &str = "trimmed";
+/// Measuring a large cache takes long, so runs that add little do it only this often.
+const TRIM_INTERVAL: Duration = Duration::from_secs(60);
+const RANDOM_CHARACTERS: usize = 6;
+
+/// The user may have pointed us at a folder with files of their own, so only our names are listed.
+fn entries(folder: &Path, is_ours: impl Fn(&str) -> bool) -> impl Iterator<Item = (SystemTime, PathBuf)> {
+    let ours = fs::read_dir(folder).into_iter().flatten().flatten();
+    let ours = ours.filter(move |entry| entry.file_name().to_str().is_some_and(&is_ours));
+    ours.filter_map(|entry| Some((changed_at(&entry.metadata().ok()?), entry.path())))
+}
+
+fn is_temporary(name: &str, prefix: &str) -> bool {
+    name.strip_prefix(prefix).is_some_and(|rest| rest.len() == RANDOM_CHARACTERS && !rest.contains('.'))
+}
+
+fn size_of(path: &Path) -> u64 {
+    let found = WalkDir::new(path).into_iter().flatten().filter_map(|entry| entry.path().symlink_metadata().ok());
+    found.map(|metadata| metadata.len().max(metadata.blocks() * 512)).sum()
+}
+
+fn remove(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+}
+
+impl Cache {
+    /// On a file system without locks there is nothing to hold off, as nothing is trimmed.
+    pub(super) fn hold_off_trimming(&self) -> Option<File> {
+        File::open(self.root.join(LEASES)).ok().filter(|gate| gate.lock_shared().is_ok())
+    }
+
+    pub(super) fn take_lease(&self) -> io::Result<NamedTempFile> {
+        let _no_trimming = self.hold_off_trimming();
+        let lease = NamedTempFile::with_prefix_in(LEASE, self.root.join(LEASES))?;
+        let _ = lease.as_file().lock();
+        Ok(lease)
+    }
+
+    /// In one step, so that nobody finds half of it.
+    pub(super) fn discard(&self, path: &Path) {
+        if !path.is_dir() || self.draft_folder().and_then(|bin| fs::rename(path, bin.path().join("old"))).is_err() {
+            remove(path);
+        }
+    }
+
+    /// For the end of a run, when it has given up its own lease.
+    pub(super) fn tidy(&self, written: u64) -> io::Result<()> {
+        let gate = File::open(self.root.join(LEASES))?;
+        gate.try_lock()?;
+        let mut in_use_since = None;
+        for (taken, path) in entries(&self.root.join(LEASES), |name| is_temporary(name, LEASE)) {
+            if File::open(&path).is_ok_and(|lease| lease.try_lock().is_ok()) {
+                remove(&path);
+            } else {
+                in_use_since = Some(taken.min(in_use_since.unwrap_or(taken)));
+            }
+        }
+        let is_unused = |touched: SystemTime| in_use_since.is_none_or(|since| touched < since);
+        let temporary = self.temporary();
+        let left = entries(&temporary, |name| [DRAFT, "scratch-"].iter().any(|start| is_temporary(name, start)));
+        left.filter(|(touched, _)| is_unused(*touched)).for_each(|(_, path)| remove(&path));
+
+        // It holds the bound, so that a new one applies at once.
+        let (stamp, bound) = (self.root.join(LEASES).join(LAST_TRIM), self.most_bytes.to_string());
+        let age = stamp.metadata().ok().and_then(|found| changed_at(&found).elapsed().ok());
+        let is_due = written > self.most_bytes / 64 || (written > 0 && age.is_none_or(|age| age > TRIM_INTERVAL));
+        if is_due || fs::read_to_string(&stamp).ok().as_ref() != Some(&bound) {
+            self.trim(is_unused);
+            fs::write(stamp, bound)?;
+        }
+        Ok(())
+    }
+
+    /// What was used longest ago goes first.
+    fn trim(&self, is_unused: impl Fn(SystemTime) -> bool) {
+        let folders = [BUILDS, NOTES, RESULTS].map(|part| self.root.join(part));
+        let mut kept: Vec<_> = folders.iter().flat_map(|folder| entries(folder, Key::is_name)).collect();
+        kept.sort();
+        let mut size = 0;
+        for (touched, path) in kept.iter().rev() {
+            size += size_of(path);
+            if size > self.most_bytes && is_unused(*touched) {
+                self.discard(path);
+            }
+        }
+    }
+}

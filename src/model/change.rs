@@ -1,0 +1,63 @@
+//! What changed between two runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Baseline {
+    /// When the earlier run started.
+    pub started: String,
+    /// How many results the two runs have in common: of tests, and of solutions that ran none.
+    pub compared: usize,
+    /// How the conditions of the two runs differ.
+    pub notes: Vec<String>,
+    /// Regressions first.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Change {
+    pub problem: String,
+    pub solution: String,
+    pub contestant: Option<String>,
+    /// Null for a change of the whole solution.
+    pub test: Option<String>,
+    pub kind: ChangeKind,
+    pub old: Option<Reading>,
+    pub new: Option<Reading>,
+    pub regression: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Broke,
+    Mended,
+    /// Any other change of verdict.
+    Verdict,
+    Appeared,
+    Went,
+    Score,
+    /// In milliseconds of CPU time.
+    Time,
+    /// In KiB.
+    Memory,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub enum Reading {
+    Verdict(Verdict),
+    Number(f64),
+}
+
+impl Baseline {
+    pub fn regressions(&self) -> usize {
+        self.changes.iter().filter(|change| change.regression).count()
+    }
+}

@@ -1,0 +1,156 @@
+//! One solution's results in two runs.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Thresholds;
+use super::conditions::has_other_data;
+use crate::model::{
+    Baseline, Change, ChangeKind, ProblemSummary, Reading, SCORE_ROUNDING, SolutionResult, TestResult, Verdict,
+};
+use crate::text::counted;
+
+pub struct Pair<'a> {
+    pub old: &'a SolutionResult,
+    pub new: &'a SolutionResult,
+    pub problems: [&'a ProblemSummary; 2],
+    pub thresholds: Thresholds,
+}
+
+/// Of a solution that only one of the runs has.
+pub fn whole_change(result: &SolutionResult, kind: ChangeKind) -> Change {
+    let verdict = Some(Reading::Verdict(result.verdict));
+    let (old, new) = if kind == ChangeKind::Went { (verdict, None) } else { (None, verdict) };
+    let SolutionResult { problem, solution, contestant, .. } = result;
+    let (problem, solution, contestant) = (problem.clone(), solution.clone(), contestant.clone());
+    Change { problem, solution, contestant, test: None, kind, old, new, regression: false }
+}
+
+fn is_judged(verdict: Verdict) -> bool {
+    !matches!(verdict, Verdict::Skip | Verdict::Je)
+}
+
+fn kind_of(old: Verdict, new: Verdict) -> ChangeKind {
+    match (old, new) {
+        (Verdict::Ac, new) if is_judged(new) => ChangeKind::Broke,
+        (old, Verdict::Ac) if is_judged(old) => ChangeKind::Mended,
+        _ => ChangeKind::Verdict,
+    }
+}
+
+impl Pair<'_> {
+    pub fn add_to(&self, baseline: &mut Baseline) {
+        let Self { old, new, .. } = self;
+        let mut changes = Vec::new();
+        let earlier: HashMap<_, _> = old.tests.iter().map(|test| (&test.name, test)).collect();
+        let (mut compared, mut left_out) = (0, 0);
+        for test in &new.tests {
+            match earlier.get(&test.name) {
+                None => changes.push(Change {
+                    new: Some(Reading::Verdict(test.verdict)),
+                    test: Some(test.name.clone()),
+                    ..whole_change(new, ChangeKind::Appeared)
+                }),
+                Some(before) if before.verdict == Verdict::Skip => {}
+                Some(_) if test.verdict == Verdict::Skip => left_out += 1,
+                Some(before) => {
+                    compared += 1;
+                    changes.extend(self.of_test(before, test));
+                }
+            }
+        }
+        let present: HashSet<_> = new.tests.iter().map(|test| &test.name).collect();
+        changes.extend(old.tests.iter().filter(|test| !present.contains(&test.name)).map(|test| Change {
+            old: Some(Reading::Verdict(test.verdict)),
+            test: Some(test.name.clone()),
+            ..whole_change(new, ChangeKind::Went)
+        }));
+        let whole = self.of_whole(&changes, compared);
+        baseline.changes.extend(whole.into_iter().chain(changes));
+        let is_unbuilt = is_judged(old.verdict) && is_judged(new.verdict) && compared == 0;
+        baseline.compared += compared + usize::from(is_unbuilt && [old.verdict, new.verdict].contains(&Verdict::Ce));
+
+        let mut note = |text: String| baseline.notes.push(format!("{}: {text}", new.problem));
+        if old.solution != new.solution {
+            note(format!("{} is compared with {}", new.solution, old.solution));
+        } else if let (Some(before), Some(now)) = (&old.toolchain, &new.toolchain)
+            && before != now
+        {
+            note(format!("the toolchain of {} differs: it was {before} and is {now}", new.solution));
+        }
+        if left_out > 0 && new.verdict == Verdict::Ac {
+            note(format!("{} did not run {} of the earlier run", new.solution, counted(left_out, "test")));
+        }
+    }
+
+    /// A solution that is meant to fail, and still does, cannot get worse by failing more.
+    fn still_fails_as_meant(&self) -> bool {
+        [self.old, self.new].iter().all(|result| result.as_expected == Some(true) && result.verdict != Verdict::Ac)
+    }
+
+    fn has_scores(&self) -> bool {
+        self.old.score.is_some() && self.new.score.is_some()
+    }
+
+    /// Only what the changes of its tests do not tell already.
+    fn of_whole(&self, of_tests: &[Change], compared: usize) -> Vec<Change> {
+        let Self { old, new, .. } = self;
+        let mut changes = Vec::new();
+        let is_meant_to_fail = old.as_expected == Some(true) && old.verdict != Verdict::Ac;
+        let lost_expectation = is_meant_to_fail && new.as_expected == Some(false) && old.expected == new.expected;
+        let has_same_tests = of_tests.iter().all(|change| change.old.is_some() && change.new.is_some());
+        let is_told = of_tests.iter().any(|change| !matches!(change.old, Some(Reading::Number(_))));
+        if lost_expectation || (old.verdict != new.verdict && (compared == 0 || !is_told)) {
+            let stopped_building = new.verdict == Verdict::Ce && is_judged(old.verdict);
+            let kind = match kind_of(old.verdict, new.verdict) {
+                _ if lost_expectation || stopped_building => ChangeKind::Broke,
+                // Tests that only one run has say nothing of the solution.
+                ChangeKind::Broke if !has_same_tests || old.count(Verdict::Skip) > 0 => ChangeKind::Verdict,
+                ChangeKind::Mended if new.count(Verdict::Skip) > 0 => ChangeKind::Verdict,
+                kind => kind,
+            };
+            let verdicts = [old.verdict, new.verdict].map(Reading::Verdict);
+            changes.push(self.change(None, kind, verdicts, kind == ChangeKind::Broke));
+        }
+        changes.extend(self.of_score(None, old.score, new.score, true));
+        changes
+    }
+
+    fn of_test(&self, old: &TestResult, new: &TestResult) -> Vec<Change> {
+        let name = Some(&new.name);
+        if old.verdict != new.verdict {
+            let kind = kind_of(old.verdict, new.verdict);
+            let is_worse = kind == ChangeKind::Broke && !self.still_fails_as_meant();
+            return vec![self.change(name, kind, [old.verdict, new.verdict].map(Reading::Verdict), is_worse)];
+        }
+        if new.verdict != Verdict::Ac || has_other_data(self.problems, &new.name) {
+            return Vec::new();
+        }
+        // Where there is a total, it decides: a heuristic may give up a point here to win two there.
+        let mut changes = Vec::from_iter(self.of_score(name, old.score, new.score, !self.has_scores()));
+        let (times, memories) = ([old.cpu_ms, new.cpu_ms], [old.memory_kib as f64, new.memory_kib as f64]);
+        for (kind, [old, new], differs) in [
+            (ChangeKind::Time, times, self.thresholds.times_differ(times[0], times[1])),
+            (ChangeKind::Memory, memories, self.thresholds.memories_differ(memories[0], memories[1])),
+        ] {
+            if differs && !self.still_fails_as_meant() {
+                changes.push(self.change(name, kind, [old, new].map(Reading::Number), new > old));
+            }
+        }
+        changes
+    }
+
+    fn of_score(&self, test: Option<&String>, old: Option<f64>, new: Option<f64>, counts: bool) -> Option<Change> {
+        let (old, new) = old.zip(new).filter(|(old, new)| (old - new).abs() > SCORE_ROUNDING)?;
+        // Where less is better, a rejected solution's zero is no record.
+        let is_worse = if self.problems[1].lower_is_better {
+            new > old && (test.is_some() || self.old.verdict == Verdict::Ac)
+        } else {
+            new < old
+        };
+        Some(self.change(test, ChangeKind::Score, [old, new].map(Reading::Number), counts && is_worse))
+    }
+
+    fn change(&self, test: Option<&String>, kind: ChangeKind, [old, new]: [Reading; 2], regression: bool) -> Change {
+        Change { test: test.cloned(), old: Some(old), new: Some(new), regression, ..whole_change(self.new, kind) }
+    }
+}

@@ -1,0 +1,64 @@
+//! The changes since a baseline in words, the same in every report.
+
+use super::figures;
+use super::tally::Tone;
+use crate::model::{Baseline, Change, ChangeKind, Reading};
+use crate::text::counted;
+
+pub const HEADINGS: [&str; 5] = ["Change", "Problem", "Solution", "Test", "Was, and is"];
+
+pub struct Row {
+    pub tone: Tone,
+    pub cells: [String; 5],
+}
+
+pub fn rows(baseline: &Baseline) -> impl Iterator<Item = Row> {
+    baseline.changes.iter().map(row)
+}
+
+pub fn conclusion(baseline: &Baseline) -> (Tone, String) {
+    match baseline.regressions() {
+        0 if baseline.compared == 0 => (Tone::Bad, "nothing to compare".into()),
+        0 => (Tone::Good, "no regressions".into()),
+        count => (Tone::Bad, counted(count, "regression")),
+    }
+}
+
+/// Such as "2 changes in 14 results compared".
+pub fn extent(baseline: &Baseline) -> String {
+    format!("{} in {} compared", counted(baseline.changes.len(), "change"), counted(baseline.compared, "result"))
+}
+
+fn row(change: &Change) -> Row {
+    let (tone, label) = match (change.kind, change.regression) {
+        (ChangeKind::Broke, _) => (Tone::Doubtful, "broke"),
+        (ChangeKind::Mended, _) => (Tone::Good, "mended"),
+        (ChangeKind::Verdict, _) => (Tone::Doubtful, "changed"),
+        (ChangeKind::Appeared, _) => (Tone::Plain, "appeared"),
+        (ChangeKind::Went, _) => (Tone::Doubtful, "went"),
+        (ChangeKind::Score, true) => (Tone::Bad, "worse score"),
+        (ChangeKind::Score, false) => (Tone::Plain, "score"),
+        (ChangeKind::Time, true) => (Tone::Bad, "slower"),
+        (ChangeKind::Time, false) => (Tone::Good, "faster"),
+        (ChangeKind::Memory, true) => (Tone::Bad, "more memory"),
+        (ChangeKind::Memory, false) => (Tone::Good, "less memory"),
+    };
+    let shown = |reading: &Reading| match (*reading, change.kind) {
+        (Reading::Verdict(verdict), _) => verdict.to_string(),
+        (Reading::Number(milliseconds), ChangeKind::Time) => figures::time(milliseconds),
+        (Reading::Number(kib), ChangeKind::Memory) => figures::memory(kib as u64),
+        (Reading::Number(points), _) => figures::rounded(points).to_string(),
+    };
+    let readings: Vec<_> = change.old.iter().chain(&change.new).map(shown).collect();
+    let owner = change.contestant.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+    Row {
+        tone: if change.regression { Tone::Bad } else { tone },
+        cells: [
+            label.into(),
+            change.problem.clone(),
+            owner + &change.solution,
+            change.test.clone().unwrap_or_default(),
+            readings.join(" to "),
+        ],
+    }
+}

@@ -1,0 +1,35 @@
+//! The changes since a baseline, a line each.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint};
+use super::style;
+use crate::model::Baseline;
+use crate::report::changes::{conclusion, extent, rows};
+use crate::text::visible;
+
+const MOST_LINES: usize = 50;
+
+pub fn table(baseline: &Baseline) -> String {
+    let mut text = format!("{}  {}\n", paint(BOLD, "since the baseline"), paint(DIM, extent(baseline)));
+    for note in baseline.notes.iter().take(MOST_LINES) {
+        text += &format!("  {} {}\n", paint(WARN, "note:"), paint(PLAIN, note));
+    }
+    let rows: Vec<_> = rows(baseline).take(MOST_LINES).collect();
+    let widths: [usize; 4] =
+        std::array::from_fn(|column| rows.iter().map(|row| visible(&row.cells[column]).width()).max().unwrap_or(0));
+    for row in &rows {
+        let [label, problem, solution, test] = std::array::from_fn(|column| padded(&row.cells[column], widths[column]));
+        text += &format!("  {}  {problem}  {solution}  {test}  {}\n", paint(style(row.tone), label), row.cells[4]);
+    }
+    if baseline.changes.len() > MOST_LINES {
+        text += &format!("  and {} more; an HTML or JSON report has all\n", baseline.changes.len() - MOST_LINES);
+    }
+    text
+}
+
+/// The table with a last line, for when nothing else of the run is shown.
+pub fn comparison(baseline: &Baseline) -> String {
+    let (tone, phrase) = conclusion(baseline);
+    format!("{}\n{}\n", table(baseline), paint(style(tone), phrase))
+}
