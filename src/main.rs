@@ -15,9 +15,11 @@ mod regression;
 mod report;
 mod sandbox;
 mod schedule;
+mod stress;
 mod submissions;
 mod text;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -1,6 +1,7 @@
 //! The command line: a file for each command, and for each group of options that they share.
 
 mod baseline;
+mod bless;
 mod compare;
 mod doctor;
 mod host;
@@ -15,7 +16,9 @@ mod session;
 mod solutions;
 mod solve;
 mod source_text;
+mod stress;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -39,6 +42,8 @@ enum Command {
     Compare(compare::Arguments),
     Report(report::Arguments),
     Verify(Box<verify::Arguments>),
+    Bless(Box<bless::Arguments>),
+    Stress(Box<stress::Arguments>),
     Solve(solve::Arguments),
     Doctor(doctor::Arguments),
 }
@@ -59,6 +64,8 @@ pub fn main() -> ExitCode {
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
+        Command::Bless(arguments) => bless::run(&arguments),
+        Command::Stress(arguments) => stress::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
     };

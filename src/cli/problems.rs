@@ -50,15 +50,26 @@ impl ProblemOptions {
     }
 
     pub fn find(&self, languages: &Languages) -> Found {
-        let mut found = package::find(&self.paths(), &Puzzle::ALL.map(Puzzle::name));
+        let mut found = self.find_even_without_answers(languages);
+        let tests = found.problems.iter().filter(|problem| problem.needs_answers()).flat_map(|problem| &problem.tests);
+        let unanswered = tests.filter(|test| test.answer.is_none());
+        found.errors.extend(unanswered.map(|test| Diagnostic::new(&test.input, "has no answer file (.out or .ans)")));
+        found
+    }
+
+    pub fn find_even_without_answers(&self, languages: &Languages) -> Found {
+        self.adjusted(package::find(&self.paths(), &Puzzle::ALL.map(Puzzle::name)), languages)
+    }
+
+    pub fn find_even_without_tests(&self, languages: &Languages) -> Found {
+        self.adjusted(package::find_even_without_tests(&self.paths(), &Puzzle::ALL.map(Puzzle::name)), languages)
+    }
+
+    fn adjusted(&self, mut found: Found, languages: &Languages) -> Found {
         let Self { time_limit, memory_limit, output_limit, tolerance, .. } = *self;
         let settings = Settings { time_limit, memory_limit, output_limit, checker: self.checker.clone(), tolerance };
         found.problems.retain_mut(|problem| {
             problem.solutions.retain(|solution| is_program(&solution.program, languages));
-            let unanswered = problem.tests.iter().filter(|test| test.answer.is_none() && problem.needs_answers());
-            found
-                .errors
-                .extend(unanswered.map(|test| Diagnostic::new(&test.input, "has no answer file (.out or .ans)")));
             let applied = problem.apply(&settings, "the command line");
             applied.map_err(|why| found.errors.push(Diagnostic::new(&problem.root, why))).is_ok()
         });

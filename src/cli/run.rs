@@ -9,12 +9,17 @@ use super::problems::ProblemOptions;
 use super::report_files::ReportOptions;
 use super::session::Session;
 use super::solutions::{self, SolutionOptions};
+use super::watch::{self, Failures};
 use super::{Exit, output, roster, source_text};
+use crate::cache::Cache;
 use crate::judge::Judge;
+use crate::language::Languages;
 use crate::model::{Diagnostic, Problem, Run, Solution};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::report::terminal::Terminal;
+use crate::sandbox::Cancel;
 use crate::submissions::{self, Class};
+use crate::watch::Watched;
 use crate::{package, report};
 
 /// Judge solutions against problems
@@ -47,13 +52,27 @@ pub struct Arguments {
     /// Keep results, and run only the tests for which something has changed
     #[arg(long, help_heading = "Regression")]
     reuse: bool,
+    /// Judge again whenever a solution or a test is saved
+    #[arg(long, help_heading = "Regression")]
+    watch: bool,
     #[command(flatten)]
     host: HostOptions,
     #[command(flatten)]
     reports: ReportOptions,
 }
 
+/// What a round of --watch has, that a single run has not.
+type Round<'a> = (Cancel, &'a mut Failures);
+
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    if !arguments.watch {
+        return judge_once(arguments, None);
+    }
+    let languages = arguments.host.languages.load()?;
+    watch::repeat(&|| arguments.watched(&languages), |cancel, failures| judge_once(arguments, Some((cancel, failures))))
+}
+
+fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exit> {
     if arguments.reports.wants_feedback() && arguments.solutions.submissions.is_none() {
         bail!("--feedback needs contestants; name their work with --submissions");
     }
@@ -83,7 +102,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     output::warnings(&warnings);
     output::errors(&unclear);
 
-    let resources = Resources::new(languages)?;
+    let (resources, failures) = match round {
+        Some((cancel, failures)) => (Resources { languages, cache: Cache::open()?, cancel }, Some(failures)),
+        None => (Resources::new(languages)?, None),
+    };
     let mut private = arguments.problems.paths();
     private.extend(class.iter().flat_map(Class::folders));
     private.extend(arguments.baseline.clone());
@@ -94,6 +116,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let problems = &found.problems;
     let chosen = self::chosen(problems, &selection)?;
     let entries = entries(&chosen, &named, class.as_ref(), &selection);
+    failures.iter().for_each(|failures| failures.try_first(&session, &entries));
     let mut terminal = Terminal::new(entries.iter().map(|entry| entry.solution.name.as_str()), !named.is_empty());
     let mut run = session.judge(problems, &entries, |entry, result| {
         result.rerun = found.shown(arguments.rerun(entry, class.as_ref()));
@@ -112,6 +135,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     if let Some(earlier) = &earlier {
         baseline::compare(&judge, &entries, earlier, &mut run, arguments.thresholds.resolve());
+    }
+    match failures {
+        // A cancelled round leaves the reports of the last whole one.
+        Some(_) if !run.complete => return Ok(Exit::CouldNotJudge),
+        Some(failures) => failures.update(&run),
+        None => {}
     }
 
     let is_saved = files.conclude(&run);
@@ -176,6 +205,16 @@ fn warn_of_idle_problems(problems: &[&Problem], warnings: &mut Vec<String>) -> a
 }
 
 impl Arguments {
+    fn watched(&self, languages: &Languages) -> Watched {
+        let (mut watched, programs) = (Watched::default(), self.solutions.programs());
+        self.problems.paths().iter().for_each(|path| watched.add_place(path));
+        programs.iter().for_each(|program| watched.add_program(program, languages));
+        for problem in &self.problems.find(languages).problems {
+            watched.add_problem(problem, programs.is_empty(), languages);
+        }
+        watched
+    }
+
     fn selection(&self) -> anyhow::Result<Selection> {
         let stopping = match (self.fail_fast, self.all_tests) {
             (true, _) => Stopping::AtFirstFailure,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use crate::model::{Expectation, Program, Solution};
+use crate::model::{Expectation, Program, Solution, Source};
 use crate::package;
 
 #[derive(clap::Args)]
@@ -18,6 +18,34 @@ pub struct SolutionOptions {
     /// Contestants' work, as a folder or zip of CONTESTANT/PROBLEM.ext or PROBLEM/CONTESTANT.ext
     #[arg(long, value_name = "DIR")]
     pub submissions: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct OneSolution {
+    /// A source file, an executable, or a folder that is one program
+    #[arg(short, long, value_name = "PATH", value_parser = program_at)]
+    solution: Option<Program>,
+    /// A command line as the solution, such as 'python3 a.py'
+    #[arg(short, long, value_name = "CMD", value_parser = parse_command)]
+    command: Option<Program>,
+}
+
+impl OneSolution {
+    pub fn solution(&self) -> Option<Solution> {
+        Some(match self.solution.as_ref().or(self.command.as_ref())? {
+            Program::Source(source) => package::named_solution(&source.path),
+            program => named(program.name(), program),
+        })
+    }
+}
+
+pub fn program_at(path: &str) -> std::io::Result<Program> {
+    Path::new(path).metadata().map(|_| Program::Source(Source::new(path)))
+}
+
+fn named(name: String, program: &Program) -> Solution {
+    Solution { named: true, ..Solution::new(name, program.clone(), Some(Expectation::accepted())) }
 }
 
 fn parse_command(line: &str) -> Result<Program, String> {
@@ -38,6 +66,12 @@ fn parse_command(line: &str) -> Result<Program, String> {
 }
 
 impl SolutionOptions {
+    /// Whether they exist or not.
+    pub fn programs(&self) -> Vec<Program> {
+        let paths = self.solutions.iter().chain(&self.submissions);
+        paths.map(|path| Program::Source(Source::new(path))).chain(self.commands.clone()).collect()
+    }
+
     pub fn solutions(&self) -> anyhow::Result<Vec<Solution>> {
         let mut paths = Vec::new();
         let mut solutions = Vec::new();
@@ -53,13 +87,7 @@ impl SolutionOptions {
             let Program::Command(words) = program else { continue };
             let short = shell_words::join(words.iter().map(|word| without_folder(word)));
             let name = if solutions.iter().any(|other| other.name == short) { shell_words::join(words) } else { short };
-            solutions.push(Solution {
-                name,
-                program: program.clone(),
-                expectation: Some(Expectation::accepted()),
-                contestant: None,
-                named: true,
-            });
+            solutions.push(named(name, program));
         }
         Ok(solutions)
     }

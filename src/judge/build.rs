@@ -8,13 +8,17 @@ use crate::language::{Project, ProjectError};
 use crate::model::{Limits, Problem, Program, Source};
 use crate::sandbox::Fault;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum BuildError {
     /// The program's fault, with the compiler's message.
+    #[error("it does not build:\n{0}")]
     Rejected(String),
     /// This host cannot run it.
+    #[error("{0}")]
     Unavailable(String),
+    #[error("{0}")]
     Fault(String),
+    #[error("interrupted")]
     Cancelled,
 }
 

@@ -1,5 +1,6 @@
 //! One job in, one result out: build a program, run it on a test, check what it wrote.
 
+mod answer;
 mod build;
 mod case;
 mod command;
@@ -16,6 +17,7 @@ mod referee;
 mod reuse;
 mod station;
 mod toolchain;
+mod validator;
 mod verdict;
 
 use std::collections::HashMap;
@@ -24,12 +26,14 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use answer::Answer;
 pub use build::BuildError;
 pub use case::Case;
 pub use executable::Executable;
 pub use isolation::{choose_isolation, probe};
 pub use job::{Doubt, Job, Jury, Outcome, is_near_limit};
 pub use station::Station;
+pub use validator::Validator;
 
 use crate::cache::Cache;
 use crate::language::{Languages, Tool};

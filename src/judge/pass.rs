@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::case::{open, store};
 use super::referee::{Check, Referee};
-use super::{Case, Job, Judge, verdict};
+use super::{Case, Executable, Job, Judge, verdict};
 use crate::checker::{compare, protocol};
 use crate::model::{Verdict, show_size, show_time};
 use crate::sandbox::{Command, Dialogue, Fault, Finished, Input, Party, Sandbox, Silence, Step, Stop};
@@ -41,6 +41,27 @@ pub fn input_of<'a>(case: Case, later_input: Option<&'a [u8]>) -> Result<Box<dyn
     }
 }
 
+/// Puts the test's own files in the sandbox, and gives the command that runs the solution there.
+pub fn prepare(solution: &Executable, Case { problem, test }: Case, sandbox: &Sandbox) -> Result<Command, Fault> {
+    for entry in test.files.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true)) {
+        let entry = entry.step("read the test's files")?;
+        if entry.file_type().is_file() {
+            store(sandbox, entry.relative_path(), open(entry.path())?)?;
+        }
+    }
+    let mut command = solution.command(problem.limits, sandbox.working_folder());
+    command.words.extend(test.solution_arguments.iter().map(Into::into));
+    Ok(command)
+}
+
+/// Gives the solution's stdin, which is empty if it reads a named file.
+pub fn feed(case: Case, sandbox: &Sandbox, input: impl Read) -> Result<Input, Fault> {
+    match &case.problem.judging.input_file {
+        Some(name) => store(sandbox, name, input).and_then(|()| Input::empty()),
+        None => Input::copy(input).step(&format!("read {}", case.test.input.display())),
+    }
+}
+
 /// Compares the output as it streams, or stores it for the checker and gives nothing yet.
 pub fn take_in(case: Case, checker: Option<Referee>, output: impl Read) -> Result<Option<Check>, Fault> {
     match (case.comparison(), checker) {
@@ -53,17 +74,9 @@ pub fn take_in(case: Case, checker: Option<Referee>, output: impl Read) -> Resul
 
 impl Pass {
     pub fn run(job: &Job, stage: &Stage, later_input: Option<&[u8]>) -> Result<Self, Fault> {
-        let Case { problem, test } = job.case;
-        let mut command = job.solution.command(problem.limits, stage.solution.working_folder());
-        command.words.extend(test.solution_arguments.iter().map(Into::into));
+        let mut command = prepare(job.solution, job.case, stage.solution)?;
         if job.patient {
-            command.cpu = problem.limits.time.mul_f64(PATIENCE);
-        }
-        for entry in test.files.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true)) {
-            let entry = entry.step("read the test's files")?;
-            if entry.file_type().is_file() {
-                store(stage.solution, entry.relative_path(), open(entry.path())?)?;
-            }
+            command.cpu = job.case.problem.limits.time.mul_f64(PATIENCE);
         }
         match stage.interactor {
             Some(interactor) => Self::converse(job, stage, interactor, command, later_input),
@@ -78,11 +91,7 @@ impl Pass {
             // No failure of the solution counts on a test that cannot be passed.
             case.answer()?;
         }
-        let input = input_of(case, later_input)?;
-        let stdin = match &judging.input_file {
-            Some(name) => store(sandbox, name, input).and_then(|()| Input::empty())?,
-            None => Input::copy(input).step(&format!("read {}", case.test.input.display()))?,
-        };
+        let stdin = feed(case, sandbox, input_of(case, later_input)?)?;
         let mut running = sandbox.start(command, &stdin, cancel)?;
         let (mut check, mut output) = (None, Vec::new());
         if judging.output_file.is_none() {

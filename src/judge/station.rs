@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::pass::{Stage, take_in};
 use super::referee::{Check, Referee};
-use super::{Case, Executable, Job, Judge, Jury, Outcome, verdict};
+use super::{Answer, Case, Executable, Job, Judge, Jury, Outcome, answer, verdict};
 use crate::cache::is_intact;
 use crate::model::{Limits, MIB, TestResult, Verdict};
 use crate::sandbox::{Ending, Fault, Input, Sandbox, Spec, Step};
@@ -109,19 +109,19 @@ impl<'a> Station<'a> {
         })
     }
 
+    /// Runs a trusted solution on a test, and checks only that it ends well.
+    pub fn answer(&mut self, program: &Arc<Executable>, case: Case) -> Result<Answer, Fault> {
+        self.with_retries(|station| {
+            let sandbox = seat(&mut station.solution, station.judge, program, room_for(case))?;
+            answer::of(program, case, sandbox, station.judge.cancel)
+        })
+    }
+
     fn with_retries<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         retrying(|| attempt(self).inspect_err(|_| *self = Self::new(self.judge)))
     }
 
     fn attempt(&mut self, job: &Job) -> Result<Outcome, Fault> {
-        let Case { problem, test } = job.case;
-        let placed = test.files.iter().chain(problem.judging.input_file.as_ref().and(Some(&test.input)));
-        let placed = placed
-            .flat_map(|path| WalkDir::new(path).follow_links(true))
-            .filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len()));
-        // Rounded, so that tests of about the same size can share a sandbox.
-        let scratch_bytes =
-            problem.limits.output + SOLUTION_SCRATCH + placed.sum::<u64>().next_multiple_of(SOLUTION_SCRATCH);
         if self.solution.as_ref().is_some_and(|seat| !Arc::ptr_eq(&seat.executable, job.solution)) {
             // Whatever one contestant's output did to a referee must not reach the next.
             *self = Self::new(self.judge);
@@ -129,7 +129,7 @@ impl<'a> Station<'a> {
         let judge = self.judge;
         let outcome = job.run(&Stage {
             judge,
-            solution: seat(&mut self.solution, judge, job.solution, Room { scratch_bytes, tasks: TASKS })?,
+            solution: seat(&mut self.solution, judge, job.solution, room_for(job.case))?,
             checker: referee("checker", &mut self.checker, judge, job.jury.checker.as_ref(), job.case)?,
             interactor: referee("interactor", &mut self.interactor, judge, job.jury.interactor.as_ref(), job.case)?,
         })?;
@@ -140,6 +140,18 @@ impl<'a> Station<'a> {
         }
         Ok(outcome)
     }
+}
+
+fn room_for(case: Case) -> Room {
+    let Case { problem, test } = case;
+    let placed = test.files.iter().chain(problem.judging.input_file.as_ref().and(Some(&test.input)));
+    let placed = placed
+        .flat_map(|path| WalkDir::new(path).follow_links(true))
+        .filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len()));
+    // Rounded, so that tests of about the same size can share a sandbox.
+    let scratch_bytes =
+        problem.limits.output + SOLUTION_SCRATCH + placed.sum::<u64>().next_multiple_of(SOLUTION_SCRATCH);
+    Room { scratch_bytes, tasks: TASKS }
 }
 
 fn referee<'a>(

@@ -32,6 +32,8 @@ pub struct Problem {
     /// Applies to every solution given as source.
     pub overlay: Overlay,
     pub reference: Option<Program>,
+    /// Prints an input for a seed.
+    pub generator: Option<Program>,
     /// What a run judges when the user names nothing.
     pub solutions: Vec<Solution>,
     pub self_checks: SelfChecks,
@@ -209,6 +211,11 @@ impl Problem {
 }
 
 impl Judging {
+    /// Whether a solution just turns an input into an output, with no referee leading it.
+    pub fn is_one_pass(&self) -> bool {
+        self.interactor.is_none() && self.extra_passes == 0
+    }
+
     pub fn describe(&self) -> String {
         let passes = if self.extra_passes > 0 { ", multi-pass" } else { "" };
         match &self.interactor {

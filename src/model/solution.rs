@@ -48,6 +48,16 @@ pub struct Overlay {
     pub build_memory: Option<u64>,
 }
 
+impl Program {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Builtin(name) => format!("the built-in {name}"),
+            Self::Source(source) => source.file_name(),
+            Self::Command(words) => words.join(" "),
+        }
+    }
+}
+
 impl Source {
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), ..Self::default() }

@@ -9,11 +9,15 @@ mod polygon;
 mod solutions;
 #[cfg(test)]
 mod tests;
+mod writing;
 
 use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
+pub use discover::is_made_by_a_tool;
+pub use folder::is_litter;
 pub use solutions::{named_solution, set_folder};
+pub use writing::{add_test, answer_path, write_test_file};
 
 use crate::model::{Diagnostic, Problem};
 
@@ -83,6 +87,22 @@ pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
     let paths: Vec<_> = found.problems.iter().map(|problem| real(&problem.root)).collect();
     let mut names: Vec<_> = found.problems.iter_mut().map(|problem| &mut problem.name).collect();
     tell_apart(&mut names, &paths);
+    found
+}
+
+/// As [`find`], but a lone folder with no tests in it is a problem too.
+pub fn find_even_without_tests(paths: &[PathBuf], builtins: &[&str]) -> Found {
+    let mut found = find(paths, builtins);
+    if let ([root], [], [error]) = (paths, &found.problems[..], &found.errors[..])
+        && root.is_dir()
+        && *error == Diagnostic::new(root, discover::NO_TESTS)
+    {
+        found.errors.clear();
+        match load(root, builtins) {
+            Ok(problem) => found.problems.push(Problem { location: root.clone(), ..problem }),
+            Err(error) => found.errors.push(error),
+        }
+    }
     found
 }
 

@@ -8,8 +8,16 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(tests: u64) -> Self {
-        let style = ProgressStyle::with_template("{spinner} judging [{bar:30}] {pos}/{len} tests, {elapsed}");
-        let bar = ProgressBar::new(tests).with_style(style.expect("the template is valid").progress_chars("=> "));
+        Self::styled(ProgressBar::new(tests), "{spinner} judging [{bar:30}] {pos}/{len} tests, {elapsed}")
+    }
+
+    pub fn shrinking() -> Self {
+        Self::styled(ProgressBar::no_length(), "{spinner} shrinking: {pos} inputs tried, {elapsed}")
+    }
+
+    fn styled(bar: ProgressBar, template: &str) -> Self {
+        let style = ProgressStyle::with_template(template);
+        let bar = bar.with_style(style.expect("the template is valid").progress_chars("=> "));
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }

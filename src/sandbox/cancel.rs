@@ -1,6 +1,6 @@
 //! A switch that stops every run at once.
 
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
@@ -28,6 +28,17 @@ impl Cancel {
             signal_hook::low_level::pipe::register(signal, writable.try_clone()?)?;
         }
         Ok(Self { flag, readable })
+    }
+
+    /// Set by calling the switch, which must outlive its use.
+    pub fn with_switch() -> io::Result<(Self, impl Fn() + Sync)> {
+        let flag = Arc::new(AtomicBool::new(false));
+        let (readable, writable) = UnixStream::pair()?;
+        let cancel = Self { flag: flag.clone(), readable };
+        Ok((cancel, move || {
+            flag.store(true, Ordering::SeqCst);
+            let _ = (&writable).write(&[1]);
+        }))
     }
 
     pub fn is_set(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod board;
 pub mod inference;
+mod parallel;
 mod progress;
 
 use std::sync::{Condvar, Mutex, MutexGuard, mpsc};
@@ -10,6 +11,7 @@ use std::thread;
 use crate::judge::{BuildError, Case, Doubt, Job, Judge, Station};
 use crate::plan::Entry;
 use board::{Board, Next, Task, Ticket};
+pub use parallel::in_parallel;
 pub use progress::Judged;
 use progress::Programs;
 

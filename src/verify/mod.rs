@@ -5,11 +5,9 @@ mod data;
 pub mod solutions;
 mod validators;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
-
 use crate::judge::{BuildError, Judge, Station};
 use crate::model::Problem;
+use crate::schedule;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
@@ -75,17 +73,6 @@ fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&mut Station, &T) -> R + Sync,
 ) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let mut station = Station::new(judge);
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let indices = indices.take_while(|&index| index < items.len() && !judge.cancel.is_set());
-        indices.map(|index| (index, work(&mut station, &items[index]))).collect::<Vec<_>>()
-    };
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let threads: Vec<_> = (0..workers).map(|_| scope.spawn(worker)).collect();
-        threads.into_iter().flat_map(|thread| thread.join().expect("no worker panics")).collect()
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+    let mut stations: Vec<_> = (0..workers).map(|_| Station::new(judge)).collect();
+    schedule::in_parallel(judge, &mut stations, items.len(), |station, index| work(station, &items[index]), |_| false)
 }

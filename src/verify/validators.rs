@@ -1,21 +1,11 @@
 //! Inputs pass every validator, and each invalid one is refused by some.
 
 use std::collections::HashSet;
-use std::io::Read;
-use std::sync::Arc;
 
 use super::{Finding, Findings, Standing, in_parallel};
-use crate::checker::protocol;
-use crate::judge::{Case, Executable, Judge, Station};
-use crate::knight::Puzzle;
-use crate::model::{Limits, Problem, Program, Test};
-use crate::sandbox::{Fault, Step};
+use crate::judge::Judge;
+use crate::model::{Problem, Test};
 use crate::text::counted;
-
-enum Validator {
-    Builtin(Puzzle),
-    Program(String, Arc<Executable>),
-}
 
 pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     let mut findings = Findings::on("inputs");
@@ -26,13 +16,9 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     }
     let mut validators = Vec::new();
     for program in &checks.validators {
-        match program {
-            Program::Builtin(name) => validators.extend(Puzzle::named(name).map(Validator::Builtin)),
-            Program::Source(source) => match judge.build_jurys("validator", source) {
-                Ok(executable) => validators.push(Validator::Program(source.file_name(), executable)),
-                Err(error) => findings.unbuilt(error),
-            },
-            Program::Command(_) => unreachable!("packages name no commands"),
+        match judge.build_validator(program) {
+            Ok(validator) => validators.push(validator),
+            Err(error) => findings.unbuilt(error),
         }
     }
     if validators.is_empty() {
@@ -71,32 +57,4 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
         format!("; {} tried", counted(checks.invalid_inputs.len(), "invalid input"))
     };
     findings.or_good(format!("all pass {}{invalid}", counted(validators.len(), "validator")))
-}
-
-impl Validator {
-    fn refusal(&self, station: &mut Station, problem: &Problem, test: &Test) -> Result<Option<String>, Fault> {
-        let case = Case { problem, test };
-        match self {
-            Self::Builtin(puzzle) => {
-                let mut input = Vec::new();
-                case.input()?.read_to_end(&mut input).step("read the input")?;
-                Ok(puzzle.validate(&input).err().map(|error| format!("the built-in validator: {error}")))
-            }
-            Self::Program(name, executable) => {
-                let names = [name.as_str(), name.split('.').next().unwrap_or(name), ""];
-                let own = names.iter().find_map(|name| test.validator_arguments.get(*name));
-                let arguments: Vec<_> = own.into_iter().flatten().chain(&test.solution_arguments).cloned().collect();
-                let reply = station.ask(
-                    executable,
-                    &arguments,
-                    problem.judging.jury_limits.unwrap_or(Limits::JURY),
-                    &|| case.input(),
-                )?;
-                let is_valid =
-                    reply.exit_code.is_some_and(|code| protocol::is_valid(problem.self_checks.protocol, code));
-                Ok((!is_valid)
-                    .then(|| format!("{name}: {}", reply.failure.unwrap_or("exit code 0, where 42 accepts".into()))))
-            }
-        }
-    }
 }

@@ -24,6 +24,7 @@ struct Keys {
     checker: Entry,
     tolerance: Entry,
     reference: Entry,
+    generator: Entry,
     validator: Entry,
     interactor: Entry,
     input_file: Entry,
@@ -66,6 +67,7 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
         .map_err(|why| file.fault(keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span), &why))?;
     problem.reference = file.parse(&keys.reference, builtin_or_file)?.or(problem.reference.take());
     let of_builtin = problem.reference.clone().filter(|reference| matches!(reference, Program::Builtin(_)));
+    problem.generator = file.parse(&keys.generator, builtin_or_file)?.or(of_builtin.clone());
     if let Some(validator) = file.parse(&keys.validator, builtin_or_file)?.or(of_builtin) {
         (problem.self_checks.validators, problem.self_checks.protocol) = (vec![validator], Protocol::Testlib);
     }

@@ -61,7 +61,7 @@ fn headline(test: &TestResult) -> String {
     format!("{} {}: {message}", paint(BOLD, format!("test {}", test.name)), paint::verdict(test.verdict, 0))
 }
 
-fn evidence(test: &TestResult) -> Vec<String> {
+pub fn evidence(test: &TestResult) -> Vec<String> {
     let mut lines = Vec::new();
     let Some(detail) = &test.detail else { return lines };
     lines.extend(detail.difference.iter().flat_map(diff::lines));

@@ -11,7 +11,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 pub use changes::comparison;
-pub use failure::{plain_detail, plain_evidence};
+pub use failure::{evidence, plain_detail, plain_evidence};
 
 use super::figures;
 use super::standings::{Standings, marks};

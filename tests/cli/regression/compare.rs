@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{DOUBLE, adding};
+use super::{DOUBLE, adding, read};
 use crate::workspace::{Outcome, Workspace};
 
 /// Such as "broke 2!", where the mark is for a regression.
@@ -47,10 +47,6 @@ fn a_broken_test_is_a_regression_in_every_report_even_under_another_name() {
 
     let outcome = compare(&workspace, &wrong, &right, "");
     assert_eq!((outcome.code, changes(&outcome)), (0, vec!["mended 2".into()]));
-}
-
-fn read(workspace: &Workspace, name: &str) -> String {
-    fs::read_to_string(workspace.path(name)).unwrap()
 }
 
 #[test]

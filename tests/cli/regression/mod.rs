@@ -1,14 +1,23 @@
 //! What the author of a solver does after changing it.
 
+mod bless;
 mod cache;
 mod compare;
 mod reuse;
+mod stress;
+mod watch;
+
+use std::fs;
 
 use crate::workspace::Workspace;
 
 const SUM: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
 /// Right on the first test only.
 const DOUBLE: &str = "#!/bin/sh\nread a b; echo $((a + a))\n";
+
+fn read(workspace: &Workspace, name: &str) -> String {
+    fs::read_to_string(workspace.path(name)).unwrap()
+}
 
 /// The files, beside the problem `p` of adding two numbers and its solution `sum`.
 fn adding(files: &[(&str, &str)]) -> Workspace {

@@ -1,0 +1,102 @@
+//! New tests and answers, named as a problem's others are.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::folder;
+use crate::model::{Diagnostic, Problem, Test};
+
+const EXAMPLES: usize = 50;
+
+/// Where the answer of a test that has none belongs.
+pub fn answer_path(problem: &Problem, input: &Path) -> PathBuf {
+    let relative = |path: &Path| Some(path.strip_prefix(&problem.root).ok()?.to_str()?.to_owned());
+    let by_example = |test: &Test| {
+        by_analogy(&relative(&test.input)?, &relative(test.answer.as_ref()?)?, &relative(input)?)
+            .map(|name| problem.root.join(name))
+    };
+    let alike = problem.tests.iter().filter(|test| test.input.extension() == input.extension());
+    let mut votes = BTreeMap::<_, usize>::new();
+    alike.filter_map(by_example).take(EXAMPLES).for_each(|path| *votes.entry(path).or_default() += 1);
+    let usual = || input.with_extension(if input.extension().is_some() { "ans" } else { "a" });
+    votes.into_iter().max_by_key(|(_, count)| *count).map_or_else(usual, |(path, _)| path)
+}
+
+/// Does to `other` what turns `input` into `answer`.
+fn by_analogy(input: &str, answer: &str, other: &str) -> Option<String> {
+    if let Some(ending) = answer.strip_prefix(input) {
+        return Some(format!("{other}{ending}"));
+    }
+    let [input, answer, mut other] = [input, answer, other].map(|path| {
+        path.as_bytes()
+            .chunk_by(|left, right| left.is_ascii_alphabetic() == right.is_ascii_alphabetic())
+            .collect::<Vec<_>>()
+    });
+    if input.len() != answer.len() {
+        return None;
+    }
+    // From the end, since a test's own name may hold such a word too, as `log-in.in` does.
+    let mut end = other.len();
+    for (old, new) in input.iter().zip(&answer).rev().filter(|(old, new)| old != new) {
+        end = other[..end].iter().rposition(|word| word == old)?;
+        other[end] = new;
+    }
+    String::from_utf8(other.concat()).ok()
+}
+
+/// The file appears whole or not at all. Gives an error if it exists, unless `may_replace`.
+pub fn write_test_file(path: &Path, content: &[u8], may_replace: bool) -> Result<(), Diagnostic> {
+    let write = || {
+        // Several tests may be links to one file.
+        let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = real.parent().unwrap_or(&real);
+        fs::create_dir_all(folder)?;
+        let permissions = real.metadata().map_or(Permissions::from_mode(0o666), |found| found.permissions());
+        let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
+        draft.write_all(content)?;
+        draft.as_file().sync_all()?;
+        if may_replace { draft.persist(&real) } else { draft.persist_noclobber(&real) }?;
+        io::Result::Ok(())
+    };
+    write().map_err(|error| Diagnostic::new(path, format!("cannot be written: {}", error.kind())))
+}
+
+/// Writes a test under the first free name that starts with `stem`. Gives the input's path.
+pub fn add_test(
+    problem: &Problem,
+    folder: &Path,
+    stem: &str,
+    input: &[u8],
+    answer: &[u8],
+) -> Result<PathBuf, Diagnostic> {
+    let taken: Vec<_> =
+        folder::entries(folder).iter().filter_map(|path| Some(path.file_stem()?.to_ascii_lowercase())).collect();
+    let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+    let name = names.find(|name| !taken.iter().any(|other| other == name.as_str())).expect("names never run out");
+    let path = folder.join(format!("{name}.in"));
+    let is_out = answer_path(problem, &problem.root.join("new.in")).extension().is_some_and(|ending| ending == "out");
+    // The answer first: an input without one would break the problem.
+    write_test_file(&path.with_extension(if is_out { "out" } else { "ans" }), answer, false)?;
+    write_test_file(&path, input, false).and(Ok(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_is_named_like_the_others() {
+        for (input, answer, other, expected) in [
+            ("1.in", "1.out", "more/log-in.in", "more/log-in.out"),
+            ("tests/01", "tests/01.a", "tests/12", "tests/12.a"),
+            ("in/a.txt", "out/a.txt", "in/b-2.txt", "out/b-2.txt"),
+            ("input/input3.txt", "output/output3.txt", "input/input10.txt", "output/output10.txt"),
+            ("task.in.1a", "task.out.1a", "task.in.2b", "task.out.2b"),
+        ] {
+            assert_eq!(by_analogy(input, answer, other).as_deref(), Some(expected));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Makes a failing input smaller, one step at a time, for as long as it fails in the same way.
+//!
+//! Steps are tried in a fixed order and the first that works is taken, so the result does not depend
+//! on the number of workers. Each makes the text shorter or earlier in byte order, so there is an end.
+
+mod layout;
+mod lists;
+mod simpler;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use super::bench::{Bench, Failure, Trial};
+use crate::model::{TestResult, Verdict};
+use crate::schedule::in_parallel;
+use layout::{Edit, Layout};
+
+const CANDIDATES_PER_WORKER: usize = 8;
+
+type Steps<'a> = Box<dyn Iterator<Item = Vec<Edit>> + 'a>;
+type Pass = for<'a> fn(&'a Layout<'a>) -> Steps<'a>;
+
+const PASSES: [Pass; 7] = [
+    lists::without_cases,
+    lists::without_lines,
+    lists::without_columns,
+    lists::without_anything,
+    simpler::equal_numbers,
+    simpler::single_numbers,
+    simpler::characters,
+];
+
+pub struct Shrunk {
+    pub failure: Failure,
+    /// False if time ran out, or the user interrupted.
+    pub is_finished: bool,
+}
+
+/// Time ran out, or the user interrupted.
+struct Stopped;
+
+pub fn shrink(benches: &mut [Bench], original: &Failure, deadline: Instant, advanced: &(dyn Fn() + Sync)) -> Shrunk {
+    let cast = benches[0].cast;
+    let must_stop = || Instant::now() > deadline || cast.judge.cancel.is_set();
+    // A timeout counts only if it is far over the limit, or the result would be a borderline case.
+    let patient = original.result.verdict == Verdict::Tle;
+    let mut smallest = original.clone();
+    let batch = benches.len() * CANDIDATES_PER_WORKER;
+    let ending = reduce(&original.input, !cast.validators.is_empty(), batch, |candidates| {
+        let work = |bench: &mut Bench, index: usize| {
+            if must_stop() {
+                return Err(Stopped);
+            }
+            advanced();
+            match bench.try_input(&candidates[index], patient) {
+                Ok(Trial::Failed(failure)) if !failure.is_in_doubt && is_alike(&failure.result, &original.result) => {
+                    Ok(Some(failure))
+                }
+                _ => Ok(None),
+            }
+        };
+        let mut results =
+            in_parallel(cast.judge, benches, candidates.len(), work, |result| !matches!(result, Ok(None)));
+        match results.pop().transpose()?.flatten() {
+            Some(failure) => {
+                smallest = *failure;
+                Ok(Some(results.len()))
+            }
+            None if cast.judge.cancel.is_set() => Err(Stopped),
+            None => Ok(None),
+        }
+    });
+    Shrunk { failure: smallest, is_finished: ending.is_ok() }
+}
+
+/// The message of a crash is its signal or exit code, and that of a timeout says which clock ran out.
+fn is_alike(one: &TestResult, other: &TestResult) -> bool {
+    one.verdict == other.verdict
+        && (!matches!(one.verdict, Verdict::Rte | Verdict::Tle) || one.message == other.message)
+}
+
+/// `first_failing` gives the index of the first of some inputs that still fails.
+fn reduce(
+    original: &[u8],
+    is_validated: bool,
+    batch: usize,
+    mut first_failing: impl FnMut(&[Vec<u8>]) -> Result<Option<usize>, Stopped>,
+) -> Result<(), Stopped> {
+    let style = layout::Style::of(original, is_validated);
+    let (mut text, mut rejected) = (original.to_vec(), HashSet::new());
+    loop {
+        let before = text.clone();
+        for pass in PASSES {
+            // After a step that worked, those before it would mostly fail again: they wait for the next round.
+            let mut position = 0;
+            'restart: loop {
+                let layout = Layout::of(&text, &style);
+                let mut steps = pass(&layout).enumerate().skip(position).peekable();
+                while steps.peek().is_some() {
+                    let candidates = steps.by_ref().take(batch).map(|(index, edits)| (index, layout.edited(edits)));
+                    let (positions, mut candidates): (Vec<_>, Vec<_>) = candidates
+                        .filter(|(_, new)| {
+                            (new.len(), new) < (text.len(), &text) && !rejected.contains(&blake3::hash(new))
+                        })
+                        .unzip();
+                    let found = first_failing(&candidates)?;
+                    rejected
+                        .extend(candidates[..found.unwrap_or(candidates.len())].iter().map(|new| blake3::hash(new)));
+                    if let Some(index) = found {
+                        drop(steps);
+                        (text, position) = (candidates.swap_remove(index), positions[index]);
+                        continue 'restart;
+                    }
+                }
+                break;
+            }
+        }
+        if text == before {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Which files decide a run, and in which folders new ones may appear.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::language::{Languages, with_imports};
+use crate::model::{Checker, Problem, Program};
+use crate::package::{self, Archive};
+
+#[derive(Default)]
+pub struct Watched {
+    pub(super) files: BTreeSet<PathBuf>,
+    pub(super) folders: BTreeSet<PathBuf>,
+}
+
+impl Watched {
+    /// With the sources that it imports or holds.
+    fn add_code(&mut self, path: &Path, languages: &Languages) {
+        if path.is_dir() {
+            let is_code = |file: &Path| languages.all().iter().any(|language| language.may_import(file));
+            return self.add_tree(path, &|file| is_code(file) || Archive::is_zip(file));
+        }
+        self.files.insert(path.into());
+        if let (Some(language), Ok(real)) = (languages.of_file(path).first(), path.canonicalize()) {
+            self.files.extend(with_imports(&real, language));
+            self.folders.extend(real.parent().map(PathBuf::from));
+        }
+    }
+
+    pub fn add_program(&mut self, program: &Program, languages: &Languages) {
+        match program {
+            Program::Builtin(_) => {}
+            Program::Source(source) => self.add_code(&source.path, languages),
+            Program::Command(words) => {
+                words
+                    .iter()
+                    .map(Path::new)
+                    .filter(|path| path.is_file())
+                    .for_each(|path| self.add_code(path, languages));
+            }
+        }
+    }
+
+    /// A path in which problems are looked for. Their settings count even while they are broken.
+    pub fn add_place(&mut self, path: &Path) {
+        let is_settings = |file: &Path| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            ["problem.toml", "problem.xml"].contains(&&*name) || name.ends_with(".yaml")
+        };
+        self.add_tree(path, &|file| file == path || is_settings(file));
+    }
+
+    pub fn add_problem(&mut self, problem: &Problem, with_solutions: bool, languages: &Languages) {
+        // Its files are temporary copies, and the zip itself is a place.
+        if Archive::is_zip(&problem.location) {
+            return;
+        }
+        for test in &problem.tests {
+            self.files.extend([&test.input].into_iter().chain(&test.answer).cloned());
+            test.files.iter().for_each(|folder| self.add_tree(folder, &|_| true));
+        }
+        let checker = if let Checker::Program(source) = &problem.judging.checker { Some(source) } else { None };
+        for source in checker.into_iter().chain(&problem.judging.interactor).chain(&problem.grader) {
+            self.add_code(&source.path, languages);
+        }
+        if with_solutions {
+            problem.solutions.iter().for_each(|solution| self.add_program(&solution.program, languages));
+            let beside = package::set_folder(&problem.root).map(|set| set.join("solutions").join(&problem.name));
+            self.folders.extend(beside.clone());
+            beside.iter().for_each(|folder| self.add_tree(folder, &|_| false));
+        }
+    }
+
+    fn add_tree(&mut self, root: &Path, counts: &dyn Fn(&Path) -> bool) {
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            let is_of_a_tool = || entry.file_type().is_dir() && package::is_made_by_a_tool(entry.path());
+            entry.depth() == 0 || !(package::is_litter(entry.file_name()) || is_of_a_tool())
+        };
+        for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten() {
+            if entry.file_type().is_dir() {
+                self.folders.insert(entry.into_path());
+            } else if counts(entry.path()) {
+                self.files.insert(entry.into_path());
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! `bless`: answers from a trusted solution.
+
+use std::fs;
+
+use super::{DOUBLE, SUM, adding};
+use crate::workspace::Workspace;
+
+fn answer(workspace: &Workspace, name: &str) -> Option<String> {
+    fs::read_to_string(workspace.path(name)).ok()
+}
+
+#[test]
+fn missing_answers_are_written_and_others_change_only_when_asked() {
+    let workspace = adding(&[
+        ("p/problem.toml", "reference = '../sum'"),
+        ("p/3.in", "1 2\r\n"),
+        ("p/1.out", "4\r\n"),
+        ("p/2.out", "0\n"),
+    ]);
+    assert_eq!(workspace.accolade("bless p").code, 0);
+    assert_eq!(["p/3.out", "p/2.out"].map(|name| answer(&workspace, name).unwrap()), ["3\n", "0\n"]);
+
+    let outcome = workspace.accolade("bless p --overwrite");
+    outcome.assert_says("changed p/2.out, from line 1");
+    outcome.assert_says("0 answers written, 1 changed, 2 kept");
+    assert_eq!(["p/1.out", "p/2.out"].map(|name| answer(&workspace, name).unwrap()), ["4\r\n", "42\n"]);
+    assert_eq!(workspace.run("p").code, 0);
+}
+
+#[test]
+fn a_run_that_fails_writes_nothing() {
+    let picky = "#!/bin/sh\nread a b; echo 5; [ $a = 20 ] && exit 1; [ $a = 1 ] && seq 2000; exit 0";
+    let workspace = adding(&[("picky", picky), ("p/3.in", "1 2\n")]);
+    let outcome = workspace.accolade("bless p -s picky --overwrite --output-limit 1k");
+    assert_eq!(outcome.code, 1);
+    outcome.assert_says("3: OLE");
+    let answers = ["p/1.out", "p/2.out", "p/3.out"].map(|name| answer(&workspace, name));
+    assert_eq!(answers, [Some("5\n".into()), Some("42\n".into()), None]);
+}
+
+#[test]
+fn inputs_alone_are_enough_but_a_solution_is_needed() {
+    let workspace = Workspace::new(&[("p/a.in", "1 2\n"), ("p/b.in", "3 4\n"), ("sum", SUM), ("double", DOUBLE)]);
+    let outcome = workspace.accolade("bless p");
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says("has no reference");
+    workspace.accolade("bless p -s double --test b");
+    workspace.accolade("bless p -c 'sh ./sum'");
+    assert_eq!(["p/a.ans", "p/b.ans"].map(|name| answer(&workspace, name).unwrap()), ["3\n", "6\n"]);
+}
+
+#[test]
+fn named_files_take_the_place_of_the_streams() {
+    let solution = "#!/bin/sh\nread a b < sum.in; echo noise; echo $((a + b)) > sum.out";
+    let settings = "input_file = 'sum.in'\noutput_file = 'sum.out'";
+    let workspace = adding(&[("p/problem.toml", settings), ("p/3.in", "1 2\n"), ("sum", solution)]);
+    workspace.accolade("bless p -s sum");
+    assert_eq!(answer(&workspace, "p/3.out").unwrap(), "3\n");
+}
