@@ -96,3 +96,20 @@ fn knight_problems_have_their_validator_and_reference_built_in() {
     outcome.assert_says("2 is refused by the built-in validator: line 2");
     outcome.assert_says("reference/knights-journey is WA (test 1: line 2");
 }
+
+#[test]
+fn a_packages_own_programs_cannot_read_other_tests() {
+    let workspace = package("validation: custom", &[("submissions/accepted/a.sh", SUM)]);
+    let peek = format!("cat '{}' >/dev/null", workspace.path("p/data/secret/2.ans").display());
+    let compare = "read got; read want < $2; [ \"$got\" = $want ] && exit 42; exit 43";
+    for (spy, ending) in
+        [("input_validators/v.sh", "exit 42"), ("output_validators/v/build", ":"), ("output_validators/v/run", compare)]
+    {
+        workspace.write("p/input_validators/v.sh", "exit 42");
+        workspace.write("p/output_validators/v/build", ":");
+        workspace.write("p/output_validators/v/run", compare);
+        workspace.write(&format!("p/{spy}"), format!("{peek} || exit 1; {ending}"));
+        assert_eq!(workspace.accolade("verify p --sandbox off").code, 0, "{spy}");
+        assert_ne!(workspace.accolade("verify p").code, 0, "{spy}");
+    }
+}
