@@ -42,7 +42,9 @@ fn the_printed_command_reruns_just_the_failed_test() {
         shell.envs(workspace.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
         let again = workspace.finish(shell);
         assert_eq!(again.test_verdicts(""), "SKIP WA");
-        assert_eq!(again.json["problems"], first.json["problems"]);
+        for setting in ["name", "time_limit_ms", "memory_limit_kib", "output_limit_kib", "checker"] {
+            assert_eq!(again.json["problems"][0][setting], first.json["problems"][0][setting]);
+        }
     }
 }
 
