@@ -68,7 +68,7 @@ pub fn shrink(benches: &mut [Bench], original: &Failure, deadline: Instant, adva
                 smallest = *failure;
                 Ok(Some(results.len()))
             }
-            None if cast.judge.cancel.is_set() => Err(Stopped),
+            None if must_stop() => Err(Stopped),
             None => Ok(None),
         }
     });

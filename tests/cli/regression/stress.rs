@@ -41,6 +41,15 @@ fn without_a_validator_the_original_is_kept_too() {
 }
 
 #[test]
+fn shrinking_that_runs_out_of_time_says_so_and_gives_what_it_has() {
+    let workspace = listing();
+    let outcome =
+        workspace.accolade("stress . -s wrong --against right --generator gen --shrink-time 1ms --save found");
+    outcome.assert_says("cut short");
+    assert_eq!((outcome.code, workspace.run("found -s wrong --test stress-3").verdicts()), (1, "WA".into()));
+}
+
+#[test]
 fn a_knight_problem_needs_nothing_else() {
     if !has(&["cc"]) {
         return;
