@@ -17,6 +17,8 @@ pub struct Usage {
     /// The last reading of every process seen. A parent that ignores `SIGCHLD` makes its
     /// children's time vanish from all other accounts.
     cpu_by_process: HashMap<Pid, Duration>,
+    /// How long each thread seen has been ready to run but without a core. It may have ended since.
+    waits_by_thread: HashMap<Pid, Duration>,
     last_sum: u64,
     uses_shared_memory: bool,
 }
@@ -53,6 +55,17 @@ impl Usage {
         self.peak_tasks = self.peak_tasks.max(tasks);
         self.sample_memory(&processes, faults);
         live_cpu
+    }
+
+    /// Gives the total so far. A sum, since one thread that waits for a core may hold up the others.
+    pub fn sample_waits_for_a_core(&mut self, members: &[Pid]) -> Duration {
+        for pid in members {
+            self.waits_by_thread.extend(ids_in(&format!("/proc/{pid}/task")).filter_map(|thread| {
+                let stat = read_text(&format!("/proc/{pid}/task/{thread}/schedstat"))?;
+                Some((thread, Duration::from_nanos(stat.split(' ').nth(1)?.parse().ok()?)))
+            }));
+        }
+        self.waits_by_thread.values().sum()
     }
 
     fn sample_memory(&mut self, processes: &[Process], faults: u64) {
@@ -149,15 +162,4 @@ fn children_cpu_and_faults(pid: Pid) -> Option<(Duration, u64)> {
     let ticks = number(16)? + number(17)?;
     let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
     Some((cpu, number(10)? + number(11)?))
-}
-
-/// The longest that any thread has been ready to run but without a core.
-pub fn longest_wait_for_a_core(members: &[Pid]) -> Duration {
-    let waits = members.iter().flat_map(|pid| {
-        ids_in(&format!("/proc/{pid}/task")).filter_map(move |thread| {
-            let stat = read_text(&format!("/proc/{pid}/task/{thread}/schedstat"))?;
-            stat.split(' ').nth(1)?.parse().ok()
-        })
-    });
-    Duration::from_nanos(waits.max().unwrap_or(0))
 }

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::Helper;
 use super::family::Family;
 use super::spawn::spawn;
-use super::usage::{Usage, longest_wait_for_a_core};
+use super::usage::Usage;
 use crate::model::{Isolation, MIB, show_size};
 use crate::sandbox::protocol::{self, Request};
 use crate::sandbox::scratch::MOST_ENTRIES;
@@ -149,6 +149,7 @@ impl Watch<'_> {
         }
         let cpu = self.family.reaped_cpu + self.usage.sample(&self.members);
         let late = self.started.elapsed().saturating_sub(self.command.wall);
+        let is_overdue = (is_slow_poll || !late.is_zero()) && late > self.usage.sample_waits_for_a_core(&self.members);
         let setup = &self.helper.setup;
         if self.usage.peak_memory > self.command.memory {
             Some(Stop::Memory)
@@ -156,7 +157,7 @@ impl Watch<'_> {
             Some(Stop::Cpu)
         } else if self.usage.peak_tasks > setup.tasks {
             Some(Stop::Tasks)
-        } else if !late.is_zero() && late > longest_wait_for_a_core(&self.members) {
+        } else if is_overdue {
             Some(Stop::Wall)
         } else if is_slow_poll && setup.isolation != Isolation::Namespaces && self.scratch_overflows() {
             Some(Stop::Scratch)

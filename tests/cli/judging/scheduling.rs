@@ -28,3 +28,19 @@ fn the_first_failure_in_test_order_decides_whichever_ends_first() {
     assert_eq!((outcome.verdicts(), outcome.test_verdicts("sh")), ("WA WA".into(), "WA RTE".into()));
     assert_eq!(outcome.json["results"][0]["solution"], "sh");
 }
+
+#[test]
+fn time_that_an_ended_thread_waited_for_a_core_is_not_wall_time() {
+    let source = "#include <pthread.h>\n#include <time.h>\n#include <unistd.h>
+        void *work(void *none) { while (clock() < CLOCKS_PER_SEC / 5); return none; }
+        int main(void) { pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0); usleep(50000); }";
+    let workspace = Workspace::new(&[("a.c", source)]);
+    (0..16).for_each(|test| ["in", "ans"].iter().for_each(|ending| workspace.write(&format!("{test}.{ending}"), "")));
+    // The harness and its programs inherit this thread's one core, on which they need twice the wall limit.
+    let mut one_core = rustix::thread::CpuSet::new();
+    one_core.set(rustix::thread::sched_getcpu());
+    rustix::thread::sched_setaffinity(None, &one_core).unwrap();
+    let outcome = workspace.run("-s a.c -t 300ms -m 32 -j 16");
+    assert_eq!(outcome.verdicts(), "AC");
+    assert!(outcome.result("a.c")["tests"].as_array().unwrap().iter().all(|test| test["rerun_alone"].is_null()));
+}
