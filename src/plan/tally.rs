@@ -157,12 +157,14 @@ impl Counter<'_> {
 
 fn verdict_of(group: &Group, verdicts: &[Verdict]) -> Verdict {
     let failure = match group.verdict {
-        _ if group.accepts_if_any_does && verdicts.contains(&Verdict::Ac) => None,
-        VerdictRule::AlwaysAccept => None,
+        _ if group.accepts_if_any_does && verdicts.contains(&Verdict::Ac) => return Verdict::Ac,
+        VerdictRule::AlwaysAccept => return Verdict::Ac,
         VerdictRule::FirstFailure => verdicts.iter().find(|verdict| verdict.is_failure()),
         VerdictRule::WorstFailure => SEVERITY.iter().find(|verdict| verdicts.contains(verdict)),
     };
-    failure.copied().unwrap_or(Verdict::Ac)
+    // With a part that was not run, a group has not passed.
+    let otherwise = if verdicts.contains(&Verdict::Skip) { Verdict::Skip } else { Verdict::Ac };
+    failure.copied().unwrap_or(otherwise)
 }
 
 fn aggregate(aggregation: Aggregation, scores: impl ExactSizeIterator<Item = f64>) -> f64 {
