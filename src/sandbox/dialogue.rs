@@ -86,9 +86,9 @@ impl Dialogue {
                     }
                 }
                 (None, None) if was_quiet && interactor.is_asleep() && solution.is_asleep() => {
-                    // Either may close its output and then wait for a last word.
+                    // An interactor may close its output and wait for the reply. The solution's end of
+                    // file counts only once it has exited, as in problemtools and BAPCtools.
                     solution.close_after(interactor);
-                    interactor.close_after(solution);
                     slept += TICK;
                     if slept > patience {
                         let is_ignored = interactor.has_unread() && !solution.has_unread();

@@ -69,14 +69,12 @@ fn a_crash_is_never_taken_for_a_missing_guess() {
 }
 
 #[test]
-fn either_side_may_close_its_output_and_wait() {
+fn only_the_interactor_may_close_its_output_and_wait() {
     let workspace = guessing(1, "cat");
     workspace.write("p/i.sh", "echo 4; exec >&-; read reply; [ $reply = 4 ]");
     workspace.write("late.sh", "all=$(cat); echo $all");
     assert_eq!(workspace.run("p -s late.sh").verdicts(), "AC");
-    workspace.write("p/i.sh", "all=$(cat); echo thanks; [ $all = 4 ]");
-    workspace.write("early.sh", "echo 4; exec >&-; read thanks");
-    assert_eq!(workspace.run("p -s early.sh").verdicts(), "AC");
+    assert_eq!(judged("exec >&-; read -t 60 reply").verdicts(), "TLE");
 }
 
 #[test]
