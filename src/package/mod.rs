@@ -109,10 +109,10 @@ pub fn find_even_without_tests(paths: &[PathBuf], builtins: &[&str]) -> Found {
 fn load(root: &Path, builtins: &[&str]) -> Result<Problem, Diagnostic> {
     let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
     let mut problem = Problem { name, root: root.into(), ..Problem::default() };
-    if let Some(path) = folder::child(root, polygon::SETTINGS_FILE).filter(|_| !kattis::is_package(root)) {
-        polygon::read(&path, &mut problem)?;
-    } else if kattis::is_package(root) {
+    if kattis::is_package(root) {
         kattis::read(&mut problem)?;
+    } else if let Some(path) = folder::child(root, polygon::SETTINGS_FILE) {
+        polygon::read(&path, &mut problem)?;
     } else {
         plain::read(&mut problem)?;
     }
