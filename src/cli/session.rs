@@ -10,7 +10,7 @@ use crate::model::{Problem, ProblemSummary, Run, SCHEMA, SolutionResult, Verdict
 use crate::plan::{Entry, Selection, Stopping};
 use crate::report::Progress;
 use crate::report::terminal::paint::{DIM, paint};
-use crate::schedule::{self, Judged, inference};
+use crate::schedule::{self, Judged, Observer, inference};
 
 pub struct Session<'a> {
     judge: &'a Judge<'a>,
@@ -79,9 +79,8 @@ impl<'a> Session<'a> {
     pub fn quietly(&self, entries: &[Entry]) -> Vec<Judged> {
         let mut results = Vec::new();
         let progress = progress(entries);
-        schedule::run(self.judge, entries, self.workers, &|_| None, &|tests| progress.advance(tests), |_, judged| {
-            results.push(judged)
-        });
+        let observer = Observer { settled: &|_| None, advanced: &|tests| progress.advance(tests) };
+        schedule::run(self.judge, entries, self.workers, observer, |_, judged| results.push(judged));
         results
     }
 
@@ -104,8 +103,7 @@ impl<'a> Session<'a> {
             self.judge,
             entries,
             self.workers,
-            &settled,
-            &|tests| progress.advance(tests),
+            Observer { settled: &settled, advanced: &|tests| progress.advance(tests) },
             |index, judged| {
                 let Judged { mut result, deviation } = judged;
                 if result.verdict == Verdict::Ac {

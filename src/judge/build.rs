@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::command::Invocation;
 use super::recipe::Recipe;
 use super::{Executable, Judge};
 use crate::language::{Project, ProjectError};
 use crate::model::{Limits, Problem, Program, Source};
 use crate::sandbox::Fault;
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 pub enum BuildError {
     /// The program's fault, with the compiler's message.
     #[error("it does not build:\n{0}")]
@@ -31,61 +34,81 @@ impl From<Fault> for BuildError {
     }
 }
 
-impl Judge<'_> {
-    pub fn build(&self, program: &Program) -> Result<Arc<Executable>, BuildError> {
-        let build = || match program {
-            Program::Builtin(name) => self.builtin(name),
-            Program::Command(words) => self.command_line(words),
-            Program::Source(source) => self.build_source(source),
-        };
-        self.builds.get(program.clone(), || build().map(Arc::new))
-    }
-
-    /// A solution, with what the problem adds to it.
-    pub fn build_solution(&self, program: &Program, problem: &Problem) -> Result<Arc<Executable>, BuildError> {
-        match program {
-            Program::Source(source) => {
-                self.build(&Program::Source(Source { overlay: Box::new(problem.overlay.clone()), ..source.clone() }))
+impl BuildError {
+    /// Whatever goes wrong with a checker or the like is the package's fault, or the host's.
+    pub fn of_jurys(self, role: &str, source: &Source) -> Self {
+        match self {
+            Self::Rejected(why) | Self::Unavailable(why) | Self::Fault(why) => {
+                Self::Fault(format!("cannot build the {role} {}:\n{why}", source.file_name()))
             }
-            other => self.build(other),
+            Self::Cancelled => Self::Cancelled,
         }
     }
+}
 
-    /// A checker or the like. Whatever goes wrong is the package's fault, or the host's.
-    pub fn build_jurys(&self, role: &str, source: &Source) -> Result<Arc<Executable>, BuildError> {
-        self.build(&Program::Source(source.clone())).map_err(|error| match error {
-            BuildError::Rejected(why) | BuildError::Unavailable(why) | BuildError::Fault(why) => {
-                BuildError::Fault(format!("cannot build the {role} {}:\n{why}", source.file_name()))
-            }
-            BuildError::Cancelled => BuildError::Cancelled,
-        })
+/// A program whose files have been found. It takes no toolchain to get this far.
+pub(super) enum Draft<'a> {
+    Builtin(String),
+    Project(Project<'a>, Limits),
+    Invocation(Invocation),
+}
+
+impl Judge<'_> {
+    pub fn build(&self, program: &Program) -> Result<Arc<Executable>, BuildError> {
+        self.builds.get(program.clone(), || self.finish(self.draft(program)?))
     }
 
-    fn build_source(&self, source: &Source) -> Result<Executable, BuildError> {
+    pub fn build_solution(&self, program: &Program, problem: &Problem) -> Result<Arc<Executable>, BuildError> {
+        self.build(&problem.overlaid(program))
+    }
+
+    pub fn build_jurys(&self, role: &str, source: &Source) -> Result<Arc<Executable>, BuildError> {
+        self.build(&Program::Source(source.clone())).map_err(|error| error.of_jurys(role, source))
+    }
+
+    pub(super) fn draft(&self, program: &Program) -> Result<Draft<'_>, BuildError> {
+        let source = match program {
+            Program::Builtin(name) => return Ok(Draft::Builtin(name.clone())),
+            Program::Command(words) => return self.command_line(words).map(Draft::Invocation),
+            Program::Source(source) => source,
+        };
         if source.path.canonicalize().is_ok_and(|real| !source.may_use(&real)) {
             return Err(BuildError::Unavailable("it is a link to a file outside the submission".into()));
         }
-        let project = match Project::read(source, self.languages, &|path| self.hidden.contains(path)) {
-            Ok(project) => project,
-            Err(ProjectError::UnknownLanguage) if source.path.is_file() => return self.executable(source),
-            Err(ProjectError::Forbidden(rule)) => return Err(BuildError::Rejected(rule)),
-            Err(error) => return Err(BuildError::Unavailable(error.to_string())),
-        };
         let limits = Limits {
             time: source.overlay.build_time.unwrap_or(Limits::JURY.time),
             memory: source.overlay.build_memory.unwrap_or(Limits::JURY.memory),
             ..Limits::JURY
         };
+        match Project::read(source, self.languages, &|path| self.hidden.contains(path)) {
+            Ok(project) => Ok(Draft::Project(project, limits)),
+            Err(ProjectError::UnknownLanguage) if source.path.is_file() => {
+                self.executable(source).map(Draft::Invocation)
+            }
+            Err(ProjectError::Forbidden(rule)) => Err(BuildError::Rejected(rule)),
+            Err(error) => Err(BuildError::Unavailable(error.to_string())),
+        }
+    }
+
+    pub(super) fn finish(&self, draft: Draft) -> Result<Arc<Executable>, BuildError> {
+        Ok(Arc::new(match draft {
+            Draft::Builtin(name) => self.builtin(&name)?,
+            Draft::Project(project, limits) => self.build_project(&project, limits)?,
+            Draft::Invocation(invocation) => self.invoke(invocation)?,
+        }))
+    }
+
+    fn build_project(&self, project: &Project, limits: Limits) -> Result<Executable, BuildError> {
         let mut reason = None;
         for &language in &project.languages {
             let recipes: Vec<_> = (0..language.build.len().max(1)).map(|index| self.recipe(language, index)).collect();
             for recipe in recipes.iter().flatten().filter(|recipe| self.check_runtime(recipe).is_ok()) {
-                if let Some(folder) = self.cache.build(&self.key(&project, recipe)) {
-                    return Ok(self.runner(&project, recipe, folder));
+                if let Some(folder) = self.cache.build(&self.key(project, recipe)) {
+                    return Ok(self.runner(project, recipe, folder));
                 }
             }
             for recipe in recipes {
-                match recipe.and_then(|recipe| self.build_with(&project, &recipe, limits)) {
+                match recipe.and_then(|recipe| self.build_with(project, &recipe, limits)) {
                     Err(BuildError::Unavailable(why)) => drop(reason.get_or_insert(why)),
                     result => return result,
                 }

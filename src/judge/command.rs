@@ -8,51 +8,53 @@ use super::{BuildError, Executable, Judge};
 use crate::language::{Shebang, is_elf, is_native, libraries, with_imports};
 use crate::model::{Isolation, Source};
 
+#[derive(Default)]
+pub(super) struct Invocation {
+    /// An interpreter or the like, to go before the words.
+    pub tool: Option<String>,
+    /// A word that names a file is also among `files`.
+    pub words: Vec<OsString>,
+    pub files: Vec<PathBuf>,
+    /// Folders whose names it may list.
+    pub listed: Vec<PathBuf>,
+    pub library_path: Vec<PathBuf>,
+}
+
 impl Judge<'_> {
     pub(super) fn builtin(&self, name: &str) -> Result<Executable, BuildError> {
         let lost = |error| BuildError::Fault(format!("cannot find accolade's own program: {error}"));
-        let mut executable = self.executable(&Source::new(std::env::current_exe().map_err(lost)?))?;
-        executable.words.extend(["solve".into(), name.into()]);
-        executable.toolchain = Some("built in".into());
-        Ok(executable)
+        let mut invocation = self.executable(&Source::new(std::env::current_exe().map_err(lost)?))?;
+        invocation.words.extend(["solve".into(), name.into()]);
+        Ok(Executable { toolchain: Some("built in".into()), ..self.invoke(invocation)? })
     }
 
-    pub(super) fn executable(&self, source: &Source) -> Result<Executable, BuildError> {
+    pub(super) fn executable(&self, source: &Source) -> Result<Invocation, BuildError> {
         let path = &source.path;
-        let mut executable = Executable::default();
-        let mut tool_files = 0;
+        let mut invocation = Invocation::default();
         if is_elf(path) {
             if path.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 == 0) {
                 return Err(BuildError::Unavailable("the file is not executable; `chmod +x` makes it so".into()));
             }
-            if !is_native(path) && self.isolation != Isolation::Off {
-                let reason = format!("the sandbox runs only 64-bit programs for {}", std::env::consts::ARCH);
-                return Err(BuildError::Unavailable(reason));
-            }
-            let word = self.expose(path, &mut executable);
-            use_libraries(word.as_ref(), &mut executable);
-            executable.words.push(word);
+            self.add_path(path, &mut invocation);
+            invocation.add_libraries();
         } else if let Some(shebang) = Shebang::of(path) {
             // By name only: finding a tool may run it, and a script must not choose which file that is.
-            executable = self.tool_command(shebang.name())?;
-            tool_files = executable.files.len();
-            executable.words.extend(shebang.0[1..].iter().map(Into::into));
-            let word = self.expose(path, &mut executable);
-            executable.words.push(word);
+            invocation.tool = Some(shebang.name().into());
+            invocation.words.extend(shebang.0[1..].iter().map(Into::into));
+            self.add_path(path, &mut invocation);
         } else {
             let reason = "neither a Linux executable, a script with a `#!` line, nor source with a known ending";
             return Err(BuildError::Unavailable(reason.into()));
         }
-        let own_files = executable.files.split_off(tool_files).into_iter();
-        executable.files.extend(own_files.filter(|file| file.canonicalize().is_ok_and(|real| source.may_use(&real))));
-        Ok(executable)
+        invocation.files.retain(|file| file.canonicalize().is_ok_and(|real| source.may_use(&real)));
+        Ok(invocation)
     }
 
-    pub(super) fn command_line(&self, words: &[String]) -> Result<Executable, BuildError> {
+    pub(super) fn command_line(&self, words: &[String]) -> Result<Invocation, BuildError> {
         let (first, arguments) = words.split_first().expect("a command line has a word");
-        let is_known_tool = self.languages.of_tool(first.rsplit('/').next().unwrap_or(first)).is_some();
-        let mut executable = if !first.contains('/') || is_known_tool {
-            self.tool_command(first)?
+        let is_known_tool = self.languages.of_tool(first).is_some();
+        let mut invocation = if !first.contains('/') || is_known_tool {
+            Invocation { tool: Some(first.clone()), ..Invocation::default() }
         } else if Path::new(first).is_file() {
             self.executable(&Source::new(first))?
         } else {
@@ -62,47 +64,58 @@ impl Judge<'_> {
             // In `tr a b` the `a` is no path, even if a file has that name.
             let path = Path::new(word);
             let is_path = if word.contains(['/', '.']) { path.exists() } else { is_known_tool && path.is_file() };
-            let word = if is_path { self.expose(path, &mut executable) } else { word.into() };
-            executable.words.push(word);
+            if is_path {
+                self.add_path(path, &mut invocation);
+            } else {
+                invocation.words.push(word.into());
+            }
         }
-        Ok(executable)
+        Ok(invocation)
     }
 
-    fn tool_command(&self, name: &str) -> Result<Executable, BuildError> {
-        let tool = self.tool(name)?;
-        let mut executable = Executable::default();
-        executable.words.push(tool.program.clone().into());
-        executable.use_tool(&tool);
-        if let Some(language) = self.languages.of_tool(name.rsplit('/').next().unwrap_or(name)) {
-            executable.use_language(language);
-            executable.toolchain = Some(self.describe(language, &tool));
-        }
-        Ok(executable)
-    }
-
-    /// Gives the absolute path, since the program runs in its scratch folder.
-    fn expose(&self, path: &Path, executable: &mut Executable) -> OsString {
+    /// As an absolute path, since the program runs in its scratch folder.
+    fn add_path(&self, path: &Path, invocation: &mut Invocation) {
         let path = std::path::absolute(path).unwrap_or(path.into());
         let by_shebang = || self.languages.of_tool(Shebang::of(&path)?.name());
         let language = self.languages.of_file(&path).first().copied().or_else(by_shebang);
         let real = path.canonicalize().unwrap_or(path.clone());
         if let Some(language) = language.filter(|_| real.is_file()) {
             let files = with_imports(&real, language);
-            executable.listed.extend(files.iter().filter_map(|file| file.parent()).map(PathBuf::from));
-            executable.files.extend(files);
+            invocation.listed.extend(files.iter().filter_map(|file| file.parent()).map(PathBuf::from));
+            invocation.files.extend(files);
         }
-        executable.files.push(path.clone());
-        path.into()
+        invocation.files.push(path.clone());
+        invocation.words.push(path.into());
+    }
+
+    pub(super) fn invoke(&self, invocation: Invocation) -> Result<Executable, BuildError> {
+        let Invocation { tool, words, files, listed, library_path } = invocation;
+        let mut executable = Executable { words, files, listed, ..Executable::default() };
+        if let Some(name) = tool {
+            let tool = self.tool(&name)?;
+            executable.words.insert(0, tool.program.clone().into());
+            executable.use_tool(&tool);
+            if let Some(language) = self.languages.of_tool(&name) {
+                executable.use_language(language);
+                executable.toolchain = Some(self.describe(language, &tool));
+            }
+        } else if self.isolation != Isolation::Off && !is_native(executable.words[0].as_ref()) {
+            let reason = format!("the sandbox runs only 64-bit programs for {}", std::env::consts::ARCH);
+            return Err(BuildError::Unavailable(reason));
+        }
+        if let Some(path) = std::env::join_paths(library_path).ok().filter(|path| !path.is_empty()) {
+            executable.environment.insert("LD_LIBRARY_PATH".into(), path);
+        }
+        Ok(executable)
     }
 }
 
-fn use_libraries(program: &Path, executable: &mut Executable) {
-    let users_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let users_folders: Vec<_> = std::env::split_paths(&users_path).flat_map(std::path::absolute).collect();
-    let found = libraries(program, &users_folders);
-    let needed = users_folders.iter().filter(|folder| found.iter().any(|library| library.starts_with(folder)));
-    if let Some(path) = std::env::join_paths(needed).ok().filter(|path| !path.is_empty()) {
-        executable.environment.insert("LD_LIBRARY_PATH".into(), path);
+impl Invocation {
+    fn add_libraries(&mut self) {
+        let users_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+        self.library_path = std::env::split_paths(&users_path).flat_map(std::path::absolute).collect();
+        let found = libraries(self.words[0].as_ref(), &self.library_path);
+        self.library_path.retain(|folder| found.iter().any(|library| library.starts_with(folder)));
+        self.files.extend(found);
     }
-    executable.files.extend(found);
 }

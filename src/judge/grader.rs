@@ -1,19 +1,20 @@
 //! A package's own grader: a line `VERDICT score` in for each item of a group, and one such line out.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
-use super::{Jury, Station};
+use super::{Executable, Station};
 use crate::model::{Limits, Verdict};
 use crate::text;
 
 impl Station<'_> {
     pub fn grade(
         &mut self,
-        jury: &Jury,
+        grader: Option<&Arc<Executable>>,
         arguments: &[String],
         grades: &[(Verdict, f64)],
     ) -> Result<(Verdict, f64), String> {
-        let grader = jury.grader.as_ref().ok_or("the package has no grader")?;
+        let grader = grader.ok_or("the package has no grader")?;
         // Graders know only the verdicts of the Kattis format.
         let known = |verdict| match verdict {
             Verdict::Mle => Verdict::Rte,

@@ -8,9 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::pass::{Pass, Stage};
 use super::{BuildError, Case, Executable, Judge, verdict};
 use crate::checker::Deviation;
-use crate::model::{Award, Checker, Problem, TestResult, Verdict};
+use crate::model::{Award, Problem, Test, TestResult, Verdict};
 use crate::sandbox::{Fault, Finished, Stop};
 
+/// Reruns hold up a whole host. After this many that changed nothing, a solution's tests get extra
+/// time instead, and only those that end within it are run again.
+pub const RERUNS_BEFORE_PATIENCE: usize = 3;
 const NEAR_LIMIT: f64 = 0.8;
 
 pub struct Job<'a> {
@@ -48,18 +51,34 @@ pub enum Doubt {
     Always,
 }
 
+impl Doubt {
+    /// Load must not decide a verdict, so such a test runs again with the host to itself.
+    pub fn calls_for_rerun(self, was_crowded: bool) -> bool {
+        self == Self::Always || (self == Self::IfCrowded && was_crowded)
+    }
+}
+
 impl From<TestResult> for Outcome {
     fn from(result: TestResult) -> Self {
         Self { result, doubt: Doubt::None, award: None, feedback: String::new(), deviation: Deviation::default() }
     }
 }
 
+impl Outcome {
+    pub fn judge_error(test: &Test, why: impl ToString) -> Self {
+        TestResult::unmeasured(&test.name, Verdict::Je, Some(why.to_string())).into()
+    }
+
+    pub fn is_confirmed_timeout(&self) -> bool {
+        self.result.rerun_alone && self.result.verdict == Verdict::Tle
+    }
+}
+
 impl Judge<'_> {
     pub fn build_jury(&self, problem: &Problem) -> Result<Jury, BuildError> {
         let build = |role, source: Option<_>| source.map(|source| self.build_jurys(role, source)).transpose();
-        let checker = if let Checker::Program(source) = &problem.judging.checker { Some(source) } else { None };
         Ok(Jury {
-            checker: build("checker", checker)?,
+            checker: build("checker", problem.judging.checker.program())?,
             interactor: build("interactor", problem.judging.interactor.as_ref())?,
             grader: build("grader", problem.grader.as_ref())?,
         })

@@ -31,7 +31,7 @@ pub use build::BuildError;
 pub use case::Case;
 pub use executable::Executable;
 pub use isolation::{choose_isolation, probe};
-pub use job::{Doubt, Job, Jury, Outcome, is_near_limit};
+pub use job::{Doubt, Job, Jury, Outcome, RERUNS_BEFORE_PATIENCE, is_near_limit};
 pub use station::Station;
 pub use validator::Validator;
 
@@ -109,8 +109,7 @@ impl<'a> Judge<'a> {
     }
 
     fn tool(&self, name: &str) -> Result<Tool, BuildError> {
-        let file_name = name.rsplit('/').next().unwrap_or(name);
-        let find = || Tool::find(name, self.languages.of_tool(file_name));
+        let find = || Tool::find(name, self.languages.of_tool(name));
         self.tools.get(name.into(), find).map_err(BuildError::Unavailable)
     }
 }

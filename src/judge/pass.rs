@@ -10,7 +10,7 @@ use super::referee::{Check, Referee};
 use super::{Case, Executable, Job, Judge, verdict};
 use crate::checker::{compare, protocol};
 use crate::model::{Verdict, show_size, show_time};
-use crate::sandbox::{Command, Dialogue, Fault, Finished, Input, Party, Sandbox, Silence, Step, Stop};
+use crate::sandbox::{Cancel, Command, Dialogue, Fault, Finished, Input, Party, Sandbox, Silence, Step, Stop};
 
 /// How much of an output is kept, to explain it.
 const OUTPUT_KEPT: usize = 1 << 20;
@@ -19,6 +19,7 @@ const PATIENCE: f64 = 1.5;
 /// Where a job takes place.
 pub struct Stage<'a> {
     pub judge: &'a Judge<'a>,
+    pub cancel: &'a Cancel,
     pub solution: &'a Sandbox,
     pub checker: Option<Referee<'a>>,
     pub interactor: Option<Referee<'a>>,
@@ -85,7 +86,7 @@ impl Pass {
     }
 
     fn filter(job: &Job, stage: &Stage, command: Command, later_input: Option<&[u8]>) -> Result<Self, Fault> {
-        let (case, sandbox, cancel) = (job.case, stage.solution, stage.judge.cancel);
+        let (case, sandbox, cancel) = (job.case, stage.solution, stage.cancel);
         let (judging, limits) = (&case.problem.judging, case.problem.limits);
         if case.test.answer.is_none() {
             // No failure of the solution counts on a test that cannot be passed.
@@ -122,7 +123,7 @@ impl Pass {
         mut command: Command,
         later_input: Option<&[u8]>,
     ) -> Result<Self, Fault> {
-        let (case, cancel) = (job.case, stage.judge.cancel);
+        let (case, cancel) = (job.case, stage.cancel);
         let limits = case.problem.limits;
         let mut their_command = interactor.brief(input_of(case, later_input)?)?;
         // Waiting for the other costs neither of them, so only time when both sleep is limited closely.

@@ -9,8 +9,8 @@ use super::pass::{Stage, take_in};
 use super::referee::{Check, Referee};
 use super::{Answer, Case, Executable, Job, Judge, Jury, Outcome, answer, verdict};
 use crate::cache::is_intact;
-use crate::model::{Limits, MIB, TestResult, Verdict};
-use crate::sandbox::{Ending, Fault, Input, Sandbox, Spec, Step};
+use crate::model::{Limits, MIB};
+use crate::sandbox::{Cancel, Ending, Fault, Input, Sandbox, Spec, Step};
 use crate::text;
 
 const TRIES: usize = 3;
@@ -28,6 +28,7 @@ pub(super) struct Room {
 
 pub struct Station<'a> {
     judge: &'a Judge<'a>,
+    cancel: &'a Cancel,
     solution: Option<Seat>,
     checker: Option<Seat>,
     interactor: Option<Seat>,
@@ -50,7 +51,12 @@ pub struct Reply {
 
 impl<'a> Station<'a> {
     pub fn new(judge: &'a Judge<'a>) -> Self {
-        Self { judge, solution: None, checker: None, interactor: None }
+        Self::with_cancel(judge, judge.cancel)
+    }
+
+    /// One that can be stopped apart from the judge's other work.
+    pub fn with_cancel(judge: &'a Judge<'a>, cancel: &'a Cancel) -> Self {
+        Self { judge, cancel, solution: None, checker: None, interactor: None }
     }
 
     /// Gives nothing if the run was cancelled.
@@ -58,9 +64,7 @@ impl<'a> Station<'a> {
         match self.with_retries(|station| station.attempt(job)) {
             Ok(outcome) => Some(outcome),
             Err(Fault::Cancelled) => None,
-            Err(fault) => {
-                Some(TestResult::unmeasured(&job.case.test.name, Verdict::Je, Some(fault.to_string())).into())
-            }
+            Err(fault) => Some(Outcome::judge_error(job.case.test, fault)),
         }
     }
 
@@ -75,7 +79,7 @@ impl<'a> Station<'a> {
             let checker = referee("checker", &mut station.checker, station.judge, jury.checker.as_ref(), case)?;
             match take_in(case, checker, output()?)? {
                 Some(check) => Ok(check),
-                None => checker.expect("the output was stored for it").check(case.input()?, station.judge.cancel),
+                None => checker.expect("the output was stored for it").check(case.input()?, station.cancel),
             }
         })
     }
@@ -93,7 +97,7 @@ impl<'a> Station<'a> {
             let mut command = program.command(limits, sandbox.working_folder());
             command.words.extend(arguments.iter().map(Into::into));
             let stdin = Input::copy(input()?).step("read an input")?;
-            let mut running = sandbox.start(command, &stdin, station.judge.cancel)?;
+            let mut running = sandbox.start(command, &stdin, station.cancel)?;
             let mut stdout = Vec::new();
             running.read_to_end(&mut stdout).step("read a program's output")?;
             let finished = running.finish()?;
@@ -113,22 +117,23 @@ impl<'a> Station<'a> {
     pub fn answer(&mut self, program: &Arc<Executable>, case: Case) -> Result<Answer, Fault> {
         self.with_retries(|station| {
             let sandbox = seat(&mut station.solution, station.judge, program, room_for(case))?;
-            answer::of(program, case, sandbox, station.judge.cancel)
+            answer::of(program, case, sandbox, station.cancel)
         })
     }
 
     fn with_retries<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        retrying(|| attempt(self).inspect_err(|_| *self = Self::new(self.judge)))
+        retrying(|| attempt(self).inspect_err(|_| *self = Self::with_cancel(self.judge, self.cancel)))
     }
 
     fn attempt(&mut self, job: &Job) -> Result<Outcome, Fault> {
         if self.solution.as_ref().is_some_and(|seat| !Arc::ptr_eq(&seat.executable, job.solution)) {
             // Whatever one contestant's output did to a referee must not reach the next.
-            *self = Self::new(self.judge);
+            *self = Self::with_cancel(self.judge, self.cancel);
         }
         let judge = self.judge;
         let outcome = job.run(&Stage {
             judge,
+            cancel: self.cancel,
             solution: seat(&mut self.solution, judge, job.solution, room_for(job.case))?,
             checker: referee("checker", &mut self.checker, judge, job.jury.checker.as_ref(), job.case)?,
             interactor: referee("interactor", &mut self.interactor, judge, job.jury.interactor.as_ref(), job.case)?,

@@ -141,7 +141,9 @@ impl Languages {
         &self.0
     }
 
+    /// By the tool's name or path.
     pub fn of_tool(&self, name: &str) -> Option<&Language> {
+        let name = name.rsplit('/').next().unwrap_or(name);
         self.0.iter().find(|language| language.tools.as_ref().is_some_and(|tools| tools.0.is_match(name)))
     }
 

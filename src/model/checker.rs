@@ -53,6 +53,10 @@ impl Default for Checker {
 }
 
 impl Checker {
+    pub fn program(&self) -> Option<&Source> {
+        if let Self::Program(source) = self { Some(source) } else { None }
+    }
+
     pub fn comparison(&self) -> Option<Comparison> {
         if let Self::Compare(comparison) = self { Some(*comparison) } else { None }
     }

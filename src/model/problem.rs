@@ -150,6 +150,16 @@ impl Problem {
         self.judging.interactor.is_none()
     }
 
+    /// A solution, with what the problem adds to it.
+    pub fn overlaid(&self, solution: &Program) -> Program {
+        match solution {
+            Program::Source(source) => {
+                Program::Source(Source { overlay: Box::new(self.overlay.clone()), ..source.clone() })
+            }
+            other => other.clone(),
+        }
+    }
+
     pub fn apply(&mut self, settings: &Settings, origin: &str) -> Result<(), String> {
         let given = [
             ("time_limit", settings.time_limit.is_some()),

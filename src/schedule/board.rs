@@ -5,17 +5,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 
-use super::Settled;
-use super::progress::{Judged, Programs, Progress};
-use crate::judge::{BuildError, Doubt, Judge, Outcome};
-use crate::model::Verdict;
-use crate::plan::Entry;
+use super::{Built, Ledger};
+use crate::judge::{BuildError, Doubt, Executable, Jury, Outcome, RERUNS_BEFORE_PATIENCE};
 
-/// Reruns hold up every worker. After this many that changed nothing, a solution's tests get extra
-/// time instead, and only those that end within it are run again.
-const RERUNS_BEFORE_PATIENCE: usize = 3;
+pub struct Programs {
+    pub solution: Arc<Executable>,
+    pub jury: Jury,
+}
 
 pub enum Next {
     Task(Task, Ticket),
@@ -36,16 +33,9 @@ pub struct Ticket {
 }
 
 pub struct Board<'a> {
-    judge: &'a Judge<'a>,
-    entries: &'a [Entry<'a>],
-    started: usize,
-    active: BTreeMap<usize, Progress<'a>>,
-    /// Results that wait for earlier ones.
-    finished: BTreeMap<usize, Judged>,
-    sent: usize,
-    sender: Option<Sender<Judged>>,
-    settled: Settled<'a>,
-    advanced: &'a (dyn Fn(u64) + Sync),
+    pub ledger: Ledger<'a>,
+    /// Of the entries that are built and not yet finished.
+    programs: BTreeMap<usize, Arc<Programs>>,
     tickets: u64,
     running: usize,
     /// Entry and test.
@@ -54,28 +44,8 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    pub fn new(
-        judge: &'a Judge<'a>,
-        entries: &'a [Entry<'a>],
-        sender: Sender<Judged>,
-        settled: Settled<'a>,
-        advanced: &'a (dyn Fn(u64) + Sync),
-    ) -> Self {
-        Self {
-            judge,
-            entries,
-            started: 0,
-            active: BTreeMap::new(),
-            finished: BTreeMap::new(),
-            sent: 0,
-            sender: Some(sender),
-            settled,
-            advanced,
-            tickets: 0,
-            running: 0,
-            reruns: VecDeque::new(),
-            is_rerunning: false,
-        }
+    pub fn new(ledger: Ledger<'a>) -> Self {
+        Self { ledger, programs: BTreeMap::new(), tickets: 0, running: 0, reruns: VecDeque::new(), is_rerunning: false }
     }
 
     /// A worker stays with its entry, whose sandbox it has, and shares another's only at the end.
@@ -84,29 +54,22 @@ impl<'a> Board<'a> {
             return Next::Wait;
         }
         while let Some((entry, test)) = self.reruns.pop_front() {
-            if self.active[&entry].wants(test) {
+            if self.ledger.progress(entry).wants(test) {
                 self.is_rerunning = true;
                 return self.test_task(entry, test);
             }
-            self.progress(entry).record(test, None);
+            self.ledger.record(entry, test, None);
             self.settle(entry);
         }
-        if let Some(entry) = current
-            && let Some(test) = self.active.get_mut(&entry).and_then(Progress::take_test)
+        if let Some(entry) = current.filter(|entry| self.programs.contains_key(entry))
+            && let Some(test) = self.ledger.progress(entry).take_test()
         {
             return self.test_task(entry, test);
         }
-        while let Some(entry) = self.entries.get(self.started) {
-            let index = self.started;
-            self.started += 1;
-            let Some(judged) = (self.settled)(entry) else {
-                self.active.insert(index, Progress::new(entry));
-                return Next::Task(Task::Build, self.ticket(index));
-            };
-            (self.advanced)(entry.problem.tests.len() as u64);
-            self.deliver(index, judged);
+        if let Some(entry) = self.ledger.start_next() {
+            return Next::Task(Task::Build, self.ticket(entry));
         }
-        match self.active.iter_mut().find_map(|(&entry, progress)| Some((entry, progress.take_test()?))) {
+        match self.programs.keys().find_map(|&entry| Some((entry, self.ledger.progress(entry).take_test()?))) {
             Some((entry, test)) => self.test_task(entry, test),
             None if self.running == 0 => Next::Done,
             None => Next::Wait,
@@ -114,10 +77,8 @@ impl<'a> Board<'a> {
     }
 
     fn test_task(&mut self, entry: usize, index: usize) -> Next {
-        let progress = &self.active[&entry];
-        let Some(Ok(programs)) = progress.programs.clone() else { unreachable!("tests follow a good build") };
-        let patient = !self.is_rerunning && progress.confirmed_timeouts >= RERUNS_BEFORE_PATIENCE;
-        Next::Task(Task::Test { index, programs, patient }, self.ticket(entry))
+        let patient = !self.is_rerunning && self.ledger.progress(entry).confirmed_timeouts >= RERUNS_BEFORE_PATIENCE;
+        Next::Task(Task::Test { index, programs: self.programs[&entry].clone(), patient }, self.ticket(entry))
     }
 
     fn ticket(&mut self, entry: usize) -> Ticket {
@@ -126,63 +87,36 @@ impl<'a> Board<'a> {
         Ticket { entry, number: self.tickets, joined_others: self.running > 1, is_rerun: self.is_rerunning }
     }
 
-    fn progress(&mut self, entry: usize) -> &mut Progress<'a> {
-        self.active.get_mut(&entry).expect("an entry with open tasks is active")
-    }
-
-    pub fn built(&mut self, ticket: Ticket, programs: Result<Programs, BuildError>) {
+    pub fn built(&mut self, Ticket { entry, .. }: Ticket, programs: Result<Programs, BuildError>) {
         self.running -= 1;
-        self.progress(ticket.entry).programs = Some(programs.map(Arc::new));
-        self.settle(ticket.entry);
+        self.ledger.progress(entry).built = Some(programs.map(|programs| {
+            let built = Built { toolchain: programs.solution.toolchain.clone(), grader: programs.jury.grader.clone() };
+            self.programs.insert(entry, Arc::new(programs));
+            built
+        }));
+        self.settle(entry);
     }
 
     pub fn needs_rerun(&self, ticket: &Ticket, doubt: Doubt) -> bool {
-        let was_crowded = ticket.joined_others || ticket.number != self.tickets;
-        !ticket.is_rerun && (doubt == Doubt::Always || (doubt == Doubt::IfCrowded && was_crowded))
+        !ticket.is_rerun && doubt.calls_for_rerun(ticket.joined_others || ticket.number != self.tickets)
     }
 
     pub fn tested(&mut self, ticket: Ticket, test: usize, mut outcome: Option<Outcome>) {
         self.running -= 1;
         self.is_rerunning = false;
-        let doubt = outcome.as_ref().map_or(Doubt::None, |outcome| outcome.doubt);
-        if self.needs_rerun(&ticket, doubt) {
-            return self.reruns.push_back((ticket.entry, test));
-        }
-        if let Some(Outcome { result, .. }) = &mut outcome {
+        if let Some(Outcome { result, doubt, .. }) = &mut outcome {
+            if self.needs_rerun(&ticket, *doubt) {
+                return self.reruns.push_back((ticket.entry, test));
+            }
             result.rerun_alone = ticket.is_rerun;
-            self.progress(ticket.entry).confirmed_timeouts +=
-                usize::from(ticket.is_rerun && result.verdict == Verdict::Tle);
-            (self.advanced)(1);
         }
-        self.progress(ticket.entry).record(test, outcome);
+        self.ledger.record(ticket.entry, test, outcome);
         self.settle(ticket.entry);
     }
 
     fn settle(&mut self, entry: usize) {
-        if self.progress(entry).is_finished() {
-            self.finish(entry);
+        if self.ledger.settle(entry) {
+            self.programs.remove(&entry);
         }
-    }
-
-    fn finish(&mut self, entry: usize) {
-        let progress = self.active.remove(&entry).unwrap_or_else(|| Progress::new(&self.entries[entry]));
-        (self.advanced)(progress.not_run() as u64);
-        self.deliver(entry, progress.conclude(self.judge));
-    }
-
-    fn deliver(&mut self, entry: usize, judged: Judged) {
-        self.finished.insert(entry, judged);
-        while let (Some(result), Some(sender)) = (self.finished.remove(&self.sent), &self.sender) {
-            sender.send(result).expect("results are received until the board closes");
-            self.sent += 1;
-        }
-    }
-
-    /// Gives what there is of the entries that an interruption left unfinished.
-    pub fn close(&mut self) {
-        while self.sent < self.entries.len() {
-            self.finish(self.sent);
-        }
-        self.sender = None;
     }
 }

@@ -2,6 +2,7 @@
 
 mod board;
 pub mod inference;
+mod ledger;
 mod parallel;
 mod progress;
 
@@ -10,35 +11,35 @@ use std::thread;
 
 use crate::judge::{BuildError, Case, Doubt, Job, Judge, Station};
 use crate::plan::Entry;
-use board::{Board, Next, Task, Ticket};
+use board::{Board, Next, Programs, Task, Ticket};
+pub use ledger::Ledger;
 pub use parallel::in_parallel;
-pub use progress::Judged;
-use progress::Programs;
+pub use progress::{Built, Judged};
 
-/// Gives the result of an entry that needs no judging.
-pub type Settled<'a> = &'a (dyn Fn(&Entry) -> Option<Judged> + Sync);
+/// What the caller is asked and told meanwhile, from any thread.
+#[derive(Clone, Copy)]
+pub struct Observer<'a> {
+    /// Gives the result of an entry that needs no judging.
+    pub settled: &'a (dyn Fn(&Entry) -> Option<Judged> + Sync),
+    /// Gets the number of tests dealt with.
+    pub advanced: &'a (dyn Fn(u64) + Sync),
+}
 
-/// Calls `advanced` with the number of tests dealt with, from any thread, and `finished` with each
-/// entry's result, in the order of the entries.
+/// Calls `finished` with each entry's result, in the order of the entries.
 pub fn run(
     judge: &Judge,
     entries: &[Entry],
     workers: usize,
-    settled: Settled,
-    advanced: &(dyn Fn(u64) + Sync),
+    observer: Observer,
     mut finished: impl FnMut(usize, Judged),
 ) {
     let (sender, receiver) = mpsc::channel();
-    let shared = Shared {
-        judge,
-        entries,
-        board: Mutex::new(Board::new(judge, entries, sender, settled, advanced)),
-        changed: Condvar::new(),
-    };
+    let board = Mutex::new(Board::new(Ledger::new(judge, entries, observer, sender)));
+    let shared = Shared { judge, entries, board, changed: Condvar::new() };
     thread::scope(|scope| {
         scope.spawn(|| {
             thread::scope(|workers_scope| (0..workers).for_each(|_| drop(workers_scope.spawn(|| shared.work()))));
-            shared.board().close();
+            shared.board().ledger.close();
         });
         receiver.into_iter().enumerate().for_each(|(index, result)| finished(index, result));
     });

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::checker::Deviation;
-use crate::judge::{BuildError, Executable, Judge, Jury, Outcome, Station};
+use crate::judge::{BuildError, Executable, Judge, Outcome, Station};
 use crate::model::{SolutionResult, TestResult, Verdict};
 use crate::plan::{Entry, Tally, Wanted};
 
-pub struct Programs {
-    pub solution: Arc<Executable>,
-    pub jury: Jury,
+/// What the tally needs to know of an entry's programs.
+pub struct Built {
+    pub toolchain: Option<String>,
+    pub grader: Option<Arc<Executable>>,
 }
 
 /// An entry's result, and how near its numbers were.
@@ -24,7 +25,7 @@ pub struct Judged {
 pub struct Progress<'a> {
     entry: &'a Entry<'a>,
     /// Nothing while it is being built.
-    pub programs: Option<Result<Arc<Programs>, BuildError>>,
+    pub built: Option<Result<Built, BuildError>>,
     wanted: Wanted<'a>,
     /// The first test that has not been looked at.
     cursor: usize,
@@ -40,7 +41,7 @@ impl<'a> Progress<'a> {
         let outcomes = vec![None; entry.problem.tests.len()];
         Self {
             entry,
-            programs: None,
+            built: None,
             wanted: Wanted::new(entry),
             cursor: 0,
             outcomes,
@@ -54,7 +55,7 @@ impl<'a> Progress<'a> {
     }
 
     pub fn take_test(&mut self) -> Option<usize> {
-        if !matches!(self.programs, Some(Ok(_))) || !self.has_tests_left() {
+        if !self.has_tests_left() {
             return None;
         }
         let run = self.run_of(self.cursor);
@@ -86,6 +87,7 @@ impl<'a> Progress<'a> {
     pub fn record(&mut self, run: usize, mut outcome: Option<Outcome>) {
         let waiting = self.open.remove(&run).unwrap_or_default();
         if let Some(outcome) = &mut outcome {
+            self.confirmed_timeouts += usize::from(outcome.is_confirmed_timeout());
             if outcome.result.verdict.is_failure() {
                 waiting.into_iter().for_each(|test| self.wanted.note_failure(test));
             }
@@ -98,11 +100,7 @@ impl<'a> Progress<'a> {
     }
 
     pub fn is_finished(&mut self) -> bool {
-        match self.programs {
-            None => false,
-            Some(Err(_)) => true,
-            Some(Ok(_)) => !self.has_tests_left() && self.open.is_empty(),
-        }
+        matches!(self.built, Some(Err(_))) || (!self.has_tests_left() && self.open.is_empty())
     }
 
     /// How many of its tests had no run.
@@ -110,10 +108,10 @@ impl<'a> Progress<'a> {
         self.outcomes.iter().filter(|outcome| outcome.is_none()).count()
     }
 
-    pub fn conclude(self, judge: &Judge) -> Judged {
+    pub fn conclude(mut self, judge: &Judge) -> Judged {
         let entry = self.entry;
-        let (verdict, message) = match self.programs.clone() {
-            Some(Ok(programs)) => return self.tally(judge, &programs),
+        let (verdict, message) = match self.built.take() {
+            Some(Ok(built)) => return self.tally(judge, built),
             Some(Err(BuildError::Rejected(message))) => (Verdict::Ce, message),
             Some(Err(BuildError::Unavailable(reason))) => (Verdict::Skip, reason),
             Some(Err(BuildError::Fault(reason))) => (Verdict::Je, reason),
@@ -122,22 +120,22 @@ impl<'a> Progress<'a> {
         Judged { result: entry.result(Tally::unjudged(entry, verdict, message), &[]), deviation: Deviation::default() }
     }
 
-    fn tally(&self, judge: &Judge, programs: &Programs) -> Judged {
+    fn tally(&self, judge: &Judge, built: Built) -> Judged {
         let outcome = |test| self.outcomes[self.run_of(test)].as_ref().filter(|_| self.wanted.contains(test));
         let tests = 0..self.outcomes.len();
         let results = tests.clone().map(|test| Some(self.scored(test, outcome(test)?))).collect();
         let feedback: Vec<_> =
             tests.map(|test| outcome(test).map(|outcome| outcome.feedback.clone()).unwrap_or_default()).collect();
         let mut station = Station::new(judge);
-        let tally =
-            Tally::new(self.entry, results, &mut |arguments, grades| station.grade(&programs.jury, arguments, grades));
+        let tally = Tally::new(self.entry, results, &mut |arguments, grades| {
+            station.grade(built.grader.as_ref(), arguments, grades)
+        });
         let mut deviation = Deviation::default();
         for outcome in self.outcomes.iter().flatten() {
             deviation.largest = deviation.largest.max(outcome.deviation.largest);
             deviation.inexact_integer = deviation.inexact_integer.or(outcome.deviation.inexact_integer.clone());
         }
-        let result =
-            SolutionResult { toolchain: programs.solution.toolchain.clone(), ..self.entry.result(tally, &feedback) };
+        let result = SolutionResult { toolchain: built.toolchain, ..self.entry.result(tally, &feedback) };
         Judged { result, deviation }
     }
 
