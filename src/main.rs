@@ -1,6 +1,7 @@
 //! An offline judge. `docs/architecture.md` shows the way of a job through these modules.
 
 #![deny(unsafe_code)]
+#![cfg_attr(not(feature = "queue"), allow(unused, reason = "other modules keep the parts that `remote` calls"))]
 
 mod cache;
 mod checker;
@@ -12,6 +13,8 @@ mod model;
 mod package;
 mod plan;
 mod regression;
+#[cfg(feature = "queue")]
+mod remote;
 mod report;
 mod sandbox;
 mod schedule;

@@ -2,25 +2,33 @@
 //! part that is damaged counts as absent.
 
 mod builds;
+mod bundle;
 mod digest;
 mod key;
+mod received;
 mod trim;
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 use tempfile::{NamedTempFile, TempDir};
 
 pub use builds::is_intact;
+pub use bundle::{Bundle, stays_inside};
+pub use digest::of_content as digest_of;
 pub use key::Key;
 
 use crate::model::{Diagnostic, MIB, parse_size};
 
 const BUILDS: &str = "builds";
+const FILES: &str = "files";
 const NOTES: &str = "notes";
 const RESULTS: &str = "results";
 const LEASES: &str = "leases";
@@ -37,6 +45,8 @@ pub struct Cache {
     most_bytes: u64,
     written: AtomicU64,
     lease: Option<NamedTempFile>,
+    /// Received files that were found whole, and when each had last changed.
+    checked: Mutex<HashMap<PathBuf, SystemTime>>,
 }
 
 impl Cache {
@@ -49,12 +59,13 @@ impl Cache {
             .map_or(Ok(USUAL_SIZE), |size| parse_size(&size.to_string_lossy()))
             .map_err(|why| Diagnostic::new(Path::new(SIZE_VARIABLE), why))?;
         let prepare = || {
-            for part in [BUILDS, NOTES, RESULTS, LEASES, TEMPORARY] {
+            for part in [BUILDS, FILES, NOTES, RESULTS, LEASES, TEMPORARY] {
                 let folder = root.join(part);
                 fs::create_dir_all(&folder)?;
                 rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK)?;
             }
-            let mut cache = Self { root: root.canonicalize()?, most_bytes, written: AtomicU64::new(0), lease: None };
+            let (written, lease, checked) = Default::default();
+            let mut cache = Self { root: root.canonicalize()?, most_bytes, written, lease, checked };
             cache.lease = Some(cache.take_lease()?);
             io::Result::Ok(cache)
         };
@@ -98,11 +109,16 @@ impl Cache {
 
     /// Failing to keep something only means working it out again.
     fn write(&self, part: &str, key: &Key, content: &[u8]) {
-        if let Ok(mut draft) = NamedTempFile::with_prefix_in(DRAFT, self.temporary()) {
+        if let Ok(mut draft) = self.draft_file() {
             let sealed = [key.clone().add(content).name().as_bytes(), content].concat();
             let _ = draft.write_all(&sealed).map(|()| draft.persist(self.root.join(part).join(key.name())));
             self.count_written(sealed.len() as u64);
         }
+    }
+
+    /// That happens only once it is closed.
+    pub fn is_due_for_trimming(&self) -> bool {
+        self.written.load(Ordering::Relaxed) > self.most_bytes
     }
 
     fn count_written(&self, bytes: u64) {

@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use super::digest::changed_at;
-use super::{BUILDS, Cache, DRAFT, Key, LEASES, NOTES, RESULTS};
+use super::{BUILDS, Cache, DRAFT, FILES, Key, LEASES, NOTES, RESULTS};
 
 const LEASE: &str = "lease-";
 const LAST_TRIM: &str = "trimmed";
@@ -91,7 +91,7 @@ impl Cache {
 
     /// What was used longest ago goes first.
     fn trim(&self, is_unused: impl Fn(SystemTime) -> bool) {
-        let folders = [BUILDS, NOTES, RESULTS].map(|part| self.root.join(part));
+        let folders = [BUILDS, FILES, NOTES, RESULTS].map(|part| self.root.join(part));
         let mut kept: Vec<_> = folders.iter().flat_map(|folder| entries(folder, Key::is_name)).collect();
         kept.sort();
         let mut size = 0;

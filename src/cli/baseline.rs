@@ -1,7 +1,8 @@
 //! Compares a run with a saved one, once its suspects have been measured again.
 
 use super::output;
-use crate::judge::{Case, Job, Judge, Station, is_near_limit};
+use super::session::Session;
+use crate::judge::is_near_limit;
 use crate::model::{Baseline, Change, ChangeKind, Run, TestResult, Verdict};
 use crate::plan::Entry;
 use crate::regression::{self, Threshold, Thresholds};
@@ -33,8 +34,8 @@ pub fn attach(run: &mut Run, baseline: Baseline) {
 }
 
 /// Noise only ever adds, so a suspect runs again, alone, and keeps the least that it needed.
-pub fn compare(judge: &Judge, entries: &[Entry], old: &Run, run: &mut Run, thresholds: Thresholds) {
-    let mut station = Station::new(judge);
+pub fn compare(session: &Session, entries: &[Entry], old: &Run, run: &mut Run, thresholds: Thresholds) {
+    let judge = session.judge;
     let mut baseline = regression::compare(old, run, thresholds);
     for _ in 0..REMEASUREMENTS {
         let is_suspect =
@@ -56,7 +57,7 @@ pub fn compare(judge: &Judge, entries: &[Entry], old: &Run, run: &mut Run, thres
                 .next()
                 .and_then(|result| result.tests.iter_mut().find(|test| Some(&test.name) == suspect.test.as_ref()));
             if let (Some(entry), Some(test)) = (entry, test) {
-                measure_again(judge, &mut station, entry, test);
+                measure_again(session, entry, test);
             }
             progress.advance(1);
         }
@@ -70,15 +71,12 @@ fn place(change: &Change) -> (&String, &String, &Option<String>) {
     (&change.problem, &change.solution, &change.contestant)
 }
 
-fn measure_again(judge: &Judge, station: &mut Station, entry: &Entry, result: &mut TestResult) -> Option<()> {
+fn measure_again(session: &Session, entry: &Entry, result: &mut TestResult) -> Option<()> {
     let problem = entry.problem;
-    let test = problem.tests.iter().find(|test| test.name == result.name)?;
-    let (solution, jury) =
-        (judge.build_solution(&entry.solution.program, problem).ok()?, judge.build_jury(problem).ok()?);
-    let job = Job { case: Case { problem, test }, solution: &solution, jury: &jury, patient: false };
-    let again = Some(station.judge(&job)?.result).filter(|again| again.verdict == Verdict::Ac)?;
+    let test = problem.tests.iter().position(|test| test.name == result.name)?;
+    let again = session.venue.measure(entry, test).filter(|again| again.verdict == Verdict::Ac)?;
     if again.cpu_ms < result.cpu_ms {
-        (result.cpu_ms, result.wall_ms) = (again.cpu_ms, again.wall_ms);
+        (result.cpu_ms, result.wall_ms, result.host) = (again.cpu_ms, again.wall_ms, again.host);
     }
     result.memory_kib = result.memory_kib.min(again.memory_kib);
     (result.near_limit, result.reused) = (is_near_limit(result, problem.limits.time), false);

@@ -83,23 +83,36 @@ impl HostOptions {
         &self,
         resources: &'a Resources,
         problems: &[Problem],
-        mut private: Vec<PathBuf>,
+        private: Vec<PathBuf>,
     ) -> anyhow::Result<Judge<'a>> {
         for path in &self.expose {
             path.metadata().with_context(|| format!("--expose {}", path.display()))?;
         }
-        let asked = match self.sandbox {
+        let isolation = judge::choose_isolation(self.asked_isolation(), &resources.cache, &resources.cancel);
+        Ok(self.judge_at(isolation.map_err(anyhow::Error::msg)?, resources, problems, private))
+    }
+
+    pub fn judge_at<'a>(
+        &self,
+        isolation: Isolation,
+        Resources { languages, cache, cancel }: &'a Resources,
+        problems: &[Problem],
+        mut private: Vec<PathBuf>,
+    ) -> Judge<'a> {
+        for set in problems.iter().filter_map(|problem| package::set_folder(&problem.root)) {
+            private.extend(["problems", "solutions", "reports"].map(|name| set.join(name)));
+        }
+        Judge::new(isolation, languages, cache, cancel, Secrecy { problems, private, exposed: &self.expose })
+    }
+
+    /// Nothing if any level that isolates will do.
+    pub fn asked_isolation(&self) -> Option<Isolation> {
+        match self.sandbox {
             Level::Auto => None,
             Level::Namespaces => Some(Isolation::Namespaces),
             Level::Landlock => Some(Isolation::Landlock),
             Level::Off => Some(Isolation::Off),
-        };
-        let Resources { languages, cache, cancel } = resources;
-        let isolation = judge::choose_isolation(asked, cache, cancel).map_err(anyhow::Error::msg)?;
-        for set in problems.iter().filter_map(|problem| package::set_folder(&problem.root)) {
-            private.extend(["problems", "solutions", "reports"].map(|name| set.join(name)));
         }
-        Ok(Judge::new(isolation, languages, cache, cancel, Secrecy { problems, private, exposed: &self.expose }))
     }
 
     /// No more than the host's memory can bear if every program reaches its limit.

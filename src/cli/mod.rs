@@ -8,6 +8,8 @@ mod host;
 mod list;
 mod output;
 mod problems;
+#[cfg(feature = "queue")]
+mod queue;
 mod report;
 mod report_files;
 mod roster;
@@ -17,8 +19,11 @@ mod solutions;
 mod solve;
 mod source_text;
 mod stress;
+mod venue;
 mod verify;
 mod watch;
+#[cfg(feature = "queue")]
+mod worker;
 
 use std::process::ExitCode;
 
@@ -45,6 +50,8 @@ enum Command {
     Bless(Box<bless::Arguments>),
     Stress(Box<stress::Arguments>),
     Solve(solve::Arguments),
+    #[cfg(feature = "queue")]
+    Worker(worker::Arguments),
     Doctor(doctor::Arguments),
 }
 
@@ -67,6 +74,8 @@ pub fn main() -> ExitCode {
         Command::Bless(arguments) => bless::run(&arguments),
         Command::Stress(arguments) => stress::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
+        #[cfg(feature = "queue")]
+        Command::Worker(arguments) => worker::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
     };
     let exit = result.and_then(|exit| output::finish().and(Ok(exit))).unwrap_or_else(|error| {

@@ -57,6 +57,10 @@ pub struct Arguments {
     watch: bool,
     #[command(flatten)]
     host: HostOptions,
+    /// Judge on the workers of this NATS server; see `accolade worker --help`
+    #[cfg(feature = "queue")]
+    #[arg(long, value_name = "URL", conflicts_with_all = ["reuse", "expose"], help_heading = "Host")]
+    queue: Option<String>,
     #[command(flatten)]
     reports: ReportOptions,
 }
@@ -73,6 +77,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 }
 
 fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exit> {
+    #[cfg(feature = "queue")]
+    let address = arguments.queue.as_deref().map(super::queue::address).transpose()?;
     if arguments.reports.wants_feedback() && arguments.solutions.submissions.is_none() {
         bail!("--feedback needs contestants; name their work with --submissions");
     }
@@ -112,6 +118,10 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
     let mut judge = arguments.host.judge(&resources, problems, private)?;
     judge.reuses_results = arguments.reuse;
     let mut session = Session::new(&judge, workers);
+    #[cfg(feature = "queue")]
+    if let Some(address) = address {
+        session.venue = super::venue::Venue::queue(&address, &judge, arguments.host.asked_isolation())?;
+    }
     session.infer_time_limits(&mut found.problems, &selection);
     let problems = &found.problems;
     let chosen = self::chosen(problems, &selection)?;
@@ -134,7 +144,7 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
         add_fingerprints(&judge, &mut run, problems, &selection);
     }
     if let Some(earlier) = &earlier {
-        baseline::compare(&judge, &entries, earlier, &mut run, arguments.thresholds.resolve());
+        baseline::compare(&session, &entries, earlier, &mut run, arguments.thresholds.resolve());
     }
     match failures {
         // A cancelled round leaves the reports of the last whole one.

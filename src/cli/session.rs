@@ -5,16 +5,17 @@ use std::time::{Instant, SystemTime};
 
 use super::host::this_host;
 use super::output;
+use super::venue::Venue;
 use crate::judge::Judge;
 use crate::model::{Problem, ProblemSummary, Run, SCHEMA, SolutionResult, Verdict, show_time};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::report::Progress;
 use crate::report::terminal::paint::{DIM, paint};
-use crate::schedule::{self, Judged, Observer, inference};
+use crate::schedule::{Judged, inference};
 
 pub struct Session<'a> {
-    judge: &'a Judge<'a>,
-    workers: usize,
+    pub judge: &'a Judge<'a>,
+    pub venue: Venue<'a>,
     started: SystemTime,
     clock: Instant,
     /// Jury solutions that have been judged already, by problem and name.
@@ -27,7 +28,15 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(judge: &'a Judge<'a>, workers: usize) -> Self {
         let (settled, errors, float_errors) = Default::default();
-        Self { judge, workers, started: SystemTime::now(), clock: Instant::now(), settled, errors, float_errors }
+        Self {
+            judge,
+            venue: Venue::Here(judge, workers),
+            started: SystemTime::now(),
+            clock: Instant::now(),
+            settled,
+            errors,
+            float_errors,
+        }
     }
 
     /// The tests that the user chose have no bearing on the limit.
@@ -79,8 +88,7 @@ impl<'a> Session<'a> {
     pub fn quietly(&self, entries: &[Entry]) -> Vec<Judged> {
         let mut results = Vec::new();
         let progress = progress(entries);
-        let observer = Observer { settled: &|_| None, advanced: &|tests| progress.advance(tests) };
-        schedule::run(self.judge, entries, self.workers, observer, |_, judged| results.push(judged));
+        self.venue.run(entries, &|_| None, &progress, |_, judged| results.push(judged));
         results
     }
 
@@ -99,11 +107,7 @@ impl<'a> Session<'a> {
                 .filter(|_| !entry.solution.named)
                 .cloned()
         };
-        schedule::run(
-            self.judge,
-            entries,
-            self.workers,
-            Observer { settled: &settled, advanced: &|tests| progress.advance(tests) },
+        self.venue.run(entries, &settled, &progress,
             |index, judged| {
                 let Judged { mut result, deviation } = judged;
                 if result.verdict == Verdict::Ac {
@@ -125,8 +129,10 @@ impl<'a> Session<'a> {
         drop(progress);
         let complete = !self.judge.cancel.is_set();
         let unjudged = if complete { unjudged(&results, entries) } else { Vec::new() };
-        let warnings: Vec<_> = warnings.into_values().collect();
+        let mut warnings: Vec<_> = warnings.into_values().collect();
         output::warnings(&warnings);
+        let (sandbox, misgivings) = self.venue.conditions();
+        warnings.extend(misgivings);
         output::errors(&unjudged);
         Run {
             schema: SCHEMA,
@@ -134,7 +140,7 @@ impl<'a> Session<'a> {
             started: humantime::format_rfc3339_seconds(self.started).to_string(),
             duration_ms: self.clock.elapsed().as_micros() as f64 / 1000.0,
             host: this_host(),
-            sandbox: self.judge.isolation,
+            sandbox,
             complete,
             problems: problems.iter().map(ProblemSummary::from).collect(),
             results,

@@ -10,6 +10,8 @@ mod executable;
 mod grader;
 mod isolation;
 mod job;
+mod need;
+mod parcel;
 mod pass;
 mod precompiled;
 mod recipe;
@@ -32,6 +34,7 @@ pub use case::Case;
 pub use executable::Executable;
 pub use isolation::{choose_isolation, probe};
 pub use job::{Doubt, Job, Jury, Outcome, RERUNS_BEFORE_PATIENCE, is_near_limit};
+pub use need::Need;
 pub use station::Station;
 pub use validator::Validator;
 
@@ -56,6 +59,7 @@ pub struct Judge<'a> {
     headers: Memo<(String, usize), Option<PathBuf>>,
     builds_wanting_header: AtomicUsize,
     builds: Memo<Program, Result<Arc<Executable>, BuildError>>,
+    parcels: Memo<PathBuf, Result<Arc<Executable>, BuildError>>,
 }
 
 /// Which of the user's files programs may and may not see.
@@ -90,7 +94,7 @@ impl<'a> Judge<'a> {
         let mut view = View::system(&hidden);
         let exposed: Vec<_> = secrecy.exposed.iter().flat_map(std::path::absolute).collect();
         exposed.iter().for_each(|path| view.expose(path, &hidden));
-        let (tools, toolchain_checks, headers, builds_wanting_header, builds) = Default::default();
+        let (tools, toolchain_checks, headers, builds_wanting_header, builds, parcels) = Default::default();
         Self {
             isolation,
             languages,
@@ -105,6 +109,7 @@ impl<'a> Judge<'a> {
             headers,
             builds_wanting_header,
             builds,
+            parcels,
         }
     }
 

@@ -2,21 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::{imports_of, with_imports};
+use super::table::{BUILD_AND_RUN, RUN};
 use super::{Language, Languages, Shebang, java, overlay};
 use crate::model::Source;
-
-/// A jury's program may bring scripts in place of a language. The shell lets them lack a `#!` line.
-static RUN: LazyLock<Language> = LazyLock::new(|| scripts(""));
-static BUILD_AND_RUN: LazyLock<Language> = LazyLock::new(|| scripts("build = 'sh -c ./build'"));
-
-fn scripts(build: &str) -> Language {
-    let run = r#"run = "sh -c 'exec \"$0\" \"$@\"' {main}""#;
-    toml::from_str(&["name = 'Scripts'", run, build].join("\n")).expect("the keys are tested")
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProjectError {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use serde::de::Error;
@@ -13,6 +14,16 @@ use crate::model::{Diagnostic, parse_size};
 use crate::text;
 
 const BUILT_IN: &str = include_str!("languages.toml");
+
+/// A jury's program may bring scripts in place of a language. The shell lets them lack a `#!` line.
+pub(super) static RUN: LazyLock<Language> = LazyLock::new(|| scripts("./run", ""));
+pub(super) static BUILD_AND_RUN: LazyLock<Language> = LazyLock::new(|| scripts("./build", "build = 'sh -c ./build'"));
+
+fn scripts(id: &str, build: &str) -> Language {
+    let run = r#"run = "sh -c 'exec \"$0\" \"$@\"' {main}""#;
+    let language = toml::from_str(&["name = 'Scripts'", run, build].join("\n")).expect("the keys are tested");
+    Language { id: id.into(), ..language }
+}
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -139,6 +150,10 @@ impl Languages {
 
     pub fn all(&self) -> &[Language] {
         &self.0
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<&Language> {
+        self.0.iter().chain([&*RUN, &*BUILD_AND_RUN]).find(|language| language.id == id)
     }
 
     /// By the tool's name or path.

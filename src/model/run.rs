@@ -139,6 +139,9 @@ pub struct TestResult {
     /// Taken from the cache, with the time and memory of the run that made it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reused: bool,
+    /// The machine of the worker that ran it, in a run with `--queue`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
@@ -244,6 +247,7 @@ impl TestResult {
             near_limit: false,
             rerun_alone: false,
             reused: false,
+            host: None,
             detail: None,
         }
     }

@@ -72,6 +72,16 @@ impl Entry<'_> {
         }
     }
 
+    /// Whether a failure can make later tests needless.
+    pub fn may_stop_early(&self) -> bool {
+        match self.stopping() {
+            Stopping::WhenSettled => {
+                self.problem.groups.iter().any(|group| group.stops_at_failure || !group.requires.is_empty())
+            }
+            stopping => stopping == Stopping::AtFirstFailure,
+        }
+    }
+
     /// `feedback` is what the checker said of each test.
     pub fn result(&self, tally: Tally, feedback: &[String]) -> SolutionResult {
         let mut result = SolutionResult {

@@ -31,7 +31,7 @@ impl Cancel {
     }
 
     /// Set by calling the switch, which must outlive its use.
-    pub fn with_switch() -> io::Result<(Self, impl Fn() + Sync)> {
+    pub fn with_switch() -> io::Result<(Self, impl Fn() + Send + Sync)> {
         let flag = Arc::new(AtomicBool::new(false));
         let (readable, writable) = UnixStream::pair()?;
         let cancel = Self { flag: flag.clone(), readable };
@@ -43,6 +43,12 @@ impl Cancel {
 
     pub fn is_set(&self) -> bool {
         self.flag.load(Ordering::SeqCst)
+    }
+
+    /// [`Self::is_set`], for a thread that may outlive this.
+    pub fn watcher(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let flag = self.flag.clone();
+        move || flag.load(Ordering::SeqCst)
     }
 }
 

@@ -161,7 +161,7 @@ impl View {
         real
     }
 
-    pub(super) fn covers(&self, real: &Path) -> bool {
+    pub fn covers(&self, real: &Path) -> bool {
         real.ancestors().any(|path| self.trees.contains(path.as_os_str()))
     }
 }

@@ -13,6 +13,7 @@ pub struct Ledger<'a> {
     entries: &'a [Entry<'a>],
     observer: Observer<'a>,
     started: usize,
+    tests_unstarted: usize,
     active: BTreeMap<usize, Progress<'a>>,
     /// Results that wait for earlier ones.
     finished: BTreeMap<usize, Judged>,
@@ -24,7 +25,8 @@ impl<'a> Ledger<'a> {
     /// Each entry's result is sent once, in the order of the entries.
     pub fn new(judge: &'a Judge<'a>, entries: &'a [Entry<'a>], observer: Observer<'a>, sender: Sender<Judged>) -> Self {
         let (active, finished) = Default::default();
-        Self { judge, entries, observer, started: 0, active, finished, sent: 0, sender: Some(sender) }
+        let tests_unstarted = entries.iter().map(|entry| entry.problem.tests.len()).sum();
+        Self { judge, entries, observer, started: 0, tests_unstarted, active, finished, sent: 0, sender: Some(sender) }
     }
 
     /// The next entry that needs judging.
@@ -32,6 +34,7 @@ impl<'a> Ledger<'a> {
         loop {
             let (index, entry) = (self.started, self.entries.get(self.started)?);
             self.started += 1;
+            self.tests_unstarted -= entry.problem.tests.len();
             let Some(judged) = (self.observer.settled)(entry) else {
                 self.active.insert(index, Progress::new(entry));
                 return Some(index);
@@ -39,6 +42,11 @@ impl<'a> Ledger<'a> {
             (self.observer.advanced)(entry.problem.tests.len() as u64);
             self.deliver(index, judged);
         }
+    }
+
+    /// At most this many tests are yet to be handed out, if entries are taken one after another.
+    pub fn tests_untaken(&self) -> usize {
+        self.tests_unstarted + self.active.values().next_back().map_or(0, Progress::untaken)
     }
 
     pub fn progress(&mut self, entry: usize) -> &mut Progress<'a> {

@@ -16,11 +16,13 @@ pub use ledger::Ledger;
 pub use parallel::in_parallel;
 pub use progress::{Built, Judged};
 
+/// Gives the result of an entry that needs no judging.
+pub type Settled<'a> = &'a (dyn Fn(&Entry) -> Option<Judged> + Sync);
+
 /// What the caller is asked and told meanwhile, from any thread.
 #[derive(Clone, Copy)]
 pub struct Observer<'a> {
-    /// Gives the result of an entry that needs no judging.
-    pub settled: &'a (dyn Fn(&Entry) -> Option<Judged> + Sync),
+    pub settled: Settled<'a>,
     /// Gets the number of tests dealt with.
     pub advanced: &'a (dyn Fn(u64) + Sync),
 }
@@ -110,7 +112,7 @@ impl<'a> Shared<'a> {
 }
 
 /// The other workers would wait for ever for the task that a panicking one holds.
-struct ExitOnPanic;
+pub struct ExitOnPanic;
 
 impl Drop for ExitOnPanic {
     fn drop(&mut self) {

@@ -80,6 +80,10 @@ impl<'a> Progress<'a> {
         false
     }
 
+    pub fn untaken(&self) -> usize {
+        self.outcomes.len() - self.cursor
+    }
+
     pub fn wants(&self, run: usize) -> bool {
         self.open[&run].iter().any(|&test| self.wanted.contains(test))
     }

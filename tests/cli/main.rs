@@ -1,8 +1,11 @@
 //! Tests of the binary, with real programs and real files.
 
+mod background;
 mod grading;
 mod judging;
 mod packages;
+#[cfg(feature = "queue")]
+mod queue;
 mod regression;
 mod running;
 mod workspace;

@@ -2,7 +2,7 @@ use super::package;
 use crate::workspace::{Outcome, Workspace};
 
 /// Answers `low`, `high` or `yes`, to at most 100 guesses.
-const INTERACTOR: &str = r#"read secret < "$1"
+pub const INTERACTOR: &str = r#"read secret < "$1"
 for turn in $(seq 100); do
     read guess || { echo 'no guess' >&2; exit 1; }
     if [ "$guess" -lt 1 ]; then echo 'out of range' >&2; exit 1
@@ -10,7 +10,8 @@ for turn in $(seq 100); do
     else echo yes; echo $turn > "$2"; exit 0; fi
 done
 echo 'too many guesses' >&2; exit 1"#;
-const COUNT_UP: &str = "for guess in 1 2 3 4 5 6 7 8 9; do echo $guess; read reply; [ $reply = yes ] && break; done";
+pub const COUNT_UP: &str =
+    "for guess in 1 2 3 4 5 6 7 8 9; do echo $guess; read reply; [ $reply = yes ] && break; done";
 
 fn guessing(tests: usize, solution: &str) -> Workspace {
     let workspace = Workspace::new(&[

@@ -2,11 +2,11 @@
 //!
 //! Programs here are shell scripts, so that the tests need no toolchain and build nothing.
 
-mod interactive;
+pub mod interactive;
 mod kattis;
 mod layouts;
 mod polygon;
-mod scoring;
+pub mod scoring;
 mod verify;
 mod zips;
 

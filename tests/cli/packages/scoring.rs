@@ -2,7 +2,7 @@ use super::{SUM, SUM_OF_SMALL, add_test, link};
 use crate::workspace::{Outcome, Workspace};
 
 /// Group `small` has two tests; group `large` shares the first of them and has one of its own.
-fn scored(settings: &str, more: &[(&str, &str)]) -> Workspace {
+pub fn scored(settings: &str, more: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new(&[
         ("p/problem.yaml", settings),
         ("p/.timelimit", "1"),
@@ -25,7 +25,7 @@ fn scores(outcome: &Outcome) -> Vec<f64> {
 
 const BOTH: &str = "p -s all.sh -s some.sh";
 const CURRENT: &str = "problem_format_version: 2025-09\ntype: scoring";
-const LEGACY_GROUPS: [(&str, &str); 4] = [
+pub const LEGACY_GROUPS: [(&str, &str); 4] = [
     ("data/testdata.yaml", "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample"),
     ("data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted"),
     ("data/secret/a-small/testdata.yaml", "on_reject: break\naccept_score: 30\ngrader_flags: min"),

@@ -1,0 +1,68 @@
+//! Several files as one piece of data, for another host to unpack.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{MIB, show_size};
+
+const MOST_FILES: usize = 8000;
+const MOST_BYTES: u64 = 256 * MIB;
+
+#[derive(Serialize, Deserialize)]
+pub struct Bundle(Vec<(OsString, Vec<u8>)>);
+
+/// Whether a name from another host stays in the folder that it is joined to.
+pub fn stays_inside(name: &Path) -> bool {
+    name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+impl FromIterator<(PathBuf, Vec<u8>)> for Bundle {
+    fn from_iter<T: IntoIterator<Item = (PathBuf, Vec<u8>)>>(files: T) -> Self {
+        Self(files.into_iter().map(|(name, content)| (name.into(), content)).collect())
+    }
+}
+
+impl Bundle {
+    /// Each file is given as its name in the bundle and its path.
+    pub fn read(files: impl Iterator<Item = (PathBuf, PathBuf)>) -> Result<Self, String> {
+        let mut room = MOST_BYTES + 1;
+        let read = |(count, (name, path)): (usize, (PathBuf, PathBuf))| {
+            let mut content = Vec::new();
+            let length = File::open(&path).and_then(|file| file.take(room).read_to_end(&mut content));
+            room -= length.map_err(|error| format!("cannot read {}: {error}", path.display()))? as u64;
+            if room == 0 || count == MOST_FILES {
+                return Err(format!("at most {MOST_FILES} files and {} can be sent to workers", show_size(MOST_BYTES)));
+            }
+            Ok((name, content))
+        };
+        files.enumerate().map(read).collect()
+    }
+
+    pub fn into_files(self) -> Result<impl Iterator<Item = (PathBuf, Vec<u8>)>, String> {
+        match self.0.iter().find(|(name, _)| !stays_inside(name.as_ref())) {
+            Some((name, _)) => Err(format!("the file name {} leads out of its folder", name.display())),
+            None => Ok(self.0.into_iter().map(|(name, content)| (name.into(), content))),
+        }
+    }
+
+    /// Gives the folder, which the cache keeps under `key`.
+    pub fn unpack(self, cache: &super::Cache, key: &super::Key) -> Result<PathBuf, String> {
+        let files = self.into_files()?.map(|(name, content)| (name, std::io::Cursor::new(content)));
+        cache.store_build(key, files).map_err(|error| error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_out_of_the_folder() {
+        let is_taken = |name: &str| Bundle::from_iter([(name.into(), Vec::new())]).into_files().is_ok();
+        assert_eq!(["a/b", "./a", "../a", "a/../../b", "/a"].map(is_taken), [true, true, false, false, false]);
+    }
+}

@@ -1,0 +1,57 @@
+//! Files from another host, kept by the hash of their content.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::digest::{changed_at, of_content};
+use super::{Cache, DRAFT, FILES, Key, touch, unusable};
+use crate::model::Diagnostic;
+
+impl Cache {
+    /// It is hashed again unless it is untouched since this process last did so.
+    pub fn received(&self, digest: &str) -> Option<PathBuf> {
+        let path = self.place_of(digest);
+        let _no_trimming = self.hold_off_trimming();
+        let changed = changed_at(&path.metadata().ok()?);
+        let is_checked = self.checked.lock().expect("no thread panics").get(&path) == Some(&changed);
+        if !is_checked {
+            of_content(&path).ok().filter(|actual| actual == digest)?;
+            touch(&path);
+            self.note_checked(&path);
+        }
+        Some(path)
+    }
+
+    pub fn draft_file(&self) -> Result<NamedTempFile, Diagnostic> {
+        NamedTempFile::with_prefix_in(DRAFT, self.temporary()).map_err(|error| self.unwritable(error))
+    }
+
+    /// Gives nothing if the content is not what the digest says.
+    pub fn receive(&self, digest: &str, draft: NamedTempFile) -> Result<Option<PathBuf>, Diagnostic> {
+        let keep = || {
+            if of_content(draft.path())? != digest {
+                return Ok(None);
+            }
+            let path = self.place_of(digest);
+            self.count_written(draft.persist(&path)?.metadata()?.len());
+            self.note_checked(&path);
+            Ok(Some(path))
+        };
+        keep().map_err(|error| self.unwritable(error))
+    }
+
+    pub fn unwritable(&self, error: io::Error) -> Diagnostic {
+        unusable(&self.root, error)
+    }
+
+    fn place_of(&self, digest: &str) -> PathBuf {
+        self.root.join(FILES).join(Key::timeless().add(digest).name())
+    }
+
+    fn note_checked(&self, path: &Path) {
+        let stamp = path.metadata().map(|found| (path.into(), changed_at(&found)));
+        self.checked.lock().expect("no thread panics").extend(stamp);
+    }
+}

@@ -1,0 +1,108 @@
+//! Where the server is, and the credentials for it. Nothing here can show a secret.
+
+use std::path::PathBuf;
+use std::{env, fmt};
+
+use async_nats::{ConnectOptions, ServerAddr};
+use percent_encoding::percent_decode_str;
+
+/// The variables are those of the `nats` command.
+const USER: &str = "NATS_USER";
+const PASSWORD: &str = "NATS_PASSWORD";
+const TOKEN: &str = "NATS_TOKEN";
+const CREDENTIALS_FILE: &str = "NATS_CREDS";
+const SEED_FILE: &str = "NATS_NKEY";
+const AUTHORITY_FILE: &str = "NATS_CA";
+const CERTIFICATE_FILE: &str = "NATS_CERT";
+const KEY_FILE: &str = "NATS_KEY";
+
+pub struct Address {
+    /// Without credentials.
+    pub(super) server: ServerAddr,
+    /// Those in the URL, as the variables that would give them.
+    pub credentials: Option<[(&'static str, String); 3]>,
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// No program may see these.
+pub fn secret_files() -> Vec<PathBuf> {
+    [CREDENTIALS_FILE, SEED_FILE, KEY_FILE].into_iter().filter_map(variable).map(PathBuf::from).collect()
+}
+
+impl Address {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        const FORM: &str = "--queue takes a URL such as nats://host:4222 or tls://host:4222; \
+                            write `/`, `?` and `#` in a password as %2F, %3F and %23";
+        let mut url = text.parse::<ServerAddr>().or(Err(FORM))?.into_inner();
+        // An unescaped `/` would make the start of a password look like a port.
+        let is_bare = ["", "/"].contains(&url.path()) && url.query().is_none() && url.fragment().is_none();
+        if !is_bare || !url.has_host() || !["nats", "tls"].contains(&url.scheme()) {
+            return Err(FORM.into());
+        }
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let credentials = match (decoded(url.username()), url.password().map(decoded)) {
+            (user, Some(password)) => Some([(USER, user), (PASSWORD, password), (TOKEN, String::new())]),
+            (token, None) if token.is_empty() => None,
+            (token, None) => Some([(USER, String::new()), (PASSWORD, String::new()), (TOKEN, token)]),
+        };
+        url.set_password(None).and(url.set_username("")).or(Err(FORM))?;
+        Ok(Self { server: ServerAddr::from_url(url).or(Err(FORM))?, credentials })
+    }
+}
+
+/// Credentials and certificates, from the environment.
+pub(super) async fn options() -> Result<ConnectOptions, String> {
+    let mut options = ConnectOptions::new();
+    if let Some(user) = variable(USER) {
+        options = options.user_and_password(user, variable(PASSWORD).unwrap_or_default());
+    }
+    if let Some(token) = variable(TOKEN) {
+        options = options.token(token);
+    }
+    if let Some(path) = variable(CREDENTIALS_FILE) {
+        options =
+            options.credentials_file(path).await.map_err(|error| format!("{CREDENTIALS_FILE}: {}", error.kind()))?;
+    }
+    if let Some(path) = variable(SEED_FILE) {
+        let seed = std::fs::read_to_string(path).map_err(|error| format!("{SEED_FILE}: {error}"))?;
+        options = options.nkey(seed.trim().into());
+    }
+    if let Some(path) = variable(AUTHORITY_FILE) {
+        options = options.add_root_certificates(path.into()).require_tls(true);
+    }
+    match (variable(CERTIFICATE_FILE), variable(KEY_FILE)) {
+        (Some(certificate), Some(key)) => {
+            Ok(options.add_client_certificate(certificate.into(), key.into()).require_tls(true))
+        }
+        (None, None) => Ok(options),
+        _ => Err(format!("{CERTIFICATE_FILE} and {KEY_FILE} go together; set both")),
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.server.as_url_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_taken_out_of_the_url() {
+        let parts = |text| {
+            let address = Address::parse(text).unwrap();
+            (address.to_string(), address.credentials.map(|pairs| pairs.map(|(_, value)| value).join("|")))
+        };
+        assert_eq!(parts("judge:4222"), ("nats://judge:4222".into(), None));
+        assert_eq!(parts("tls://ann:a%2Fb@c@judge"), ("tls://judge".into(), Some("ann|a/b@c|".into())));
+        assert_eq!(parts("nats://s3cret@judge:1"), ("nats://judge:1".into(), Some("||s3cret".into())));
+        for text in ["nats://ann:123/456@judge", "nats://ann:123#456@judge", "http://judge", "ws://judge", ""] {
+            assert!(Address::parse(text).is_err_and(|why| !why.contains("123")), "{text}");
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Puts files in the object store under their digests, unless they are there.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use async_nats::jetstream::object_store::ObjectStore;
+use futures_util::{StreamExt, stream};
+use walkdir::WalkDir;
+
+use super::{Coordinator, Unsent};
+use crate::cache::{Bundle, digest_of};
+use crate::judge::Case;
+use crate::model::{Problem, Test};
+use crate::remote::link::{Error, LIFETIME};
+
+const TESTS_AT_ONCE: usize = 8;
+
+#[derive(Default)]
+pub struct Sent {
+    digests: HashMap<PathBuf, String>,
+    /// When each was stored. This holds only for one connection.
+    stored: HashMap<String, SystemTime>,
+    store: Option<(u64, ObjectStore)>,
+    /// Storing a file again removes the copy that a worker may be reading, so each is sent by one upload at a time.
+    turns: HashMap<String, std::sync::Arc<tokio::sync::Mutex<()>>>,
+}
+
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    File(&'a Path),
+    Bytes(&'a [u8]),
+}
+
+/// A file must outlast every task that names it.
+fn is_fresh(stored: SystemTime) -> bool {
+    stored.elapsed().unwrap_or_default() < LIFETIME / 2
+}
+
+impl Coordinator<'_> {
+    /// Gives each test with digests for paths, or why it cannot be run.
+    pub(super) async fn send_tests(
+        &self,
+        problem: &Problem,
+        tests: &[usize],
+    ) -> Result<Vec<(usize, Result<Test, String>)>, Unsent> {
+        let send = async |&index: &usize| match self.send_test(Case { problem, test: &problem.tests[index] }).await {
+            Ok(test) => Ok((index, Ok(test))),
+            Err(Unsent::Fault(why)) => Ok((index, Err(why))),
+            Err(Unsent::Cancelled) => Err(Unsent::Cancelled),
+        };
+        stream::iter(tests).map(send).buffered(TESTS_AT_ONCE).collect::<Vec<_>>().await.into_iter().collect()
+    }
+
+    async fn send_test(&self, case: Case<'_>) -> Result<Test, Unsent> {
+        let mut sent = Test { validator_arguments: Default::default(), ..case.test.clone() };
+        if sent.answer.is_none() {
+            case.answer().map_err(|fault| Unsent::Fault(fault.to_string()))?;
+        }
+        for path in [&mut sent.input].into_iter().chain(&mut sent.answer) {
+            *path = self.send_file(path).await?.into();
+        }
+        if let Some(folder) = &mut sent.files {
+            *folder = self.send_bytes(&bundled(folder).map_err(Unsent::Fault)?).await?.into();
+        }
+        Ok(sent)
+    }
+
+    async fn send_file(&self, path: &Path) -> Result<String, Unsent> {
+        let known = self.outbox.borrow().digests.get(path).cloned();
+        let digest = known.map_or_else(|| digest_of(path), Ok);
+        let digest = digest.map_err(|error| Unsent::Fault(format!("cannot read {}: {error}", path.display())))?;
+        self.outbox.borrow_mut().digests.insert(path.into(), digest.clone());
+        self.persist(async || self.store(&digest, Content::File(path)).await).await.and(Ok(digest))
+    }
+
+    pub(super) async fn send_bytes(&self, bytes: &[u8]) -> Result<String, Unsent> {
+        let digest = blake3::hash(bytes).to_hex().to_string();
+        self.persist(async || self.store(&digest, Content::Bytes(bytes)).await).await.and(Ok(digest))
+    }
+
+    async fn store(&self, digest: &str, content: Content<'_>) -> Result<(), Error> {
+        let store = self.object_store().await?;
+        let turn = self.outbox.borrow_mut().turns.entry(digest.into()).or_default().clone();
+        let _turn = turn.lock().await;
+        if self.outbox.borrow().stored.get(digest).is_some_and(|&stored| is_fresh(stored)) {
+            return Ok(());
+        }
+        let present = store.info(digest).await.ok().filter(|info| !info.deleted);
+        let stored = present.and_then(|info| info.modified).map(SystemTime::from).filter(|&stored| is_fresh(stored));
+        match content {
+            _ if stored.is_some() => {}
+            Content::File(path) => drop(store.put(digest, &mut tokio::fs::File::open(path).await?).await?),
+            Content::Bytes(mut bytes) => drop(store.put(digest, &mut bytes).await?),
+        }
+        self.outbox.borrow_mut().stored.insert(digest.into(), stored.unwrap_or_else(SystemTime::now));
+        Ok(())
+    }
+
+    async fn object_store(&self) -> Result<ObjectStore, Error> {
+        let connections = self.link.connections();
+        if let Some((_, store)) = self.outbox.borrow().store.as_ref().filter(|(since, _)| *since == connections) {
+            return Ok(store.clone());
+        }
+        let store = self.link.files().await?;
+        let mut sent = self.outbox.borrow_mut();
+        sent.stored.clear();
+        Ok(sent.store.insert((connections, store)).1.clone())
+    }
+}
+
+fn bundled(folder: &Path) -> Result<Vec<u8>, String> {
+    let entries: Result<Vec<_>, _> = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().collect();
+    let entries = entries.map_err(|error| format!("cannot read the test's files: {error}"))?.into_iter();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    let bundle = Bundle::read(files.map(|entry| (entry.relative_path().into(), entry.into_path())))?;
+    Ok(postcard::to_stdvec(&bundle).expect("a bundle is plain data"))
+}

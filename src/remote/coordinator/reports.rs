@@ -1,0 +1,38 @@
+//! Takes a run's reports off the server, whatever the coordinator is busy with.
+
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+
+use crate::remote::link::{Error, Link, RETRY_PAUSE};
+use crate::remote::message::Report;
+
+pub async fn listen(link: Link, run: String, reports: Sender<Report>) {
+    loop {
+        let connections = link.connections();
+        let reconnected = async {
+            while link.connections() == connections {
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        };
+        tokio::select! {
+            _ = forward(&link, &run, &reports) => tokio::time::sleep(RETRY_PAUSE).await,
+            () = reconnected => {}
+        }
+        // The server may have come back empty.
+        let _ = link.set_up().await;
+    }
+}
+
+async fn forward(link: &Link, run: &str, reports: &Sender<Report>) -> Result<(), Error> {
+    let consumer = link.reports_of(run).await?;
+    let mut messages = consumer.stream().heartbeat(Duration::from_secs(5)).messages().await?;
+    while let Some(message) = messages.next().await.transpose()? {
+        if let Ok(report) = serde_json::from_slice(&message.payload) {
+            reports.send(report)?;
+        }
+        message.ack().await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,152 @@
+//! The connection to the server, and all that we keep there.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use async_nats::connection::State;
+use async_nats::jetstream::consumer::{PullConsumer, pull};
+use async_nats::jetstream::message::PublishMessage;
+use async_nats::jetstream::object_store::{self, ObjectStore};
+use async_nats::jetstream::stream::{self, RetentionPolicy};
+use async_nats::jetstream::{self, Context};
+use async_nats::{Client, ConnectErrorKind, Event};
+use serde::Serialize;
+use tokio::runtime::{self, Runtime};
+
+use super::Address;
+use super::message::Lane;
+use crate::model::MIB;
+
+pub const ROLL_CALL: &str = "accolade.call";
+pub const TASKS: &str = "ACCOLADE_TASKS";
+pub const REPORTS: &str = "ACCOLADE_REPORTS";
+const FILES: &str = "ACCOLADE_FILES";
+
+/// A task or report lasts this long, and a file twice as long.
+pub const LIFETIME: Duration = Duration::from_secs(12 * 3600);
+/// A message goes to another once its holder has been silent this long.
+pub const ACK_WAIT: Duration = Duration::from_secs(10);
+/// Between tries at something that the server did not answer.
+pub const RETRY_PAUSE: Duration = Duration::from_millis(250);
+const TIMEOUT: Duration = Duration::from_secs(4);
+
+pub type Error = async_nats::Error;
+
+#[derive(Clone)]
+pub struct Link {
+    pub client: Client,
+    pub streams: Context,
+}
+
+pub fn task_subject(lane: &str, run: &str) -> String {
+    format!("accolade.tasks.{lane}.{run}")
+}
+
+pub fn report_subject(run: &str) -> String {
+    format!("accolade.reports.{run}")
+}
+
+pub fn json(message: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).expect("messages are plain data")
+}
+
+impl Link {
+    /// `warn` is told of later trouble with the connection.
+    pub fn open(address: &Address, warn: impl Fn(String) + Send + Sync + 'static) -> Result<(Runtime, Self), String> {
+        let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
+        let runtime = runtime.map_err(|error| format!("cannot start the network's thread: {error}"))?;
+        let link = runtime.block_on(Self::connect(address, warn))?;
+        if (link.client.server_info().max_payload as u64) < MIB {
+            return Err(format!("the server at {address} needs a max_payload of at least 1MB"));
+        }
+        if let Err(error) = runtime.block_on(link.set_up()) {
+            return Err(format!("cannot use JetStream at {address}: {error}; the server must be started with -js"));
+        }
+        Ok((runtime, link))
+    }
+
+    async fn connect(address: &Address, warn: impl Fn(String) + Send + Sync + 'static) -> Result<Self, String> {
+        let shown = address.to_string();
+        let on_event = move |event| {
+            match event {
+                Event::Disconnected => warn(format!("lost the server at {shown}; waiting for it to return")),
+                Event::ServerError(error) => warn(format!("the server at {shown} says: {error}")),
+                _ => {}
+            }
+            std::future::ready(())
+        };
+        let options = super::address::options().await?.name("accolade").event_callback(on_event);
+        let options = options.connection_timeout(TIMEOUT).ping_interval(TIMEOUT);
+        let options = options.reconnect_delay_callback(|tries| RETRY_PAUSE * tries.saturating_sub(1).min(4) as u32);
+        let client = options.connect(&address.server).await.map_err(|error| match error.kind() {
+            ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => format!(
+                "the server at {address} refused the credentials; give them in NATS_USER and NATS_PASSWORD, \
+                 NATS_TOKEN, NATS_CREDS or NATS_NKEY"
+            ),
+            // A handshake that fails counts as a mere I/O error.
+            kind if kind == ConnectErrorKind::Tls || error.to_string().to_lowercase().contains("certificate") => {
+                format!("cannot secure the connection to {address}: {error}; see NATS_CA, NATS_CERT and NATS_KEY")
+            }
+            _ => format!("cannot reach a NATS server at {address}: {error}; `nats-server -js` starts one"),
+        })?;
+        let mut streams = jetstream::new(client.clone());
+        streams.set_timeout(TIMEOUT);
+        Ok(Self { client, streams })
+    }
+
+    /// Makes what is missing. What exists stays as its administrator may have changed it.
+    pub async fn set_up(&self) -> Result<(), Error> {
+        for (name, subject) in [(TASKS, task_subject("*", "*")), (REPORTS, report_subject("*"))] {
+            let (name, subjects, retention) = (name.into(), vec![subject], RetentionPolicy::WorkQueue);
+            let config = stream::Config { name, subjects, retention, max_age: LIFETIME, ..Default::default() };
+            self.streams.get_or_create_stream(config).await?;
+        }
+        if self.files().await.is_err() {
+            let config = object_store::Config { bucket: FILES.into(), max_age: LIFETIME * 2, ..Default::default() };
+            self.streams.create_object_store(config).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn files(&self) -> Result<ObjectStore, Error> {
+        Ok(self.streams.get_object_store(FILES).await?)
+    }
+
+    pub async fn tasks_in(&self, lane: &Lane) -> Result<PullConsumer, Error> {
+        self.consumer(TASKS, &lane.name(), task_subject(&lane.name(), "*")).await
+    }
+
+    pub async fn reports_of(&self, run: &str) -> Result<PullConsumer, Error> {
+        self.consumer(REPORTS, run, report_subject(run)).await
+    }
+
+    async fn consumer(&self, stream: &str, name: &str, filter_subject: String) -> Result<PullConsumer, Error> {
+        let config = pull::Config {
+            durable_name: Some(name.into()),
+            filter_subject,
+            ack_wait: ACK_WAIT,
+            inactive_threshold: LIFETIME,
+            // The defaults would bound the number of workers.
+            max_ack_pending: -1,
+            max_waiting: 1 << 16,
+            ..Default::default()
+        };
+        Ok(self.streams.get_stream_no_info(stream).await?.get_or_create_consumer(name, config).await?)
+    }
+
+    /// Returns once the server has stored it. Trying again with the same `id` stores no second copy.
+    pub async fn publish(&self, subject: &str, id: &str, message: &impl Serialize) -> Result<(), Error> {
+        let message = PublishMessage::build().message_id(id).payload(json(message).into());
+        self.streams.send_publish(subject.to_owned(), message).await?.await?;
+        Ok(())
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.client.connection_state() == State::Connected
+    }
+
+    /// Grows with each reconnection, after which the server may have lost what it held.
+    pub fn connections(&self) -> u64 {
+        self.client.statistics().connects.load(Ordering::Relaxed)
+    }
+}

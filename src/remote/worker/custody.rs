@@ -1,0 +1,60 @@
+//! Holds on to a task while it is performed, and acknowledges it only once its reports are stored.
+
+use std::time::Instant;
+
+use async_nats::jetstream::{AckKind, Message};
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::TICK;
+use super::runs::{Runs, Standing};
+use crate::remote::link::{ACK_WAIT, Link, RETRY_PAUSE, report_subject};
+use crate::remote::message::{Report, Task};
+
+pub struct Custody {
+    pub link: Link,
+    pub runs: Runs,
+    pub message: Message,
+    pub task: std::sync::Arc<Task>,
+}
+
+impl Custody {
+    /// Ends after the last report. `stop` is called if the task is no longer wanted, or `is_leaving` holds.
+    pub async fn hold(self, reports: UnboundedReceiver<Report>, is_leaving: impl Fn() -> bool, stop: impl Fn()) {
+        let keep = async {
+            let (mut claimed, mut stop) = (Instant::now(), Some(&stop));
+            loop {
+                if is_leaving() || self.runs.standing(&self.task) != Standing::Wanted {
+                    stop.take().inspect(|stop| stop());
+                }
+                if claimed.elapsed() > ACK_WAIT / 5 && self.link.is_connected() {
+                    claimed = Instant::now();
+                    let _ = self.message.ack_with(AckKind::Progress).await;
+                }
+                tokio::time::sleep(TICK).await;
+            }
+        };
+        let is_complete = tokio::select! {
+            is_complete = self.publish(reports, &is_leaving) => is_complete,
+            never = keep => never,
+        };
+        if is_complete {
+            let _ = tokio::time::timeout(RETRY_PAUSE * 4, self.message.double_ack()).await;
+        }
+    }
+
+    /// Says whether the coordinator gets all that it wants. If not, JetStream hands the task out again.
+    async fn publish(&self, mut reports: UnboundedReceiver<Report>, is_leaving: &impl Fn() -> bool) -> bool {
+        let (subject, mut is_complete) = (report_subject(&self.task.run), true);
+        while let Some(report) = reports.recv().await {
+            let id = format!("{:x}", fastrand::u128(..));
+            while is_complete && self.runs.standing(&self.task) != Standing::Withdrawn {
+                if self.link.is_connected() && self.link.publish(&subject, &id, &report).await.is_ok() {
+                    break;
+                }
+                is_complete = !is_leaving() && self.runs.standing(&self.task) != Standing::Orphaned;
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        }
+        is_complete
+    }
+}

@@ -1,0 +1,107 @@
+//! Gets files from the object store into the cache, unless they are there.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use async_nats::jetstream::object_store::{GetErrorKind, ObjectStore};
+use tokio::io::AsyncReadExt;
+use tokio::sync::OnceCell;
+use tokio::time::timeout;
+
+use super::Shift;
+use crate::cache::{Bundle, Key};
+use crate::model::{Diagnostic, Test};
+use crate::remote::link::{ACK_WAIT, Error, RETRY_PAUSE};
+use crate::sandbox::{Cancel, Fault};
+
+const TRIES: usize = 4;
+const BUFFER_BYTES: usize = 128 << 10;
+
+#[derive(Default)]
+pub struct Downloads {
+    store: OnceCell<ObjectStore>,
+    /// Slots that want the same file wait for one download.
+    turns: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
+}
+
+enum Failure {
+    Network(Error),
+    Damaged,
+    Gone,
+    Cache(Diagnostic),
+}
+
+impl Shift<'_> {
+    /// Puts this host's paths in the place of a test's digests.
+    pub(super) async fn fetch_test(&self, mut test: Test, cancel: &Cancel) -> Result<Test, Fault> {
+        for path in [&mut test.input].into_iter().chain(&mut test.answer) {
+            *path = self.fetch(&path.to_string_lossy(), cancel).await?;
+        }
+        if let Some(folder) = &mut test.files {
+            let digest = folder.to_string_lossy().into_owned();
+            let file = self.fetch(&digest, cancel).await?;
+            let key = Key::new().add(digest).clone();
+            let unpack = || {
+                let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
+                postcard::from_bytes::<Bundle>(&bytes).map_err(|error| error.to_string())?.unpack(self.cache, &key)
+            };
+            *folder = self.cache.build(&key).map_or_else(unpack, Ok).map_err(Fault::Lasting)?;
+        }
+        Ok(test)
+    }
+
+    pub(super) async fn fetch(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, Fault> {
+        let turn = self.inbox.turns.lock().expect("no thread panics").entry(digest.into()).or_default().clone();
+        let _turn = turn.lock().await;
+        let (link, mut tries) = (&self.worker.link, 0);
+        while !cancel.is_set() {
+            if let Some(path) = self.cache.received(digest) {
+                return Ok(path);
+            }
+            let connections = link.connections();
+            let why = match self.download(digest, cancel).await {
+                Ok(path) => return Ok(path),
+                Err(Failure::Network(error)) => error.to_string(),
+                Err(Failure::Damaged) => "it does not match its hash; was it changed during the run?".into(),
+                Err(Failure::Gone) => "it is not there".into(),
+                Err(Failure::Cache(error)) => {
+                    let _ = self.breakdown.set(error);
+                    break;
+                }
+            };
+            // A try that the server's absence spoilt says nothing of the file.
+            tries += usize::from(link.is_connected() && link.connections() == connections);
+            if tries == TRIES {
+                return Err(Fault::Lasting(format!("cannot fetch a file from the NATS server: {why}")));
+            }
+            tokio::time::sleep(RETRY_PAUSE).await;
+        }
+        Err(Fault::Cancelled)
+    }
+
+    async fn download(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, Failure> {
+        let link = &self.worker.link;
+        if !link.is_connected() {
+            return Err(Failure::Network("not connected".into()));
+        }
+        let store = self.inbox.store.get_or_try_init(|| link.files()).await.map_err(Failure::Network)?;
+        let mut object = store.get(digest).await.map_err(|error| match error.kind() {
+            GetErrorKind::NotFound => Failure::Gone,
+            _ => Failure::Network(error.into()),
+        })?;
+        let mut draft = self.cache.draft_file().map_err(Failure::Cache)?;
+        let mut buffer = vec![0; object.info.size.clamp(1, BUFFER_BYTES)];
+        while !cancel.is_set() {
+            let read = timeout(ACK_WAIT, object.read(&mut buffer)).await.unwrap_or_else(|late| Err(late.into()));
+            match read.map_err(|error| Failure::Network(error.into()))? {
+                0 => return self.cache.receive(digest, draft).map_err(Failure::Cache)?.ok_or(Failure::Damaged),
+                count => {
+                    draft.write_all(&buffer[..count]).map_err(|error| Failure::Cache(self.cache.unwritable(error)))?
+                }
+            }
+        }
+        Err(Failure::Network("interrupted".into()))
+    }
+}

@@ -1,0 +1,161 @@
+//! The side of `accolade worker`: pulls a task whenever a slot is free.
+
+mod crowd;
+mod custody;
+mod inbox;
+mod performance;
+mod runs;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::Duration;
+
+use async_nats::jetstream::Message;
+use async_nats::jetstream::consumer::PullConsumer;
+use futures_util::StreamExt;
+use tokio::runtime::Runtime;
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+
+use super::Address;
+use super::link::{ACK_WAIT, Error, Link, RETRY_PAUSE};
+use super::message::{Lane, Task};
+use crate::cache::Cache;
+use crate::judge::Judge;
+use crate::model::Diagnostic;
+use crate::schedule::ExitOnPanic;
+use crowd::Crowd;
+use performance::Performance;
+use runs::Runs;
+
+/// How long one wait lasts, before a look at the other lanes and at Ctrl-C.
+const TICK: Duration = Duration::from_millis(100);
+
+pub enum Notice {
+    Warning(String),
+    /// A task that is over.
+    Progress(String),
+}
+
+pub struct Worker {
+    link: Link,
+    runs: Runs,
+    slots: usize,
+    notify: fn(Notice),
+    runtime: Runtime,
+}
+
+/// The time for which a worker keeps the cache open. The cache is trimmed between two.
+struct Shift<'a> {
+    worker: &'a Worker,
+    judge: &'a Judge<'a>,
+    cache: &'a Cache,
+    crowd: Crowd,
+    inbox: inbox::Downloads,
+    /// A fault of this host, which every further task would meet too.
+    breakdown: OnceLock<Diagnostic>,
+}
+
+#[derive(Default)]
+struct Lanes {
+    consumers: BTreeMap<Lane, PullConsumer>,
+    turn: usize,
+}
+
+impl Worker {
+    pub fn connect(address: &Address, slots: usize, notify: fn(Notice)) -> Result<Self, String> {
+        let (runtime, link) = Link::open(address, move |warning| notify(Notice::Warning(warning)))?;
+        let runs = Runs::default();
+        let listening = runtime.block_on(runs.listen(&link, slots, notify));
+        listening.map_err(|error| format!("cannot listen at {address}: {error}"))?;
+        Ok(Self { link, runs, slots, notify, runtime })
+    }
+
+    /// Works until Ctrl-C, or until it is time to trim the cache.
+    pub fn work_a_shift(&self, judge: &Judge, cache: &Cache) -> Result<(), Diagnostic> {
+        let (inbox, breakdown) = Default::default();
+        let shift = &Shift { worker: self, judge, cache, crowd: Crowd::new(self.slots), inbox, breakdown };
+        let free = Arc::new(Semaphore::new(self.slots));
+        let (mut lanes, mut has_worked) = (Lanes::default(), false);
+        thread::scope(|scope| {
+            while !shift.is_stopping() && !cache.is_due_for_trimming() {
+                for need in self.runs.take_unexamined() {
+                    scope.spawn(move || self.runs.examined(judge.offer(&need), need));
+                }
+                let served = self.runs.lanes();
+                if served.is_empty() {
+                    if has_worked && self.runs.is_idle() {
+                        break;
+                    }
+                    let _ = self.runtime.block_on(async { timeout(TICK, self.runs.called()).await });
+                    continue;
+                }
+                let pull = async {
+                    let slot = timeout(TICK, free.clone().acquire_owned()).await.ok()?.ok()?;
+                    Some((slot, lanes.pull(&self.link, served).await?))
+                };
+                let Some((slot, message)) = self.runtime.block_on(pull) else { continue };
+                let Ok(task) = serde_json::from_slice::<Task>(&message.payload) else {
+                    let _ = self.runtime.block_on(message.ack());
+                    continue;
+                };
+                has_worked = true;
+                let performance = match Performance::new(shift, task, message) {
+                    Ok(performance) => performance,
+                    Err(error) => return drop(shift.breakdown.set(cache.unwritable(error))),
+                };
+                // If it kills this worker too, it must take no other task with it.
+                let others = if performance.is_last_try() { self.slots as u32 - 1 } else { 0 };
+                let others = self.runtime.block_on(free.clone().acquire_many_owned(others));
+                scope.spawn(move || {
+                    let _held = (slot, others, ExitOnPanic);
+                    performance.give();
+                });
+            }
+        });
+        shift.breakdown.get().cloned().map_or(Ok(()), Err)
+    }
+}
+
+impl Shift<'_> {
+    fn is_stopping(&self) -> bool {
+        self.judge.cancel.is_set() || self.breakdown.get().is_some()
+    }
+}
+
+impl Lanes {
+    /// Takes the lanes in turn, and waits on only one, since each wait could bring a task of its own.
+    async fn pull(&mut self, link: &Link, served: Vec<Lane>) -> Option<Message> {
+        self.consumers.retain(|lane, _| served.contains(lane));
+        for waits in served.iter().map(|_| false).skip(usize::from(served.len() == 1)).chain([true]) {
+            self.turn += 1;
+            let lane = &served[self.turn % served.len()];
+            match timeout(ACK_WAIT / 4, self.pull_from(link, lane, waits)).await {
+                Ok(Ok(None)) => {}
+                Ok(Ok(message)) => return message,
+                _ => {
+                    self.consumers.remove(lane);
+                    tokio::time::sleep(RETRY_PAUSE).await;
+                    return None;
+                }
+            }
+        }
+        None
+    }
+
+    async fn pull_from(&mut self, link: &Link, lane: &Lane, waits: bool) -> Result<Option<Message>, Error> {
+        if !link.is_connected() {
+            return Err("not connected".into());
+        }
+        if !self.consumers.contains_key(lane) {
+            self.consumers.insert(lane.clone(), link.tasks_in(lane).await?);
+        }
+        let consumer = &self.consumers[lane];
+        let mut batch = match waits {
+            true => consumer.batch().max_messages(1).expires(TICK).messages().await?,
+            false => consumer.fetch().max_messages(1).messages().await?,
+        };
+        batch.next().await.transpose()
+    }
+}
