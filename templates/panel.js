@@ -72,5 +72,5 @@ function panel(solution) {
       chart("CPU time by test", tests, "time", problem.timeLimit, showTime),
       chart("memory by test", tests, "memory", problem.memoryLimit, showMemory)),
     source.map((file, index) => sourceView(file, isRejected && index === 0)),
-    element("p", { class: "note" }, [solution.name, toolchain, hosts.length && `judged on ${hosts.join(", ")}`].filter(Boolean).join(" · ")));
+    element("p", { class: "note" }, [solution.name, toolchain, hosts && `judged on ${hosts}`].filter(Boolean).join(" · ")));
 }

@@ -1,6 +1,6 @@
 //! A run's results: the JSON report, and all that any other report needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -214,6 +214,11 @@ impl SolutionResult {
 
     pub fn reused(&self) -> usize {
         self.tests.iter().filter(|test| test.reused).count()
+    }
+
+    /// The workers' machines on which its tests ran.
+    pub fn hosts(&self) -> Vec<&str> {
+        Vec::from_iter(self.tests.iter().filter_map(|test| test.host.as_deref()).collect::<BTreeSet<_>>())
     }
 
     pub fn has_judge_error(&self) -> bool {

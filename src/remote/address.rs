@@ -63,8 +63,9 @@ pub(super) async fn options() -> Result<ConnectOptions, String> {
         options = options.token(token);
     }
     if let Some(path) = variable(CREDENTIALS_FILE) {
-        options =
-            options.credentials_file(path).await.map_err(|error| format!("{CREDENTIALS_FILE}: {}", error.kind()))?;
+        // The client's message quotes the variable, which by mistake may hold the secret itself.
+        let unreadable = format!("{CREDENTIALS_FILE} must be the path of a readable credentials file");
+        options = options.credentials_file(path).await.or(Err(unreadable))?;
     }
     if let Some(path) = variable(SEED_FILE) {
         let seed = std::fs::read_to_string(path).map_err(|error| format!("{SEED_FILE}: {error}"))?;

@@ -23,7 +23,10 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         while !classes.insert(class.clone()) {
             class.push('_');
         }
-        report.add_test_suite(suite(&visible(format!("{}/{owner}", problem.name)), &class, cases(mark)));
+        let mut suite = suite(&visible(format!("{}/{owner}", problem.name)), &class, cases(mark));
+        let hosts = Some(visible(result.hosts().join(", "))).filter(|hosts| !hosts.is_empty());
+        suite.extra.extend(hosts.map(|hosts| ("hostname".into(), hosts.into())));
+        report.add_test_suite(suite);
     }
     let faults = run.errors.iter().map(String::as_str).chain((!run.complete).then_some(tally::INTERRUPTED));
     let faults: Vec<_> = faults

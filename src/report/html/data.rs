@@ -1,7 +1,7 @@
 //! What the page's script draws. Tests are bare lists and the parts of failures are stored once,
 //! since a class has many of both.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -72,7 +72,7 @@ impl Data {
             "groups": result.groups,
             "message": result.message,
             "toolchain": result.toolchain,
-            "hosts": result.tests.iter().filter_map(|test| test.host.as_ref().map(visible)).collect::<BTreeSet<_>>(),
+            "hosts": visible(result.hosts().join(", ")),
             "source": result.source,
         });
         let test = |test: &TestResult| {
