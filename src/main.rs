@@ -3,6 +3,7 @@
 #![deny(unsafe_code)]
 #![cfg_attr(not(feature = "queue"), allow(unused, reason = "other modules keep the parts that `remote` calls"))]
 
+mod atomic;
 mod cache;
 mod checker;
 mod cli;

@@ -1,5 +1,6 @@
 //! Text on its way in, as people save it, and on its way out, safe to show.
 
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -28,6 +29,11 @@ pub fn read_settings(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     clean(File::open(path)?).read_to_end(&mut bytes)?;
     Ok(bytes.to_str_lossy().into_owned())
+}
+
+/// In any letter case.
+pub fn has_ending(path: &Path, endings: &[impl AsRef<OsStr>]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// The line, counted from 1, that holds a byte.

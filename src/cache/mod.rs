@@ -91,6 +91,11 @@ impl Cache {
         kept.or_else(|| work_out().inspect(|text| self.write(NOTES, key, text.as_bytes())))
     }
 
+    /// Makes a check unless it has passed before.
+    pub fn until_it_works<E>(&self, key: &Key, check: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
+        self.read(NOTES, key).map_or_else(|| check().inspect(|()| self.write(NOTES, key, b"works")), |_| Ok(()))
+    }
+
     pub fn result(&self, key: &Key) -> Option<Vec<u8>> {
         self.read(RESULTS, key)
     }

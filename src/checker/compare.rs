@@ -24,6 +24,7 @@ pub fn compare(
         Pair { answer: Scanner::new(answer), output: Scanner::new(output), rules, deviation: Deviation::default() };
     loop {
         pair.skip_identical()?;
+        pair.skip_close_numbers();
         if !pair.pass_spacing()? {
             return pair.mismatch(true).map(Err);
         }
@@ -53,6 +54,14 @@ impl<A: Read, O: Read> Pair<A, O> {
         let whole_tokens = same.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
         self.advance(whole_tokens);
         Ok(())
+    }
+
+    fn skip_close_numbers(&mut self) {
+        if let Some(tolerance) = self.rules.tolerance {
+            let passed = self.deviation.admit_run(self.answer.buffered(), self.output.buffered(), tolerance);
+            self.answer.advance(passed.0);
+            self.output.advance(passed.1);
+        }
     }
 
     fn advance(&mut self, count: usize) {

@@ -2,15 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::scanner::{LONGEST_PIECE, is_space};
 use crate::model::Tolerance;
 use crate::text::shortened;
 
 /// Below this a double holds every integer.
 const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
 
+/// As written, and its value.
+type Number<'a> = (&'a [u8], f64);
+
 /// A sign, digits with a point anywhere, and an exponent. `nan`, `inf` and overflow are text.
 fn parse(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+    fast_float2::parse(token).ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The number that a text starts with, if white space follows it there.
+fn leading(text: &[u8]) -> Option<Number<'_>> {
+    let (value, length): (f64, _) = fast_float2::parse_partial(text).ok()?;
+    (value.is_finite() && length < LONGEST_PIECE && is_space(*text.get(length)?)).then(|| (&text[..length], value))
 }
 
 fn is_integer(token: &[u8]) -> bool {
@@ -29,7 +39,25 @@ pub struct Deviation {
 impl Deviation {
     /// Says whether the output is close enough, and takes note of it if so.
     pub(super) fn admit(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
-        let (Some(expected), Some(actual)) = (parse(answer), parse(output)) else { return false };
+        let numbers = parse(answer).zip(parse(output));
+        numbers.is_some_and(|(expected, actual)| self.is_close((answer, expected), (output, actual), tolerance))
+    }
+
+    /// The fast path: admits numbers for as long as the same one space follows both. Gives how far it came in each.
+    pub(super) fn admit_run(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> (usize, usize) {
+        let mut passed = (0, 0);
+        while let (Some(expected), Some(actual)) = (leading(&answer[passed.0..]), leading(&output[passed.1..])) {
+            let ends = (passed.0 + expected.0.len(), passed.1 + actual.0.len());
+            if answer[ends.0] != output[ends.1] || !self.is_close(expected, actual, tolerance) {
+                break;
+            }
+            passed = (ends.0 + 1, ends.1 + 1);
+        }
+        passed
+    }
+
+    #[inline]
+    fn is_close(&mut self, (answer, expected): Number, (output, actual): Number, tolerance: Tolerance) -> bool {
         let error = (expected - actual).abs();
         let is_whole = is_integer(answer);
         if is_whole && !tolerance.is_literal {

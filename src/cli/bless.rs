@@ -2,16 +2,16 @@ use std::fs::File;
 use std::io::Read;
 
 use anyhow::{Context, bail};
-use globset::{Glob, GlobSet};
 
 use super::host::{HostOptions, Resources};
 use super::problems::ProblemOptions;
 use super::solutions::OneSolution;
+use super::test_filter::{self, TestFilter};
 use super::{Exit, output};
 use crate::judge::{Case, Judge, Station};
 use crate::model::{Limits, Problem, Program, Test, Verdict};
 use crate::package::{self, Archive};
-use crate::plan::Selection;
+use crate::plan::Stopping;
 use crate::report::Progress;
 use crate::report::terminal::paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
 use crate::schedule::in_parallel;
@@ -30,9 +30,8 @@ pub struct Arguments {
     overwrite: bool,
     #[command(flatten)]
     problems: ProblemOptions,
-    /// Only the tests, or folders of tests, whose name matches; repeatable
-    #[arg(long = "test", value_name = "GLOB", help_heading = "Judging")]
-    tests: Vec<Glob>,
+    #[command(flatten)]
+    tests: TestFilter,
     #[command(flatten)]
     host: HostOptions,
 }
@@ -55,18 +54,13 @@ struct Totals {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let languages = arguments.host.languages.load()?;
-    let selection = Selection { tests: GlobSet::new(&arguments.tests).context("--test")?, ..Selection::default() };
+    let selection = arguments.tests.selection(Stopping::Never)?;
     let mut found = arguments.problems.find_even_without_answers(&languages);
-    let mut warnings = found.warning_messages();
-    let workers = arguments.host.workers(&found.problems, &mut warnings);
-    output::errors(&found.error_messages());
-    output::warnings(&warnings);
+    let workers = arguments.host.workers_after_notices(&found);
     if found.problems.is_empty() {
         return Ok(Exit::CouldNotJudge);
     }
-    if !found.problems.iter().any(|problem| selection.touches(problem)) {
-        bail!("no test matches --test; `accolade list` shows the tests' names");
-    }
+    test_filter::chosen(&found.problems, &selection)?;
     // A limit cannot be inferred before there are answers.
     let unlimited = found.problems.iter_mut().filter(|problem| problem.timing.infer_in_steps_of.is_some());
     unlimited.for_each(|problem| problem.limits.time = Limits::JURY.time);

@@ -6,13 +6,7 @@ use super::{Exit, output};
 use crate::judge::{self, BuildError, Judge, Secrecy};
 use crate::model::Isolation;
 use crate::report::terminal::paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, padded, paint};
-
-/// Settings that forbid user namespaces: the file, the value that forbids, and one that allows.
-const SWITCHES: [(&str, &str, &str); 3] = [
-    ("kernel.apparmor_restrict_unprivileged_userns", "1", "0"),
-    ("kernel.unprivileged_userns_clone", "0", "1"),
-    ("user.max_user_namespaces", "0", "15000"),
-];
+use crate::sandbox::NAMESPACE_SWITCHES;
 
 /// Show which isolation and which languages work on this host, and how to mend the rest
 #[derive(clap::Args)]
@@ -64,7 +58,7 @@ fn remedy(level: Isolation) -> String {
     let forbids = |(name, value, _): &&(&str, &str, &str)| {
         fs::read_to_string(Path::new("/proc/sys").join(name.replace('.', "/"))).is_ok_and(|text| text.trim() == *value)
     };
-    match SWITCHES.iter().find(forbids) {
+    match NAMESPACE_SWITCHES.iter().find(forbids) {
         Some((name, _, allowing)) => {
             format!("To allow it for every program on this host: sudo sysctl -w {name}={allowing}")
         }

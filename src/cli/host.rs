@@ -7,11 +7,12 @@ use anyhow::Context;
 use clap::ValueEnum;
 use etcetera::BaseStrategy;
 
+use super::output;
 use crate::cache::Cache;
 use crate::judge::{self, Judge, Secrecy};
 use crate::language::Languages;
 use crate::model::{Host, Isolation, Problem, show_size};
-use crate::package;
+use crate::package::{self, Found};
 use crate::sandbox::{self, Cancel};
 
 /// Each worker holds several open files, and a process is often allowed only 1024.
@@ -133,6 +134,15 @@ impl HostOptions {
             ));
         }
         wanted.min(bearable)
+    }
+
+    /// [`Self::workers`], for a command that keeps no report: what is amiss is just printed.
+    pub fn workers_after_notices(&self, found: &Found) -> usize {
+        let mut warnings = found.warning_messages();
+        let workers = self.workers(&found.problems, &mut warnings);
+        output::errors(&found.error_messages());
+        output::warnings(&warnings);
+        workers
     }
 
     /// The options that bear on a verdict, as words of a command line.

@@ -3,9 +3,11 @@
 mod baseline;
 mod bless;
 mod compare;
+mod completions;
 mod doctor;
 mod host;
 mod list;
+mod man;
 mod output;
 mod problems;
 #[cfg(feature = "queue")]
@@ -19,6 +21,7 @@ mod solutions;
 mod solve;
 mod source_text;
 mod stress;
+mod test_filter;
 mod venue;
 mod verify;
 mod watch;
@@ -32,6 +35,15 @@ use clap::{ColorChoice, Parser, Subcommand};
 /// An offline judge: runs programs against problem folders, isolated and under limits.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  accolade run tests/ -s a.cpp    one program on a folder of .in and .out files
+  accolade run contest.zip        a Kattis, DOMjudge or Polygon package, with its jury's solutions
+  accolade doctor                 what works on this host
+
+Exit codes:
+  0  everything was judged, and every expectation holds
+  1  an expectation failed, or a comparison found a regression
+  2  something could not be judged")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -53,6 +65,8 @@ enum Command {
     #[cfg(feature = "queue")]
     Worker(worker::Arguments),
     Doctor(doctor::Arguments),
+    Completions(completions::Arguments),
+    Man(man::Arguments),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +91,8 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "queue")]
         Command::Worker(arguments) => worker::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments),
+        Command::Man(_) => man::run(),
     };
     let exit = result.and_then(|exit| output::finish().and(Ok(exit))).unwrap_or_else(|error| {
         output::error(format!("{error:#}"));

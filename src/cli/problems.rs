@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use crate::knight::Puzzle;
 use crate::language::{Languages, Shebang, is_elf};
-use crate::model::{
-    Checker, Comparison, Diagnostic, Program, Settings, Source, Spacing, Tolerance, parse_size, parse_time, show_size,
-};
+use crate::model::{Checker, Diagnostic, Program, Settings, Source, Tolerance, parse_size, parse_time, show_size};
 use crate::package::{self, Found};
 
 #[derive(clap::Args)]
@@ -33,8 +31,8 @@ pub struct ProblemOptions {
 }
 
 fn parse_checker(text: &str) -> Result<Checker, String> {
-    match Spacing::named(text) {
-        Some(spacing) => Ok(Checker::Compare(Comparison { spacing, ..Comparison::default() })),
+    match Checker::named(text) {
+        Some(checker) => Ok(checker),
         None if Path::new(text).exists() => Ok(Checker::Program(Source::new(text))),
         None => Err("it is neither a file nor one of: tokens, lines, exact".into()),
     }
@@ -53,7 +51,8 @@ impl ProblemOptions {
         let mut found = self.find_even_without_answers(languages);
         let tests = found.problems.iter().filter(|problem| problem.needs_answers()).flat_map(|problem| &problem.tests);
         let unanswered = tests.filter(|test| test.answer.is_none());
-        found.errors.extend(unanswered.map(|test| Diagnostic::new(&test.input, "has no answer file (.out or .ans)")));
+        let message = "has no answer file (.out or .ans); `accolade bless -s FILE` writes it from a trusted solution";
+        found.errors.extend(unanswered.map(|test| Diagnostic::new(&test.input, message)));
         found
     }
 
@@ -94,14 +93,12 @@ impl ProblemOptions {
     }
 }
 
-/// Notes, headers and the like lie among solutions.
 fn is_program(program: &Program, languages: &Languages) -> bool {
     let Program::Source(Source { path, .. }) = program else { return true };
-    let is_litter = ["md", "txt", "pdf", "tex", "h", "hpp", "desc", "in", "out", "ans", "o", "class", "exe", "bin"];
     path.is_dir()
         || !languages.of_file(path).is_empty()
         || match path.extension() {
-            Some(ending) => !is_litter.iter().any(|known| ending.eq_ignore_ascii_case(known)),
+            Some(_) => !package::is_no_program(path),
             None => is_elf(path) || Shebang::of(path).is_some(),
         }
 }

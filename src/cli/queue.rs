@@ -7,9 +7,6 @@ use anyhow::Context;
 
 use crate::remote::Address;
 
-pub const HELP: &str = "Credentials come from the URL, or from NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_CREDS or \
-NATS_NKEY; certificates from NATS_CA, NATS_CERT and NATS_KEY.";
-
 /// Other processes can read a command line, and under Landlock so can solutions. So if the URL holds
 /// credentials, this program starts again with them in its environment.
 pub fn address(url: &str) -> anyhow::Result<Address> {

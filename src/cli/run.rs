@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use globset::{Glob, GlobSet};
+use anyhow::bail;
 
 use super::baseline::{self, ThresholdOptions};
 use super::host::{HostOptions, Resources};
@@ -9,6 +8,7 @@ use super::problems::ProblemOptions;
 use super::report_files::ReportOptions;
 use super::session::Session;
 use super::solutions::{self, SolutionOptions};
+use super::test_filter::{self, TestFilter};
 use super::watch::{self, Failures};
 use super::{Exit, output, roster, source_text};
 use crate::cache::Cache;
@@ -35,9 +35,8 @@ pub struct Arguments {
     solutions: SolutionOptions,
     #[command(flatten)]
     problems: ProblemOptions,
-    /// Run only the tests, or folders of tests, whose name matches; repeatable
-    #[arg(long = "test", value_name = "GLOB", help_heading = "Judging")]
-    tests: Vec<Glob>,
+    #[command(flatten)]
+    tests: TestFilter,
     /// Stop each solution at its first failure
     #[arg(long, conflicts_with = "all_tests", help_heading = "Judging")]
     fail_fast: bool,
@@ -93,7 +92,7 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
         return Ok(Exit::CouldNotJudge);
     }
     let problems = &found.problems;
-    let chosen = chosen(problems, &selection)?;
+    let chosen = test_filter::chosen(problems, &selection)?;
     let class = arguments.solutions.submissions.as_ref().map(|path| submissions::read(path, &chosen)).transpose()?;
     if named.is_empty() && class.is_none() {
         warn_of_idle_problems(&chosen, &mut warnings)?;
@@ -124,7 +123,7 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
     }
     session.infer_time_limits(&mut found.problems, &selection);
     let problems = &found.problems;
-    let chosen = self::chosen(problems, &selection)?;
+    let chosen = test_filter::chosen(problems, &selection)?;
     let entries = entries(&chosen, &named, class.as_ref(), &selection);
     failures.iter().for_each(|failures| failures.try_first(&session, &entries));
     let mut terminal = Terminal::new(entries.iter().map(|entry| entry.solution.name.as_str()), !named.is_empty());
@@ -182,14 +181,6 @@ fn stale_answers(run: &Run, problems: &[Problem]) -> Vec<String> {
     warnings
 }
 
-fn chosen<'a>(problems: &'a [Problem], selection: &Selection) -> anyhow::Result<Vec<&'a Problem>> {
-    let chosen: Vec<_> = problems.iter().filter(|problem| selection.touches(problem)).collect();
-    if chosen.is_empty() {
-        bail!("no test matches --test; `accolade list` shows the tests' names");
-    }
-    Ok(chosen)
-}
-
 fn entries<'a>(
     problems: &[&'a Problem],
     named: &'a [Solution],
@@ -231,7 +222,7 @@ impl Arguments {
             (_, true) => Stopping::Never,
             _ => Stopping::WhenSettled,
         };
-        Ok(Selection { tests: GlobSet::new(&self.tests).context("--test")?, stopping })
+        self.tests.selection(stopping)
     }
 
     fn rerun(&self, entry: &Entry, class: Option<&Class>) -> String {

@@ -69,13 +69,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         output::errors(&found.error_messages());
         return Ok(Exit::CouldNotJudge);
     }
-    let mut warnings = found.warning_messages();
     let [problem] = &mut found.problems[..] else {
         bail!("there are {}; name the folder of one", counted(found.problems.len(), "problem"));
     };
     arguments.apply_to(problem)?;
-    let workers = arguments.host.workers(&found.problems, &mut warnings);
-    output::warnings(&warnings);
+    let workers = arguments.host.workers_after_notices(&found);
     let resources = Resources::new(languages)?;
     let private = arguments.problems.paths().into_iter().chain(arguments.save.clone()).collect();
     let judge = arguments.host.judge(&resources, &found.problems, private)?;

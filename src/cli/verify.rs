@@ -24,10 +24,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let languages = arguments.host.languages.load()?;
     let mut found = arguments.problems.find(&languages);
-    let mut warnings = found.warning_messages();
-    let workers = arguments.host.workers(&found.problems, &mut warnings);
-    output::errors(&found.error_messages());
-    output::warnings(&warnings);
+    let workers = arguments.host.workers_after_notices(&found);
     if found.problems.is_empty() {
         return Ok(Exit::CouldNotJudge);
     }

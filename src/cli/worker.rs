@@ -10,10 +10,14 @@ use crate::text::counted;
 
 /// Judge what `run --queue` hands out through a NATS server, until Ctrl-C
 #[derive(clap::Args)]
-#[command(after_help = format!("{} Whoever can publish to the server can run programs here, in the sandbox.
+#[command(after_help = "Whoever can publish to the server can run programs here, in the sandbox, and read the tests.
+
+Environment, here and for `run --queue`:
+  NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_CREDS or NATS_NKEY    credentials, if not in the URL
+  NATS_CA, NATS_CERT and NATS_KEY                                     files for TLS
 
 Example:
-  accolade worker --queue nats://judge:4222", queue::HELP))]
+  accolade worker --queue nats://judge:4222")]
 pub struct Arguments {
     /// The server, started with `nats-server -js`
     #[arg(long, value_name = "URL")]

@@ -101,10 +101,10 @@ impl Judge<'_> {
     fn build_project(&self, project: &Project, limits: Limits) -> Result<Executable, BuildError> {
         let mut reason = None;
         for &language in &project.languages {
-            let recipes: Vec<_> = (0..language.build.len().max(1)).map(|index| self.recipe(language, index)).collect();
-            for recipe in recipes.iter().flatten().filter(|recipe| self.check_runtime(recipe).is_ok()) {
-                if let Some(folder) = self.cache.build(&self.key(project, recipe)) {
-                    return Ok(self.runner(project, recipe, folder));
+            let recipes = (0..language.build.len().max(1)).map(|index| self.recipe(language, index));
+            for recipe in recipes.clone().flatten().filter(|recipe| self.check_runtime(recipe).is_ok()) {
+                if let Some(folder) = self.cache.build(&self.key(project, &recipe)) {
+                    return Ok(self.runner(project, &recipe, folder));
                 }
             }
             for recipe in recipes {

@@ -37,12 +37,7 @@ impl Judge<'_> {
             &language.environment,
             self.isolation,
         );
-        let mut checked = Ok(());
-        self.cache.note(Key::new().add(format!("{facts:?}")), || {
-            checked = self.check_toolchain(recipe);
-            checked.is_ok().then(|| "works".into())
-        });
-        checked
+        self.cache.until_it_works(Key::new().add(format!("{facts:?}")), || self.check_toolchain(recipe))
     }
 
     fn try_empty_program(&self, recipe: &Recipe) -> Result<(), BuildError> {

@@ -107,8 +107,7 @@ impl Language {
     }
 
     pub fn may_import(&self, path: &Path) -> bool {
-        let is_header = |ending: &std::ffi::OsStr| self.headers.iter().any(|known| ending.eq_ignore_ascii_case(known));
-        self.is_source(path) || path.extension().is_some_and(is_header)
+        self.is_source(path) || text::has_ending(path, &self.headers)
     }
 
     pub fn needs(&self, placeholder: &str) -> bool {

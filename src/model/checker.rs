@@ -53,20 +53,18 @@ impl Default for Checker {
 }
 
 impl Checker {
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Spacing::Tokens, Spacing::Lines, Spacing::Exact];
+        let mut all = all.map(|spacing| Self::Compare(Comparison { spacing, ..Comparison::default() })).into_iter();
+        all.find(|checker| checker.to_string().eq_ignore_ascii_case(name))
+    }
+
     pub fn program(&self) -> Option<&Source> {
         if let Self::Program(source) = self { Some(source) } else { None }
     }
 
     pub fn comparison(&self) -> Option<Comparison> {
         if let Self::Compare(comparison) = self { Some(*comparison) } else { None }
-    }
-}
-
-impl Spacing {
-    const NAMES: [(Self, &str); 3] = [(Self::Tokens, "tokens"), (Self::Lines, "lines"), (Self::Exact, "exact")];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|&(spacing, _)| spacing)
     }
 }
 

@@ -98,3 +98,8 @@ impl Worth {
 
 /// Scores that differ by less are equal: graders print six decimals.
 pub const SCORE_ROUNDING: f64 = 1e-6;
+
+/// To six decimals, and never a negative zero.
+pub fn rounded(points: f64) -> f64 {
+    (points * 1e6).round() / 1e6 + 0.0
+}

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use crate::model::{Diagnostic, MIB};
+use crate::text::has_ending;
 
 const MOST_BYTES: u64 = 4096 * MIB;
 const MOST_ENTRIES: usize = 250_000;
@@ -24,10 +25,7 @@ pub struct Archive {
 
 impl Archive {
     pub fn is_zip(path: &Path) -> bool {
-        path.is_file()
-            && path
-                .extension()
-                .is_some_and(|ending| ["zip", "kpp"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+        path.is_file() && has_ending(path, &["zip", "kpp"])
     }
 
     pub fn unpack(zip: &Path) -> Result<Self, Diagnostic> {

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::model::Diagnostic;
+use crate::text::has_ending;
 
+const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
 const DEEPEST: usize = 32;
 const MOST_ENTRIES: usize = 2_000_000;
 
@@ -16,7 +18,13 @@ pub fn is_litter(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     name.starts_with(b".")
         || name.ends_with(b"~")
-        || matches!(name, b"__MACOSX" | b"__pycache__" | b"node_modules" | b"Thumbs.db" | b"desktop.ini")
+        || LITTER.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
+}
+
+/// Notes, headers, test data and stale binaries lie among programs.
+pub fn is_no_program(file: &Path) -> bool {
+    let (notes, data) = (["md", "txt", "pdf", "tex", "desc"], ["in", "out", "ans", "yaml", "json"]);
+    has_ending(file, &[&notes[..], &data, &["h", "hpp", "o", "class", "pyc", "exe", "bin"]].concat())
 }
 
 /// 2 before 10, whatever the letter case, and a folder's files together.

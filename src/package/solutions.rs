@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{child, entries};
 use super::real;
-use crate::model::{Expectation, Problem, Program, Solution, Source};
+use crate::model::{Diagnostic, Expectation, Problem, Program, Solution, Source};
 
 /// The folder that has `problems/` in it, as the user would write it.
 pub fn set_folder(problem: &Path) -> Option<PathBuf> {
@@ -20,6 +20,12 @@ pub fn set_folder(problem: &Path) -> Option<PathBuf> {
 
 pub fn add_reference_and_neighbours(problem: &mut Problem) {
     let beside = set_folder(&problem.root).and_then(|set| child(&child(&set, "solutions")?, &problem.name));
+    let misplaced = Some(problem.root.join("solutions")).filter(|_| problem.solutions.is_empty());
+    if let Some(folder) = misplaced.filter(|folder| entries(folder).iter().any(|inner| category(inner).is_some())) {
+        let message =
+            format!("is not looked into; use -s, or problems/{0}/ with solutions/{0}/ beside it", problem.name);
+        problem.warnings.push(Diagnostic::new(&folder, message));
+    }
     let mut solutions = Vec::new();
     for path in beside.iter().flat_map(|folder| entries(folder)) {
         let paths = if category(&path).is_some() { entries(&path) } else { vec![path] };

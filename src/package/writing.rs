@@ -1,12 +1,10 @@
 //! New tests and answers, named as a problem's others are.
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::folder;
+use crate::atomic::Draft;
 use crate::model::{Diagnostic, Problem, Test};
 
 const EXAMPLES: usize = 50;
@@ -49,19 +47,8 @@ fn by_analogy(input: &str, answer: &str, other: &str) -> Option<String> {
 
 /// The file appears whole or not at all. Gives an error if it exists, unless `may_replace`.
 pub fn write_test_file(path: &Path, content: &[u8], may_replace: bool) -> Result<(), Diagnostic> {
-    let write = || {
-        // Several tests may be links to one file.
-        let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = real.parent().unwrap_or(&real);
-        fs::create_dir_all(folder)?;
-        let permissions = real.metadata().map_or(Permissions::from_mode(0o666), |found| found.permissions());
-        let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
-        draft.write_all(content)?;
-        draft.as_file().sync_all()?;
-        if may_replace { draft.persist(&real) } else { draft.persist_noclobber(&real) }?;
-        io::Result::Ok(())
-    };
-    write().map_err(|error| Diagnostic::new(path, format!("cannot be written: {}", error.kind())))
+    let written = Draft::of(path).and_then(|draft| draft.finish(may_replace, |out| out.write_all(content)));
+    written.map_err(|error| Diagnostic::new(path, format!("cannot be written: {}", error.kind())))
 }
 
 /// Writes a test under the first free name that starts with `stem`. Gives the input's path.

@@ -1,7 +1,7 @@
 //! Adds the tests' results up, group by group, to a verdict and a score.
 
 use super::{Entry, Stopping};
-use crate::model::{Aggregation, Group, GroupResult, Item, TestResult, Verdict, VerdictRule};
+use crate::model::{Aggregation, Group, GroupResult, Item, TestResult, Verdict, VerdictRule, rounded};
 
 /// From the worst.
 const SEVERITY: [Verdict; 5] = [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
@@ -68,7 +68,6 @@ impl Tally {
             (verdict, message) = (Verdict::Skip, Some("interrupted".into()));
         }
         let is_whole = !is_cut_short && !chosen.contains(&false) && !matches!(verdict, Verdict::Je | Verdict::Skip);
-        let rounded = |score: f64| (score * 1e6).round() / 1e6 + 0.0;
         let groups =
             problem.groups.iter().zip(grades).skip(1).filter(|_| problem.scoring.is_some()).map(|(group, grade)| {
                 let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));

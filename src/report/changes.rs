@@ -2,7 +2,7 @@
 
 use super::figures;
 use super::tally::Tone;
-use crate::model::{Baseline, Change, ChangeKind, Reading};
+use crate::model::{Baseline, Change, ChangeKind, Reading, rounded};
 use crate::text::counted;
 
 pub const HEADINGS: [&str; 5] = ["Change", "Problem", "Solution", "Test", "Was, and is"];
@@ -47,7 +47,7 @@ fn row(change: &Change) -> Row {
         (Reading::Verdict(verdict), _) => verdict.to_string(),
         (Reading::Number(milliseconds), ChangeKind::Time) => figures::time(milliseconds),
         (Reading::Number(kib), ChangeKind::Memory) => figures::memory(kib as u64),
-        (Reading::Number(points), _) => figures::rounded(points).to_string(),
+        (Reading::Number(points), _) => rounded(points).to_string(),
     };
     let readings: Vec<_> = change.old.iter().chain(&change.new).map(shown).collect();
     let owner = change.contestant.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();

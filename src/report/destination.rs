@@ -1,12 +1,10 @@
 //! Report files: checked before the long work, and replaced in one step.
 
-use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use super::{csv, html, junit, markdown, saved};
+use crate::atomic::Draft;
 use crate::model::{Diagnostic, Run};
 
 type Writer = fn(&Run, &mut dyn Write) -> io::Result<()>;
@@ -42,31 +40,11 @@ impl Destination {
 }
 
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
-    draft_of(path).map(drop).map_err(|error| unwritable(path, error))
+    Draft::of(path).map(drop).map_err(|error| unwritable(path, error))
 }
 
 pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-    let write = || {
-        let mut out = BufWriter::new(draft_of(path)?);
-        fill(&mut out)?;
-        let draft = out.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|error| unwritable(path, error))
-}
-
-/// A file beside `path` that can take its place in one step.
-fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    match path.metadata() {
-        Ok(metadata) if metadata.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        _ if path.as_os_str().as_encoded_bytes().ends_with(b"/") => return Err(io::ErrorKind::IsADirectory.into()),
-        _ => std::fs::create_dir_all(folder)?,
-    }
-    tempfile::Builder::new().permissions(std::fs::Permissions::from_mode(0o666)).tempfile_in(folder)
+    Draft::of(path).and_then(|draft| draft.finish(true, fill)).map_err(|error| unwritable(path, error))
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Diagnostic {

@@ -18,8 +18,3 @@ pub fn conditions(problem: &ProblemSummary) -> String {
     let memory = show_size(problem.memory_limit_kib.saturating_mul(1024));
     format!("{}, {time}, {memory}, checker: {}", counted(problem.test_count, "test"), problem.checker)
 }
-
-/// Points to six decimals, and never a negative zero.
-pub fn rounded(points: f64) -> f64 {
-    (points * 1e6).round() / 1e6 + 0.0
-}

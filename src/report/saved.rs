@@ -22,9 +22,9 @@ pub fn load(path: &Path) -> Result<Run, Diagnostic> {
     }
 
     let mut json = Vec::new();
-    File::open(path)
-        .and_then(|file| text::decode(file).read_to_end(&mut json))
-        .map_err(|error| Diagnostic::new(path, format!("cannot be read: {}", error.kind())))?;
+    File::open(path).and_then(|file| text::decode(file).read_to_end(&mut json)).map_err(|error| {
+        Diagnostic::new(path, format!("cannot be read: {error}; `accolade run -r FILE.json` saves a run"))
+    })?;
     let damaged = |why: String| Diagnostic::new(path, format!("is not a run saved as JSON, or is damaged: {why}"));
     // First, because a newer schema may differ in any other field.
     let Versioned { schema } = serde_json::from_slice(&json).map_err(|error| damaged(error.to_string()))?;

@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::figures;
-use crate::model::{ProblemSummary, Run, SolutionResult, Verdict};
+use crate::model::{ProblemSummary, Run, SolutionResult, Verdict, rounded};
 
 pub struct Standings<'a> {
     /// False if the run has no contestants, and a row is a solution.
@@ -80,7 +79,7 @@ pub const OPEN_TOTALS: &str = "A total with +? lacks work that could not be judg
 impl Row<'_> {
     /// The points that are known. Rounded, so that equal totals tie in whatever order they add up.
     pub fn earned(&self) -> f64 {
-        figures::rounded(self.cells.iter().flatten().filter_map(Mark::points).sum())
+        rounded(self.cells.iter().flatten().filter_map(Mark::points).sum())
     }
 
     /// Nothing while some of the work is not judged.
@@ -105,9 +104,9 @@ impl Mark<'_> {
             _ if result.missing => Some(0.0),
             Verdict::Skip => None,
             _ if result.has_judge_error() => None,
-            Verdict::Ce => Some(result.score.map_or(0.0, figures::rounded)),
+            Verdict::Ce => Some(result.score.map_or(0.0, rounded)),
             _ if !self.is_finished => None,
-            _ if result.score.is_some() => result.score.map(figures::rounded),
+            _ if result.score.is_some() => result.score.map(rounded),
             // Tests passed are not the points of a problem that has scoring rules.
             _ if self.has_scoring_rules => None,
             _ => Some(result.count(Verdict::Ac) as f64),
@@ -134,7 +133,7 @@ impl Mark<'_> {
         let Self { problem, result, .. } = self;
         let points = self.points().filter(|_| !result.missing && result.verdict != Verdict::Ce)?;
         let most = if result.score.is_some() { problem.max_score } else { Some(result.tests.len() as f64) };
-        Some(most.map_or(points.to_string(), |most| format!("{points}/{}", figures::rounded(most))))
+        Some(most.map_or(points.to_string(), |most| format!("{points}/{}", rounded(most))))
     }
 
     /// Says if tests were left out that might have earned points.

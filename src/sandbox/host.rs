@@ -4,6 +4,13 @@ use std::fs;
 
 use rustix::process::{Pid, Resource, getrlimit};
 
+/// Settings that forbid user namespaces: the name, the value that forbids, and one that allows.
+pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
+    ("kernel.apparmor_restrict_unprivileged_userns", "1", "0"),
+    ("kernel.unprivileged_userns_clone", "0", "1"),
+    ("user.max_user_namespaces", "0", "15000"),
+];
+
 /// The number after `name` in a file such as `/proc/meminfo`.
 pub(super) fn field(text: &str, name: &str) -> Option<u64> {
     let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
@@ -28,6 +35,25 @@ pub fn largest_stack() -> u64 {
 pub fn name_and_kernel() -> (String, String) {
     let names = rustix::system::uname();
     (names.nodename().to_string_lossy().into(), names.release().to_string_lossy().into())
+}
+
+/// All that decides whether this process may set namespaces up. Nothing in a container or under a filter,
+/// whose rules cannot be read.
+pub fn namespace_conditions() -> Option<String> {
+    let read = |name: &str| fs::read_to_string(format!("/proc/{name}")).unwrap_or_default();
+    let status = read("self/status");
+    let is_unconfined = field(&status, "Seccomp:")? == 0 && field(&status, "NoNewPrivs:")? == 0;
+    if !is_unconfined || !read("self/uid_map").split_whitespace().eq(["0", "0", "4294967295"]) {
+        return None;
+    }
+    let rights = status.lines().filter(|line| ["Uid:", "Gid:", "Cap"].iter().any(|start| line.starts_with(start)));
+    let switches = NAMESPACE_SWITCHES.map(|(name, ..)| format!("sys/{}", name.replace('.', "/")));
+    let counts = ["pid", "mnt", "net", "ipc", "uts"].map(|kind| format!("sys/user/max_{kind}_namespaces"));
+    let others = ["sys/kernel/random/boot_id", "self/mountinfo", "self/attr/current", "self/limits"].map(String::from);
+    Some(
+        rights.collect::<String>()
+            + &switches.iter().chain(&counts).chain(&others).map(|name| read(name)).collect::<String>(),
+    )
 }
 
 pub(super) fn out_of_memory_kills() -> Option<u64> {

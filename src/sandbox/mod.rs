@@ -36,7 +36,9 @@ pub use cancel::Cancel;
 pub use client::{Sandbox, Spec};
 pub use dialogue::{Dialogue, Party, Silence};
 pub use helper::{HELPER_ARGUMENT, serve};
-pub use host::{available_memory, largest_allocation, largest_stack, name_and_kernel};
+pub use host::{
+    NAMESPACE_SWITCHES, available_memory, largest_allocation, largest_stack, name_and_kernel, namespace_conditions,
+};
 pub use input::Input;
 pub use running::Finished;
 pub use view::{Hidden, View};

@@ -45,7 +45,8 @@ const SYSTEM_SETTINGS: [&str; 15] = [
 /// Files and folders that stay out of sight even inside an exposed tree.
 #[derive(Default)]
 pub struct Hidden {
-    paths: BTreeSet<PathBuf>,
+    /// As bytes, which compare much faster than paths do.
+    paths: BTreeSet<OsString>,
     real_folders: HashMap<PathBuf, PathBuf>,
 }
 
@@ -53,23 +54,28 @@ impl Hidden {
     pub fn add(&mut self, path: &Path) {
         // Resolving each folder once keeps this cheap for a problem with many tests.
         let real = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if path.is_absolute() && !path.is_symlink() => {
+            (Some(folder), Some(name)) if !path.is_symlink() => {
                 let real_folder = self.real_folders.entry(folder.into());
-                let resolve = || folder.canonicalize().unwrap_or_else(|_| folder.into());
+                let resolve = || Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| folder.into());
                 real_folder.or_insert_with(resolve).join(name)
             }
             _ => path.canonicalize().unwrap_or_else(|_| path.into()),
         };
-        self.paths.insert(real);
+        self.paths.insert(real.into());
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.paths.contains(&real))
+        path.canonicalize().is_ok_and(|real| self.has(&real))
+    }
+
+    fn has(&self, real: &Path) -> bool {
+        self.paths.contains(real.as_os_str())
     }
 
     fn any_beneath(&self, folder: &Path) -> bool {
-        let mut after = self.paths.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
-        after.next().is_some_and(|path| path.starts_with(folder))
+        let with_slash = folder.join("").into_os_string();
+        let mut after = self.paths.range::<OsString, _>((Bound::Excluded(&with_slash), Bound::Unbounded));
+        after.next().is_some_and(|path| Path::new(path).starts_with(folder))
     }
 }
 
@@ -103,7 +109,7 @@ impl View {
         let Ok(real) = absolute.canonicalize() else { return };
         let is_kernel =
             ["/proc", "/sys", "/dev"].iter().any(|top| real.starts_with(top)) && !real.starts_with("/dev/shm");
-        if is_kernel || (!real.is_dir() && hidden.paths.contains(&real)) {
+        if is_kernel || (!real.is_dir() && hidden.has(&real)) {
             return;
         }
         if real != absolute {
@@ -128,7 +134,7 @@ impl View {
         }
         for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
             let path = entry.path();
-            if hidden.paths.contains(&path) || ["/proc", "/sys", "/dev"].map(Path::new).contains(&&*path) {
+            if hidden.has(&path) || ["/proc", "/sys", "/dev"].map(Path::new).contains(&&*path) {
                 continue;
             }
             match fs::read_link(&path) {
@@ -180,6 +186,8 @@ mod tests {
         fs::write(root.join("share/table"), "").unwrap();
         std::os::unix::fs::symlink("share/tests/1.ans", root.join("link")).unwrap();
         let mut hidden = Hidden::default();
+        // As bytes, this sorts between `share` and what is in it.
+        hidden.add(&root.join("share-alike"));
         hidden.add(&root.join("share/tests"));
         hidden.add(&root.join("share/tests/1.ans"));
 

@@ -35,12 +35,16 @@ pub fn run(
     observer: Observer,
     mut finished: impl FnMut(usize, Judged),
 ) {
+    let workers = workers.min(entries.iter().map(|entry| entry.problem.tests.len().max(1)).sum());
     let (sender, receiver) = mpsc::channel();
     let board = Mutex::new(Board::new(Ledger::new(judge, entries, observer, sender)));
     let shared = Shared { judge, entries, board, changed: Condvar::new() };
     thread::scope(|scope| {
         scope.spawn(|| {
-            thread::scope(|workers_scope| (0..workers).for_each(|_| drop(workers_scope.spawn(|| shared.work()))));
+            thread::scope(|others| {
+                (1..workers).for_each(|_| drop(others.spawn(|| shared.work())));
+                shared.work();
+            });
             shared.board().ledger.close();
         });
         receiver.into_iter().enumerate().for_each(|(index, result)| finished(index, result));

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::Diagnostic;
-use crate::package::Archive;
+use crate::package::{self, Archive};
+use crate::text::has_ending;
 
-const LITTER_NAMES: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
 const LITTER_ENDINGS: [&str; 11] = ["bak", "orig", "swp", "swo", "tmp", "pyc", "o", "obj", "class", "iml", "dSYM"];
 /// Files that lie beside a program and are no rival to it.
 const COMPANION_ENDINGS: [&str; 24] = [
@@ -57,23 +57,17 @@ fn list(
     mut archives: Option<&mut Vec<Archive>>,
 ) -> Result<Vec<Item>, String> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.map_err(|error| format!("cannot be read: {}", error.kind()))?;
+    let mut paths: Vec<PathBuf> = paths.map_err(|error| format!("cannot be read: {error}"))?;
     paths.retain(|path| !is_litter(path));
     paths.sort();
     Ok(paths.into_iter().map(|path| Item::read(path, prefix, depth, archives.as_deref_mut())).collect())
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
-}
-
 fn is_litter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('.')
+    package::is_litter(path.file_name().unwrap_or_default())
         || name.starts_with("~$")
-        || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
-        || LITTER_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
         // A folder called john.o is somebody's.
         || (has_ending(path, &LITTER_ENDINGS) && (!path.is_dir() || name.ends_with(".dSYM")))
 }

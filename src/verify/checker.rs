@@ -39,6 +39,10 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     }
     let answered =
         problem.tests.iter().filter(|test| test.same_as.is_none() && Case { problem, test }.answer().is_ok());
+    if answered.clone().next().is_none() {
+        findings.add(Standing::Note, "not tried, as no test has an answer");
+        return findings.list;
+    }
     let is_blank = |test: &Test| {
         let mut start = Vec::new();
         Case { problem, test }.answer().is_ok_and(|answer| answer.take(4096).read_to_end(&mut start).is_ok())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::language::{Languages, with_imports};
-use crate::model::{Checker, Problem, Program};
+use crate::model::{Problem, Program};
 use crate::package::{self, Archive};
 
 #[derive(Default)]
@@ -61,8 +61,9 @@ impl Watched {
             self.files.extend([&test.input].into_iter().chain(&test.answer).cloned());
             test.files.iter().for_each(|folder| self.add_tree(folder, &|_| true));
         }
-        let checker = if let Checker::Program(source) = &problem.judging.checker { Some(source) } else { None };
-        for source in checker.into_iter().chain(&problem.judging.interactor).chain(&problem.grader) {
+        for source in
+            problem.judging.checker.program().into_iter().chain(&problem.judging.interactor).chain(&problem.grader)
+        {
             self.add_code(&source.path, languages);
         }
         if with_solutions {

@@ -95,8 +95,50 @@ fn similar_texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     })
 }
 
+/// Numbers in several spellings, of which some are within 0.01 of others, and near misses of numbers.
+fn similar_numbers() -> impl Strategy<Value = (String, String)> {
+    let word = || {
+        prop::sample::select(vec!["1.5", "1.504", "+15e-1", "1.52", "2", "2.0", "2.001", "1.5e", "1.5x", "inf", "-"])
+    };
+    let space = prop::sample::select(vec![(" ", " "), ("\n", "\n"), ("\n", "\n"), (" \n", "\n"), (" ", "\n")]);
+    let pair = (word(), word(), 0..8, space).prop_map(|(left, other, kind, spaces)| {
+        let right = [other, left].get(kind as usize).copied().unwrap_or(if left == "1.5" { "1.504" } else { left });
+        (format!("{left}{}", spaces.0), format!("{right}{}", spaces.1))
+    });
+    prop::collection::vec(pair, 0..8).prop_map(|pairs| pairs.into_iter().unzip())
+}
+
+fn naive_within(answer: &str, output: &str, spacing: Spacing) -> bool {
+    let is_close = |(expected, actual): (&str, &str)| match [expected, actual].map(str::parse::<f64>) {
+        _ if expected == actual => true,
+        [Ok(left), Ok(right)] if expected.contains(['.', 'e']) => (left - right).abs() <= 0.01 * left,
+        [left, right] => left.is_ok() && left == right,
+    };
+    let shape = |text: &str| {
+        text.split_inclusive([' ', '\n'])
+            .map(|piece| match piece.split_at(piece.len() - 1) {
+                ("", space) => space.to_owned(),
+                (_, space) => format!("x{space}"),
+            })
+            .collect::<String>()
+    };
+    naive(shape(answer).as_bytes(), shape(output).as_bytes(), spacing)
+        && answer.split_whitespace().zip(output.split_whitespace()).all(is_close)
+}
+
 proptest! {
     #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_tolerance_agrees_with_a_naive_one_under_any_split(
+        (answer, output) in similar_numbers(), answer_chunk in 1..40usize, output_chunk in 1..40usize,
+    ) {
+        for spacing in [Spacing::Tokens, Spacing::Lines, Spacing::Exact] {
+            let (expected, actual) = (Chunks(answer.as_bytes(), answer_chunk), Chunks(output.as_bytes(), output_chunk));
+            let is_accepted = compare(expected, actual, rules(spacing, Some("0.01"))).unwrap().is_ok();
+            prop_assert_eq!(is_accepted, naive_within(&answer, &output, spacing), "{:?}", spacing);
+        }
+    }
 
     #[test]
     fn any_split_into_chunks_agrees_with_a_naive_comparison(

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::folder::{child, entries};
+use super::folder::{child, entries, is_no_program};
 use crate::model::{Checker, Diagnostic, Overlay, Problem, Program, Protocol, Scoring, Source};
 use yaml::{Yaml, scalar};
 
@@ -98,20 +98,10 @@ fn constants(settings: &Yaml) -> Result<BTreeMap<String, String>, Diagnostic> {
     Ok(constants)
 }
 
-/// Stale binaries and notes lie among a package's programs.
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
-    let is_litter = |path: &PathBuf| {
-        let endings = ["out", "bin", "exe", "o", "class", "desc", "md", "txt", "h", "hpp", "yaml", "json", "pyc"];
-        !path.is_dir()
-            && (!path.exists()
-                || path
-                    .extension()
-                    .is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known))))
-    };
-    entries(folder)
-        .into_iter()
-        .filter(|path| !is_litter(path) && (!path.is_dir() || !entries(path).is_empty()))
-        .collect()
+    let is_program =
+        |path: &PathBuf| if path.is_dir() { !entries(path).is_empty() } else { path.exists() && !is_no_program(path) };
+    entries(folder).into_iter().filter(is_program).collect()
 }
 
 impl Package {

@@ -66,3 +66,54 @@ pub fn pair(root: &Path, files: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> R
         None => Ok(tests),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LAYOUTS: [(&str, &str); 8] = [
+        ("#.in", "#.out"),
+        ("big é/#.IN", "big é/#.Ans"),
+        ("task.in.#", "task.out.#"),
+        ("input#.txt", "output#.txt"),
+        ("in/#.txt", "out/#.txt"),
+        ("input/input#.txt", "output/output#.txt"),
+        ("tests/#", "tests/#.a"),
+        ("I.#", "O.#"),
+    ];
+
+    #[test]
+    fn each_input_gets_its_own_answer_in_any_order_of_files() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (input, answer) in LAYOUTS.into_iter().cycle().take(200) {
+            let numbers: BTreeSet<_> = (0..random.usize(1..20)).map(|_| random.u32(..120)).collect();
+            let named = |pattern: &str, number: u32| PathBuf::from(pattern.replace('#', &number.to_string()));
+            let pairs = numbers.iter().enumerate().map(|(index, &number)| {
+                (named(input, number), (index == 0 || random.u8(..4) > 0).then(|| named(answer, number)))
+            });
+            let pairs: Vec<_> = pairs.collect();
+            let mut files: Vec<_> =
+                pairs.iter().flat_map(|(input, answer)| [input].into_iter().chain(answer)).cloned().collect();
+            files.extend(["statement.md", "a.cpp", "Makefile.in"].map(PathBuf::from));
+            random.shuffle(&mut files);
+            let tests = pair(Path::new(""), &files, &mut Vec::new()).unwrap();
+            assert_eq!(tests.into_iter().map(|test| (test.input, test.answer)).collect::<Vec<_>>(), pairs);
+        }
+    }
+
+    #[test]
+    fn any_names_give_an_error_or_tests_with_distinct_names_and_files() {
+        let pieces = ["in", "OUT", "ans", "input", "a", "1", "01", ".", ".", "/", "_", " ", "é", ".txt", ".in", ".out"];
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..1000 {
+            let name = |_| (0..random.usize(1..5)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>();
+            let names =
+                (0..8).map(name).filter(|name| name.split('/').all(|part| !part.is_empty() && !part.starts_with('.')));
+            let files = Vec::from_iter(names.map(PathBuf::from).collect::<BTreeSet<_>>());
+            let Ok(tests) = pair(Path::new(""), &files, &mut Vec::new()) else { continue };
+            let used: Vec<_> = tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer)).collect();
+            assert_eq!(used.iter().collect::<BTreeSet<_>>().len(), used.len(), "{files:?}");
+            assert_eq!(tests.iter().map(|test| &test.name).collect::<BTreeSet<_>>().len(), tests.len(), "{files:?}");
+        }
+    }
+}

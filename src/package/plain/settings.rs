@@ -6,8 +6,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::model::{
-    Checker, Comparison, Diagnostic, Problem, Program, Protocol, Settings, Source, Spacing, Tolerance, parse_size,
-    parse_time,
+    Checker, Diagnostic, Problem, Program, Protocol, Settings, Source, Tolerance, parse_size, parse_time,
 };
 use crate::package::scratch_file_name;
 use crate::text;
@@ -40,8 +39,8 @@ struct File<'a> {
 pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(), Diagnostic> {
     let file = File { path, text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))? };
     let keys: Keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
-    let checker = |name: &str| match Spacing::named(name) {
-        Some(spacing) => Ok(Checker::Compare(Comparison { spacing, ..Comparison::default() })),
+    let checker = |name: &str| match Checker::named(name) {
+        Some(checker) => Ok(checker),
         None => file.program(name, &["tokens", "lines", "exact"]).map(Checker::Program),
     };
     let builtin_or_file = |name: &str| match builtins.iter().find(|known| known.eq_ignore_ascii_case(name)) {

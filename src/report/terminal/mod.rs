@@ -16,7 +16,7 @@ pub use failure::{evidence, plain_detail, plain_evidence};
 use super::figures;
 use super::standings::{Standings, marks};
 use super::tally::{self, Tone};
-use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict};
+use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict, rounded};
 use crate::text::visible;
 use paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
 
@@ -67,8 +67,8 @@ impl Terminal {
         }
         let mut notes = Vec::new();
         if let Some(score) = result.score {
-            let most = problem.max_score.map(|most| format!("/{}", figures::rounded(most))).unwrap_or_default();
-            notes.push(paint(BOLD, format!("score {}{most}", figures::rounded(score))));
+            let most = problem.max_score.map(|most| format!("/{}", rounded(most))).unwrap_or_default();
+            notes.push(paint(BOLD, format!("score {}{most}", rounded(score))));
         }
         match (result.as_expected, &result.expected) {
             (Some(true), _) if result.verdict != Verdict::Ac => notes.push(paint(DIM, "as expected")),
@@ -85,6 +85,11 @@ impl Terminal {
         }
         if result.reused() > 0 {
             notes.push(paint(DIM, format!("{} reused", result.reused())));
+        }
+        match result.hosts()[..] {
+            [] => {}
+            [host] => notes.push(paint(DIM, format!("on {host}"))),
+            ref several => notes.push(paint(DIM, format!("on {} hosts", several.len()))),
         }
         format!("{line}  {}", notes.join(", ")).trim_end().to_owned() + "\n"
     }

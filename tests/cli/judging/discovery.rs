@@ -109,3 +109,9 @@ fn a_solutions_folder_gives_its_expectation() {
     let outcome = workspace.run("");
     assert_eq!((outcome.code, &outcome.result("off.sh")["as_expected"]), (1, &false.into()));
 }
+
+#[test]
+fn solutions_sorted_inside_a_plain_problem_are_not_passed_over_in_silence() {
+    let workspace = Workspace::new(&[("p/1.in", ""), ("p/1.ans", ""), ("p/solutions/wrong_answer/a.sh", "")]);
+    workspace.accolade("list p").assert_says("p/solutions: is not looked into");
+}

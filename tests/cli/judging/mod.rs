@@ -6,6 +6,7 @@ mod comparing;
 mod discovery;
 mod everyday;
 mod executables;
+mod help;
 mod languages;
 mod scheduling;
 mod shipped;

@@ -113,3 +113,10 @@ fn a_packages_own_programs_cannot_read_other_tests() {
         assert_ne!(workspace.accolade("verify p").code, 0, "{spy}");
     }
 }
+
+#[test]
+fn a_checker_with_no_answer_to_try_is_not_called_good() {
+    let outcome = Workspace::new(&[("p/1.in", "")]).accolade("verify p");
+    assert!(outcome.code == 2 && !outcome.stdout.contains("accepts every answer"));
+    outcome.assert_says("not tried, as no test has an answer");
+}

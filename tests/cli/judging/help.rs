@@ -1,0 +1,39 @@
+//! What the program says of itself.
+
+use std::process::Command;
+
+use crate::workspace::{Workspace, has};
+
+fn commands(workspace: &Workspace) -> Vec<String> {
+    let help = workspace.accolade("--help").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    names.filter(|name| *name != "help").map(String::from).collect()
+}
+
+#[test]
+fn every_command_has_an_example_and_a_part_of_the_man_page() {
+    let workspace = Workspace::new(&[]);
+    let (commands, page) = (commands(&workspace), workspace.accolade("man").stdout);
+    assert!(commands.len() >= 11 && page.contains(".TH accolade 1") && page.contains(r"\-\-time\-limit"));
+    for name in commands {
+        let help = workspace.accolade(&format!("{name} --help")).stdout;
+        assert!(help.split_once("\nExample").unwrap().1.contains(&format!("\n  accolade {name}")), "{name}");
+        assert!(page.contains(&format!(".SH \"accolade {name}\"")), "{name}");
+    }
+}
+
+#[test]
+fn bash_completes_commands_and_options() {
+    if !has(&["bash"]) {
+        return;
+    }
+    let script = Workspace::new(&[]).accolade("completions bash").stdout;
+    let offered = |words: &str, last: &str| {
+        let ask =
+            format!("COMP_WORDS=({words} {last}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _accolade accolade {last}");
+        let output = Command::new("bash").arg("-c").arg(format!("{script}\n{ask}; echo $COMPREPLY")).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert_eq!([offered("accolade", "ver"), offered("accolade run", "--fail")], ["verify\n", "--fail-fast\n"]);
+}
