@@ -177,18 +177,27 @@ impl<'a> Side<'a> {
 
     /// Whether the program is there, and every thread of it waits for something.
     fn is_asleep(&self) -> bool {
-        let members = host::session_members(Pid::from_child(&self.running.sandbox.helper.process));
+        let sandbox = self.running.sandbox;
+        let helper = Pid::from_child(&sandbox.helper.process);
+        let mut members = host::session_members(helper);
+        if sandbox.host_folder.is_none() {
+            // In namespaces the helper's child is the one that watches, and it wakes all the time.
+            members.retain(|pid| state_and_parent(&format!("/proc/{pid}")).is_some_and(|(_, parent)| parent != helper));
+        }
         let is_waiting = |pid: &Pid| {
-            host::ids_in(&format!("/proc/{pid}/task")).all(|thread| {
-                let stat = fs::read(format!("/proc/{pid}/task/{thread}/stat")).unwrap_or_default();
-                stat.rsplit(|&byte| byte == b')')
-                    .next()
-                    .is_some_and(|rest| !rest.starts_with(b" R") && !rest.starts_with(b" D"))
-            })
+            let mut states = host::ids_in(&format!("/proc/{pid}/task"))
+                .filter_map(|thread| state_and_parent(&format!("/proc/{pid}/task/{thread}")));
+            states.all(|(state, _)| state != "R" && state != "D")
         };
-        // In namespaces, one member is the helper's pid 1.
-        members.len() > usize::from(self.running.sandbox.host_folder.is_none()) && members.iter().all(is_waiting)
+        !members.is_empty() && members.iter().all(is_waiting)
     }
+}
+
+/// The two fields after the name, in proc_pid_stat(5).
+fn state_and_parent(folder: &str) -> Option<(String, Pid)> {
+    let stat = fs::read(format!("{folder}/stat")).ok()?;
+    let mut fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split_whitespace();
+    Some((fields.next()?.into(), Pid::from_raw(fields.next()?.parse().ok()?)?))
 }
 
 #[derive(Default)]

@@ -97,6 +97,13 @@ fn a_broken_interactor_is_a_judge_error() {
 }
 
 #[test]
+fn an_interactor_that_sleeps_on_after_a_crash_is_stopped_before_it_rules() {
+    let workspace = guessing(1, "echo 1; exit 3");
+    workspace.write("p/i.sh", "sleep 50; exit 1");
+    assert_eq!(workspace.run("p -s a.sh").verdicts(), "RTE");
+}
+
+#[test]
 fn passes_share_the_feedback_folder_and_nothing_else() {
     let second_pass = r#"if [ -e $3/first ]; then read want < $2; [ "$got" = $want ] && exit 42; exit 43; fi
         touch $3/first; echo "$got 0" > $3/nextpass.in; exit 42"#;
