@@ -21,6 +21,13 @@ pub fn is_intact(folder: &Path) -> bool {
     fs::read_to_string(folder.join(SEAL)).is_ok_and(|seal| seal_of(folder).is_ok_and(|actual| actual == seal))
 }
 
+/// Each file's name within the build, and its path.
+pub fn files_of_build(folder: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)> + use<> {
+    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let files = files.filter(|entry| entry.file_type().is_file() && entry.file_name() != SEAL);
+    files.map(|entry| (entry.relative_path().into(), entry.into_path()))
+}
+
 impl Cache {
     /// A damaged build is thrown away.
     pub fn build(&self, key: &Key) -> Option<PathBuf> {

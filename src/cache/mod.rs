@@ -20,7 +20,7 @@ use etcetera::BaseStrategy;
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 use tempfile::{NamedTempFile, TempDir};
 
-pub use builds::is_intact;
+pub use builds::{files_of_build, is_intact};
 pub use bundle::{Bundle, stays_inside};
 pub use digest::of_content as digest_of;
 pub use key::Key;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::command::Invocation;
 use super::recipe::Recipe;
 use super::{Executable, Judge};
+use crate::cache::files_of_build;
 use crate::language::{Project, ProjectError};
 use crate::model::{Limits, Problem, Program, Source};
 use crate::sandbox::Fault;
@@ -49,8 +50,15 @@ impl BuildError {
 /// A program whose files have been found. It takes no toolchain to get this far.
 pub(super) enum Draft<'a> {
     Builtin(String),
-    Project(Project<'a>, Limits),
+    Project(Project<'a>, Terms),
     Invocation(Invocation),
+}
+
+/// How a package wants a project built and run.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Terms {
+    limits: Limits,
+    runs_among_its_files: bool,
 }
 
 impl Judge<'_> {
@@ -80,8 +88,9 @@ impl Judge<'_> {
             memory: source.overlay.build_memory.unwrap_or(Limits::JURY.memory),
             ..Limits::JURY
         };
+        let runs_among_its_files = source.overlay.runs_among_its_files;
         match Project::read(source, self.languages, &|path| self.hidden.contains(path)) {
-            Ok(project) => Ok(Draft::Project(project, limits)),
+            Ok(project) => Ok(Draft::Project(project, Terms { limits, runs_among_its_files })),
             Err(ProjectError::UnknownLanguage) if source.path.is_file() => {
                 self.executable(source).map(Draft::Invocation)
             }
@@ -93,7 +102,13 @@ impl Judge<'_> {
     pub(super) fn finish(&self, draft: Draft) -> Result<Arc<Executable>, BuildError> {
         Ok(Arc::new(match draft {
             Draft::Builtin(name) => self.builtin(&name)?,
-            Draft::Project(project, limits) => self.build_project(&project, limits)?,
+            Draft::Project(project, terms) => {
+                let mut executable = self.build_project(&project, terms.limits)?;
+                if terms.runs_among_its_files && (project.files.len() > 1 || project.sources.is_empty()) {
+                    executable.links = executable.folder.iter().flat_map(|folder| files_of_build(folder)).collect();
+                }
+                executable
+            }
             Draft::Invocation(invocation) => self.invoke(invocation)?,
         }))
     }

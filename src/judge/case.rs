@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use walkdir::WalkDir;
+
 use crate::model::{Comparison, Problem, Spacing, Test};
 use crate::sandbox::{Fault, Sandbox, Step};
 use crate::text;
@@ -43,7 +45,7 @@ impl Case<'_> {
     }
 }
 
-pub(super) fn open(path: &Path) -> Result<File, Fault> {
+fn open(path: &Path) -> Result<File, Fault> {
     File::open(path).step(&format!("read {}", path.display()))
 }
 
@@ -52,4 +54,14 @@ pub(super) fn store(sandbox: &Sandbox, name: impl AsRef<Path>, mut content: impl
     let name = name.as_ref();
     let copied = sandbox.scratch().create(name).and_then(|mut file| io::copy(&mut content, &mut file));
     copied.map(drop).step(&format!("write `{}` in a scratch folder", name.display()))
+}
+
+pub(super) fn store_folder(sandbox: &Sandbox, folder: Option<&Path>) -> Result<(), Fault> {
+    for entry in folder.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true)) {
+        let entry = entry.step("read the test's files")?;
+        if entry.file_type().is_file() {
+            store(sandbox, entry.relative_path(), open(entry.path())?)?;
+        }
+    }
+    Ok(())
 }

@@ -12,7 +12,8 @@ use crate::model::{Diagnostic, Isolation, Limits, MIB};
 use crate::sandbox::{Input, Step};
 use crate::text;
 
-const ROOM: Room = Room { scratch_bytes: 1024 * MIB, tasks: 512 };
+/// A large initialised array is written twice: in the object file, and in the program.
+const ROOM: Room = Room { scratch_bytes: 2048 * MIB, tasks: 512 };
 /// Compilers start many threads, and each reserves this much.
 const STACK: u64 = 64 * MIB;
 

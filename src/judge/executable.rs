@@ -24,6 +24,8 @@ pub struct Executable {
     pub(super) files: Vec<PathBuf>,
     /// Folders whose names it may list.
     pub(super) listed: Vec<PathBuf>,
+    /// The names in its working folder that lead to its own files.
+    pub(super) links: Vec<(PathBuf, PathBuf)>,
     /// Where its build lies in the cache.
     pub(super) folder: Option<PathBuf>,
     pub(super) runtime_memory: u64,

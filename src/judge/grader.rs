@@ -22,7 +22,7 @@ impl Station<'_> {
             other => other,
         };
         let lines: String = grades.iter().map(|&(verdict, score)| format!("{} {score}\n", known(verdict))).collect();
-        let reply = self.ask(grader, arguments, Limits::JURY, &|| Ok(Box::new(Cursor::new(lines.clone()))));
+        let reply = self.ask(grader, arguments, Limits::JURY, None, &|| Ok(Box::new(Cursor::new(lines.clone()))));
         let reply = reply.map_err(|fault| fault.to_string())?;
         if let Some(failure) = reply.failure {
             return Err(format!("the grader failed: {failure}"));

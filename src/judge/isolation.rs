@@ -9,7 +9,14 @@ use crate::sandbox::{Cancel, Command, Ending, Fault, Hidden, Input, Sandbox, Spe
 /// A host often refuses only a late step, so this builds a whole sandbox and runs a program in it.
 pub fn probe(isolation: Isolation, cache: &Cache, cancel: &Cancel) -> Result<(), Fault> {
     let view = View::system(&Hidden::default());
-    let sandbox = Sandbox::new(Spec { isolation, view, temporary: &cache.temporary(), scratch_bytes: MIB, tasks: 8 })?;
+    let sandbox = Sandbox::new(Spec {
+        isolation,
+        view,
+        temporary: &cache.temporary(),
+        scratch_bytes: MIB,
+        links: Vec::new(),
+        tasks: 8,
+    })?;
     let ample = Duration::from_secs(20);
     let command = Command {
         words: ["/bin/sh", "-c", ":"].map(Into::into).into(),

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::build::Draft;
+use super::build::{Draft, Terms};
 use super::command::Invocation;
 use super::{BuildError, Executable, Judge, Need};
 use crate::cache::{Bundle, Key};
 use crate::language::{Project, is_elf};
-use crate::model::{Limits, Program};
+use crate::model::Program;
 
 #[derive(Serialize, Deserialize)]
 enum Parcel {
@@ -24,7 +24,7 @@ enum Parcel {
         sources: Vec<OsString>,
         main: OsString,
         class: String,
-        limits: Limits,
+        terms: Terms,
     },
     /// Its files keep their places, below a new root.
     Invocation {
@@ -48,7 +48,7 @@ impl Judge<'_> {
     pub fn pack(&self, program: &Program, choose: Choose) -> Result<Vec<u8>, BuildError> {
         let parcel = match self.draft(program)? {
             Draft::Builtin(name) => Parcel::Builtin(name),
-            Draft::Project(Project { languages, files, sources, main, class }, limits) => {
+            Draft::Project(Project { languages, files, sources, main, class }, terms) => {
                 let needs: Vec<_> = languages.iter().map(|language| Need::language(language)).collect();
                 Parcel::Project {
                     language: languages[choose(&needs)?].id.clone(),
@@ -56,7 +56,7 @@ impl Judge<'_> {
                     sources: sources.into_iter().map(Into::into).collect(),
                     main: main.into(),
                     class,
-                    limits,
+                    terms,
                 }
             }
             Draft::Invocation(invocation) => {
@@ -109,10 +109,10 @@ impl Judge<'_> {
         let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
         Ok(match postcard::from_bytes(&bytes).map_err(|error| error.to_string())? {
             Parcel::Builtin(name) => Draft::Builtin(name),
-            Parcel::Project { language, files, sources, main, class, limits } => {
+            Parcel::Project { language, files, sources, main, class, terms } => {
                 let languages = vec![self.languages.with_id(&language).ok_or("its language is unknown here")?];
                 let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
-                Draft::Project(Project { languages, files, sources, main: main.into(), class }, limits)
+                Draft::Project(Project { languages, files, sources, main: main.into(), class }, terms)
             }
             Parcel::Invocation { tool, words, files, library_path } => {
                 tool.iter().try_for_each(|name| self.offer(&Need::Tool(name.clone())).map(drop))?;

@@ -3,9 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use walkdir::WalkDir;
-
-use super::case::{open, store};
+use super::case::{store, store_folder};
 use super::referee::{Check, Referee};
 use super::{Case, Executable, Job, Judge, verdict};
 use crate::checker::{compare, protocol};
@@ -44,12 +42,7 @@ pub fn input_of<'a>(case: Case, later_input: Option<&'a [u8]>) -> Result<Box<dyn
 
 /// Puts the test's own files in the sandbox, and gives the command that runs the solution there.
 pub fn prepare(solution: &Executable, Case { problem, test }: Case, sandbox: &Sandbox) -> Result<Command, Fault> {
-    for entry in test.files.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true)) {
-        let entry = entry.step("read the test's files")?;
-        if entry.file_type().is_file() {
-            store(sandbox, entry.relative_path(), open(entry.path())?)?;
-        }
-    }
+    store_folder(sandbox, test.files.as_deref())?;
     let mut command = solution.command(problem.limits, sandbox.working_folder());
     command.words.extend(test.solution_arguments.iter().map(Into::into));
     Ok(command)

@@ -61,7 +61,8 @@ impl Judge<'_> {
     }
 
     fn program_digest(&self, program: &Executable) -> Option<String> {
-        let Executable { words, environment, files, tools, runtime_memory, out_of_memory, crashed, .. } = program;
+        let Executable { words, environment, files, links, tools, runtime_memory, out_of_memory, crashed, .. } =
+            program;
         let own: Vec<_> = files.iter().filter(|file| tools.iter().all(|tool| !tool.files.contains(file))).collect();
         // Without isolation there is no telling what it reads. A command that names no file, such as
         // `python3 -m solver`, lives somewhere in its toolchain.
@@ -69,7 +70,7 @@ impl Judge<'_> {
             return None;
         }
         let mut key = Key::new();
-        key.add(format!("{:?}", (words, environment, runtime_memory, out_of_memory, crashed)));
+        key.add(format!("{:?}", (words, environment, links, runtime_memory, out_of_memory, crashed)));
         for tool in tools {
             key.add(tool.identity());
         }

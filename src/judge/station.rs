@@ -1,10 +1,12 @@
 //! A worker's sandboxes. Each serves one program, and lasts while that program has work.
 
 use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::case::store_folder;
 use super::pass::{Stage, take_in};
 use super::referee::{Check, Referee};
 use super::{Answer, Case, Executable, Job, Judge, Jury, Outcome, answer, verdict};
@@ -84,16 +86,18 @@ impl<'a> Station<'a> {
         })
     }
 
-    /// Runs one of the jury's programs from stdin to stdout.
+    /// Runs one of the jury's programs from stdin to stdout, with a test's `files` in its working folder.
     pub fn ask(
         &mut self,
         program: &Arc<Executable>,
         arguments: &[String],
         limits: Limits,
+        files: Option<&Path>,
         input: &dyn Fn() -> Result<Box<dyn Read>, Fault>,
     ) -> Result<Reply, Fault> {
         self.with_retries(|station| {
             let sandbox = seat(&mut station.checker, station.judge, program, JURY_ROOM)?;
+            store_folder(sandbox, files)?;
             let mut command = program.command(limits, sandbox.working_folder());
             command.words.extend(arguments.iter().map(Into::into));
             let stdin = Input::copy(input()?).step("read an input")?;
@@ -191,7 +195,8 @@ impl Judge<'_> {
         executable.files.iter().for_each(|path| view.expose(path, &self.hidden));
         executable.listed.iter().for_each(|folder| view.list(folder));
         let Room { scratch_bytes, tasks } = room;
-        Sandbox::new(Spec { isolation: self.isolation, view, temporary: &self.cache.temporary(), scratch_bytes, tasks })
+        let (temporary, links) = (&self.cache.temporary(), executable.links.clone());
+        Sandbox::new(Spec { isolation: self.isolation, view, temporary, scratch_bytes, links, tasks })
     }
 }
 

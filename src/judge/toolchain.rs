@@ -51,7 +51,7 @@ impl Judge<'_> {
             other => other,
         })?;
         let program = self.runner(&empty, recipe, folder).into();
-        let reply = Station::new(self).ask(&program, &[], Limits::JURY, &|| Ok(Box::new(std::io::empty())))?;
+        let reply = Station::new(self).ask(&program, &[], Limits::JURY, None, &|| Ok(Box::new(std::io::empty())))?;
         match reply.failure {
             Some(failure) => Err(broken("run", failure.as_bytes())),
             None if !reply.stdout.is_empty() => Err(broken("run", &[b"it prints ", &reply.stdout[..]].concat())),

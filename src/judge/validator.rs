@@ -44,6 +44,7 @@ impl Validator {
                     executable,
                     &arguments,
                     problem.judging.jury_limits.unwrap_or(Limits::JURY),
+                    test.files.as_deref(),
                     &|| case.input(),
                 )?;
                 let is_valid =

@@ -41,6 +41,8 @@ pub struct Overlay {
     /// Values for `{{name}}`.
     pub constants: BTreeMap<String, String>,
     pub prefers_pypy: bool,
+    /// A program of several files finds them in its working folder.
+    pub runs_among_its_files: bool,
     /// Empty allows all.
     pub languages: Vec<String>,
     pub code_bytes: Option<u64>,

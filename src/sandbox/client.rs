@@ -24,6 +24,8 @@ pub struct Spec<'a> {
     /// Where the scratch folder goes when it cannot be a file system of its own.
     pub temporary: &'a Path,
     pub scratch_bytes: u64,
+    /// What a cleared scratch folder holds: names, and the files in view that they lead to.
+    pub links: Vec<(PathBuf, PathBuf)>,
     /// The most processes and threads at one time.
     pub tasks: u64,
 }
@@ -32,6 +34,7 @@ pub struct Sandbox {
     pub(super) helper: Helper,
     scratch: Scratch,
     working_folder: PathBuf,
+    links: Vec<(PathBuf, PathBuf)>,
     pub(super) host_folder: Option<TempDir>,
 }
 
@@ -55,7 +58,7 @@ impl Sandbox {
         ready?;
         let folder = fds.pop().ok_or("too many open files").step("open the scratch folder")?;
         let working_folder = working_folder.into();
-        Ok(Self { helper, scratch: Scratch::new(folder), working_folder, host_folder })
+        Ok(Self { helper, scratch: Scratch::new(folder), working_folder, links: spec.links, host_folder })
     }
 
     pub fn scratch(&self) -> &Scratch {
@@ -70,7 +73,8 @@ impl Sandbox {
     /// Removes all that the last run left.
     pub fn clear(&self) -> Result<(), Fault> {
         let failed = |error| Fault::Passing(format!("cannot empty the scratch folder: {error}"));
-        self.scratch.clear().map_err(failed)
+        self.scratch.clear().map_err(failed)?;
+        self.links.iter().try_for_each(|(name, target)| self.scratch.link(name, target)).step("link a program's files")
     }
 
     /// One run at a time. After a [`Fault`], or a run that was not finished, drop the sandbox.

@@ -43,9 +43,16 @@ impl Scratch {
     /// For use before a run, while the folder holds only what the harness put there.
     pub fn create(&self, name: &Path) -> io::Result<File> {
         self.create_folder(name.parent().unwrap_or(Path::new("")))?;
-        let file = File::create(self.path.join(name))?;
+        // It replaces a link, and must not be written through one.
+        let _ = fs::remove_file(self.path.join(name));
+        let file = File::create_new(self.path.join(name))?;
         file.set_permissions(Permissions::from_mode(OPEN_TO_ALL))?;
         Ok(file)
+    }
+
+    pub(super) fn link(&self, name: &Path, target: &Path) -> io::Result<()> {
+        self.create_folder(name.parent().unwrap_or(Path::new("")))?;
+        std::os::unix::fs::symlink(target, self.path.join(name))
     }
 
     /// Only a regular file counts: a link could lead to the answer, and a pipe would block.

@@ -67,7 +67,8 @@ impl<'a> Bench<'a> {
             Generator::Builtin(puzzle) => Ok(puzzle.generate(seed).into()),
             Generator::Program(program) => {
                 let limits = Limits { output: Limits::default().output, ..Limits::JURY };
-                let reply = self.generator.ask(program, &[seed.to_string()], limits, &|| Ok(Box::new(io::empty())))?;
+                let reply =
+                    self.generator.ask(program, &[seed.to_string()], limits, None, &|| Ok(Box::new(io::empty())))?;
                 reply
                     .failure
                     .map_or(Ok(reply.stdout), |why| Err(Fault::Lasting(format!("the generator failed: {why}"))))

@@ -48,7 +48,12 @@ pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
         _ => return Err(settings.fault("problem_format_version", format!("`{version}` is not supported"))),
     };
     problem.format = format!("Kattis {version}");
-    let overlay = Overlay { constants: constants(&settings)?, prefers_pypy: true, ..Overlay::default() };
+    let overlay = Overlay {
+        constants: constants(&settings)?,
+        prefers_pypy: true,
+        runs_among_its_files: true,
+        ..Overlay::default()
+    };
     let package = Package { kinds: kinds(&settings)?, settings, is_legacy, overlay };
     let name = package.settings.get("name");
     problem.title =

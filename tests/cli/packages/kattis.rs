@@ -238,3 +238,25 @@ fn a_package_can_restrict_languages_and_code_size() {
         outcome.assert_says(says);
     }
 }
+
+#[test]
+fn programs_find_their_own_files_in_the_working_folder_below_those_of_the_test() {
+    let workspace = package(
+        "problem_format_version: 2025-09",
+        &[
+            ("include/default/tables/offset", "0"),
+            ("data/secret/2.files/tables/offset", "1"),
+            ("submissions/accepted/two/main.sh", ". ./add.sh"),
+            ("submissions/accepted/two/add.sh", "read a b; echo $((a + b + $(cat tables/offset)))"),
+            ("output_validator/v.sh", "read got; read want < $2; [ $got = $want ] && exit $(cat yes); exit 43"),
+            ("output_validator/yes", "42"),
+            ("input_validators/v.sh", "[ -e tables/offset ] && exit 43; exit 42"),
+        ],
+    );
+    for setting in crate::running::setting::levels() {
+        assert_eq!(setting.run(&workspace, "p").test_verdicts("two"), "AC AC WA");
+    }
+    let verified = workspace.accolade("verify p");
+    assert_eq!(verified.stdout.matches("is refused by").count(), 1);
+    verified.assert_says("secret/2 is refused by");
+}

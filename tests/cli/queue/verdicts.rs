@@ -119,7 +119,7 @@ fn a_tests_own_files_and_included_code() {
         ("p/data/secret/1.ans", "deep and shared\n"),
         ("p/data/secret/1.files/a/b.txt", "deep"),
         ("p/include/bash/word.sh", "word=shared"),
-        ("a.sh", ". $(dirname $0)/word.sh; echo $(cat a/b.txt) and $word"),
+        ("a.sh", ". ./word.sh; echo $(cat a/b.txt) and $word"),
     ]);
     let Some(outcome) = same_as_local(&workspace, "p -s a.sh") else { return };
     assert_eq!(outcome.verdicts(), "AC");
