@@ -132,3 +132,13 @@ fn a_precompiled_header_changes_no_verdict() {
     let mut cached = walkdir::WalkDir::new(workspace.path(".cache")).into_iter().flatten();
     assert!(cached.any(|entry| entry.file_name() == "stdc++.h.gch"));
 }
+
+#[test]
+fn a_stale_binary_does_not_hide_a_standard_header() {
+    if !crate::workspace::has(&["g++"]) {
+        return;
+    }
+    let source = "#include <cstdio>\n#include <own.h>\nint main() { printf(\"%d\", ANSWER); }";
+    let workspace = adding(&[("a/main.cpp", source), ("a/own.h", "#define ANSWER 42"), ("a/cstdio", "\x7fELF\x01")]);
+    assert_eq!(workspace.run("-s a").verdicts(), "AC");
+}
