@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::lab::Lab;
-use crate::turns::{Runner, runner};
+use crate::turns::Runner;
 
 const STATEMENT: &str = "\\problemname{Bench}\nJudge it.\n";
 const UUID: &str = "uuid: 3f0c1b52-6f0e-4c57-9d51-0a5b7d1c2e11";
@@ -28,7 +28,7 @@ pub fn for_work(lab: &Lab, work: &Work) -> Vec<Runner> {
     ];
     let (present, absent): (Vec<_>, Vec<_>) = all.into_iter().partition(|(_, tool, _)| which::which(tool).is_ok());
     absent.iter().for_each(|(name, tool, _)| println!("skipping {name}: `{tool}` is not on the PATH"));
-    present.into_iter().map(|(name, _, prepare)| runner(name, prepare(lab, work))).collect()
+    present.into_iter().map(|(name, _, prepare)| Runner { name, line: prepare(lab, work) }).collect()
 }
 
 /// Makes the folder anew, with links to the tests.

@@ -5,13 +5,12 @@ use std::time::Instant;
 
 use crate::lab::Lab;
 
+/// Beside this much work, a peer's one-off builds hardly count.
+const LONG_WORK_SECONDS: f64 = 0.5;
+
 pub struct Runner {
     pub name: &'static str,
     pub line: String,
-}
-
-pub fn runner(name: &'static str, line: impl Into<String>) -> Runner {
-    Runner { name, line: line.into() }
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {
@@ -29,23 +28,20 @@ pub fn time(lab: &Lab, line: &str) -> f64 {
     seconds
 }
 
-/// The peers are slow, so they take only this many turns.
-const PEER_ROUNDS: usize = 3;
-
 /// Prints each one's median time, and the median of its ratios to the floor of the same round.
 pub fn compare(lab: &Lab, title: &str, rounds: usize, floor: &str, ours: &str, peers: &[Runner]) {
     println!("{title}");
-    let own = [runner("floor", floor), runner("accolade", ours)];
-    let runners: Vec<_> = own.iter().chain(peers).collect();
-    let mut times = vec![Vec::new(); runners.len()];
     time(lab, ours);
-    for round in 0..rounds {
-        let taking_part = if round < PEER_ROUNDS { runners.len() } else { own.len() };
-        (0..taking_part).for_each(|index| times[index].push(time(lab, &runners[index].line)));
-    }
-    for (runner, own) in runners.iter().zip(&times) {
-        let ratios = own.iter().zip(&times[0]).map(|(own, floor)| own / floor).collect();
-        show(runner.name, median(own.clone()), &format!("{:.2} times the floor", median(ratios)));
+    let (floors, own): (Vec<_>, Vec<_>) = (0..rounds).map(|_| (time(lab, floor), time(lab, ours))).unzip();
+    let ratio = median(own.iter().zip(&floors).map(|(own, floor)| own / floor).collect());
+    let floor = median(floors);
+    show("floor", floor, "");
+    show("accolade", median(own), &format!("{ratio:.2} times the floor"));
+    for Runner { name, line } in peers {
+        // The first turn fills the peer's caches.
+        let turns = if floor < LONG_WORK_SECONDS { 2 } else { 1 };
+        let seconds = (0..turns).map(|_| time(lab, line)).fold(f64::INFINITY, f64::min);
+        show(name, seconds, &format!("{:.1} times the floor", seconds / floor));
     }
 }
 
