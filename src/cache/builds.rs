@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{BUILDS, Cache, Key, digest, touch, unusable};
+use super::{BUILDS, Cache, Key, digest, touch};
 use crate::model::Diagnostic;
 
 const SEAL: &str = ".accolade-seal";
@@ -65,6 +65,6 @@ impl Cache {
             place().or_else(|_| place())?;
             io::Result::Ok(folder)
         };
-        store().map_err(|error| unusable(&self.root, error))
+        store().map_err(|error| self.unwritable(error))
     }
 }

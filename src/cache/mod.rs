@@ -12,8 +12,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
@@ -45,6 +45,7 @@ pub struct Cache {
     most_bytes: u64,
     written: AtomicU64,
     lease: Option<NamedTempFile>,
+    write_failure: OnceLock<Diagnostic>,
     /// Received files that were found whole, and when each had last changed.
     checked: Mutex<HashMap<PathBuf, SystemTime>>,
 }
@@ -64,8 +65,8 @@ impl Cache {
                 fs::create_dir_all(&folder)?;
                 rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK)?;
             }
-            let (written, lease, checked) = Default::default();
-            let mut cache = Self { root: root.canonicalize()?, most_bytes, written, lease, checked };
+            let (written, lease, write_failure, checked) = Default::default();
+            let mut cache = Self { root: root.canonicalize()?, most_bytes, written, lease, write_failure, checked };
             cache.lease = Some(cache.take_lease()?);
             io::Result::Ok(cache)
         };
@@ -119,6 +120,17 @@ impl Cache {
             let _ = draft.write_all(&sealed).map(|()| draft.persist(self.root.join(part).join(key.name())));
             self.count_written(sealed.len() as u64);
         }
+    }
+
+    /// Keeps the first such error.
+    pub fn unwritable(&self, error: io::Error) -> Diagnostic {
+        let failure = unusable(&self.root, error);
+        let _ = self.write_failure.set(failure.clone());
+        failure
+    }
+
+    pub fn write_failure(&self) -> Option<&Diagnostic> {
+        self.write_failure.get()
     }
 
     /// That happens only once it is closed.

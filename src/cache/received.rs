@@ -1,12 +1,11 @@
 //! Files from another host, kept by the hash of their content.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::digest::{changed_at, of_content};
-use super::{Cache, DRAFT, FILES, Key, touch, unusable};
+use super::{Cache, DRAFT, FILES, Key, touch};
 use crate::model::Diagnostic;
 
 impl Cache {
@@ -40,10 +39,6 @@ impl Cache {
             Ok(Some(path))
         };
         keep().map_err(|error| self.unwritable(error))
-    }
-
-    pub fn unwritable(&self, error: io::Error) -> Diagnostic {
-        unusable(&self.root, error)
     }
 
     fn place_of(&self, digest: &str) -> PathBuf {

@@ -71,7 +71,9 @@ impl Deviation {
         if error > tolerance.absolute.max(relative) + rounding {
             return false;
         }
-        self.largest = self.largest.max(if relative > tolerance.absolute { error / expected.abs() } else { error });
+        let deviation = if relative > tolerance.absolute { error / expected.abs() } else { error };
+        // JSON has no infinity.
+        self.largest = self.largest.max(deviation.min(f64::MAX));
         if is_whole && error > 0.0 && self.inexact_integer.is_none() && is_integer(output) {
             self.inexact_integer = Some((shortened(answer, 24), shortened(output, 24)));
         }

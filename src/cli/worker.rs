@@ -38,7 +38,10 @@ pub fn run(Arguments { queue, host }: &Arguments) -> anyhow::Result<Exit> {
     let (name, slots) = (this_host().name, counted(slots, "slot"));
     tell(Notice::Progress(format!("{name} is ready for jobs from {address}: {slots}, sandbox: {isolation}")));
     while !resources.cancel.is_set() {
-        worker.work_a_shift(&host.judge_at(isolation, &resources, &[], remote::secret_files()), &resources.cache)?;
+        let judge = host.judge_at(isolation, &resources, &[], remote::secret_files());
+        let shift = worker.work_a_shift(&judge, &resources.cache);
+        // A cache that was merely deleted can be made again.
+        shift.or_else(|failure| if resources.cache.temporary().exists() { Err(failure) } else { Ok(()) })?;
         resources.cache = Cache::open()?;
     }
     Ok(Exit::Success)

@@ -1,6 +1,6 @@
 //! What the coordinator and the workers tell each other, as JSON.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -92,11 +92,11 @@ pub struct Task {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Report {
+pub struct Report<N = News> {
     pub task: u64,
     pub host: String,
     pub isolation: Isolation,
-    pub news: News,
+    pub news: N,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,7 +105,10 @@ pub enum News {
     Built(Result<Option<String>, BuildError>),
     Tested(usize, Box<Outcome>),
     /// Its tests that have no result yet are the coordinator's again.
-    Ended,
+    Ended {
+        /// The digests of files that did not come, each with the reason.
+        missing: BTreeMap<String, String>,
+    },
     /// Those tests cannot be judged, for this reason.
     Failed(String),
 }

@@ -27,6 +27,8 @@ use roll::Roll;
 
 /// How long a run waits for a server or workers that have gone.
 const PATIENCE: Duration = Duration::from_secs(120);
+/// The server's words, which the client gives only as text.
+const STORE_IS_FULL: &str = "insufficient resources";
 /// How often a wait looks for Ctrl-C.
 const TICK: Duration = Duration::from_millis(50);
 
@@ -136,6 +138,10 @@ impl<'a> Coordinator<'a> {
                     },
                     false => "it is gone".into(),
                 };
+                // Each further try would only leave more pieces of a file behind.
+                if error.contains(STORE_IS_FULL) {
+                    return Err(Unsent::Fault("the NATS server's store is full".into()));
+                }
                 if is_hopeless {
                     return Err(Unsent::Fault(format!("cannot send to the NATS server: {error}")));
                 }

@@ -1,6 +1,6 @@
 //! Puts files in the object store under their digests, unless they are there.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -21,6 +21,8 @@ pub struct Sent {
     digests: HashMap<PathBuf, String>,
     /// When each was stored. This holds only for one connection.
     stored: HashMap<String, SystemTime>,
+    /// A worker could not get these, whatever the server says it has.
+    suspect: HashSet<String>,
     store: Option<(u64, ObjectStore)>,
     /// Storing a file again removes the copy that a worker may be reading, so each is sent by one upload at a time.
     turns: HashMap<String, std::sync::Arc<tokio::sync::Mutex<()>>>,
@@ -35,6 +37,13 @@ enum Content<'a> {
 /// A file must outlast every task that names it.
 fn is_fresh(stored: SystemTime) -> bool {
     stored.elapsed().unwrap_or_default() < LIFETIME / 2
+}
+
+impl Sent {
+    pub fn doubt(&mut self, digests: impl Iterator<Item = String>) {
+        self.suspect.extend(digests);
+        self.stored.clear();
+    }
 }
 
 impl Coordinator<'_> {
@@ -87,12 +96,14 @@ impl Coordinator<'_> {
             return Ok(());
         }
         let present = store.info(digest).await.ok().filter(|info| !info.deleted);
+        let present = present.filter(|_| !self.outbox.borrow().suspect.contains(digest));
         let stored = present.and_then(|info| info.modified).map(SystemTime::from).filter(|&stored| is_fresh(stored));
         match content {
             _ if stored.is_some() => {}
             Content::File(path) => drop(store.put(digest, &mut tokio::fs::File::open(path).await?).await?),
             Content::Bytes(mut bytes) => drop(store.put(digest, &mut bytes).await?),
         }
+        self.outbox.borrow_mut().suspect.remove(digest);
         self.outbox.borrow_mut().stored.insert(digest.into(), stored.unwrap_or_else(SystemTime::now));
         Ok(())
     }

@@ -8,7 +8,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::TICK;
 use super::runs::{Runs, Standing};
 use crate::remote::link::{ACK_WAIT, Link, RETRY_PAUSE, report_subject};
-use crate::remote::message::{Report, Task};
+use crate::remote::message::{News, Report, Task};
 
 pub struct Custody {
     pub link: Link,
@@ -44,8 +44,9 @@ impl Custody {
 
     /// Says whether the coordinator gets all that it wants. If not, JetStream hands the task out again.
     async fn publish(&self, mut reports: UnboundedReceiver<Report>, is_leaving: &impl Fn() -> bool) -> bool {
-        let (subject, mut is_complete) = (report_subject(&self.task.run), true);
+        let (subject, mut is_complete, mut has_ended) = (report_subject(&self.task.run), true, false);
         while let Some(report) = reports.recv().await {
+            has_ended = matches!(report.news, News::Ended { .. });
             let id = format!("{:x}", fastrand::u128(..));
             while is_complete && self.runs.standing(&self.task) != Standing::Withdrawn {
                 if self.link.is_connected() && self.link.publish(&subject, &id, &report).await.is_ok() {
@@ -55,6 +56,6 @@ impl Custody {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         }
-        is_complete
+        is_complete && has_ended
     }
 }

@@ -5,18 +5,17 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use async_nats::jetstream::object_store::{GetErrorKind, ObjectStore};
+use async_nats::jetstream::object_store::ObjectStore;
 use tokio::io::AsyncReadExt;
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 
 use super::Shift;
 use crate::cache::{Bundle, Key};
-use crate::model::{Diagnostic, Test};
+use crate::model::Test;
 use crate::remote::link::{ACK_WAIT, Error, RETRY_PAUSE};
-use crate::sandbox::{Cancel, Fault};
+use crate::sandbox::Cancel;
 
-const TRIES: usize = 4;
 const BUFFER_BYTES: usize = 128 << 10;
 
 #[derive(Default)]
@@ -26,16 +25,26 @@ pub struct Downloads {
     turns: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
+pub enum Unfetched {
+    /// The task was stopped, or the cache cannot be written.
+    Abandoned,
+    /// The coordinator may be able to send it again.
+    Missing {
+        digest: String,
+        why: String,
+    },
+    Unusable(String),
+}
+
 enum Failure {
     Network(Error),
     Damaged,
-    Gone,
-    Cache(Diagnostic),
+    Cache,
 }
 
 impl Shift<'_> {
     /// Puts this host's paths in the place of a test's digests.
-    pub(super) async fn fetch_test(&self, mut test: Test, cancel: &Cancel) -> Result<Test, Fault> {
+    pub(super) async fn fetch_test(&self, mut test: Test, cancel: &Cancel) -> Result<Test, Unfetched> {
         for path in [&mut test.input].into_iter().chain(&mut test.answer) {
             *path = self.fetch(&path.to_string_lossy(), cancel).await?;
         }
@@ -47,15 +56,15 @@ impl Shift<'_> {
                 let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
                 postcard::from_bytes::<Bundle>(&bytes).map_err(|error| error.to_string())?.unpack(self.cache, &key)
             };
-            *folder = self.cache.build(&key).map_or_else(unpack, Ok).map_err(Fault::Lasting)?;
+            *folder = self.cache.build(&key).map_or_else(unpack, Ok).map_err(Unfetched::Unusable)?;
         }
         Ok(test)
     }
 
-    pub(super) async fn fetch(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, Fault> {
+    pub(super) async fn fetch(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, Unfetched> {
         let turn = self.inbox.turns.lock().expect("no thread panics").entry(digest.into()).or_default().clone();
         let _turn = turn.lock().await;
-        let (link, mut tries) = (&self.worker.link, 0);
+        let link = &self.worker.link;
         while !cancel.is_set() {
             if let Some(path) = self.cache.received(digest) {
                 return Ok(path);
@@ -65,20 +74,15 @@ impl Shift<'_> {
                 Ok(path) => return Ok(path),
                 Err(Failure::Network(error)) => error.to_string(),
                 Err(Failure::Damaged) => "it does not match its hash; was it changed during the run?".into(),
-                Err(Failure::Gone) => "it is not there".into(),
-                Err(Failure::Cache(error)) => {
-                    let _ = self.breakdown.set(error);
-                    break;
-                }
+                Err(Failure::Cache) => break,
             };
             // A try that the server's absence spoilt says nothing of the file.
-            tries += usize::from(link.is_connected() && link.connections() == connections);
-            if tries == TRIES {
-                return Err(Fault::Lasting(format!("cannot fetch a file from the NATS server: {why}")));
+            if link.is_connected() && link.connections() == connections && !cancel.is_set() {
+                return Err(Unfetched::Missing { digest: digest.into(), why });
             }
             tokio::time::sleep(RETRY_PAUSE).await;
         }
-        Err(Fault::Cancelled)
+        Err(Unfetched::Abandoned)
     }
 
     async fn download(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, Failure> {
@@ -87,19 +91,17 @@ impl Shift<'_> {
             return Err(Failure::Network("not connected".into()));
         }
         let store = self.inbox.store.get_or_try_init(|| link.files()).await.map_err(Failure::Network)?;
-        let mut object = store.get(digest).await.map_err(|error| match error.kind() {
-            GetErrorKind::NotFound => Failure::Gone,
-            _ => Failure::Network(error.into()),
-        })?;
-        let mut draft = self.cache.draft_file().map_err(Failure::Cache)?;
+        let mut object = store.get(digest).await.map_err(|error| Failure::Network(error.into()))?;
+        let mut draft = self.cache.draft_file().or(Err(Failure::Cache))?;
         let mut buffer = vec![0; object.info.size.clamp(1, BUFFER_BYTES)];
         while !cancel.is_set() {
             let read = timeout(ACK_WAIT, object.read(&mut buffer)).await.unwrap_or_else(|late| Err(late.into()));
             match read.map_err(|error| Failure::Network(error.into()))? {
-                0 => return self.cache.receive(digest, draft).map_err(Failure::Cache)?.ok_or(Failure::Damaged),
-                count => {
-                    draft.write_all(&buffer[..count]).map_err(|error| Failure::Cache(self.cache.unwritable(error)))?
-                }
+                0 => return self.cache.receive(digest, draft).or(Err(Failure::Cache))?.ok_or(Failure::Damaged),
+                count => draft
+                    .write_all(&buffer[..count])
+                    .map_err(|error| self.cache.unwritable(error))
+                    .or(Err(Failure::Cache))?,
             }
         }
         Err(Failure::Network("interrupted".into()))

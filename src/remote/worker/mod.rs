@@ -7,7 +7,7 @@ mod performance;
 mod runs;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -53,8 +53,6 @@ struct Shift<'a> {
     cache: &'a Cache,
     crowd: Crowd,
     inbox: inbox::Downloads,
-    /// A fault of this host, which every further task would meet too.
-    breakdown: OnceLock<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -72,14 +70,14 @@ impl Worker {
         Ok(Self { link, runs, slots, notify, runtime })
     }
 
-    /// Works until Ctrl-C, or until it is time to trim the cache.
+    /// Works until Ctrl-C, or until it is time to trim the cache. If that cannot be written, every further task
+    /// would fail too, so it stops and leaves them to other workers.
     pub fn work_a_shift(&self, judge: &Judge, cache: &Cache) -> Result<(), Diagnostic> {
-        let (inbox, breakdown) = Default::default();
-        let shift = &Shift { worker: self, judge, cache, crowd: Crowd::new(self.slots), inbox, breakdown };
+        let shift = &Shift { worker: self, judge, cache, crowd: Crowd::new(self.slots), inbox: Default::default() };
         let free = Arc::new(Semaphore::new(self.slots));
         let (mut lanes, mut has_worked) = (Lanes::default(), false);
         thread::scope(|scope| {
-            while !shift.is_stopping() && !cache.is_due_for_trimming() {
+            while !judge.cancel.is_set() && cache.write_failure().is_none() && !cache.is_due_for_trimming() {
                 for need in self.runs.take_unexamined() {
                     scope.spawn(move || self.runs.examined(judge.offer(&need), need));
                 }
@@ -101,10 +99,8 @@ impl Worker {
                     continue;
                 };
                 has_worked = true;
-                let performance = match Performance::new(shift, task, message) {
-                    Ok(performance) => performance,
-                    Err(error) => return drop(shift.breakdown.set(cache.unwritable(error))),
-                };
+                // Without it the task is not acknowledged, and goes to another worker.
+                let Ok(performance) = Performance::new(shift, task, message) else { continue };
                 // If it kills this worker too, it must take no other task with it.
                 let others = if performance.is_last_try() { self.slots as u32 - 1 } else { 0 };
                 let others = self.runtime.block_on(free.clone().acquire_many_owned(others));
@@ -114,13 +110,7 @@ impl Worker {
                 });
             }
         });
-        shift.breakdown.get().cloned().map_or(Ok(()), Err)
-    }
-}
-
-impl Shift<'_> {
-    fn is_stopping(&self) -> bool {
-        self.judge.cancel.is_set() || self.breakdown.get().is_some()
+        cache.write_failure().cloned().map_or(Ok(()), Err)
     }
 }
 

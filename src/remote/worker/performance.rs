@@ -1,5 +1,7 @@
 //! One task: build its programs, then judge its tests in order.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
@@ -9,13 +11,14 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
 
 use super::custody::Custody;
+use super::inbox::Unfetched;
 use super::runs::Standing;
 use super::{Notice, Shift};
 use crate::cache::stays_inside;
 use crate::judge::{BuildError, Case, Executable, Job, Jury, Outcome, RERUNS_BEFORE_PATIENCE, Station};
 use crate::model::{Limits, Problem, Program, Source, Test};
 use crate::remote::message::{News, Report, Task};
-use crate::sandbox::{Cancel, Fault, name_and_kernel};
+use crate::sandbox::{Cancel, name_and_kernel};
 use crate::text::counted;
 
 /// A task is given up once this many workers have gone silent with it.
@@ -29,6 +32,8 @@ pub struct Performance<'a> {
     cancel: Cancel,
     reports: UnboundedSender<Report>,
     custody: JoinHandle<()>,
+    /// The digests of files that did not come, each with the reason.
+    missing: RefCell<BTreeMap<String, String>>,
 }
 
 impl<'a> Performance<'a> {
@@ -40,7 +45,7 @@ impl<'a> Performance<'a> {
         let (reports, receiver) = unbounded_channel();
         let custody = Custody { link: worker.link.clone(), runs: worker.runs.clone(), message, task: task.clone() };
         let custody = worker.runtime.spawn(custody.hold(receiver, shift.judge.cancel.watcher(), stop));
-        Ok(Self { shift, task, deliveries, cancel, reports, custody })
+        Ok(Self { shift, task, deliveries, cancel, reports, custody, missing: RefCell::default() })
     }
 
     pub fn is_last_try(&self) -> bool {
@@ -60,13 +65,17 @@ impl<'a> Performance<'a> {
             let judged = self.perform();
             (worker.notify)(Notice::Progress(format!("{}: {}", task.label, counted(judged, "test"))));
         }
-        self.report(News::Ended);
+        self.report(News::Ended { missing: self.missing.take() });
         drop(self.reports);
         // The slot stays taken until then, so that a worker that dies holds no more tasks than it has slots.
         let _ = worker.runtime.block_on(self.custody);
     }
 
+    /// Once the cache has failed, any bad news may be this host's doing.
     fn report(&self, news: News) {
+        if self.shift.cache.write_failure().is_some() {
+            return;
+        }
         let (host, isolation) = (name_and_kernel().0, self.shift.judge.isolation);
         let _ = self.reports.send(Report { task: self.task.number, host, isolation, news });
     }
@@ -86,10 +95,10 @@ impl<'a> Performance<'a> {
         let mut station = Station::with_cancel(shift.judge, cancel);
         let (mut judged, mut timeouts) = (0, task.confirmed_timeouts);
         for ((index, _), test) in task.tests.iter().zip(shift.worker.runtime.block_on(self.fetch_tests())) {
-            let outcome = match &test {
-                _ if cancel.is_set() => None,
-                Err(Fault::Cancelled) => None,
-                Err(fault) => Some(Outcome::judge_error(&Test::default(), fault)),
+            let outcome = match &test.map_err(|unfetched| self.excuse(unfetched)) {
+                _ if cancel.is_set() || shift.cache.write_failure().is_some() => None,
+                Err(None) => continue,
+                Err(Some(why)) => Some(Outcome::judge_error(&Test::default(), why)),
                 Ok(test) => {
                     let patient = timeouts >= RERUNS_BEFORE_PATIENCE;
                     self.judge(&mut station, Job { case: Case { problem, test }, solution, jury, patient })
@@ -109,7 +118,9 @@ impl<'a> Performance<'a> {
     fn build(&self) -> Result<(Arc<Executable>, Jury), BuildError> {
         let Self { shift, task, cancel, .. } = self;
         let build = |digest: &str| {
-            let file = shift.worker.runtime.block_on(shift.fetch(digest, cancel))?;
+            let file = shift.worker.runtime.block_on(shift.fetch(digest, cancel));
+            let file =
+                file.map_err(|unfetched| self.excuse(unfetched).map_or(BuildError::Cancelled, BuildError::Fault))?;
             shift.crowd.beside_others(Limits::JURY.memory, || shift.judge.build_parcel(&file)).0
         };
         let jurys = |role, digest: &Option<String>, source: Option<&Source>| {
@@ -124,9 +135,18 @@ impl<'a> Performance<'a> {
         Ok((build(&task.solution)?, Jury { checker, interactor, grader: None }))
     }
 
-    async fn fetch_tests(&self) -> Vec<Result<Test, Fault>> {
+    /// Why there will never be such a file. Nothing if the coordinator is to try again.
+    fn excuse(&self, unfetched: Unfetched) -> Option<String> {
+        match unfetched {
+            Unfetched::Abandoned => None,
+            Unfetched::Missing { digest, why } => self.missing.borrow_mut().insert(digest, why).and(None),
+            Unfetched::Unusable(why) => Some(why),
+        }
+    }
+
+    async fn fetch_tests(&self) -> Vec<Result<Test, Unfetched>> {
         let fetch = async |(_, test): &(usize, Result<Test, String>)| {
-            self.shift.fetch_test(test.clone().map_err(Fault::Lasting)?, &self.cancel).await
+            self.shift.fetch_test(test.clone().map_err(Unfetched::Unusable)?, &self.cancel).await
         };
         stream::iter(&self.task.tests).map(fetch).buffered(TESTS_FETCHED_AT_ONCE).collect().await
     }

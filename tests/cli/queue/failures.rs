@@ -111,3 +111,41 @@ fn a_failure_withdraws_the_tests_that_it_makes_needless() {
     assert_eq!(run.finish().0, 1);
     worker.process.until(&["a.sh on p: 0 tests"]);
 }
+
+#[test]
+fn files_that_the_server_loses_during_a_build_are_sent_again() {
+    let Some(mut server) = Server::start("-js") else { return };
+    let workspaces = [sleeping(&["0", "0.0"]), Workspace::new(&[])];
+    workspaces.iter().for_each(|home| home.write(".config/accolade/languages.toml", "[shell]\nbuild = 'sleep 3'"));
+    let [workspace, home] = workspaces;
+    let worker = Worker::in_home(home, &format!("-j 1 --queue {}", server.url));
+    let run = start_run(&workspace, &server);
+    worker.await_a_test();
+    server.kill();
+    std::fs::remove_dir_all(server.home.path("store")).unwrap();
+    server.resume();
+    assert_eq!((run.finish().0, verdicts(&workspace)), (0, vec!["AC".into(); 2]));
+}
+
+#[test]
+fn a_worker_that_cannot_store_builds_leaves_its_job_to_another() {
+    let Some(server) = Server::start("-js") else { return };
+    let (broken, workspace) = (Worker::start(&server, ""), sleeping(&["0"]));
+    std::fs::remove_dir(broken.home.path(".cache/builds")).unwrap();
+    broken.home.write(".cache/builds", "");
+    let run = start_run(&workspace, &server);
+    let (code, said) = broken.process.finish();
+    assert!(code == 2 && said.contains("cannot write the cache"));
+    let _other = Worker::start(&server, "");
+    assert_eq!((run.finish().0, verdicts(&workspace)), (0, vec!["AC".into()]));
+}
+
+#[test]
+fn a_full_server_is_named() {
+    let home = Workspace::new(&[("small.conf", "jetstream { max_file_store: 1MB }")]);
+    let Some(server) = Server::in_home(home, "-c small.conf") else { return };
+    let (_worker, workspace) = (Worker::start(&server, ""), sleeping(&["0"]));
+    workspace.write("p/0.in", "0\n".repeat(1 << 20));
+    let (code, said) = start_run(&workspace, &server).finish();
+    assert!(code == 2 && said.contains("store is full"));
+}

@@ -163,16 +163,22 @@ fn a_worker_keeps_files_and_builds_and_fetches_a_damaged_one_again() {
 }
 
 #[test]
-fn a_file_that_arrives_damaged_is_a_judge_error() {
+fn a_file_that_is_damaged_on_the_server_is_sent_again() {
     let Some(server) = Server::start("-js") else { return };
     let (_worker, workspace) = (Worker::start(&server, ""), sleeping(&["0", "0.0"]));
+    workspace.write("p/1.ans", "1\n");
     server.as_client(async |client| {
         let store = async_nats::jetstream::new(client).get_object_store("ACCOLADE_FILES").await.unwrap();
-        store.put(blake3::hash(b"0.0\n").to_hex().as_str(), &mut &b"1\n"[..]).await.unwrap();
+        store.put(blake3::hash(b"1\n").to_hex().as_str(), &mut &b"0.0\n"[..]).await.unwrap();
     });
-    let outcome = workspace.run(&format!("p -s a.sh --queue {}", server.url));
-    assert_eq!((outcome.code, &*outcome.test_verdicts("a.sh")), (2, "AC JE"));
-    outcome.assert_says("does not match its hash");
+    assert_eq!(workspace.run(&format!("p -s a.sh --queue {}", server.url)).test_verdicts("a.sh"), "AC WA");
+}
+
+#[test]
+fn an_error_too_large_for_a_double() {
+    let workspace = Workspace::new(&[("1.in", ""), ("1.ans", "1e308"), ("a.sh", "echo -1e308")]);
+    let Some(outcome) = same_as_local(&workspace, "-s a.sh -e 2") else { return };
+    assert_eq!(outcome.verdicts(), "AC");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 
 use super::Dispatch;
-use crate::remote::coordinator::{Coordinator, PATIENCE};
+use crate::remote::coordinator::{Coordinator, PATIENCE, TICK};
 use crate::remote::link::{ACK_WAIT, TASKS, task_subject};
 use crate::remote::message::Lane;
 
@@ -19,7 +19,7 @@ impl Dispatch<'_> {
     pub(super) fn inspect(&mut self) {
         self.inspected = Instant::now();
         let coordinator = self.coordinator;
-        coordinator.troubles.try_iter().for_each(|trouble| (self.warn)(&trouble));
+        self.tell_troubles();
         let memory = self.entries.iter().map(|entry| entry.problem.limits.memory).max().unwrap_or(0);
         for misgiving in coordinator.roll.misgivings(memory) {
             if coordinator.warned.borrow_mut().insert(misgiving.clone()) {
@@ -30,6 +30,18 @@ impl Dispatch<'_> {
         if self.heard.elapsed() > ACK_WAIT + Duration::from_secs(2) && !coordinator.judge.cancel.is_set() {
             self.heard = Instant::now();
             self.recover_lost_tasks();
+        }
+    }
+
+    fn tell_troubles(&self) {
+        self.coordinator.troubles.try_iter().for_each(|trouble| (self.warn)(&trouble));
+    }
+
+    /// For as long as sending holds everything else up.
+    pub(super) async fn keep_telling<T>(&self) -> T {
+        loop {
+            tokio::time::sleep(TICK).await;
+            self.tell_troubles();
         }
     }
 
@@ -54,10 +66,7 @@ impl Dispatch<'_> {
             Some(stream.info_with_subjects(task_subject("*", run)).await.ok()?.next().await.is_none())
         };
         if link.is_connected() && runtime.block_on(holds_none) == Some(true) {
-            for task in self.tasks(|_| true) {
-                let rest = self.close(task, true);
-                self.returned.push_back(rest);
-            }
+            self.tasks(|_| true).into_iter().for_each(|task| self.take_back(task, true));
         }
     }
 }

@@ -17,12 +17,15 @@ use crate::schedule::{Built, Ledger};
 const TASKS_PER_SLOT: usize = 2;
 /// Each worker that gets some of a solution's tests must build it, so tasks are large until the work runs low.
 const MOST_TESTS_PER_TASK: usize = 100;
+const MOST_SETBACKS: usize = 3;
 const INSPECTION_INTERVAL: Duration = Duration::from_secs(1);
 
 struct Open {
     entry: usize,
     /// Those without a result.
     tests: Vec<usize>,
+    /// How often they came back for want of a file.
+    setbacks: usize,
 }
 
 pub struct Dispatch<'a> {
@@ -76,9 +79,9 @@ impl<'a> Dispatch<'a> {
 
     /// Says whether there was anything left to issue.
     fn issue(&mut self, room: usize) -> bool {
-        if let Some(Open { entry, tests }) = self.returned.pop_front() {
+        if let Some(Open { entry, tests, setbacks }) = self.returned.pop_front() {
             let tests = self.still_wanted(entry, tests);
-            self.send(entry, tests);
+            self.send(Open { entry, tests, setbacks });
             return true;
         }
         let size = self.ledger.tests_untaken().div_ceil(room).clamp(1, MOST_TESTS_PER_TASK);
@@ -86,7 +89,7 @@ impl<'a> Dispatch<'a> {
             let progress = self.ledger.progress(entry);
             let tests: Vec<_> = std::iter::from_fn(|| progress.take_test()).take(size).collect();
             let has_tests = !tests.is_empty();
-            self.send(entry, tests);
+            self.send(Open { entry, tests, setbacks: 0 });
             if has_tests {
                 return true;
             }
@@ -106,7 +109,7 @@ impl<'a> Dispatch<'a> {
         wanted
     }
 
-    fn send(&mut self, entry: usize, tests: Vec<usize>) {
+    fn send(&mut self, Open { entry, tests, setbacks }: Open) {
         if tests.is_empty() {
             return self.settle(entry);
         }
@@ -114,8 +117,13 @@ impl<'a> Dispatch<'a> {
         let number = coordinator.roll.issue(&packed.lane);
         let confirmed_timeouts = self.ledger.progress(entry).confirmed_timeouts;
         let order = Order { number, tests: &tests, confirmed_timeouts, alone: self.alone };
-        let sent = coordinator.runtime.block_on(coordinator.send_task(&self.entries[entry], packed, order));
-        self.open.insert(number, Open { entry, tests });
+        let sent = coordinator.runtime.block_on(async {
+            tokio::select! {
+                sent = coordinator.send_task(&self.entries[entry], packed, order) => sent,
+                never = self.keep_telling() => never,
+            }
+        });
+        self.open.insert(number, Open { entry, tests, setbacks });
         if let Err(Unsent::Fault(why)) = sent {
             self.fail_task(number, &why, None);
         }
@@ -124,7 +132,7 @@ impl<'a> Dispatch<'a> {
 
     fn take(&mut self, Report { task, host, isolation, news }: Report) {
         self.heard = Instant::now();
-        let Some(Open { entry, tests }) = self.open.get_mut(&task) else { return };
+        let Some(Open { entry, tests, setbacks }) = self.open.get_mut(&task) else { return };
         let (entry, weakest) = (*entry, &self.coordinator.weakest_isolation);
         weakest.set(weakest.get().filter(|&level| level != Isolation::Namespaces).or(Some(isolation)));
         match news {
@@ -152,9 +160,15 @@ impl<'a> Dispatch<'a> {
                 }
                 self.settle(entry);
             }
-            News::Ended => {
-                let rest = self.close(task, false);
-                self.returned.push_back(rest);
+            News::Ended { missing } => {
+                *setbacks += usize::from(!missing.is_empty());
+                match missing.values().next().filter(|_| *setbacks > MOST_SETBACKS) {
+                    Some(why) => self.fail_task(task, &format!("cannot send a file to the worker: {why}"), Some(&host)),
+                    None => self.take_back(task, false),
+                }
+                if !missing.is_empty() {
+                    self.coordinator.outbox.borrow_mut().doubt(missing.into_keys());
+                }
             }
             News::Failed(why) => self.fail_task(task, &why, Some(&host)),
         }
@@ -163,6 +177,11 @@ impl<'a> Dispatch<'a> {
     fn close(&mut self, task: u64, withdrawn: bool) -> Open {
         self.coordinator.roll.close(task, withdrawn);
         self.open.remove(&task).expect("only open tasks are closed")
+    }
+
+    fn take_back(&mut self, task: u64, withdrawn: bool) {
+        let rest = self.close(task, withdrawn);
+        self.returned.push_back(rest);
     }
 
     fn tasks(&self, is_meant: impl Fn(&Open) -> bool) -> Vec<u64> {
@@ -184,7 +203,7 @@ impl<'a> Dispatch<'a> {
     }
 
     fn fail_task(&mut self, task: u64, why: &str, host: Option<&str>) {
-        let Open { entry, tests } = self.close(task, true);
+        let Open { entry, tests, .. } = self.close(task, true);
         let built = Built { toolchain: None, grader: self.packed[&entry].grader.clone() };
         self.ledger.progress(entry).built.get_or_insert(Ok(built));
         for test in tests {
