@@ -74,7 +74,7 @@ fn problemtools(lab: &Lab, work: &Work) -> String {
 fn bapctools(lab: &Lab, work: &Work) -> String {
     let folder = lay_out(lab, work, "current", "data/secret", ".ans");
     let settings =
-        format!("problem_format_version: 2025-09\nname: Bench\n{UUID}\nlimits: {{time_limit: 1.0, output: 64}}\n");
+        format!("problem_format_version: 2025-09\nname: Bench\n{UUID}\nlimits: {{time_limit: 1.0, output: 256}}\n");
     lab.write(&format!("{folder}/problem.yaml"), settings);
     lab.write(&format!("{folder}/statement/problem.en.tex"), STATEMENT);
     if let Some(bound) = work.tolerance {
@@ -83,5 +83,5 @@ fn bapctools(lab: &Lab, work: &Work) -> String {
             format!("output_validator_args: [float_tolerance, '{bound}']"),
         );
     }
-    format!("env -C {folder} bt run -G -B -j {}", work.jobs)
+    format!("env -C {folder} bt run -G -B -S -j {}", work.jobs)
 }

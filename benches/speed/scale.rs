@@ -1,5 +1,7 @@
 //! Ten times the work should take ten times the time and memory, or less.
 
+use std::time::Instant;
+
 use crate::lab::{Lab, program};
 use crate::turns::{show, time};
 
@@ -26,7 +28,11 @@ fn grow(lab: &Lab, what: &str, tenth: usize, prepare: impl Fn(usize) -> String) 
     let [small, large] = [tenth, tenth * 10].map(|count| {
         let line = format!("accolade run {} -r run.json -r run.html", prepare(count));
         lab.forget();
-        (time(lab, &line), lab.usage(&line).peak_mib)
+        // Otherwise the disk is still busy with the new files.
+        time(lab, "sync -f .");
+        let started = Instant::now();
+        let peak = lab.usage(&line).peak_mib;
+        (started.elapsed().as_secs_f64(), peak)
     });
     show(&tenth.to_string(), small.0, &format!("{:.0} MiB", small.1));
     let growth = format!("{:.1} times the time, {:.1} times the memory", large.0 / small.0, large.1 / small.1);
