@@ -4,11 +4,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
 use crate::sandbox::host::{field, ids_in};
+
+/// Sharing pages out walks all of them. Unless the limit is at stake, that may take one part in this many of the time.
+const PAUSE_PER_WALK: u32 = 40;
 
 #[derive(Default)]
 pub struct Usage {
@@ -20,6 +23,7 @@ pub struct Usage {
     /// How long each thread seen has been ready to run but without a core. It may have ended since.
     waits_by_thread: HashMap<Pid, Duration>,
     last_sum: u64,
+    next_walk: Option<Instant>,
     uses_shared_memory: bool,
 }
 
@@ -36,7 +40,7 @@ impl Usage {
     }
 
     /// Gives the CPU time of the live processes and of the children that they have waited for.
-    pub fn sample(&mut self, members: &[Pid]) -> Duration {
+    pub fn sample(&mut self, members: &[Pid], memory_limit: u64) -> Duration {
         // Parents come first, so a child that is reaped meanwhile is missed, not counted twice.
         let mut live_cpu = Duration::ZERO;
         let (mut faults, mut tasks) = (0, 0);
@@ -53,7 +57,7 @@ impl Usage {
         let threads = processes.iter().filter_map(|process| field(&process.status, "Threads:"));
         tasks += threads.map(|count| count.saturating_sub(1)).sum::<u64>();
         self.peak_tasks = self.peak_tasks.max(tasks);
-        self.sample_memory(&processes, faults);
+        self.sample_memory(&processes, faults, memory_limit);
         live_cpu
     }
 
@@ -68,7 +72,7 @@ impl Usage {
         self.waits_by_thread.values().sum()
     }
 
-    fn sample_memory(&mut self, processes: &[Process], faults: u64) {
+    fn sample_memory(&mut self, processes: &[Process], faults: u64, limit: u64) {
         for process in processes {
             let peak = process.bytes("VmHWM:") + process.bytes("VmPTE:");
             self.peak_memory = self.peak_memory.max(peak);
@@ -77,7 +81,12 @@ impl Usage {
         let resident = |process: &Process| process.bytes("VmRSS:") + process.bytes("VmPTE:");
         let mut sum: u64 = processes.iter().map(resident).sum();
         if processes.len() > 1 && sum > self.peak_memory {
+            let started = Instant::now();
+            if sum <= limit && self.next_walk.is_some_and(|due| started < due) && !self.uses_shared_memory {
+                return;
+            }
             sum = proportional_sum(processes);
+            self.next_walk = Some(started + started.elapsed() * PAUSE_PER_WALK);
         }
         if self.uses_shared_memory {
             // Shared pages stay allocated when no process has them mapped in. Each took a fault.

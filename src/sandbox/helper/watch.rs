@@ -85,7 +85,7 @@ impl Watch<'_> {
         let mut stopped = self.wait_for_the_end(ended);
         let wall = self.started.elapsed();
         if self.family.reap() {
-            self.usage.sample(&self.family.members());
+            self.usage.sample(&self.family.members(), self.command.memory);
             self.family.kill_all();
         }
         let ending = self.family.ending.expect("the leader has been reaped");
@@ -147,7 +147,7 @@ impl Watch<'_> {
         if is_slow_poll || newest_pid != self.newest_pid {
             (self.members, self.newest_pid) = (self.family.members(), newest_pid);
         }
-        let cpu = self.family.reaped_cpu + self.usage.sample(&self.members);
+        let cpu = self.family.reaped_cpu + self.usage.sample(&self.members, self.command.memory);
         let late = self.started.elapsed().saturating_sub(self.command.wall);
         let is_overdue = (is_slow_poll || !late.is_zero()) && late > self.usage.sample_waits_for_a_core(&self.members);
         let setup = &self.helper.setup;
