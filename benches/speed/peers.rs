@@ -6,7 +6,6 @@ use crate::lab::Lab;
 use crate::turns::Runner;
 
 const STATEMENT: &str = "\\problemname{Bench}\nJudge it.\n";
-const UUID: &str = "uuid: 3f0c1b52-6f0e-4c57-9d51-0a5b7d1c2e11";
 
 pub struct Work<'a> {
     /// Holds `N.in` and `N.ans`.
@@ -47,6 +46,11 @@ fn lay_out(lab: &Lab, work: &Work, peer: &str, data: &str, answer_ending: &str) 
     folder
 }
 
+/// BAPCtools fails if a package beside this one has the same id.
+fn name_and_id() -> String {
+    format!("name: Bench\nuuid: 3f0c1b52-6f0e-4c57-9d51-{:012x}", fastrand::u64(..1 << 48))
+}
+
 fn oj(lab: &Lab, work: &Work) -> String {
     let folder = lay_out(lab, work, "oj", "test", ".out");
     let test = format!(
@@ -66,7 +70,7 @@ fn oj(lab: &Lab, work: &Work) -> String {
 fn problemtools(lab: &Lab, work: &Work) -> String {
     let folder = lay_out(lab, work, "legacy", "data/secret", ".ans");
     let flags = work.tolerance.map_or(String::new(), |bound| format!("validator_flags: float_tolerance {bound}"));
-    lab.write(&format!("{folder}/problem.yaml"), format!("name: Bench\n{UUID}\nlimits: {{output: 64}}\n{flags}\n"));
+    lab.write(&format!("{folder}/problem.yaml"), format!("{}\nlimits: {{output: 64}}\n{flags}\n", name_and_id()));
     lab.write(&format!("{folder}/problem_statement/problem.en.tex"), STATEMENT);
     format!("verifyproblem {folder} -p submissions -t 1 -j {}", work.jobs)
 }
@@ -74,7 +78,7 @@ fn problemtools(lab: &Lab, work: &Work) -> String {
 fn bapctools(lab: &Lab, work: &Work) -> String {
     let folder = lay_out(lab, work, "current", "data/secret", ".ans");
     let settings =
-        format!("problem_format_version: 2025-09\nname: Bench\n{UUID}\nlimits: {{time_limit: 1.0, output: 256}}\n");
+        format!("problem_format_version: 2025-09\n{}\nlimits: {{time_limit: 1.0, output: 256}}\n", name_and_id());
     lab.write(&format!("{folder}/problem.yaml"), settings);
     lab.write(&format!("{folder}/statement/problem.en.tex"), STATEMENT);
     if let Some(bound) = work.tolerance {
