@@ -56,6 +56,10 @@ pub fn namespace_conditions() -> Option<String> {
     )
 }
 
+pub(super) fn own_peak_memory() -> Option<u64> {
+    Some(field(&fs::read_to_string("/proc/self/status").ok()?, "VmHWM:")? * 1024)
+}
+
 pub(super) fn out_of_memory_kills() -> Option<u64> {
     field(&fs::read_to_string("/proc/vmstat").ok()?, "oom_kill ")
 }

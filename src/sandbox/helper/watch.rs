@@ -99,9 +99,16 @@ impl Watch<'_> {
             stopped,
             cpu: self.family.reaped_cpu.max(self.usage.cpu()),
             wall,
-            memory: self.family.reaped_memory.max(self.usage.peak_memory),
+            memory: self.peak_memory(),
             refused_allocation: self.refused_allocation,
         }
+    }
+
+    /// Exec starts the kernel's figure at the helper's peak, so one of about that size cannot show a broken limit.
+    fn peak_memory(&self) -> u64 {
+        let (reaped, limit) = (self.family.reaped_memory, self.command.memory);
+        let is_inherited = reaped > limit && host::own_peak_memory().is_some_and(|own| reaped <= own + MIB);
+        self.usage.peak_memory.max(if is_inherited { limit } else { reaped })
     }
 
     fn wait_for_the_end(&mut self, ended: &OwnedFd) -> Option<Stop> {

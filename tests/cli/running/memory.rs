@@ -42,6 +42,11 @@ fn memory_within_the_limit_is_counted_once() {
 }
 
 #[test]
+fn a_limit_below_the_harnesss_own_size_is_the_programs_alone() {
+    expect(PROGRAM, "-m 2", &[("nothing", "AC", ""), ("hold_after_main_thread 3", "MLE", ""), ("touch 40", "MLE", "")]);
+}
+
+#[test]
 fn globals_larger_than_the_host_are_mle() {
     let source =
         "char grid[1L << 42]; int main(int n, char **v) { for (long i = 0; i < 1 << 30; i++) grid[i * n] = 1; }";
