@@ -27,12 +27,16 @@ fn grow(lab: &Lab, what: &str, tenth: usize, prepare: impl Fn(usize) -> String) 
     println!("{what}, with a JSON and an HTML report");
     let [small, large] = [tenth, tenth * 10].map(|count| {
         let line = format!("accolade run {} -r run.json -r run.html", prepare(count));
-        lab.forget();
-        // Otherwise the disk is still busy with the new files.
-        time(lab, "sync -f .");
-        let started = Instant::now();
-        let peak = lab.usage(&line).peak_mib;
-        (started.elapsed().as_secs_f64(), peak)
+        let [first, second] = [(); 2].map(|()| {
+            lab.forget();
+            // Otherwise the disk is still busy with the new files.
+            time(lab, "sync -f .");
+            let started = Instant::now();
+            let peak = lab.usage(&line).peak_mib;
+            (started.elapsed().as_secs_f64(), peak)
+        });
+        // The first reading of new files is slower, and unevenly so.
+        (first.0.min(second.0), first.1.max(second.1))
     });
     show(&tenth.to_string(), small.0, &format!("{:.0} MiB", small.1));
     let growth = format!("{:.1} times the time, {:.1} times the memory", large.0 / small.0, large.1 / small.1);
