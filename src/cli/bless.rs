@@ -115,6 +115,7 @@ fn bless(
     }
     let program =
         named.or(problem.reference.as_ref()).context("has no reference; name a trusted solution with -s FILE")?;
+    let program = package::own_solution(problem, program).map_or(program, |own| &own.program);
     let executable =
         judge.build_solution(program, problem).with_context(|| format!("cannot run {}", program.name()))?;
     let bless_one = |station: &mut Station, test: &Test| match station.answer(&executable, Case { problem, test }) {

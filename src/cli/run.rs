@@ -124,7 +124,8 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
     session.infer_time_limits(&mut found.problems, &selection);
     let problems = &found.problems;
     let chosen = test_filter::chosen(problems, &selection)?;
-    let entries = entries(&chosen, &named, class.as_ref(), &selection);
+    let named_for: Vec<_> = chosen.iter().map(|problem| as_described_by(problem, &named)).collect();
+    let entries = entries(&chosen, &named_for, class.as_ref(), &selection);
     failures.iter().for_each(|failures| failures.try_first(&session, &entries));
     let mut terminal = Terminal::new(entries.iter().map(|entry| entry.solution.name.as_str()), !named.is_empty());
     let mut run = session.judge(problems, &entries, |entry, result| {
@@ -181,14 +182,26 @@ fn stale_answers(run: &Run, problems: &[Problem]) -> Vec<String> {
     warnings
 }
 
+/// What a problem says of its own solution also holds when the user names it.
+fn as_described_by(problem: &Problem, named: &[Solution]) -> Vec<Solution> {
+    let mut solutions = named.to_vec();
+    for solution in &mut solutions {
+        if let Some(own) = package::own_solution(problem, &solution.program) {
+            solution.program = own.program.clone();
+            solution.expectation = own.expectation.clone().or(solution.expectation.take());
+        }
+    }
+    solutions
+}
+
 fn entries<'a>(
     problems: &[&'a Problem],
-    named: &'a [Solution],
+    named_for: &'a [Vec<Solution>],
     class: Option<&'a Class>,
     selection: &'a Selection,
 ) -> Vec<Entry<'a>> {
     let mut entries = Vec::new();
-    for (index, &problem) in problems.iter().enumerate() {
+    for (index, (&problem, named)) in problems.iter().zip(named_for).enumerate() {
         let solutions = if named.is_empty() && class.is_none() { &problem.solutions } else { named };
         let solutions = solutions.iter().chain(class.iter().flat_map(|class| class.submissions(index)));
         entries.extend(solutions.map(|solution| Entry { problem, solution, selection }));

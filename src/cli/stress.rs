@@ -201,6 +201,7 @@ fn shown(failure: &Failure, title: String) -> String {
 }
 
 fn built(judge: &Judge, problem: &Problem, name: &str, program: &Program) -> anyhow::Result<Arc<Executable>> {
+    let program = package::own_solution(problem, program).map_or(program, |own| &own.program);
     judge.build_solution(program, problem).with_context(|| format!("cannot run {name}"))
 }
 

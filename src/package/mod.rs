@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub use archive::Archive;
 pub use discover::is_made_by_a_tool;
 pub use folder::{is_litter, is_no_program};
-pub use solutions::{named_solution, set_folder};
+pub use solutions::{named_solution, own_solution, set_folder};
 pub use writing::{add_test, answer_path, write_test_file};
 
 use crate::model::{Diagnostic, Problem};

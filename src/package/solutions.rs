@@ -67,3 +67,13 @@ pub fn named_solution(path: &Path) -> Solution {
         named: true,
     }
 }
+
+/// A file that the user names may be one of the problem's own solutions, with a language, an entry point and constants.
+pub fn own_solution<'a>(problem: &'a Problem, program: &Program) -> Option<&'a Solution> {
+    let Program::Source(named) = program else { return None };
+    // Two links to one file can be two solutions, so only the folders are resolved.
+    let folder = |path: &Path| real(path).parent()?.canonicalize().ok();
+    let named = real(&named.path);
+    let is_same = |path: &Path| path.file_name() == named.file_name() && folder(path) == folder(&named);
+    problem.solutions.iter().find(|own| matches!(&own.program, Program::Source(source) if is_same(&source.path)))
+}

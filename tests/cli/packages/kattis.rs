@@ -134,6 +134,35 @@ fn tags_and_submissions_yaml_set_expectations() {
 }
 
 #[test]
+fn a_jury_solution_is_the_same_when_the_user_names_it() {
+    let with_constant = "read a b; echo $((a {{SIGN}} b))";
+    let workspace = package(
+        &format!("{CURRENT}constants:\n  SIGN: '+'\n"),
+        &[
+            ("submissions/submissions.yaml", "accepted/entry:\n  entrypoint: y.sh\n"),
+            ("submissions/accepted/constant.sh", with_constant),
+            ("submissions/accepted/entry/x.sh", "exit 1"),
+            ("submissions/accepted/entry/y.sh", SUM),
+            ("submissions/mixed/tagged.sh", &format!("# @EXPECTED_RESULTS@: WRONG-ANSWER\n{SUM_OF_SMALL}")),
+            ("submissions/mixed/untagged.sh", SUM_OF_SMALL),
+            ("generate.sh", "echo $1 1"),
+        ],
+    );
+    let names = ["accepted/constant.sh", "accepted/entry", "mixed/tagged.sh"];
+    let named = workspace.run(&format!("p{}", names.map(|name| format!(" -s ./p/../p/submissions/{name}")).concat()));
+    assert_eq!((named.code, &*named.verdicts()), (0, "AC AC WA"));
+    assert_eq!(workspace.run("p -s p/submissions/mixed/untagged.sh").code, 1);
+    workspace.write("constant.sh", with_constant);
+    assert_eq!(workspace.run("p -s constant.sh").verdicts(), "RTE");
+
+    let pair = "-s p/submissions/accepted/entry --against p/submissions/accepted/constant.sh";
+    assert_eq!(workspace.accolade(&format!("stress p {pair} --generator p/generate.sh --runs 3")).code, 0);
+    fs::remove_file(workspace.path("p/data/secret/2.ans")).unwrap();
+    assert_eq!(workspace.accolade("bless p -s p/submissions/accepted/constant.sh").code, 0);
+    assert_eq!(fs::read_to_string(workspace.path("p/data/secret/2.ans")).unwrap(), "8\n");
+}
+
+#[test]
 fn the_time_limit_is_found_wherever_it_is_stated_and_else_inferred() {
     let workspace = package("", &[("submissions/accepted/a.sh", SUM)]);
     let limit = || workspace.run("p").json["problems"][0]["time_limit_ms"].as_u64().unwrap();
