@@ -1,10 +1,13 @@
 //! Where the server is, and the credentials for it. Nothing here can show a secret.
 
+use std::fs::File;
 use std::path::PathBuf;
-use std::{env, fmt};
+use std::{env, fmt, io};
 
 use async_nats::{ConnectOptions, ServerAddr};
 use percent_encoding::percent_decode_str;
+
+use crate::text;
 
 /// The variables are those of the `nats` command.
 const USER: &str = "NATS_USER";
@@ -25,6 +28,12 @@ pub struct Address {
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The error does not quote the variable, which by mistake may hold the secret itself.
+fn secret_text(name: &str) -> Result<Option<String>, String> {
+    let text = variable(name).map(|path| io::read_to_string(text::clean(File::open(path)?)));
+    text.transpose().map_err(|error| format!("{name} must be the path of a readable file: {error}"))
 }
 
 /// No program may see these.
@@ -54,7 +63,7 @@ impl Address {
 }
 
 /// Credentials and certificates, from the environment.
-pub(super) async fn options() -> Result<ConnectOptions, String> {
+pub(super) fn options() -> Result<ConnectOptions, String> {
     let mut options = ConnectOptions::new();
     if let Some(user) = variable(USER) {
         options = options.user_and_password(user, variable(PASSWORD).unwrap_or_default());
@@ -62,14 +71,14 @@ pub(super) async fn options() -> Result<ConnectOptions, String> {
     if let Some(token) = variable(TOKEN) {
         options = options.token(token);
     }
-    if let Some(path) = variable(CREDENTIALS_FILE) {
-        // The client's message quotes the variable, which by mistake may hold the secret itself.
-        let unreadable = format!("{CREDENTIALS_FILE} must be the path of a readable credentials file");
-        options = options.credentials_file(path).await.or(Err(unreadable))?;
+    if let Some(text) = secret_text(CREDENTIALS_FILE)? {
+        options = options.credentials(&text).or(Err(format!("{CREDENTIALS_FILE}: not a credentials file")))?;
     }
-    if let Some(path) = variable(SEED_FILE) {
-        let seed = std::fs::read_to_string(path).map_err(|error| format!("{SEED_FILE}: {error}"))?;
-        options = options.nkey(seed.trim().into());
+    if let Some(text) = secret_text(SEED_FILE)? {
+        // NATS's tools may save the public key beside it.
+        let seed = text.lines().map(str::trim).find(|line| line.starts_with("SU"));
+        options =
+            options.nkey(seed.ok_or(format!("{SEED_FILE}: no line holds a user's seed, which starts with SU"))?.into());
     }
     if let Some(path) = variable(AUTHORITY_FILE) {
         options = options.add_root_certificates(path.into()).require_tls(true);

@@ -75,7 +75,7 @@ impl Link {
             }
             std::future::ready(())
         };
-        let options = super::address::options().await?.name("accolade").event_callback(on_event);
+        let options = super::address::options()?.name("accolade").event_callback(on_event);
         let options = options.connection_timeout(TIMEOUT).ping_interval(TIMEOUT);
         let options = options.reconnect_delay_callback(|tries| RETRY_PAUSE * tries.saturating_sub(1).min(4) as u32);
         let client = options.connect(&address.server).await.map_err(|error| match error.kind() {

@@ -2,6 +2,7 @@
 
 mod access;
 mod failures;
+mod keys;
 mod server;
 mod verdicts;
 
