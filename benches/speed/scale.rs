@@ -5,6 +5,11 @@ use std::time::Instant;
 use crate::lab::{Lab, program};
 use crate::turns::{show, time};
 
+struct Cost {
+    seconds: f64,
+    peak_mib: f64,
+}
+
 pub fn in_proportion(lab: &Lab) {
     lab.compile("sum", &program("sum.c"));
     grow(lab, "tests", 10_000, |count| {
@@ -25,20 +30,27 @@ pub fn in_proportion(lab: &Lab) {
 
 fn grow(lab: &Lab, what: &str, tenth: usize, prepare: impl Fn(usize) -> String) {
     println!("{what}, with a JSON and an HTML report");
-    let [small, large] = [tenth, tenth * 10].map(|count| {
-        let line = format!("accolade run {} -r run.json -r run.html", prepare(count));
-        let [first, second] = [(); 2].map(|()| {
-            lab.forget();
-            // Otherwise the disk is still busy with the new files.
-            time(lab, "sync -f .");
-            let started = Instant::now();
-            let peak = lab.usage(&line).peak_mib;
-            (started.elapsed().as_secs_f64(), peak)
-        });
-        // The first reading of new files is slower, and unevenly so.
-        (first.0.min(second.0), first.1.max(second.1))
+    let [small, large] =
+        [tenth, tenth * 10].map(|count| format!("accolade run {} -r run.json -r run.html", prepare(count)));
+    let measure = |line: &str| {
+        lab.forget();
+        // Otherwise the disk is still busy with the new files.
+        time(lab, "sync -f .");
+        let started = Instant::now();
+        let peak_mib = lab.usage(line).peak_mib;
+        Cost { seconds: started.elapsed().as_secs_f64(), peak_mib }
+    };
+    // A machine's speed drifts over minutes. So both sides get the same work, and the small runs surround the large.
+    let mut turns: [_; 3] = std::array::from_fn(|_| {
+        let five_small = || [&*small; 5].map(measure);
+        let (before, large, after) = (five_small(), measure(&large), five_small());
+        let seconds = before.iter().chain(&after).map(|cost| cost.seconds).sum::<f64>() / 10.0;
+        (large.seconds / seconds, Cost { seconds, ..before[0] }, large)
     });
-    show(&tenth.to_string(), small.0, &format!("{:.0} MiB", small.1));
-    let growth = format!("{:.1} times the time, {:.1} times the memory", large.0 / small.0, large.1 / small.1);
-    show(&(tenth * 10).to_string(), large.0, &format!("{:.0} MiB: {growth}", large.1));
+    turns.sort_by(|left, right| left.0.total_cmp(&right.0));
+    let [(least, ..), (median, small, large), (most, ..)] = turns;
+    show(&tenth.to_string(), small.seconds, &format!("{:.0} MiB", small.peak_mib));
+    let memory = large.peak_mib / small.peak_mib;
+    let growth = format!("{median:.1} times the time ({least:.1} to {most:.1}), {memory:.1} times the memory");
+    show(&(tenth * 10).to_string(), large.seconds, &format!("{:.0} MiB: {growth}", large.peak_mib));
 }
