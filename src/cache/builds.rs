@@ -46,18 +46,14 @@ impl Cache {
     pub fn store_build(
         &self,
         key: &Key,
-        files: impl Iterator<Item = (PathBuf, impl Read)>,
+        files: impl Iterator<Item = Result<(PathBuf, impl Read), Diagnostic>>,
     ) -> Result<PathBuf, Diagnostic> {
+        let draft = self.draft_folder().map_err(|error| self.unwritable(error))?;
+        for file in files {
+            let (name, content) = file?;
+            self.add_to_build(draft.path(), &name, content).map_err(|error| self.unwritable(error))?;
+        }
         let store = || {
-            let draft = self.draft_folder()?;
-            for (name, mut content) in files {
-                let path = draft.path().join(&name);
-                fs::create_dir_all(path.parent().unwrap_or(&path))?;
-                self.count_written(io::copy(&mut content, &mut fs::File::create(&path)?)?);
-                for part in name.ancestors() {
-                    fs::set_permissions(draft.path().join(part), Permissions::from_mode(0o755))?;
-                }
-            }
             fs::write(draft.path().join(SEAL), seal_of(draft.path())?)?;
             let folder = self.root.join(BUILDS).join(key.name());
             // Another run may have stored the same build first.
@@ -66,5 +62,12 @@ impl Cache {
             io::Result::Ok(folder)
         };
         store().map_err(|error| self.unwritable(error))
+    }
+
+    fn add_to_build(&self, folder: &Path, name: &Path, mut content: impl Read) -> io::Result<()> {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        self.count_written(io::copy(&mut content, &mut fs::File::create(&path)?)?);
+        name.ancestors().try_for_each(|part| fs::set_permissions(folder.join(part), Permissions::from_mode(0o755)))
     }
 }

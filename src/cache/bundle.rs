@@ -51,7 +51,7 @@ impl Bundle {
 
     /// Gives the folder, which the cache keeps under `key`.
     pub fn unpack(self, cache: &super::Cache, key: &super::Key) -> Result<PathBuf, String> {
-        let files = self.into_files()?.map(|(name, content)| (name, std::io::Cursor::new(content)));
+        let files = self.into_files()?.map(|(name, content)| Ok((name, std::io::Cursor::new(content))));
         cache.store_build(key, files).map_err(|error| error.to_string())
     }
 }

@@ -9,6 +9,10 @@ pub const ANSWER: &str = "answer";
 pub const FEEDBACK: &str = "feedback/";
 pub const NEXT_INPUT: &str = "feedback/nextpass.in";
 
+/// What a Kattis validator may write into [`FEEDBACK`].
+pub const FEEDBACK_FILES: [&str; 6] =
+    ["judgeerror.txt", "judgemessage.txt", "teammessage.txt", "score.txt", "score_multiplier.txt", "nextpass.in"];
+
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 const TESTLIB_POINTS: i32 = 7;
@@ -37,7 +41,7 @@ pub fn is_valid(protocol: Protocol, exit_code: i32) -> bool {
     exit_code == if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 }
 }
 
-/// `printed` is its stderr and stdout; `file` reads one that it wrote. An error says what it did wrong.
+/// `printed` is its stderr and stdout; `file` gives one of its [`FEEDBACK_FILES`]. An error says what it did wrong.
 pub fn ruling(
     protocol: Protocol,
     exit_code: i32,
@@ -75,8 +79,7 @@ fn testlib(exit_code: i32, printed: &str) -> Result<Ruling, String> {
     Ok(Ruling { verdict, award, message: printed.into() })
 }
 
-fn kattis(exit_code: i32, file: &dyn Fn(&str) -> Option<String>) -> Result<Ruling, String> {
-    let feedback = |name: &str| file(&format!("{FEEDBACK}{name}"));
+fn kattis(exit_code: i32, feedback: &dyn Fn(&str) -> Option<String>) -> Result<Ruling, String> {
     let verdict = match exit_code {
         KATTIS_ACCEPTS => Verdict::Ac,
         KATTIS_REJECTS => Verdict::Wa,
@@ -87,7 +90,7 @@ fn kattis(exit_code: i32, file: &dyn Fn(&str) -> Option<String>) -> Result<Rulin
         (Some(_), Some(_)) => return Err("it wrote both score.txt and score_multiplier.txt".into()),
         (points, fraction) => points.map(Award::Points).or(fraction.map(Award::Fraction)),
     };
-    if verdict == Verdict::Wa && (award.is_some() || file(NEXT_INPUT).is_some()) {
+    if verdict == Verdict::Wa && (award.is_some() || feedback("nextpass.in").is_some()) {
         return Err("it rejected the output, yet wrote a score or asked for another pass".into());
     }
     let message =

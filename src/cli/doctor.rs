@@ -21,7 +21,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     output::print(&format!("{}\n", paint(BOLD, "Isolation")));
     let mut chosen = None;
     for level in [Isolation::Namespaces, Isolation::Landlock] {
-        let state = match judge::probe(level, cache, cancel) {
+        let state = match judge::probe(level, cache) {
             Ok(()) if *chosen.get_or_insert(level) == level => paint(GOOD, "works, and is what --sandbox auto uses"),
             Ok(()) => paint(GOOD, "works"),
             Err(fault) => format!("{}\n{:14}{}", paint(BAD, format!("unavailable: {fault}")), "", remedy(level)),

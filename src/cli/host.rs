@@ -89,7 +89,7 @@ impl HostOptions {
         for path in &self.expose {
             path.metadata().with_context(|| format!("--expose {}", path.display()))?;
         }
-        let isolation = judge::choose_isolation(self.asked_isolation(), &resources.cache, &resources.cancel);
+        let isolation = judge::choose_isolation(self.asked_isolation(), &resources.cache);
         Ok(self.judge_at(isolation.map_err(anyhow::Error::msg)?, resources, problems, private))
     }
 

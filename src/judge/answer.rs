@@ -24,7 +24,7 @@ pub(super) fn of(program: &Executable, case: Case, sandbox: &Sandbox, cancel: &C
         return Ok(Err((verdict, if said.is_empty() { why } else { format!("{why}: {said}") })));
     }
     if let Some(name) = &case.problem.judging.output_file {
-        let Some(file) = sandbox.scratch().open(Path::new(name)) else {
+        let Some(file) = sandbox.scratch().open(Path::new(name))? else {
             return Ok(Err((Verdict::Wa, format!("did not write the file {name}"))));
         };
         output.clear();

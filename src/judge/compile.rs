@@ -1,6 +1,6 @@
 //! Runs a compiler in a sandbox of its own, and keeps what it made.
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::PathBuf;
 
 use super::recipe::Recipe;
@@ -22,7 +22,7 @@ impl Judge<'_> {
         let key = self.key(project, recipe);
         let Some(template) = recipe.language.build.get(recipe.index) else {
             return stored(
-                self.cache.store_build(&key, project.files.iter().map(|(name, bytes)| (name.clone(), &bytes[..]))),
+                self.cache.store_build(&key, project.files.iter().map(|(name, bytes)| Ok((name.clone(), &bytes[..])))),
             );
         };
         if let Some(folder) = self.precompiled_header(project, recipe) {
@@ -66,11 +66,14 @@ impl Judge<'_> {
             }
             // Toolchains keep their own caches in the home folder, which is the scratch folder.
             let products = scratch
-                .files()
+                .files()?
                 .into_iter()
                 .filter(|name| project.files.contains_key(name) || !name.to_string_lossy().starts_with('.'));
-            let open = |name: PathBuf| scratch.open(&name).map(|file| (name, io::BufReader::new(file)));
-            Ok(stored(self.cache.store_build(key, products.filter_map(open))))
+            let open = |name: PathBuf| match scratch.open_existing(&name) {
+                Ok(file) => Ok((name, file)),
+                Err(fault) => Err(Diagnostic::new(&name, fault)),
+            };
+            Ok(stored(self.cache.store_build(key, products.map(open))))
         })?
     }
 

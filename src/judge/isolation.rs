@@ -1,13 +1,22 @@
 //! Finds the strongest isolation that works on this host.
 
+use std::io::{self, Read};
+use std::path::Path;
 use std::time::Duration;
 
+use super::station::retrying;
 use crate::cache::{Cache, Key};
 use crate::model::{Isolation, MIB};
-use crate::sandbox::{Cancel, Command, Ending, Fault, Hidden, Input, Sandbox, Spec, View, namespace_conditions};
+use crate::sandbox::{
+    Cancel, Command, Ending, Fault, Hidden, Input, Sandbox, Spec, Step, Stop, View, namespace_conditions,
+};
+use crate::text::excerpt;
 
-/// A host often refuses only a late step, so this builds a whole sandbox and runs a program in it.
-pub fn probe(isolation: Isolation, cache: &Cache, cancel: &Cancel) -> Result<(), Fault> {
+/// Tries a level of isolation. A host often refuses only a late step, so this takes every step of a real run:
+/// one program copies its input to a file and to stdout, and another is measured and stopped.
+pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
+    // It is brief, and a run that is interrupted needs its level for the report.
+    let (cancel, _never) = Cancel::with_switch().step("make a socket")?;
     let view = View::system(&Hidden::default());
     let sandbox = Sandbox::new(Spec {
         isolation,
@@ -18,37 +27,53 @@ pub fn probe(isolation: Isolation, cache: &Cache, cancel: &Cancel) -> Result<(),
         tasks: 8,
     })?;
     let ample = Duration::from_secs(20);
-    let command = Command {
-        words: ["/bin/sh", "-c", ":"].map(Into::into).into(),
+    let shell = |script: &str, wall| Command {
+        words: ["/bin/sh", "-c", script].map(Into::into).into(),
         environment: Vec::new(),
         cpu: ample,
-        wall: ample,
+        wall,
         memory: 256 * MIB,
         stack: 8 * MIB,
         output: MIB,
     };
-    match sandbox.start(command, &Input::empty()?, cancel)?.finish()?.facts.ending {
-        Ending::Exited(0) => Ok(()),
-        ending => Err(Fault::Lasting(format!("a trial program failed: {ending}"))),
+
+    let input = Input::copy(&b"ok\n"[..]).step("make an input in memory (memfd_create)")?;
+    let copy = shell("read a && kill -0 $$ && echo $a > file && echo $a", ample);
+    let mut running = sandbox.start(copy, &input, &cancel)?;
+    let mut output = Vec::new();
+    running.read_to_end(&mut output).step("read a trial program's output")?;
+    let finished = running.finish()?;
+    if finished.facts.ending != Ending::Exited(0) || output != b"ok\n" {
+        let said = excerpt(&finished.stderr, 1, 0, 200).replace('\n', " ");
+        return Err(Fault::Lasting(format!("a trial program failed ({}) {said}", finished.facts.ending)));
     }
+    sandbox.scratch().open_existing(Path::new("file"))?;
+    sandbox.clear()?;
+
+    let (silent, _writer) = io::pipe().step("make a pipe")?;
+    let facts = sandbox.start(shell("read a", Duration::ZERO), &silent, &cancel)?.finish()?.facts;
+    if facts.stopped != Some(Stop::Wall) {
+        return Err(Fault::Lasting(format!("a trial program was not stopped at its limit ({})", facts.ending)));
+    }
+    Ok(())
 }
 
 /// A probe takes as long as the rest of a small run, so a success is kept for as long as nothing changes.
-fn probe_unless_known(isolation: Isolation, cache: &Cache, cancel: &Cancel) -> Result<(), Fault> {
+fn probe_unless_known(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
+    let probe = || retrying(|| probe(isolation, cache));
     match (isolation == Isolation::Namespaces).then(namespace_conditions).flatten() {
-        Some(conditions) => cache.until_it_works(Key::new().add(conditions), || probe(isolation, cache, cancel)),
-        None => probe(isolation, cache, cancel),
+        Some(conditions) => cache.until_it_works(Key::new().add(conditions), probe),
+        None => probe(),
     }
 }
 
 /// Never settles for less than was asked, nor for no isolation unless that was asked.
-pub fn choose_isolation(asked: Option<Isolation>, cache: &Cache, cancel: &Cancel) -> Result<Isolation, String> {
+pub fn choose_isolation(asked: Option<Isolation>, cache: &Cache) -> Result<Isolation, String> {
     let levels = asked.map_or(vec![Isolation::Namespaces, Isolation::Landlock], |level| vec![level]);
     let mut reasons = Vec::new();
     for level in levels {
-        match probe_unless_known(level, cache, cancel) {
+        match probe_unless_known(level, cache) {
             Ok(()) => return Ok(level),
-            Err(Fault::Cancelled) => return Err(Fault::Cancelled.to_string()),
             Err(fault) => reasons.push(format!("{level}: {fault}")),
         }
     }

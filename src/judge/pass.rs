@@ -94,7 +94,7 @@ impl Pass {
         let finished = running.finish()?;
         let mut failure = verdict::of_run(&finished, job.solution, limits);
         if let Some(name) = judging.output_file.as_ref().filter(|_| failure.is_none()) {
-            match sandbox.scratch().open(Path::new(name)) {
+            match sandbox.scratch().open(Path::new(name))? {
                 None => failure = Some((Verdict::Wa, format!("did not write the file {name}"))),
                 Some(file) if file.metadata().is_ok_and(|found| found.len() > limits.output) => {
                     failure = Some((Verdict::Ole, format!("wrote more than {}", show_size(limits.output))));
@@ -139,7 +139,7 @@ impl Pass {
             (_, Some(failure)) => failure.into(),
             (Some(ruling), None) => match stage.checker.filter(|_| ruling.verdict == Verdict::Ac) {
                 Some(checker) => {
-                    let written = interactor.sandbox.scratch().open(Path::new(protocol::OUTPUT));
+                    let written = interactor.sandbox.scratch().open(Path::new(protocol::OUTPUT))?;
                     store(
                         checker.sandbox,
                         protocol::OUTPUT,

@@ -1,5 +1,6 @@
 //! A checker or interactor in its sandbox: what it is given, and what it rules.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
@@ -86,8 +87,7 @@ impl Referee<'_> {
         let mut running = match self.protocol() {
             Protocol::Testlib => self.sandbox.start(command, &Input::empty()?, cancel)?,
             Protocol::Kattis => {
-                let output =
-                    self.sandbox.scratch().open(Path::new(OUTPUT)).ok_or("it is gone").step("open the output")?;
+                let output = self.sandbox.scratch().open_existing(Path::new(OUTPUT))?;
                 self.sandbox.start(command, &output, cancel)?
             }
         };
@@ -97,11 +97,8 @@ impl Referee<'_> {
     }
 
     pub fn ruling(&self, finished: Finished, stdout: &[u8]) -> Result<Check, Fault> {
-        let file = |name: &str| {
-            let mut bytes = Vec::new();
-            self.sandbox.scratch().open(Path::new(name))?.take(LONGEST_FEEDBACK).read_to_end(&mut bytes).ok()?;
-            Some(bytes.to_str_lossy().into_owned())
-        };
+        let feedback = if self.protocol() == Protocol::Kattis { self.feedback()? } else { HashMap::new() };
+        let file = |name: &str| feedback.get(name).cloned();
         // An uncaught exception exits with 1, which is also how a testlib checker rejects.
         let has_crashed = self.protocol() == Protocol::Testlib
             && self.executable.crashed.as_ref().is_some_and(|sign| finished.stderr.contains_str(sign));
@@ -117,8 +114,7 @@ impl Referee<'_> {
         let ruling = match ruling {
             Ok(ruling) => ruling,
             Err(why) => {
-                let said = ["judgeerror.txt", "judgemessage.txt"]
-                    .map(|name| file(&format!("{FEEDBACK}{name}")).unwrap_or_default());
+                let said = ["judgeerror.txt", "judgemessage.txt"].map(|name| file(name).unwrap_or_default());
                 let referee_errors = Some([finished.stderr, said.concat().into()].concat());
                 return Ok(Check {
                     referee_errors,
@@ -136,16 +132,32 @@ impl Referee<'_> {
         Ok(Check { award: ruling.award, feedback: ruling.message, next_input, ..Check::new(ruling.verdict, message) })
     }
 
+    /// The start of each feedback file that it wrote, by name.
+    fn feedback(&self) -> Result<HashMap<&'static str, String>, Fault> {
+        let mut texts = HashMap::new();
+        for name in protocol::FEEDBACK_FILES {
+            if let Some(file) = self.sandbox.scratch().open(&Path::new(FEEDBACK).join(name))? {
+                let mut bytes = Vec::new();
+                file.take(LONGEST_FEEDBACK).read_to_end(&mut bytes).step(&format!("read {name}"))?;
+                texts.insert(name, bytes.to_str_lossy().into_owned());
+            }
+        }
+        Ok(texts)
+    }
+
     /// The rest of the feedback stays for the next pass. It is written anew into an empty folder, as
     /// the referee may have left links there.
     fn take_next_input(&self) -> Result<Option<Vec<u8>>, Fault> {
         let scratch = self.sandbox.scratch();
-        let Some(mut file) = scratch.open(Path::new(NEXT_INPUT)) else { return Ok(None) };
+        let Some(mut file) = scratch.open(Path::new(NEXT_INPUT))? else { return Ok(None) };
         let mut next_input = Vec::new();
         file.read_to_end(&mut next_input).step("read the next pass's input")?;
-        let names =
-            scratch.files().into_iter().filter(|name| name.starts_with(FEEDBACK) && name != Path::new(NEXT_INPUT));
-        let kept: Vec<_> = names.filter_map(|name| Some((scratch.open(&name)?, name))).collect();
+        let mut kept = Vec::new();
+        for name in scratch.files()? {
+            if name.starts_with(FEEDBACK) && name != Path::new(NEXT_INPUT) {
+                kept.push((scratch.open_existing(&name)?, name));
+            }
+        }
         self.sandbox.clear()?;
         kept.into_iter().try_for_each(|(file, name)| store(self.sandbox, name, file))?;
         Ok(Some(next_input))

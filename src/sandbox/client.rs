@@ -1,5 +1,6 @@
 //! The harness's handle on one helper.
 
+use std::io::{self, PipeReader, Read};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Child, Stdio};
 
 use rustix::fs::{Mode, fchmod};
+use rustix::io::{ioctl_fionbio, retry_on_intr};
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
 use tempfile::TempDir;
@@ -15,8 +17,9 @@ use tempfile::TempDir;
 use super::protocol::{self, Request, Setup};
 use super::running::Running;
 use super::scratch::Scratch;
-use super::{Cancel, Command, Fault, HELPER_ARGUMENT, Step, View, host};
+use super::{Cancel, Command, Ending, Fault, HELPER_ARGUMENT, Step, View, host};
 use crate::model::Isolation;
+use crate::text::excerpt;
 
 pub struct Spec<'a> {
     pub isolation: Isolation,
@@ -53,8 +56,8 @@ impl Sandbox {
             tasks: spec.tasks,
         };
         let helper = Helper::start().step("start the sandbox helper")?;
-        protocol::send(&helper.socket, &setup, &[]).map_err(helper_died)?;
-        let (ready, mut fds): (Result<(), Fault>, _) = protocol::receive(&helper.socket).map_err(helper_died)?;
+        protocol::send(&helper.socket, &setup, &[]).map_err(|_| helper.died())?;
+        let (ready, mut fds): (Result<(), Fault>, _) = protocol::receive(&helper.socket).map_err(|_| helper.died())?;
         ready?;
         let folder = fds.pop().ok_or("too many open files").step("open the scratch folder")?;
         let working_folder = working_folder.into();
@@ -83,7 +86,7 @@ impl Sandbox {
         let (stderr, stderr_end) = pipe()?;
         let output_limit = command.output;
         let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
-        protocol::send(&self.helper.socket, &Request::Run(command), &streams).map_err(helper_died)?;
+        protocol::send(&self.helper.socket, &Request::Run(command), &streams).map_err(|_| self.helper.died())?;
         Ok(Running::new(self, cancel, stdout, stderr, output_limit))
     }
 }
@@ -104,38 +107,58 @@ pub(super) fn pipe() -> Result<(OwnedFd, OwnedFd), Fault> {
     Ok((reader, writer))
 }
 
-pub(super) fn helper_died(_: std::io::Error) -> Fault {
-    Fault::Passing("the sandbox helper died".into())
-}
-
 pub(super) struct Helper {
     pub(super) socket: UnixStream,
     pub(super) process: Child,
+    stderr: PipeReader,
 }
 
 impl Helper {
-    fn start() -> std::io::Result<Self> {
+    fn start() -> io::Result<Self> {
         let (socket, helper_end) = UnixStream::pair()?;
+        let (stderr, stderr_end) = io::pipe()?;
+        ioctl_fionbio(&stderr, true)?;
         let process = process::Command::new("/proc/self/exe")
             .arg0("accolade")
             .arg(HELPER_ARGUMENT)
             .env_clear()
             .stdin(OwnedFd::from(helper_end))
             .stdout(Stdio::null())
-            .stderr(Stdio::null())
+            .stderr(stderr_end)
             .spawn()?;
-        Ok(Self { socket, process })
+        Ok(Self { socket, process, stderr })
+    }
+
+    /// The fault for a helper whose socket has failed, with how it ended and what it printed.
+    pub(super) fn died(&self) -> Fault {
+        let mut message = "the sandbox helper died".to_owned();
+        if let Some(ending) = self.shut_down() {
+            message += &format!(" ({ending})");
+        }
+        let mut printed = Vec::new();
+        // The pipe does not block, and what was read before an error is kept.
+        let _ = (&self.stderr).read_to_end(&mut printed);
+        if !printed.is_empty() {
+            message += &format!(": {}", excerpt(printed.trim_ascii(), 2, 0, 200).replace('\n', " "));
+        }
+        Fault::Passing(message)
+    }
+
+    /// Waits for its end without reaping it, so that its session's number cannot be given to another.
+    fn shut_down(&self) -> Option<Ending> {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let pid = Pid::from_child(&self.process);
+        let status =
+            retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)).ok()??;
+        status.exit_status().map(Ending::Exited).or(status.terminating_signal().map(Ending::Signalled))
     }
 }
 
 impl Drop for Helper {
     fn drop(&mut self) {
-        let _ = self.socket.shutdown(Shutdown::Both);
-        let pid = Pid::from_child(&self.process);
-        // While the helper is not reaped, its session's number cannot be given to another.
-        let ended = waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
-        if ended.is_ok_and(|status| status.is_some_and(|status| !status.exited())) {
-            for group in host::session_members(pid).into_iter().flat_map(|pid| getpgid(Some(pid))) {
+        if self.shut_down().is_some_and(|ending| ending != Ending::Exited(0)) {
+            let members = host::session_members(Pid::from_child(&self.process));
+            for group in members.into_iter().flat_map(|pid| getpgid(Some(pid))) {
                 let _ = kill_process_group(group, Signal::KILL);
             }
         }

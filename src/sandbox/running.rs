@@ -6,7 +6,6 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
-use super::client::helper_died;
 use super::protocol::{self, Request};
 use super::{Cancel, Ending, Facts, Fault, Sandbox, Step, Stop};
 
@@ -120,7 +119,7 @@ impl<'a> Running<'a> {
             self.read_stderr()?;
         }
         if reported {
-            let reply = protocol::receive(socket).map_err(helper_died);
+            let reply = protocol::receive(socket).map_err(|_| self.sandbox.helper.died());
             self.result = Some(reply.and_then(|(result, _)| result));
         } else if cancelled {
             self.result = Some(Err(Fault::Cancelled));

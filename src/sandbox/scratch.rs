@@ -5,10 +5,13 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{Mode, OFlags, RawDir, ResolveFlags, SeekFrom, fchmod, fstatvfs, openat2, seek};
+use rustix::fs::{Mode, OFlags, RawDir, SeekFrom, fchmod, fstatvfs, openat, seek};
+use rustix::io::Errno;
 use walkdir::WalkDir;
+
+use super::{Fault, Step};
 
 /// The most files and folders that a scratch folder holds.
 pub(super) const MOST_ENTRIES: u64 = 8192;
@@ -55,18 +58,45 @@ impl Scratch {
         std::os::unix::fs::symlink(target, self.path.join(name))
     }
 
+    /// A file that a program wrote, or nothing if it left none of that name. A fault is the host's.
+    ///
     /// Only a regular file counts: a link could lead to the answer, and a pipe would block.
-    pub fn open(&self, name: &Path) -> Option<File> {
-        let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let resolve = ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS;
-        let file = File::from(openat2(&self.folder, name, flags, Mode::empty(), resolve).ok()?);
-        file.metadata().ok()?.is_file().then_some(file)
+    pub fn open(&self, name: &Path) -> Result<Option<File>, Fault> {
+        self.open_without_links(name).step(&format!("read `{}` in a scratch folder", name.display()))
     }
 
-    pub fn files(&self) -> Vec<PathBuf> {
-        let entries = WalkDir::new(&self.path).into_iter().flatten();
-        let files = entries.filter(|entry| entry.file_type().is_file());
-        files.map(|entry| entry.relative_path().into()).collect()
+    /// One part of the name at a time, since systemd's services may lack `openat2`.
+    fn open_without_links(&self, name: &Path) -> io::Result<Option<File>> {
+        let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let mut file = File::from(self.folder.try_clone()?);
+        for part in name.components() {
+            if !matches!(part, Component::Normal(_) | Component::CurDir) {
+                return Ok(None);
+            }
+            match openat(&file, part.as_os_str(), flags, Mode::empty()) {
+                Ok(inner) => file = inner.into(),
+                Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO | Errno::ACCESS) => return Ok(None),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(file.metadata()?.is_file().then_some(file))
+    }
+
+    /// The names of the regular files, at any depth.
+    pub fn files(&self) -> Result<Vec<PathBuf>, Fault> {
+        let mut names = Vec::new();
+        for entry in WalkDir::new(&self.path) {
+            let entry = entry.step("list a scratch folder")?;
+            if entry.file_type().is_file() {
+                names.push(entry.relative_path().into());
+            }
+        }
+        Ok(names)
+    }
+
+    /// As [`Self::open`], for a file that must be there.
+    pub fn open_existing(&self, name: &Path) -> Result<File, Fault> {
+        self.open(name)?.ok_or("it is gone, or locked").step(&format!("read `{}` in a scratch folder", name.display()))
     }
 
     /// Whether the file system beneath has no room left.

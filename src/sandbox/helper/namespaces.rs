@@ -7,7 +7,7 @@ use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::Path;
 
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
-use rustix::process::{self, Gid, Pid, Signal, Uid, WaitOptions};
+use rustix::process::{self, Gid, Pid, Resource, Rlimit, Signal, Uid, WaitOptions};
 use rustix::thread;
 
 use super::DEVICES;
@@ -27,8 +27,13 @@ pub fn enter(setup: &Setup) -> Result<(), Fault> {
     if let Some(child) = fork_into_namespaces().step("create namespaces")? {
         map_ids(child, &setup.view)?;
         tell_mapped.write_all(b"!").step("wake the helper")?;
-        let _ = process::waitpid(Some(child), WaitOptions::empty());
-        std::process::exit(0);
+        let status = process::waitpid(Some(child), WaitOptions::empty()).ok().flatten().map(|(_, status)| status);
+        // The harness sees only this process, so it ends as the child did.
+        if let Some(signal) = status.and_then(|status| status.terminating_signal()) {
+            let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+            let _ = signal_hook::low_level::raise(signal);
+        }
+        std::process::exit(status.and_then(|status| status.exit_status()).unwrap_or(1));
     }
     drop(tell_mapped);
     if mapped.read_exact(&mut [0]).is_err() {

@@ -116,7 +116,7 @@ impl Watch<'_> {
         let watched = [Some(ended.as_fd()), Some(socket.as_fd()), filter.listener.as_ref().map(AsFd::as_fd)];
         let to_poll = |fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
         let mut fds: Vec<_> = watched.into_iter().flatten().map(to_poll).collect();
-        let mut next_poll = self.started + POLL_INTERVAL;
+        let mut next_poll = self.started + POLL_INTERVAL.min(self.command.wall);
         loop {
             let timeout = Timespec::try_from(next_poll.saturating_duration_since(Instant::now()));
             if poll(&mut fds, timeout.ok().as_ref()).is_err() {

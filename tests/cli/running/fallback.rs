@@ -1,15 +1,19 @@
 //! Hosts that really lack a level of isolation.
 
 use super::setting::{Setting, cc, settings, staged};
-use crate::workspace::Outcome;
+use crate::workspace::{Outcome, Workspace};
+
+/// Builds the launcher that takes features away, and gives its path.
+fn forbidding(workspace: &Workspace) -> String {
+    workspace.write("forbid.c", include_str!("programs/forbid.c"));
+    cc(workspace, "-o forbid forbid.c");
+    workspace.path("forbid").display().to_string()
+}
 
 /// Judges a program that tries to read its answer, unless `line` is another command.
 fn without(features: &str, setting: Setting, line: &str) -> Outcome {
     let workspace = staged(include_str!("programs/escapes.c"), &["read ~/p/1.ans"]);
-    workspace.write("forbid.c", include_str!("programs/forbid.c"));
-    cc(&workspace, "-o forbid forbid.c");
-    let forbid = workspace.path("forbid");
-    let mut command = setting.accolade(&workspace, &[forbid.to_str().unwrap(), features], line);
+    let mut command = setting.accolade(&workspace, &[&forbidding(&workspace), features], line);
     if line == "doctor" {
         // Trying every toolchain of the host would take long.
         command.env("PATH", "/nowhere");
@@ -63,5 +67,27 @@ fn doctor_tells_why_a_level_fails_and_how_to_mend_it() {
         assert_eq!(none.code, 2);
         none.assert_says("`lsm=`");
         none.assert_says("--sandbox off");
+    }
+}
+
+#[test]
+fn newer_system_calls_are_not_needed() {
+    let copies = "#include <stdio.h>\n#include <unistd.h>
+        int main(void) { usleep(30000); return fputs(\"done\", fopen(\"out.txt\", \"w\")) < 0; }";
+    for setting in settings() {
+        let workspace = staged(copies, &["none"]);
+        workspace.write("p/problem.toml", "output_file = 'out.txt'");
+        let forbid = forbidding(&workspace);
+        let command = setting.command(&workspace, &[&forbid, "openat2,auxv"], "p -s a.c");
+        assert_eq!(workspace.finish(command).verdicts(), "AC");
+    }
+}
+
+#[test]
+fn a_helper_that_dies_is_quoted() {
+    for setting in with_landlock() {
+        let outcome = without("namespaces,wait4", setting, "doctor");
+        assert_eq!(outcome.code, 2);
+        outcome.assert_says("the sandbox helper died (exit code 101): thread 'main'");
     }
 }

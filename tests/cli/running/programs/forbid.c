@@ -35,6 +35,10 @@ int main(int count, char **words) {
     /* As under AppArmor, where the namespace is granted but is of no use. */
     if (strstr(words[1], "mounts")) refuse(SYS_mount, 0, EACCES);
     if (strstr(words[1], "landlock")) refuse(SYS_landlock_create_ruleset, 0, ENOSYS);
+    if (strstr(words[1], "openat2")) refuse(SYS_openat2, 0, ENOSYS);
+    /* PR_GET_AUXV, which came with Linux 6.4. */
+    if (strstr(words[1], "auxv")) refuse(SYS_prctl, 0x41555856, EINVAL);
+    if (strstr(words[1], "wait4")) refuse(SYS_wait4, 0, ENOSYS);
     execv(words[2], words + 2);
     return 99;
 }
