@@ -15,7 +15,7 @@ use crate::model::{Host, Isolation, Problem, show_size};
 use crate::package::{self, Found};
 use crate::sandbox::{self, Cancel};
 
-/// Each worker holds several open files, and a process is often allowed only 1024.
+/// Each worker holds up to twenty open files, and a process may be allowed only 4096.
 const MOST_WORKERS: usize = 96;
 
 #[derive(clap::Args)]
@@ -65,6 +65,7 @@ pub struct Resources {
 
 impl Resources {
     pub fn new(languages: Languages) -> anyhow::Result<Self> {
+        sandbox::allow_many_open_files();
         Ok(Self { languages, cache: Cache::open()?, cancel: Cancel::on_signals().context("cannot watch for Ctrl-C")? })
     }
 }
@@ -122,7 +123,7 @@ impl HostOptions {
         if sandbox::largest_stack() < memory {
             let stack = show_size(sandbox::largest_stack());
             warnings.push(format!(
-                "this shell caps the stack at {stack} (ulimit -Hs), so deep recursion may crash below the memory limit"
+                "this host's memory or its ulimit caps the stack at {stack}, so deep recursion may crash below the memory limit"
             ));
         }
         let bearable = sandbox::available_memory().map_or(usize::MAX, |available| (available / memory).max(1) as usize);

@@ -8,7 +8,7 @@ use super::station::{Room, retrying};
 use super::{BuildError, Executable, Judge, verdict};
 use crate::cache::Key;
 use crate::language::{Project, Tool};
-use crate::model::{Diagnostic, Isolation, Limits, MIB};
+use crate::model::{Diagnostic, Isolation, Limits, MIB, Verdict};
 use crate::sandbox::{Input, Step};
 use crate::text;
 
@@ -51,12 +51,15 @@ impl Judge<'_> {
                 scratch.create(name).and_then(|mut file| file.write_all(content)).step("copy the program's files")?;
             }
             let mut command = compiler.command(limits, sandbox.working_folder());
-            command.stack = STACK;
+            command.stack = command.stack.min(STACK);
             let mut running = sandbox.start(command, &Input::empty()?, self.cancel)?;
             let mut message = Vec::new();
             running.by_ref().take(16 << 10).read_to_end(&mut message).step("read the compiler's message")?;
             let finished = running.finish()?;
-            if let Some((_, why)) = verdict::of_run(&finished, compiler, limits) {
+            if let Some((verdict, why)) = verdict::of_run(&finished, compiler, limits) {
+                if verdict == Verdict::Je {
+                    return Ok(Err(BuildError::Fault(format!("the compiler failed: {why}"))));
+                }
                 message.extend(&finished.stderr);
                 let mut message = text::excerpt(&message, 40, 5, 200);
                 if finished.facts.stopped.is_some() || message.is_empty() {

@@ -9,11 +9,13 @@ use bstr::ByteSlice;
 
 use crate::language::{Language, Tool};
 use crate::model::{Limits, MIB};
-use crate::sandbox::Command;
+use crate::sandbox::{Command, largest_stack, largest_thread_stack};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// The most that the JVM and Node accept.
 const LARGEST_RUNTIME_STACK: u64 = 1024 * MIB;
+/// The stack may outgrow the memory limit by this much, so that a large local array is measured and does not crash.
+const STACK_BEYOND_LIMIT: u64 = 4096 * MIB;
 
 #[derive(Debug, Default)]
 pub struct Executable {
@@ -49,7 +51,7 @@ impl Executable {
 
     pub(super) fn command(&self, limits: Limits, scratch: &Path) -> Command {
         let fill = |text: &OsString| {
-            let stack = limits.memory.min(LARGEST_RUNTIME_STACK);
+            let stack = limits.memory.min(LARGEST_RUNTIME_STACK).min(largest_thread_stack());
             let values = [
                 ("{memory_kib}", limits.memory / 1024),
                 ("{memory_mib}", limits.memory / MIB),
@@ -79,7 +81,7 @@ impl Executable {
             cpu: limits.time,
             wall: limits.wall(),
             memory: limits.memory + self.runtime_memory,
-            stack: limits.memory,
+            stack: (limits.memory + STACK_BEYOND_LIMIT).min(largest_stack()),
             output: limits.output,
         }
     }

@@ -115,6 +115,11 @@ impl Job<'_> {
         {
             pass.check = failure.into();
         }
+        if pass.check.verdict == Verdict::Rte
+            && let Some(failure) = verdict::refused_by_landlock(&pass.finished, stage.judge.isolation)
+        {
+            pass.check = failure.into();
+        }
         result.verdict = pass.check.verdict;
         result.near_limit = is_near_limit(&result, problem.limits.time);
         result.message = pass.check.message.take();

@@ -6,15 +6,17 @@ use bstr::ByteSlice;
 
 use super::Executable;
 use crate::language::loaded_size;
-use crate::model::{Limits, Verdict, show_size, show_time};
-use crate::sandbox::{Ending, Finished, Stop, largest_allocation};
+use crate::model::{Isolation, Limits, Verdict, show_size, show_time};
+use crate::sandbox::{Ending, Finished, Stop, address_space_cap, largest_allocation, largest_stack};
 use crate::text::shortened;
+
+/// How Java, Node and Rust report a full stack.
+const STACK_OVERFLOWS: [&str; 3] = ["StackOverflowError", "Maximum call stack size", "has overflowed its stack"];
 
 /// Gives nothing if the program ended well within its limits.
 pub fn of_run(finished: &Finished, executable: &Executable, limits: Limits) -> Option<(Verdict, String)> {
     let facts = finished.facts;
     let crashed = facts.ending != Ending::Exited(0);
-    let has_huge_globals = || loaded_size(Path::new(&executable.words[0])) > largest_allocation();
     let (time, memory) = (show_time(limits.time), show_size(limits.memory));
     Some(match facts.stopped {
         Some(Stop::Output) => (Verdict::Ole, format!("wrote more than {}", show_size(limits.output))),
@@ -31,14 +33,48 @@ pub fn of_run(finished: &Finished, executable: &Executable, limits: Limits) -> O
             (Verdict::Tle, format!("still running after {wall} of wall time, asleep or waiting for input"))
         }
         _ if !crashed => return None,
-        _ if facts.refused_allocation => (Verdict::Mle, format!("asked for far more than {memory} at once")),
-        None if matches!(facts.ending, Ending::Signalled(_)) && has_huge_globals() => {
-            (Verdict::Mle, format!("its global variables need far more than {memory}"))
-        }
-        _ => out_of_memory(finished, executable, limits)
+        _ => refused_memory(finished, executable, limits)
+            .or_else(|| capped_stack(finished, limits))
+            .or_else(|| out_of_memory(finished, executable, limits))
             .or_else(|| failed_to_load(finished, executable))
             .unwrap_or((Verdict::Rte, facts.ending.to_string())),
     })
+}
+
+/// A crash for want of memory that the host could not grant. The program is at fault only if it needed more than
+/// both the limit and the host's whole memory.
+fn refused_memory(finished: &Finished, executable: &Executable, limits: Limits) -> Option<(Verdict, String)> {
+    let (bytes, what) = match (finished.facts.refused_allocation, finished.facts.ending) {
+        (Some(bytes), _) => (bytes, "asked at once for"),
+        (None, Ending::Signalled(_)) => {
+            let globals = loaded_size(Path::new(&executable.words[0]));
+            if globals <= largest_allocation().min(address_space_cap().unwrap_or(u64::MAX)) {
+                return None;
+            }
+            (globals, "its global variables need")
+        }
+        (None, Ending::Exited(_)) => return None,
+    };
+    if bytes > limits.memory.max(largest_allocation()) {
+        return Some((Verdict::Mle, format!("{what} far more than {}", show_size(limits.memory))));
+    }
+    let cause = match address_space_cap() {
+        Some(cap) => format!("`ulimit -v` caps a program's address space at {}", show_size(cap)),
+        None => "it has less memory than the limit".into(),
+    };
+    Some((Verdict::Je, format!("this host cannot grant the program {}: {cause}", show_size(bytes))))
+}
+
+/// An overflow of a stack that the host keeps smaller than the memory limit.
+fn capped_stack(finished: &Finished, limits: Limits) -> Option<(Verdict, String)> {
+    let (stack, facts) = (largest_stack(), finished.facts);
+    let may_be_overflow =
+        facts.ending.is_segmentation_fault() || STACK_OVERFLOWS.iter().any(|sign| finished.stderr.contains_str(sign));
+    if stack >= limits.memory || facts.memory < stack / 8 * 7 || !may_be_overflow {
+        return None;
+    }
+    let cause = format!("this host's memory or its ulimit caps at {}, below the memory limit", show_size(stack));
+    Some((Verdict::Je, format!("it seems to have filled its stack, which {cause}")))
 }
 
 /// A binary from another machine may need a library, or a version of one, that this host lacks.
@@ -58,4 +94,13 @@ fn failed_to_load(finished: &Finished, executable: &Executable) -> Option<(Verdi
 pub fn out_of_memory(finished: &Finished, executable: &Executable, limits: Limits) -> Option<(Verdict, String)> {
     let sign = executable.out_of_memory.as_ref().filter(|sign| finished.stderr.contains_str(sign))?;
     Some((Verdict::Mle, format!("needed more than {} ({sign})", show_size(limits.memory))))
+}
+
+/// Python's process pools need semaphores in `/dev/shm`, which only namespaces can give a program for itself.
+pub fn refused_by_landlock(finished: &Finished, isolation: Isolation) -> Option<(Verdict, String)> {
+    let says = |text| finished.stderr.contains_str(text);
+    if isolation != Isolation::Landlock || !says("multiprocessing/") || !says("PermissionError") {
+        return None;
+    }
+    Some((Verdict::Je, "Python's multiprocessing needs `--sandbox namespaces`; `accolade doctor` shows how".into()))
 }

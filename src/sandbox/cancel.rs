@@ -4,9 +4,13 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+/// Signals this close together are one request: `timeout` signals both the process and its group.
+const SAME_REQUEST: Duration = Duration::from_secs(1);
 
 /// Once set it stays set, and its descriptor stays readable, so that any `poll` can watch it.
 pub struct Cancel {
@@ -15,15 +19,25 @@ pub struct Cancel {
 }
 
 impl Cancel {
-    /// Set by Ctrl-C or a request to terminate. A second signal ends the harness at once.
+    /// Set by Ctrl-C or a request to terminate. A second request ends the harness at once.
     pub fn on_signals() -> io::Result<Self> {
         let flag = Arc::new(AtomicBool::new(false));
         let (readable, writable) = UnixStream::pair()?;
+        let (start, first_signal_ms) = (Instant::now(), Arc::new(AtomicU64::new(u64::MAX)));
         for signal in [SIGINT, SIGTERM, SIGHUP] {
             if is_ignored(signal) {
                 continue;
             }
-            signal_hook::flag::register_conditional_default(signal, flag.clone())?;
+            let first_signal_ms = first_signal_ms.clone();
+            let end_if_repeated = move || {
+                let now = start.elapsed().as_millis() as u64;
+                let first = first_signal_ms.fetch_min(now, Ordering::SeqCst);
+                if Duration::from_millis(now.saturating_sub(first)) > SAME_REQUEST {
+                    let _ = signal_hook::low_level::emulate_default_handler(signal);
+                }
+            };
+            // SAFETY: the handler only reads the clock, updates an atomic and raises a signal, as handlers may.
+            unsafe { signal_hook::low_level::register(signal, end_if_repeated) }?;
             signal_hook::flag::register(signal, flag.clone())?;
             signal_hook::low_level::pipe::register(signal, writable.try_clone()?)?;
         }

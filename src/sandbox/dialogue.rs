@@ -125,6 +125,7 @@ fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) 
 
     for index in [SOLUTION, INTERACTOR] {
         let running = &mut sides[index].running;
+        running.note_look();
         if ready.contains(&(index, false)) || running.result.is_some() {
             running.wait()?;
         }

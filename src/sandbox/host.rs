@@ -1,8 +1,16 @@
 //! Facts about this machine.
 
 use std::fs;
+use std::sync::LazyLock;
 
-use rustix::process::{Pid, Resource, getrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+
+use super::cgroup;
+use crate::model::MIB;
+
+/// Where reserved memory is capped, a stack may take one part in this many: a JVM starts about twenty threads.
+const STACKS_PER_CAP: u64 = 32;
+const USUAL_STACK: u64 = 8 * MIB;
 
 /// Settings that forbid user namespaces: the name, the value that forbids, and one that allows.
 pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
@@ -17,8 +25,18 @@ pub(super) fn field(text: &str, name: &str) -> Option<u64> {
     rest.split_whitespace().next()?.parse().ok()
 }
 
+/// A process chooses its own name, so a file in `/proc` need not be UTF-8.
+pub(super) fn read_text(path: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+}
+
+fn memory_figure(name: &str) -> Option<u64> {
+    Some(field(&read_text("/proc/meminfo")?, name)? * 1024)
+}
+
+/// What the host has free, or what the container's limit leaves if that is less.
 pub fn available_memory() -> Option<u64> {
-    Some(field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")? * 1024)
+    [memory_figure("MemAvailable:"), cgroup::available_memory()].into_iter().flatten().min()
 }
 
 /// Memory plus swap. By default Linux refuses a single allocation above that.
@@ -27,8 +45,32 @@ pub fn largest_allocation() -> u64 {
     (info.totalram + info.totalswap) * u64::from(info.mem_unit)
 }
 
+/// The hard limit of `ulimit -v`, which programs inherit.
+pub fn address_space_cap() -> Option<u64> {
+    getrlimit(Resource::As).maximum
+}
+
+/// The largest stack that every thread of a program can reserve.
+pub fn largest_thread_stack() -> u64 {
+    static BYTES: LazyLock<u64> = LazyLock::new(|| {
+        let never_overcommits = read_text("/proc/sys/vm/overcommit_memory").is_some_and(|mode| mode.trim() == "2");
+        let commit_limit = if never_overcommits { memory_figure("CommitLimit:") } else { None };
+        let caps = [address_space_cap(), getrlimit(Resource::Data).maximum, commit_limit].into_iter().flatten();
+        let bytes = caps.map(|cap| cap / STACKS_PER_CAP).fold(largest_allocation() / 8 * 7, u64::min);
+        (bytes / MIB * MIB).max(USUAL_STACK)
+    });
+    *BYTES
+}
+
+/// The largest limit on a program's stack. The C library gives each new thread a stack of that size too.
 pub fn largest_stack() -> u64 {
-    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX).min(largest_thread_stack())
+}
+
+/// Each sandbox takes several descriptors, and a process often starts with room for only 1024.
+pub fn allow_many_open_files() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
 
 /// The host's name and its kernel's release.

@@ -17,6 +17,7 @@
 #![allow(unsafe_code)]
 
 mod cancel;
+mod cgroup;
 mod client;
 mod dialogue;
 mod helper;
@@ -37,7 +38,8 @@ pub use client::{Sandbox, Spec};
 pub use dialogue::{Dialogue, Party, Silence};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use host::{
-    NAMESPACE_SWITCHES, available_memory, largest_allocation, largest_stack, name_and_kernel, namespace_conditions,
+    NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, largest_allocation, largest_stack,
+    largest_thread_stack, name_and_kernel, namespace_conditions,
 };
 pub use input::Input;
 pub use running::Finished;
@@ -65,8 +67,8 @@ pub struct Facts {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
-    /// It asked for more memory at once than the host has.
-    pub refused_allocation: bool,
+    /// The largest allocation that it asked for and the host could not grant, in bytes.
+    pub refused_allocation: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +81,10 @@ impl Ending {
     /// How the filter ends a program that uses another architecture's system calls.
     pub fn is_foreign_call(self) -> bool {
         self == Self::Signalled(libc::SIGSYS)
+    }
+
+    pub fn is_segmentation_fault(self) -> bool {
+        self == Self::Signalled(libc::SIGSEGV)
     }
 }
 

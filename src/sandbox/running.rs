@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
@@ -13,6 +14,10 @@ use super::{Cancel, Ending, Facts, Fault, Sandbox, Step, Stop};
 const STDERR_KEPT: usize = 8 << 10;
 const DEFAULT_PIPE_BYTES: u64 = 64 << 10;
 const LARGE_PIPE_BYTES: usize = 1 << 20;
+/// The harness looks at a run at least this often.
+const LONGEST_WAIT: Duration = Duration::from_millis(200);
+/// A longer gap between two looks means that the harness was suspended, as by Ctrl-Z or in a paused container.
+const SUSPENSION: Duration = Duration::from_millis(900);
 
 pub struct Finished {
     pub facts: Facts,
@@ -32,6 +37,8 @@ pub struct Running<'a> {
     stderr_start: Vec<u8>,
     stderr_end: Vec<u8>,
     stderr_bytes: usize,
+    last_look: Instant,
+    was_suspended: bool,
     pub(super) result: Option<Result<Facts, Fault>>,
 }
 
@@ -53,6 +60,8 @@ impl<'a> Running<'a> {
             stderr_start: Vec::new(),
             stderr_end: Vec::new(),
             stderr_bytes: 0,
+            last_look: Instant::now(),
+            was_suspended: false,
             result: None,
         }
     }
@@ -61,6 +70,9 @@ impl<'a> Running<'a> {
     pub fn finish(mut self) -> Result<Finished, Fault> {
         io::copy(&mut self, &mut io::sink()).step("read the program's output")?;
         let mut facts = self.result.take().expect("the output ends only with the run")?;
+        if facts.stopped == Some(Stop::Wall) && self.was_suspended {
+            return Err(Fault::Passing("accolade was suspended while the program's wall time ran out".into()));
+        }
         let failed = facts.ending != Ending::Exited(0);
         if self.stdout_bytes > self.output_limit {
             facts.stopped = Some(Stop::Output);
@@ -104,17 +116,26 @@ impl<'a> Running<'a> {
         self.watched().iter().all(Option::is_none)
     }
 
-    /// Waits for something to happen and deals with it, unless it is output. Says whether it is.
+    /// Notes that the harness is still attending to this run.
+    pub(super) fn note_look(&mut self) {
+        let now = Instant::now();
+        self.was_suspended |= self.result.is_none() && now - self.last_look > SUSPENSION;
+        self.last_look = now;
+    }
+
+    /// Waits a while for something to happen and deals with it, unless it is output. Says whether it is.
     pub(super) fn wait(&mut self) -> io::Result<bool> {
         let ended = self.result.is_some();
         let socket = &self.sandbox.helper.socket;
         let watched = self.watched();
         let to_poll = |&fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
         let mut fds: Vec<_> = watched.iter().flatten().map(to_poll).collect();
-        let count = retry_on_intr(|| poll(&mut fds, ended.then_some(&Timespec::default())))?;
+        let timeout = Timespec::try_from(if ended { Duration::ZERO } else { LONGEST_WAIT }).ok();
+        let count = retry_on_intr(|| poll(&mut fds, timeout.as_ref()))?;
         let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
         let [stdout, stderr, reported, cancelled] = watched.map(|fd| fd.is_some() && ready.next() == Some(true));
 
+        self.note_look();
         if stderr {
             self.read_stderr()?;
         }
@@ -125,7 +146,7 @@ impl<'a> Running<'a> {
             self.result = Some(Err(Fault::Cancelled));
         }
         // Without isolation, a process that got away may hold the pipes open for ever.
-        if count == 0 || matches!(self.result, Some(Err(_))) {
+        if (ended && count == 0) || matches!(self.result, Some(Err(_))) {
             (self.stdout, self.stderr) = (None, None);
         }
         Ok(stdout)

@@ -68,15 +68,20 @@ impl Hidden {
         path.canonicalize().is_ok_and(|real| self.has(&real))
     }
 
-    fn has(&self, real: &Path) -> bool {
+    /// As [`Self::contains`], for a path without links.
+    pub fn has(&self, real: &Path) -> bool {
         self.paths.contains(real.as_os_str())
     }
 
     fn any_beneath(&self, folder: &Path) -> bool {
-        let with_slash = folder.join("").into_os_string();
-        let mut after = self.paths.range::<OsString, _>((Bound::Excluded(&with_slash), Bound::Unbounded));
-        after.next().is_some_and(|path| Path::new(path).starts_with(folder))
+        beneath(&self.paths, folder).next().is_some()
     }
+}
+
+fn beneath<'a>(paths: &'a BTreeSet<OsString>, folder: &'a Path) -> impl Iterator<Item = &'a OsString> {
+    let with_slash = folder.join("").into_os_string();
+    let after = paths.range((Bound::Excluded(with_slash), Bound::Unbounded));
+    after.take_while(move |path| Path::new(path).starts_with(folder))
 }
 
 /// Read-only files and trees under their real paths, and the links that lead to them.
@@ -128,7 +133,9 @@ impl View {
             return;
         }
         if !hidden.any_beneath(&real) {
-            self.trees.retain(|tree| !Path::new(tree).starts_with(&real));
+            for inner in beneath(&self.trees, &real).cloned().collect::<Vec<_>>() {
+                self.trees.remove(&inner);
+            }
             self.trees.insert(real.into());
             return;
         }

@@ -199,9 +199,7 @@ impl Roll {
         for Member { host, presence, .. } in state.workers.values() {
             if presence.largest_stack < memory_limit {
                 let stack = show_size(presence.largest_stack);
-                found.push(format!(
-                    "the worker on {host} caps the stack at {stack} (ulimit -Hs), so deep recursion may crash"
-                ));
+                found.push(format!("the worker on {host} caps the stack at {stack}, so deep recursion may crash"));
             }
         }
         for need in state.call.lanes.iter().flat_map(|lane| &lane.0) {

@@ -4,14 +4,13 @@
 //! while it waits, so the common ones, `clone` above all, must never be among them.
 
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
-use rustix::process::Pid;
 
 use super::bpf::Program;
 use super::bpf::Test::{Above, AnyOf, Bits, Is, Not, NotWide};
-use crate::model::Isolation;
+use crate::model::{Isolation, MIB};
 use crate::sandbox::{Fault, Step, host};
 
 const fn fail(error: i32) -> u32 {
@@ -38,7 +37,7 @@ const REFUSED: &[c_long] = &[
     SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_pivot_root, SYS_chroot, SYS_open_tree,
     SYS_move_mount, SYS_fsopen, SYS_fspick, SYS_mount_setattr, SYS_open_by_handle_at, SYS_bpf,
     SYS_userfaultfd, SYS_perf_event_open, SYS_syslog, SYS_sync, SYS_syncfs, SYS_quotactl,
-    SYS_quotactl_fd,
+    SYS_quotactl_fd, SYS_remap_file_pages,
 ];
 
 /// Callers of these fall back to older calls, whose arguments a filter can see or whose memory
@@ -51,7 +50,7 @@ const ABSENT: &[c_long] = &[
 
 pub struct Filter {
     pub listener: Option<OwnedFd>,
-    /// Passed as a fourth argument, it lets the helper itself signal and make process groups.
+    /// Passed as a fourth argument, it lets the helper itself make the calls that programs must ask for.
     /// Programs cannot learn it: neither the filter nor the helper's memory is readable to them.
     pub password: u64,
 }
@@ -61,52 +60,19 @@ impl Filter {
         let mut random = [0; 8];
         rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty()).step("draw a random number")?;
         let password = u64::from_ne_bytes(random);
-        let rules = rules(isolation, password);
-        let listener = match load(&rules, SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+        let listener = match load(&rules(isolation, password, true), SECCOMP_FILTER_FLAG_NEW_LISTENER) {
             // SAFETY: the call has just returned this new descriptor.
             Ok(fd) => Some(unsafe { OwnedFd::from_raw_fd(fd) }),
             Err(_) if isolation == Isolation::Off => None,
-            // A process has one listener at most, and some containers take it. Only huge
-            // allocations then go unnoticed: they still fail.
+            // A process has one listener at most, and some containers take it. Programs are then
+            // confined just as well, but their allocations go unnoticed and they get no sockets.
             Err(_) if isolation == Isolation::Namespaces => {
-                load(&rules, 0).step("install the system-call filter")?;
+                load(&rules(isolation, password, false), 0).step("install the system-call filter")?;
                 None
             }
             Err(error) => return Err(error).step("install the system-call filter"),
         };
         Ok(Self { listener, password })
-    }
-
-    /// Answers a waiting call from the process group `group`. Says whether it was an allocation.
-    pub fn answer(&self, group: Pid) -> bool {
-        let Some(listener) = &self.listener else { return false };
-        // SAFETY: the kernel demands a zeroed structure, and fills it.
-        let call = unsafe {
-            let mut call: seccomp_notif = std::mem::zeroed();
-            if ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut call) != 0 {
-                return false;
-            }
-            call
-        };
-        let is_allocation = [SYS_mmap, SYS_mremap].contains(&call.data.nr.into());
-        let (target, group) = (call.data.args[0] as i32, group.as_raw_pid());
-        let error = if is_allocation {
-            ENOMEM
-        } else if target == 0 || target == -group {
-            0
-        } else {
-            // SAFETY: `getpgid` takes a plain number.
-            match unsafe { getpgid(target) } {
-                found if found == group => 0,
-                -1 => ESRCH,
-                _ => EPERM,
-            }
-        };
-        let flags = if error == 0 { SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
-        let reply = seccomp_notif_resp { id: call.id, val: 0, error: -error, flags };
-        // SAFETY: the reply is valid for the call. It fails only if the caller has gone.
-        unsafe { ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &reply) };
-        is_allocation
     }
 }
 
@@ -121,17 +87,17 @@ fn load(rules: &[sock_filter], flags: c_ulong) -> io::Result<i32> {
     }
 }
 
-fn rules(isolation: Isolation, password: u64) -> Vec<sock_filter> {
+fn rules(isolation: Isolation, password: u64, has_listener: bool) -> Vec<sock_filter> {
     let mut program = match isolation {
         Isolation::Off => Program::new(SECCOMP_RET_ALLOW, SECCOMP_RET_ALLOW),
         _ => Program::new(SECCOMP_RET_KILL_PROCESS, fail(ENOSYS)),
     };
-    // The kernel would refuse these too, but unseen, and the crash that follows would look like
-    // any other.
-    let largest = host::largest_allocation();
-    let is_committed = [AnyOf(2, PROT_WRITE), Bits(3, MAP_NORESERVE, 0), Above(1, largest)];
-    program.rule(&[SYS_mmap], &is_committed, ASK);
-    program.rule(&[SYS_mremap], &[Above(2, largest)], ASK);
+    if has_listener {
+        watch_allocations(&mut program);
+    }
+    if has_listener && isolation == Isolation::Namespaces {
+        allow_own_sockets(&mut program, password);
+    }
     if isolation != Isolation::Off {
         guard_the_host(&mut program);
     }
@@ -139,6 +105,31 @@ fn rules(isolation: Isolation, password: u64) -> Vec<sock_filter> {
         stand_in_for_namespaces(&mut program, password);
     }
     program.allow_the_rest()
+}
+
+fn watch_allocations(program: &mut Program) {
+    program.rule(&[SYS_mmap], &[AnyOf(3, MAP_SHARED)], ASK);
+    let mut unasked = host::largest_allocation();
+    if host::address_space_cap().is_some() {
+        // The helper cannot answer itself, so its own memory must come from `brk`.
+        // SAFETY: `mallopt` takes plain numbers, and the helper has one thread.
+        #[cfg(target_env = "gnu")]
+        unsafe {
+            mallopt(M_MMAP_MAX, 0)
+        };
+        unasked = MIB - 1;
+        program.rule(&[SYS_mmap], &[Above(1, unasked)], ASK);
+    } else {
+        program.rule(&[SYS_mmap], &[AnyOf(2, PROT_WRITE), Bits(3, MAP_NORESERVE, 0), Above(1, unasked)], ASK);
+    }
+    program.rule(&[SYS_mremap], &[Above(2, unasked)], ASK);
+}
+
+/// Python's process pools talk through a socket in the scratch folder. No other folder can take a new one.
+fn allow_own_sockets(program: &mut Program, password: u64) {
+    program.rule(&[SYS_socket], &[Is(0, AF_UNIX), Bits(1, 0xf, SOCK_STREAM)], SECCOMP_RET_ALLOW);
+    program.rule(&[SYS_connect], &[NotWide(3, password)], ASK);
+    program.rule(&[SYS_bind, SYS_connect], &[], SECCOMP_RET_ALLOW);
 }
 
 fn guard_the_host(program: &mut Program) {
@@ -166,7 +157,8 @@ fn guard_the_host(program: &mut Program) {
     for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY] {
         program.rule(&[SYS_fcntl], &[Is(1, command)], refuse);
     }
-    let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND];
+    let (receive, send, add_fd) = (SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, SECCOMP_IOCTL_NOTIF_ADDFD);
+    let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, receive, send, add_fd];
     program.rule(&[SYS_ioctl], &harmless.map(|request| Not(1, request as i32)), fail(ENOTTY));
 
     // The scratch folder's own times would carry a message to the next test.
@@ -184,7 +176,7 @@ fn stand_in_for_namespaces(program: &mut Program, password: u64) {
     let signals = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
     program.rule(&signals, &by_a_program, ASK);
 
-    program.rule(&[SYS_fchmod, SYS_fchmodat], &[], PRETEND);
+    program.rule(&[SYS_fchmod, SYS_fchmodat], &by_a_program, ASK);
     program.rule(&[SYS_fchown, SYS_fchownat, SYS_truncate], &[], refuse);
     program.rule(&[SYS_fallocate], &[], fail(EOPNOTSUPP));
     // Opening a file without asking to write still truncates it.
@@ -196,7 +188,7 @@ fn stand_in_for_namespaces(program: &mut Program, password: u64) {
     }
     #[cfg(target_arch = "x86_64")]
     {
-        program.rule(&[SYS_chmod], &[], PRETEND);
+        program.rule(&[SYS_chmod], &[], ASK);
         program.rule(&[SYS_chown, SYS_lchown], &[], refuse);
     }
 }

@@ -5,6 +5,8 @@ mod family;
 mod filter;
 mod landlock;
 mod namespaces;
+mod requests;
+mod shared_memory;
 mod spawn;
 mod usage;
 mod watch;

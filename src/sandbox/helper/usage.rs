@@ -2,13 +2,13 @@
 //!
 //! Every figure is a lower bound, so that a limit is never found broken when it was not.
 
-use std::collections::{HashMap, HashSet};
-use std::fs;
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use crate::sandbox::host::{field, ids_in};
+use super::shared_memory::SharedMemory;
+use crate::sandbox::host::{field, ids_in, read_text};
 
 /// Sharing pages out walks all of them. Unless the limit is at stake, that may take one part in this many of the time.
 const PAUSE_PER_WALK: u32 = 40;
@@ -22,6 +22,10 @@ pub struct Usage {
     cpu_by_process: HashMap<Pid, Duration>,
     /// How long each thread seen has been ready to run but without a core. It may have ended since.
     waits_by_thread: HashMap<Pid, Duration>,
+    /// For how long some thread has waited so, as of `waits_sampled_at` into the run.
+    waited: Duration,
+    waits_sampled_at: Duration,
+    shared_memory: SharedMemory,
     last_sum: u64,
     next_walk: Option<Instant>,
     uses_shared_memory: bool,
@@ -61,15 +65,29 @@ impl Usage {
         live_cpu
     }
 
-    /// Gives the total so far. A sum, since one thread that waits for a core may hold up the others.
-    pub fn sample_waits_for_a_core(&mut self, members: &[Pid]) -> Duration {
+    /// Gives the time that the run has lost to waiting for a core, when `elapsed` has passed since its start.
+    pub fn sample_waits_for_a_core(&mut self, members: &[Pid], elapsed: Duration) -> Duration {
+        let (mut sum, mut longest) = (Duration::ZERO, Duration::ZERO);
         for pid in members {
-            self.waits_by_thread.extend(ids_in(&format!("/proc/{pid}/task")).filter_map(|thread| {
-                let stat = read_text(&format!("/proc/{pid}/task/{thread}/schedstat"))?;
-                Some((thread, Duration::from_nanos(stat.split(' ').nth(1)?.parse().ok()?)))
-            }));
+            for thread in ids_in(&format!("/proc/{pid}/task")) {
+                let Some(total) = wait_for_a_core(*pid, thread) else { continue };
+                let wait = total.saturating_sub(self.waits_by_thread.insert(thread, total).unwrap_or_default());
+                sum += wait;
+                longest = longest.max(wait);
+            }
         }
-        self.waits_by_thread.values().sum()
+        // One thread that waits may hold up the others, so waits add up, but not beyond the time that has passed.
+        // The kernel reports a wait when it ends, so a single one may be longer than that.
+        self.waited += sum.min(longest.max(elapsed - self.waits_sampled_at));
+        self.waits_sampled_at = elapsed;
+        self.waited
+    }
+
+    /// For a thread that is about to create shared memory.
+    pub fn note_shared_memory(&mut self, thread: Pid, bytes: u64, members: impl FnOnce() -> Vec<Pid>) {
+        self.uses_shared_memory = true;
+        let folders = || members().into_iter().filter_map(Process::read).map(|process| process.folder).collect();
+        self.shared_memory.note_request(thread, bytes, folders);
     }
 
     fn sample_memory(&mut self, processes: &[Process], faults: u64, limit: u64) {
@@ -92,7 +110,8 @@ impl Usage {
             // Shared pages stay allocated when no process has them mapped in. Each took a fault.
             let touched = faults * rustix::param::page_size() as u64;
             let private = processes.iter().map(|process| process.bytes("RssAnon:")).max();
-            sum = sum.max(touched.min(private.unwrap_or(0) + shared_mappings(processes)));
+            let folders: Vec<_> = processes.iter().map(|process| process.folder.clone()).collect();
+            sum = sum.max(touched.min(private.unwrap_or(0) + self.shared_memory.total(&folders)));
         }
         // The processes are not read at one instant, so a sum counts only when seen twice.
         self.peak_memory = self.peak_memory.max(sum.min(self.last_sum));
@@ -133,24 +152,9 @@ fn proportional_sum(processes: &[Process]) -> u64 {
     processes.iter().filter(is_owner).map(share).sum()
 }
 
-fn shared_mappings(processes: &[Process]) -> u64 {
-    let mut seen = HashSet::new();
-    let mut total = 0;
-    for maps in processes.iter().filter_map(|process| read_text(&format!("{}/maps", process.folder))) {
-        for line in maps.lines().filter(|line| line.ends_with("/dev/zero (deleted)")) {
-            let columns: Vec<_> = line.split(['-', ' ']).collect();
-            let address = |index: usize| u64::from_str_radix(columns[index], 16).unwrap_or(0);
-            if seen.insert(line.to_owned()) {
-                total += address(1) - address(0);
-            }
-        }
-    }
-    total
-}
-
-/// A process chooses its own name, which need not be UTF-8.
-fn read_text(path: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+fn wait_for_a_core(pid: Pid, thread: Pid) -> Option<Duration> {
+    let stat = read_text(&format!("/proc/{pid}/task/{thread}/schedstat"))?;
+    Some(Duration::from_nanos(stat.split(' ').nth(1)?.parse().ok()?))
 }
 
 fn own_cpu(pid: Pid) -> Option<Duration> {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -11,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::Helper;
 use super::family::Family;
+use super::requests::{self, Answer, Call};
 use super::spawn::spawn;
 use super::usage::Usage;
 use crate::model::{Isolation, MIB, show_size};
@@ -35,7 +37,7 @@ struct Watch<'a> {
     members: Vec<Pid>,
     newest_pid: Option<String>,
     polls: u32,
-    refused_allocation: bool,
+    refused_allocation: Option<u64>,
 }
 
 impl Helper {
@@ -54,7 +56,7 @@ impl Helper {
             members: Vec::new(),
             newest_pid: None,
             polls: 0,
-            refused_allocation: false,
+            refused_allocation: None,
         };
         let facts = watch.follow(&ended);
         if facts.ending == Ending::Signalled(libc::SIGKILL) && facts.stopped.is_none() {
@@ -133,7 +135,7 @@ impl Watch<'_> {
                 };
             }
             if is_ready(2) {
-                self.refused_allocation |= filter.answer(self.family.leader);
+                self.answer_request();
             }
             if Instant::now() >= next_poll {
                 if let Some(reason) = self.broken_limit() {
@@ -142,6 +144,30 @@ impl Watch<'_> {
                 next_poll = Instant::now() + POLL_INTERVAL;
             }
         }
+    }
+
+    fn answer_request(&mut self) {
+        let Helper { filter, setup, .. } = self.helper;
+        let Some(request) = filter.listener.as_ref().and_then(requests::Request::receive) else { return };
+        let (scratch, password) = (Path::new(&setup.scratch), filter.password);
+        let answer = match request.call {
+            Call::Map { .. } | Call::Remap { .. } => self.answer_allocation(&request),
+            Call::Signal { target } => requests::answer_signal(target, self.family.leader),
+            Call::Chmod { fd, path, mode } => request.chmod(fd, path, mode, scratch, password).into(),
+            Call::Connect { fd, address, length } => request.connect(fd, address, length, scratch, password).into(),
+        };
+        request.answer(answer);
+    }
+
+    fn answer_allocation(&mut self, request: &requests::Request) -> Answer {
+        if let Some(bytes) = request.impossible_allocation() {
+            self.refused_allocation = self.refused_allocation.max(Some(bytes));
+            return Answer::Fail(libc::ENOMEM);
+        }
+        if let Some(bytes) = request.new_shared_memory() {
+            self.usage.note_shared_memory(request.thread, bytes, || self.family.members());
+        }
+        Answer::Continue
     }
 
     fn broken_limit(&mut self) -> Option<Stop> {
@@ -155,8 +181,10 @@ impl Watch<'_> {
             (self.members, self.newest_pid) = (self.family.members(), newest_pid);
         }
         let cpu = self.family.reaped_cpu + self.usage.sample(&self.members, self.command.memory);
-        let late = self.started.elapsed().saturating_sub(self.command.wall);
-        let is_overdue = (is_slow_poll || !late.is_zero()) && late > self.usage.sample_waits_for_a_core(&self.members);
+        let elapsed = self.started.elapsed();
+        let late = elapsed.saturating_sub(self.command.wall);
+        let is_overdue =
+            (is_slow_poll || !late.is_zero()) && late > self.usage.sample_waits_for_a_core(&self.members, elapsed);
         let setup = &self.helper.setup;
         if self.usage.peak_memory > self.command.memory {
             Some(Stop::Memory)

@@ -53,9 +53,13 @@ struct Held {
 
 impl Held {
     fn start(setting: Setting) -> Self {
+        Self::with_time_limit(setting, "60")
+    }
+
+    fn with_time_limit(setting: Setting, limit: &str) -> Self {
         let name = new_name();
         let workspace = staged(PROGRAM, &["nothing", &format!("leave_child_and_wait {name}"), "nothing"]);
-        let mut command = setting.command(&workspace, &[], "p -s a.c -j 1 -t 60");
+        let mut command = setting.command(&workspace, &[], &format!("p -s a.c -j 1 -t {limit}"));
         let harness = command.stdout(Stdio::piped()).spawn().unwrap();
         Self { workspace, harness, name }
     }
@@ -121,6 +125,31 @@ fn ctrl_c_stops_everything_and_reports_what_finished() {
         assert_eq!(report["results"][0]["verdict"], "SKIP");
         assert!(stdout.contains("incomplete"), "{stdout}");
     }
+}
+
+#[test]
+fn two_signals_at_once_are_one_request() {
+    for setting in settings() {
+        let held = Held::start(setting);
+        held.program_other_than(&[]);
+        [Signal::STOP, Signal::TERM, Signal::INT, Signal::CONT]
+            .into_iter()
+            .for_each(|signal| held.signal_harness(signal));
+        let (code, _, report, _) = held.finish();
+        assert_eq!((code, &report["complete"]), (2, &false.into()));
+    }
+}
+
+#[test]
+fn wall_time_that_ran_out_while_the_harness_was_suspended_costs_a_retry() {
+    let Some(setting) = settings().next() else { return };
+    let held = Held::with_time_limit(setting, "1");
+    let (first, _) = held.program_other_than(&[]);
+    held.signal_harness(Signal::STOP);
+    eventually(|| named(&held.name).is_empty().then_some(()));
+    held.signal_harness(Signal::CONT);
+    kill_process(held.program_other_than(&[first]).0, Signal::USR1).unwrap();
+    assert_eq!(held.finish().1, ["AC", "AC", "AC"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ const PROGRAM: &str = include_str!("programs/memory.c");
 
 #[test]
 fn too_much_memory_is_mle_however_the_program_ends() {
-    let acts = ["touch 1024", "fill_global", "ask_or_abort 102400", "recurse 400"];
+    let acts = ["touch 1024", "fill_global", "ask_or_abort 102400", "recurse 400", "fill_local 200"];
     expect(PROGRAM, "-m 64", &acts.map(|act| (act, "MLE", "64 MiB")));
 }
 
@@ -24,11 +24,46 @@ fn the_callers_soft_limits_do_not_bind_a_program() {
 }
 
 #[test]
+fn a_limit_above_the_hosts_memory_blames_no_program() {
+    let cases = [("start_threads 8", "AC", ""), ("ask_or_abort 1000000", "JE", "this host cannot grant")];
+    expect(PROGRAM, "-m 1024G", &cases);
+}
+
+#[test]
+fn what_the_callers_hard_limits_refuse_is_a_judge_error() {
+    for (ulimit, acts, verdicts) in [
+        ("-v 2000000", ["start_threads 8", "reserve 4096", "ask_or_abort 10000000"], "AC JE MLE"),
+        ("-s 16384", ["recurse 10", "recurse 100", "touch 512"], "AC JE MLE"),
+    ] {
+        let script = format!("ulimit {ulimit} && exec \"$@\"");
+        for setting in levels() {
+            let workspace = staged(PROGRAM, &acts);
+            let outcome = workspace.finish(setting.command(&workspace, &["sh", "-c", &script, "sh"], "p -s a.c -j 1"));
+            assert_eq!(outcome.test_verdicts("a.c"), verdicts);
+        }
+    }
+}
+
+#[test]
+fn java_starts_in_a_capped_address_space() {
+    if has(&["javac", "java"]) {
+        let workspace = staged("", &["none"]);
+        workspace.write("A.java", r#"class A { public static void main(String[] a) { System.out.println("done"); } }"#);
+        let launcher = ["sh", "-c", "ulimit -v 6000000 && exec \"$@\"", "sh"];
+        for setting in levels() {
+            assert_eq!(workspace.finish(setting.command(&workspace, &launcher, "p -s A.java -m 1G")).verdicts(), "AC");
+        }
+    }
+}
+
+#[test]
 fn memory_cannot_be_hidden() {
     let cases = [
         ("hold_in_four_children 24", "MLE", ""),
         ("hold_after_main_thread 128", "MLE", ""),
         ("hold_in_shared_map 128", "MLE", ""),
+        ("hold_in_shrunk_maps 128", "MLE", ""),
+        ("cycle_shared_maps 256", "AC", ""),
         ("hold_in_memfd 128", "RTE", "exit code 3"),
     ];
     expect(PROGRAM, "-m 64", &cases);

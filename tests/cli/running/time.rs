@@ -29,3 +29,8 @@ fn time_within_the_limit_is_counted_once() {
         assert!((119.0..175.0).contains(&test["cpu_ms"].as_f64().unwrap()), "{test}");
     }
 }
+
+#[test]
+fn threads_that_waited_for_a_core_together_are_credited_once() {
+    expect(PROGRAM, "-t 600ms", &[("crowd_then_sleep 300", "TLE", "wall time")]);
+}

@@ -20,6 +20,16 @@ static int descend(long frames) {
     return frames ? descend(frames - 1) + frame[0] : 0;
 }
 
+static void fill_local(long bytes) {
+    volatile char local[bytes];
+    touch(local, bytes);
+}
+
+static void *rest(void *unused) {
+    usleep(20000);
+    return unused;
+}
+
 int main(void) {
     read_act();
     long bytes = number * MIB;
@@ -49,6 +59,30 @@ int main(void) {
             madvise(memory + start, 8 * MIB, MADV_DONTNEED);
         }
         pause();
+    }
+    ACT("hold_in_shrunk_maps") {
+        for (long held = 0; held < bytes; held += MIB / 2) {
+            char *memory = map(MIB / 2, MAP_SHARED);
+            touch(memory, MIB / 2);
+            munmap(memory + 4096, MIB / 2 - 4096);
+            if (held % (8 * MIB) == 0) munmap(map(4096, MAP_SHARED), 4096);
+        }
+        pause();
+    }
+    ACT("cycle_shared_maps") {
+        for (long used = 0; used < bytes; used += 16 * MIB) {
+            char *memory = map(16 * MIB, MAP_SHARED);
+            touch(memory, 16 * MIB);
+            munmap(memory, 16 * MIB);
+            map(4096, MAP_SHARED);
+        }
+    }
+    ACT("fill_local") fill_local(bytes);
+    ACT("start_threads") {
+        pthread_t threads[number];
+        for (int i = 0; i < number; i++)
+            if (pthread_create(&threads[i], NULL, rest, NULL)) abort();
+        for (int i = 0; i < number; i++) pthread_join(threads[i], NULL);
     }
     ACT("hold_in_memfd") {
         int file = memfd_create("hidden", 0);

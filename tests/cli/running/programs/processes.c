@@ -1,4 +1,6 @@
 #include "act.h"
+#include <sys/socket.h>
+#include <sys/un.h>
 
 /* A child that does its best to stay behind, with stdout open. */
 static void leave_child(void) {
@@ -48,6 +50,19 @@ int main(void) {
         if (pthread_getaffinity_np(pthread_self(), sizeof cores, &cores)) return 1;
         if (pthread_setaffinity_np(pthread_self(), sizeof cores, &cores)) return 2;
         if (pthread_setschedparam(pthread_self(), SCHED_OTHER, &usual)) return 3;
+    }
+    ACT("talk_through_own_socket") {
+        struct sockaddr_un name = {AF_UNIX, "socket"};
+        int listener = socket(AF_UNIX, SOCK_STREAM, 0), end = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        if (bind(listener, (void *)&name, sizeof name) || listen(listener, 1)) return 1;
+        if (connect(end, (void *)&name, sizeof name) || write(end, "x", 1) != 1) return 2;
+        if (fcntl(end, F_GETFD) != FD_CLOEXEC || fcntl(end, F_GETFL) & O_NONBLOCK) return 3;
+        if (read(accept(listener, NULL, NULL), argument, 1) != 1) return 4;
+    }
+    ACT("make_own_files_executable") {
+        if (fchmod(creat("a", 0600), 0700) || access("a", X_OK)) return 1;
+        if (mkdir("inner", 0700) || chdir("inner") || creat("b", 0600) < 0) return 2;
+        if (chmod("b", 0700) || access("b", X_OK) || chmod("absent", 0700) == 0) return 3;
     }
     ACT("use_64_threads") {
         pthread_t threads[64];

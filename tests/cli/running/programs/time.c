@@ -5,6 +5,15 @@ static void *work(void *unused) {
     return unused;
 }
 
+static pthread_barrier_t start;
+
+static void *work_then_sleep(void *unused) {
+    pthread_barrier_wait(&start);
+    while (clock() < CLOCKS_PER_SEC / 1000 * number) {}
+    pause();
+    return unused;
+}
+
 int main(void) {
     read_act();
     ACT("spin") spin(number);
@@ -14,6 +23,12 @@ int main(void) {
         spin(number);
     }
     ACT("sleep") pause();
+    ACT("crowd_then_sleep") {
+        pthread_t thread;
+        pthread_barrier_init(&start, NULL, 100);
+        for (int i = 0; i < 100; i++) pthread_create(&thread, NULL, work_then_sleep, NULL);
+        sleep(8);
+    }
     ACT("two_threads") {
         pthread_t thread;
         pthread_create(&thread, NULL, work, NULL);

@@ -1,0 +1,60 @@
+//! The memory that this process's control groups leave it, as in a container. They are only read.
+
+use std::fs;
+use std::path::Path;
+
+use super::host::field;
+
+/// For versions 2 and 1: the controller's name and folder, the files of the limit and the use, and the line of
+/// `memory.stat` with the cached files that give way first.
+const VERSIONS: [[&str; 5]; 2] = [
+    ["", "", "memory.max", "memory.current", "inactive_file "],
+    ["memory", "memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "],
+];
+
+/// Nothing if no group has a limit.
+pub fn available_memory() -> Option<u64> {
+    least_available(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
+}
+
+/// A container may see its own group as the root, so folders that are absent are passed over.
+fn least_available(memberships: &str, root: &Path) -> Option<u64> {
+    let mut amounts = Vec::new();
+    for line in memberships.lines() {
+        let [_, controllers, group] = line.splitn(3, ':').collect::<Vec<_>>()[..] else { continue };
+        let is_listed = |version: &[&str; 5]| controllers.split(',').any(|name| name == version[0]);
+        let Some([_, mount, limit, usage, cached]) = VERSIONS.into_iter().find(is_listed) else { continue };
+        for group in Path::new(group.trim_start_matches('/')).ancestors() {
+            let read = |name| fs::read_to_string(root.join(mount).join(group).join(name)).unwrap_or_default();
+            let Some(limit) = field(&read(limit), "") else { continue };
+            let cached = field(&read("memory.stat"), cached).unwrap_or(0);
+            amounts.push(limit.saturating_sub(field(&read(usage), "").unwrap_or(0).saturating_sub(cached)));
+        }
+    }
+    amounts.into_iter().min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tightest_group_counts_less_what_it_cannot_give_back() {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in [
+            ("a/b/memory.max", "max\n"),
+            ("a/memory.max", "1000\n"),
+            ("a/memory.current", "400\n"),
+            ("a/memory.stat", "anon 100\ninactive_file 300\n"),
+            ("memory/memory.limit_in_bytes", "500\n"),
+            ("memory/memory.usage_in_bytes", "50\n"),
+        ] {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+        }
+        let available = |memberships| least_available(memberships, root.path());
+        assert_eq!(available("0::/a/b\n"), Some(900));
+        assert_eq!(available("5:cpu:/a\n4:memory:/docker/1234\n"), Some(450));
+        assert_eq!(available("0::/\n"), None);
+    }
+}

@@ -1,0 +1,233 @@
+//! System calls that the filter puts to the helper, which lets them through, refuses them or makes them itself.
+//!
+//! A program can change a path in its memory after the helper has read it. So a call with a path is never let
+//! through: the helper opens the file, checks where it lies, and acts on that descriptor.
+
+use std::ffi::{CString, OsStr};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
+use rustix::process::Pid;
+
+use crate::sandbox::host;
+
+/// A system call whose caller waits for the answer.
+pub struct Request<'a> {
+    listener: &'a OwnedFd,
+    id: u64,
+    pub thread: Pid,
+    pub call: Call,
+}
+
+pub enum Call {
+    Map {
+        bytes: u64,
+        protection: i32,
+        flags: i32,
+        fd: i32,
+    },
+    Remap {
+        old_bytes: u64,
+        bytes: u64,
+    },
+    Signal {
+        target: i32,
+    },
+    /// Without the address of a path, `fd` is the file itself.
+    Chmod {
+        fd: i32,
+        path: Option<u64>,
+        mode: u64,
+    },
+    Connect {
+        fd: i32,
+        address: u64,
+        length: usize,
+    },
+}
+
+pub enum Answer {
+    /// The kernel makes the call.
+    Continue,
+    /// The call returns 0.
+    Done,
+    Fail(i32),
+}
+
+impl<'a> Request<'a> {
+    /// Nothing if the caller has gone.
+    pub fn receive(listener: &'a OwnedFd) -> Option<Self> {
+        // SAFETY: the kernel demands a zeroed structure, and fills it.
+        let notice = unsafe {
+            let mut notice: libc::seccomp_notif = std::mem::zeroed();
+            if libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice) != 0 {
+                return None;
+            }
+            notice
+        };
+        let [first, second, third, fourth, fifth, _] = notice.data.args;
+        let call = match notice.data.nr.into() {
+            libc::SYS_mmap => {
+                Call::Map { bytes: second, protection: third as i32, flags: fourth as i32, fd: fifth as i32 }
+            }
+            libc::SYS_mremap => Call::Remap { old_bytes: second, bytes: third },
+            libc::SYS_connect => Call::Connect { fd: first as i32, address: second, length: third as u32 as usize },
+            libc::SYS_fchmod => Call::Chmod { fd: first as i32, path: None, mode: second },
+            libc::SYS_fchmodat => Call::Chmod { fd: first as i32, path: Some(second), mode: third },
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_chmod => Call::Chmod { fd: libc::AT_FDCWD, path: Some(first), mode: second },
+            _ => Call::Signal { target: first as i32 },
+        };
+        Some(Self { listener, id: notice.id, thread: Pid::from_raw(notice.pid as i32)?, call })
+    }
+
+    pub fn answer(self, answer: Answer) {
+        let (error, flags) = match answer {
+            Answer::Continue => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Answer::Done => (0, 0),
+            Answer::Fail(error) => (-error, 0),
+        };
+        let reply = libc::seccomp_notif_resp { id: self.id, val: 0, error, flags };
+        // SAFETY: the reply is valid for the call. It fails only if the caller has gone.
+        unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &reply) };
+    }
+
+    /// The size of an allocation that the host cannot grant. The kernel would refuse it too, but unseen, and the
+    /// crash that follows would look like any other.
+    pub fn impossible_allocation(&self) -> Option<u64> {
+        let (bytes, growth, is_committed) = match self.call {
+            Call::Map { bytes, protection, flags, .. } => {
+                let growth = if flags & libc::MAP_FIXED == 0 { bytes } else { 0 };
+                (bytes, growth, protection & libc::PROT_WRITE != 0 && flags & libc::MAP_NORESERVE == 0)
+            }
+            Call::Remap { old_bytes, bytes } => (bytes, bytes.saturating_sub(old_bytes), true),
+            _ => return None,
+        };
+        let is_over_the_cap = host::address_space_cap().is_some_and(|cap| {
+            let mapped = host::field(&self.read_proc("status"), "VmSize:").unwrap_or(0) * 1024;
+            mapped.saturating_add(growth) > cap
+        });
+        (is_over_the_cap || (is_committed && bytes > host::largest_allocation())).then_some(bytes)
+    }
+
+    /// The size of the shared memory that the call creates, if it does.
+    pub fn new_shared_memory(&self) -> Option<u64> {
+        let Call::Map { bytes, flags, fd, .. } = self.call else { return None };
+        let is_zero_device = || fs::read_link(self.descriptor(fd)).is_ok_and(|file| file == Path::new("/dev/zero"));
+        (flags & libc::MAP_SHARED != 0 && (flags & libc::MAP_ANONYMOUS != 0 || is_zero_device())).then_some(bytes)
+    }
+
+    /// Changes the mode of a file below `scratch`. On any other file the call succeeds and does nothing.
+    pub fn chmod(&self, fd: i32, path: Option<u64>, mode: u64, scratch: &Path, password: u64) -> io::Result<()> {
+        let mut target = self.descriptor(fd);
+        if let Some(address) = path {
+            let Ok(bytes) = self.read_memory(address, libc::PATH_MAX as usize) else { return Ok(()) };
+            target = self.resolve(fd, &bytes);
+        }
+        let Some(file) = open_below(scratch, &target)? else { return Ok(()) };
+        let path = CString::new(path_of(&file))?;
+        // SAFETY: the path is a C string that outlives the call; the filter reads the password beside it.
+        checked(unsafe { libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode & 0o777, password) })
+    }
+
+    /// Puts a socket in the place of the caller's, connected to the listener below `scratch` that it names.
+    pub fn connect(&self, fd: i32, address: u64, length: usize, scratch: &Path, password: u64) -> io::Result<()> {
+        let refusal = || io::Error::from_raw_os_error(libc::EPERM);
+        let address = self.read_memory(address, length.min(size_of::<libc::sockaddr_un>()))?;
+        let family = (libc::AF_UNIX as libc::sa_family_t).to_ne_bytes();
+        let path = address.strip_prefix(&family).ok_or_else(refusal)?;
+        let listener = open_below(scratch, &self.resolve(libc::AT_FDCWD, path))?.ok_or_else(refusal)?;
+        let info = self.read_proc(&format!("fdinfo/{fd}"));
+        let flags = info.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
+        let flags = flags.ok_or(io::Error::from_raw_os_error(libc::EBADF))?;
+
+        // The helper must not wait for a listener that accepts nothing.
+        let socket =
+            socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC | SocketFlags::NONBLOCK, None)?;
+        let address = [&family[..], path_of(&listener).as_bytes()].concat();
+        // SAFETY: the address has the given length and outlives the call; the filter reads the password beside it.
+        checked(unsafe {
+            libc::syscall(libc::SYS_connect, socket.as_raw_fd(), address.as_ptr(), address.len(), password)
+        })?;
+        rustix::io::ioctl_fionbio(&socket, flags & libc::O_NONBLOCK != 0)?;
+        let replacement = libc::seccomp_notif_addfd {
+            id: self.id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
+            srcfd: socket.as_raw_fd() as u32,
+            newfd: fd as u32,
+            newfd_flags: (flags & libc::O_CLOEXEC) as u32,
+        };
+        // SAFETY: the structure is valid for the call.
+        checked(unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &replacement) }.into())
+    }
+
+    fn descriptor(&self, fd: i32) -> PathBuf {
+        let entry = if fd == libc::AT_FDCWD { "cwd".to_owned() } else { format!("fd/{fd}") };
+        format!("/proc/{}/{entry}", self.thread).into()
+    }
+
+    /// The helper's way to the file that the caller means by a C string and a folder's descriptor.
+    fn resolve(&self, folder: i32, bytes: &[u8]) -> PathBuf {
+        let path = Path::new(OsStr::from_bytes(bytes.split(|&byte| byte == 0).next().unwrap_or_default()));
+        match path.strip_prefix("/proc/self") {
+            Ok(rest) => Path::new("/proc").join(self.thread.to_string()).join(rest),
+            Err(_) => self.descriptor(folder).join(path),
+        }
+    }
+
+    fn read_proc(&self, name: &str) -> String {
+        host::read_text(&format!("/proc/{}/{name}", self.thread)).unwrap_or_default()
+    }
+
+    /// Gives fewer bytes where the caller's memory ends.
+    fn read_memory(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length];
+        let count = File::open(format!("/proc/{}/mem", self.thread))?.read_at(&mut bytes, address)?;
+        bytes.truncate(count);
+        Ok(bytes)
+    }
+}
+
+impl From<io::Result<()>> for Answer {
+    fn from(result: io::Result<()>) -> Self {
+        match result {
+            Ok(()) => Self::Done,
+            Err(error) => Self::Fail(error.raw_os_error().unwrap_or(libc::EINVAL)),
+        }
+    }
+}
+
+/// A program may signal only its own process group.
+pub fn answer_signal(target: i32, group: Pid) -> Answer {
+    let group = group.as_raw_pid();
+    if target == 0 || target == -group {
+        return Answer::Continue;
+    }
+    // SAFETY: `getpgid` takes a plain number.
+    match unsafe { libc::getpgid(target) } {
+        found if found == group => Answer::Continue,
+        -1 => Answer::Fail(libc::ESRCH),
+        _ => Answer::Fail(libc::EPERM),
+    }
+}
+
+/// A handle on the file that a path leads to, or nothing if that does not lie below `folder`.
+fn open_below(folder: &Path, path: &Path) -> io::Result<Option<OwnedFd>> {
+    let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let real = fs::read_link(path_of(&file))?;
+    Ok((real.starts_with(folder) && real != folder).then_some(file))
+}
+
+fn path_of(file: &OwnedFd) -> String {
+    format!("/proc/self/fd/{}", file.as_raw_fd())
+}
+
+fn checked(result: libc::c_long) -> io::Result<()> {
+    if result == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
