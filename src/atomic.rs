@@ -1,8 +1,8 @@
 //! Writes a user's file so that it appears whole or not at all.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, Metadata, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -14,20 +14,28 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// A link keeps leading to the file, and the file keeps its permissions.
+    /// A link keeps leading to the file, and the file keeps its permissions and its group.
     pub fn of(path: &Path) -> io::Result<Self> {
-        let permissions = match path.metadata() {
+        let old = match path.metadata() {
             Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => return Err(io::ErrorKind::Unsupported.into()),
-            Ok(found) => found.permissions(),
+            Ok(found) => Some(found),
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ if path.as_os_str().as_encoded_bytes().ends_with(b"/") => return Err(io::ErrorKind::IsADirectory.into()),
-            _ => Permissions::from_mode(0o666),
+            _ => None,
         };
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        Ok(Self { file: tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?, path })
+        let permissions = old.as_ref().map_or(Permissions::from_mode(0o666), Metadata::permissions);
+        let file = tempfile::Builder::new().permissions(permissions.clone()).tempfile_in(folder)?;
+        if let Some(old) = old {
+            // Only root can give a file away, and some file systems have neither owners nor modes.
+            let _ = fchown(&file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(&file, None, Some(old.gid())));
+            // The umask has narrowed them.
+            let _ = file.as_file().set_permissions(permissions);
+        }
+        Ok(Self { file, path })
     }
 
     /// Fails if the file exists, unless `may_replace`.

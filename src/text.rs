@@ -16,9 +16,9 @@ pub fn decode(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
-/// Decodes, and turns CRLF into LF.
+/// Decodes, and turns CRLF into LF. So it does a lone CR, in a text that starts with no other line ends.
 pub fn clean(source: impl Read) -> impl Read {
-    UnixLines { source: BufReader::new(decode(source)), held_return: false }
+    UnixLines { source: BufReader::new(WholeReads(decode(source))), held_return: false, has_line_feeds: false }
 }
 
 pub fn read_settings(path: &Path) -> io::Result<String> {
@@ -41,18 +41,32 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
+/// Fills each buffer as far as it can. The decoder gives its first three bytes by themselves.
+struct WholeReads<R>(R);
+
+impl<R: Read> Read for WholeReads<R> {
+    fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(io::copy(&mut self.0.by_ref().take(buffer.len() as u64), &mut buffer)? as usize)
+    }
+}
+
 struct UnixLines<R> {
     source: BufReader<R>,
     held_return: bool,
+    has_line_feeds: bool,
 }
 
 impl<R: Read> Read for UnixLines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut filled = 0;
         while filled < buffer.len() {
+            let is_new = self.source.buffer().is_empty();
             let available = self.source.fill_buf()?;
+            if is_new && !self.has_line_feeds {
+                self.has_line_feeds = available.contains(&b'\n');
+            }
             if std::mem::take(&mut self.held_return) && available.first() != Some(&b'\n') {
-                buffer[filled] = b'\r';
+                buffer[filled] = if self.has_line_feeds { b'\r' } else { b'\n' };
                 filled += 1;
                 continue;
             }
@@ -138,6 +152,7 @@ mod tests {
         assert_eq!(cleaned(b"\xEF\xBB\xBFa\r\nb\r\n"), b"a\nb\n");
         assert_eq!(cleaned(b"\xFF\xFE\xE9\0\r\0\n\0"), "é\n".as_bytes());
         assert_eq!(cleaned(b"a\rb\r\r\n\xFF\r"), b"a\rb\r\n\xFF\r");
+        assert_eq!(cleaned(&b"ab\r\r1".repeat(9000)), b"ab\n\n1".repeat(9000));
         assert_eq!(cleaned(&b"ab\r\n1".repeat(9000)), b"ab\n1".repeat(9000));
     }
 

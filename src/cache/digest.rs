@@ -3,7 +3,7 @@
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
@@ -15,6 +15,8 @@ use crate::model::MIB;
 const WORTH_A_NOTE: u64 = MIB / 4;
 /// Clocks of file systems are coarse, so a file this new could change again and keep its stamp.
 const SETTLING: Duration = Duration::from_secs(2);
+/// Looking at more files would take longer than most builds.
+const MOST_STAMPS: usize = 100_000;
 
 /// When it was last changed in any way. No program can set this.
 pub(super) fn changed_at(metadata: &Metadata) -> SystemTime {
@@ -23,6 +25,31 @@ pub(super) fn changed_at(metadata: &Metadata) -> SystemTime {
 
 pub fn of_content(path: &Path) -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex().to_string())
+}
+
+/// A hash that changes whenever anything in these trees does, made from stamps and not from contents. `admits` gets
+/// real paths. A tree that is absent counts as empty, and one that is too large is an error.
+pub fn stamps_digest(trees: &[PathBuf], admits: &dyn Fn(&Path) -> bool) -> io::Result<String> {
+    let mut key = Key::timeless();
+    let mut count = 0;
+    for tree in trees.iter().flat_map(|tree| tree.canonicalize()) {
+        let walk = WalkDir::new(tree).sort_by_file_name().into_iter();
+        // What the harness cannot read, no program can.
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || admits(entry.path())).flatten() {
+            count += 1;
+            if count > MOST_STAMPS {
+                return Err(io::Error::other("too many files"));
+            }
+            let metadata = entry.path().symlink_metadata()?;
+            let changed = changed_at(&metadata);
+            key.add(entry.path().as_os_str().as_encoded_bytes());
+            key.add(format!("{:?}", (metadata.ino(), metadata.len(), changed)));
+            if metadata.is_file() && !changed.elapsed().is_ok_and(|age| age > SETTLING) {
+                key.add(of_content(entry.path())?);
+            }
+        }
+    }
+    Ok(key.name())
 }
 
 /// Of the names, kinds and contents of all in a tree that `admits` lets in.

@@ -131,6 +131,15 @@ impl<A: Read, O: Read> Pair<A, O> {
 
     fn mismatch(&mut self, in_spacing: bool) -> io::Result<Box<Mismatch>> {
         let what = if in_spacing { self.describe_spacing()? } else { self.describe_tokens()? };
+        if !in_spacing {
+            // Where one side has ended and the other goes on within a line, the difference is on that line.
+            let (answer_space, output_space) = (self.answer.space_behind(), self.output.space_behind());
+            if self.output.peek()?.is_none() && !answer_space.1 {
+                self.output.go_back(self.output.offset() - output_space.0);
+            } else if self.answer.peek()?.is_none() && !output_space.1 {
+                self.answer.go_back(self.answer.offset() - answer_space.0);
+            }
+        }
         let show_returns = self.rules.spacing == Spacing::Exact;
         let mut expected = self.answer.window(show_returns)?;
         let mut actual = self.output.window(show_returns)?;

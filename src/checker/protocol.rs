@@ -41,15 +41,16 @@ pub fn is_valid(protocol: Protocol, exit_code: i32) -> bool {
     exit_code == if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 }
 }
 
-/// `printed` is its stderr and stdout; `file` gives one of its [`FEEDBACK_FILES`]. An error says what it did wrong.
+/// `file` gives one of its [`FEEDBACK_FILES`]. An error says what it did wrong.
 pub fn ruling(
     protocol: Protocol,
     exit_code: i32,
-    printed: &str,
+    stdout: &str,
+    stderr: &str,
     file: &dyn Fn(&str) -> Option<String>,
 ) -> Result<Ruling, String> {
     match protocol {
-        Protocol::Testlib => testlib(exit_code, printed),
+        Protocol::Testlib => testlib(exit_code, stdout, stderr),
         Protocol::Kattis => kattis(exit_code, file),
     }
 }
@@ -58,25 +59,50 @@ fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn testlib(exit_code: i32, printed: &str) -> Result<Ruling, String> {
-    let mut words = printed.split_whitespace();
-    let first_word = words.next();
+/// The points of testlib's last words. The checker's own lines may come before them, with or without a line end.
+fn points(printed: &str) -> Option<f64> {
+    let leading_number = |text: &str| number(text.split_whitespace().next()?);
+    let on_own_line = printed.lines().rev().find_map(|line| leading_number(line.strip_prefix("points ")?));
+    on_own_line
+        .or_else(|| printed.lines().rev().find_map(|line| line.split("points ").skip(1).find_map(leading_number)))
+}
+
+/// Checkers of other judges exit with 0 whatever the output, and print their verdict. Gives why this seems one.
+fn other_convention(stdout: &str, stderr: &str) -> Option<String> {
+    let first_line = stdout.trim().lines().next().unwrap_or_default();
+    let is_score = number(stdout).is_some() || number(first_line).is_some_and(|score| (0.0..=1.0).contains(&score));
+    let first_word = first_line.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default();
+    let what = if is_score || stderr.starts_with("translate:") {
+        "a score, as checkers for CMS and the IOI do"
+    } else if ["wrong", "wa", "incorrect"].contains(&&*first_word.to_lowercase()) {
+        "a rejection"
+    } else {
+        return None;
+    };
+    Some(format!("it exited with 0 but printed {what}; a testlib-style checker gives its verdict by its exit code"))
+}
+
+fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<Ruling, String> {
+    let printed = [stderr, stdout].concat();
     let (verdict, award) = match exit_code {
         // The exit code is the credit, so it could be taken for any other verdict.
-        _ if printed.starts_with("partially correct") => {
+        _ if printed.starts_with("partially correct") || printed.contains("partially correct (") => {
             return Err("partial credit by exit code is not supported".into());
         }
-        0 => (Verdict::Ac, None),
+        0 => match other_convention(stdout, stderr) {
+            Some(why) => return Err(why),
+            None => (Verdict::Ac, None),
+        },
         // Wrong, badly formed, with output left over, or ended early.
         1 | 2 | 4 | 8 => (Verdict::Wa, None),
-        TESTLIB_POINTS => match words.next().filter(|_| first_word == Some("points")).and_then(number) {
+        TESTLIB_POINTS => match points(stderr).or_else(|| points(stdout)) {
             Some(0.0) => (Verdict::Wa, None),
             Some(points) => (Verdict::Ac, Some(Award::Points(points))),
             None => return Err("exit code 7 without a number of points".into()),
         },
         _ => return Err(format!("exit code {exit_code}")),
     };
-    Ok(Ruling { verdict, award, message: printed.into() })
+    Ok(Ruling { verdict, award, message: printed })
 }
 
 fn kattis(exit_code: i32, feedback: &dyn Fn(&str) -> Option<String>) -> Result<Ruling, String> {

@@ -121,6 +121,13 @@ impl<R: Read> Scanner<R> {
         self.filled -= count;
     }
 
+    /// How much white space lies just before the position, and whether it holds a line end.
+    pub fn space_behind(&self) -> (u64, bool) {
+        let behind = &self.buffer[self.position.saturating_sub(KEPT_BEHIND)..self.position];
+        let space = &behind[behind.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1)..];
+        (space.len() as u64, space.contains(&b'\n'))
+    }
+
     /// Returns to an earlier offset, or as near to it as the buffer still reaches.
     pub fn go_back(&mut self, offset: u64) {
         self.position = offset.saturating_sub(self.dropped_bytes) as usize;

@@ -1,5 +1,6 @@
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
 use anyhow::{Context, bail};
 
@@ -8,12 +9,14 @@ use super::problems::ProblemOptions;
 use super::solutions::OneSolution;
 use super::test_filter::{self, TestFilter};
 use super::{Exit, output};
+use crate::cache::Cache;
 use crate::judge::{Case, Judge, Station};
-use crate::model::{Limits, Problem, Program, Test, Verdict};
+use crate::model::{Limits, Problem, Program, Spacing, Test, Verdict};
 use crate::package::{self, Archive};
 use crate::plan::Stopping;
 use crate::report::Progress;
 use crate::report::terminal::paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
+use crate::sandbox::Fault;
 use crate::schedule::in_parallel;
 use crate::text::{self, counted};
 
@@ -41,6 +44,7 @@ enum Blessing {
     Changed(String),
     Unchanged,
     Failed(Verdict, String),
+    Interrupted,
 }
 
 #[derive(Default)]
@@ -76,17 +80,20 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         if tests.is_empty() {
             continue;
         }
-        match bless(&judge, workers, problem, named.as_ref(), &tests) {
-            _ if resources.cancel.is_set() => bail!("interrupted; each answer is either whole or as it was"),
+        match bless(&judge, &resources.cache, workers, problem, named.as_ref(), &tests) {
             Ok(blessings) => {
                 let lines: String =
                     tests.iter().zip(blessings).map(|(test, blessing)| totals.add(test, blessing)).collect();
                 output::print(&format!("{}\n{lines}", paint(BOLD, &problem.name)));
             }
+            Err(_) if resources.cancel.is_set() => {}
             Err(error) => {
                 output::error(format!("{}: {error:#}", problem.name));
                 totals.has_errors = true;
             }
+        }
+        if resources.cancel.is_set() {
+            bail!("interrupted; the answers that are not listed are as they were");
         }
     }
     let Totals { written, changed, kept, failed, has_errors } = totals;
@@ -102,12 +109,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 
 fn bless(
     judge: &Judge,
+    cache: &Cache,
     workers: usize,
     problem: &Problem,
     named: Option<&Program>,
     tests: &[&Test],
 ) -> anyhow::Result<Vec<Blessing>> {
-    if Archive::is_zip(&problem.location) {
+    if Archive::containing(&problem.location).is_some() {
         bail!("answers cannot be written into a zip; unpack it first");
     }
     if !problem.judging.is_one_pass() {
@@ -118,12 +126,17 @@ fn bless(
     let program = package::own_solution(problem, program).map_or(program, |own| &own.program);
     let executable =
         judge.build_solution(program, problem).with_context(|| format!("cannot run {}", program.name()))?;
-    let bless_one = |station: &mut Station, test: &Test| match station.answer(&executable, Case { problem, test }) {
-        Ok(Ok(answer)) => {
-            write(problem, test, &answer).unwrap_or_else(|error| Blessing::Failed(Verdict::Je, error.to_string()))
+    let try_one = |station: &mut Station, test: &Test| {
+        let (case, output) = (Case { problem, test }, cache.draft_file()?);
+        match station.answer(&executable, case, output.path()) {
+            Ok(Ok(())) => write(case, output.path()),
+            Ok(Err((verdict, why))) => Ok(Blessing::Failed(verdict, why)),
+            Err(Fault::Cancelled) => Ok(Blessing::Interrupted),
+            Err(fault) => Err(fault.into()),
         }
-        Ok(Err((verdict, why))) => Blessing::Failed(verdict, why),
-        Err(fault) => Blessing::Failed(Verdict::Je, fault.to_string()),
+    };
+    let bless_one = |station: &mut Station, test: &Test| {
+        try_one(station, test).unwrap_or_else(|error| Blessing::Failed(Verdict::Je, error.to_string()))
     };
     let progress = Progress::new(tests.len() as u64);
     let mut stations: Vec<_> = (0..workers).map(|_| Station::new(judge)).collect();
@@ -142,22 +155,41 @@ fn bless(
     Ok(blessings)
 }
 
-fn write(problem: &Problem, test: &Test, answer: &[u8]) -> anyhow::Result<Blessing> {
+fn write(case: Case, output: &Path) -> anyhow::Result<Blessing> {
+    let Case { problem, test } = case;
     let Some(path) = &test.answer else {
         let path = package::answer_path(problem, &test.input);
-        package::write_test_file(&path, answer, false)?;
+        package::write_test_file(&path, File::open(output)?, false)?;
         return Ok(Blessing::Written(path.display().to_string()));
     };
-    // An answer that differs only by having been saved on Windows is the same answer.
-    let (raw, mut cleaned) = (std::fs::read(path).ok(), Vec::new());
-    let _ = File::open(path).and_then(|file| text::clean(file).read_to_end(&mut cleaned));
-    if raw.is_some_and(|raw| raw == answer || (!problem.judging.raw_input && cleaned == answer)) {
-        return Ok(Blessing::Unchanged);
+    // An old answer that cannot be read differs from the start.
+    let differs = |old: io::Result<Box<dyn Read>>| {
+        old.and_then(|old| first_differing_line(old, File::open(output)?)).unwrap_or(Some(1))
+    };
+    let mut line = differs(File::open(path).map(|file| Box::new(file) as _));
+    // An answer that differs only by having been saved on Windows is the same, unless line ends are compared.
+    let is_exact = case.comparison().is_some_and(|rules| rules.spacing == Spacing::Exact);
+    if line.is_some() && !is_exact && !problem.judging.raw_input {
+        line = differs(File::open(path).map(|file| Box::new(text::clean(file)) as _));
     }
-    package::write_test_file(path, answer, true)?;
-    let same = cleaned.iter().zip(answer).take_while(|(old, new)| old == new);
-    let line = same.filter(|(byte, _)| **byte == b'\n').count() + 1;
+    let Some(line) = line else { return Ok(Blessing::Unchanged) };
+    package::write_test_file(path, File::open(output)?, true)?;
     Ok(Blessing::Changed(format!("{}, from line {line}", path.display())))
+}
+
+/// Nothing if the two are equal.
+fn first_differing_line(old: impl Read, new: impl Read) -> io::Result<Option<usize>> {
+    let (mut old, mut new, mut line) = (BufReader::new(old), BufReader::new(new), 1);
+    loop {
+        let (left, right) = (old.fill_buf()?, new.fill_buf()?);
+        let same = left.iter().zip(right).take_while(|(left, right)| left == right).count();
+        if same == 0 {
+            return Ok(if left.is_empty() && right.is_empty() { None } else { Some(line) });
+        }
+        line += memchr::memchr_iter(b'\n', &left[..same]).count();
+        old.consume(same);
+        new.consume(same);
+    }
 }
 
 impl Totals {
@@ -168,6 +200,7 @@ impl Totals {
                 self.kept += 1;
                 return String::new();
             }
+            Blessing::Interrupted => return String::new(),
             Blessing::Written(path) => (&mut self.written, paint(GOOD, "wrote  "), path),
             Blessing::Changed(place) => (&mut self.changed, paint(WARN, "changed"), place),
             Blessing::Failed(verdict, why) => {

@@ -52,6 +52,8 @@ fn tell(label: String, messages: &[impl Display]) {
     let rest =
         (messages.len() > MOST_MESSAGES).then(|| format!("and {}", counted(messages.len() - MOST_MESSAGES, "other")));
     for message in shown.chain(rest) {
-        let _ = writeln!(anstream::stderr(), "{label} {}", paint(PLAIN, message));
+        // Later lines are indented, so that none can pass for a message of its own.
+        let lines: Vec<_> = message.split('\n').map(|line| paint(PLAIN, line)).collect();
+        let _ = writeln!(anstream::stderr(), "{label} {}", lines.join("\n    "));
     }
 }

@@ -1,6 +1,7 @@
 //! A trusted solution's whole output, to serve as an answer.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Case, Executable, pass, verdict};
@@ -8,15 +9,23 @@ use crate::model::{Verdict, show_size};
 use crate::sandbox::{Cancel, Fault, Sandbox, Step};
 use crate::text;
 
-/// The output, or how the run failed.
-pub type Answer = Result<Vec<u8>, (Verdict, String)>;
+/// How the run failed, if it did.
+pub type Answer = Result<(), (Verdict, String)>;
 
-pub(super) fn of(program: &Executable, case: Case, sandbox: &Sandbox, cancel: &Cancel) -> Result<Answer, Fault> {
+pub(super) fn of(
+    program: &Executable,
+    case: Case,
+    sandbox: &Sandbox,
+    cancel: &Cancel,
+    output: &Path,
+) -> Result<Answer, Fault> {
+    let store = |source: &mut dyn Read| {
+        File::create(output).and_then(|mut file| io::copy(source, &mut file)).step("write an answer to the cache")
+    };
     let limits = case.problem.limits;
     let command = pass::prepare(program, case, sandbox)?;
     let mut running = sandbox.start(command, &pass::feed(case, sandbox, case.input()?)?, cancel)?;
-    let mut output = Vec::new();
-    running.read_to_end(&mut output).step("read the output")?;
+    store(&mut running)?;
     let finished = running.finish()?;
     let failure = verdict::of_run(&finished, program, limits);
     if let Some((verdict, why)) = failure.or_else(|| verdict::out_of_memory(&finished, program, limits)) {
@@ -27,10 +36,9 @@ pub(super) fn of(program: &Executable, case: Case, sandbox: &Sandbox, cancel: &C
         let Some(file) = sandbox.scratch().open(Path::new(name))? else {
             return Ok(Err((Verdict::Wa, format!("did not write the file {name}"))));
         };
-        output.clear();
-        if file.take(limits.output + 1).read_to_end(&mut output).step("read the output")? as u64 > limits.output {
+        if store(&mut file.take(limits.output + 1))? > limits.output {
             return Ok(Err((Verdict::Ole, format!("wrote more than {}", show_size(limits.output)))));
         }
     }
-    Ok(Ok(output))
+    Ok(Ok(()))
 }

@@ -117,8 +117,10 @@ impl Judge<'_> {
         let mut reason = None;
         for &language in &project.languages {
             let recipes = (0..language.build.len().max(1)).map(|index| self.recipe(language, index));
-            for recipe in recipes.clone().flatten().filter(|recipe| self.check_runtime(recipe).is_ok()) {
-                if let Some(folder) = self.cache.build(&self.key(project, &recipe)) {
+            for recipe in recipes.clone().flatten() {
+                if let Some(folder) = self.cache.build(&self.key(project, &recipe, limits))
+                    && self.check_runtime(&recipe).is_ok()
+                {
                     return Ok(self.runner(project, &recipe, folder));
                 }
             }
@@ -137,7 +139,14 @@ impl Judge<'_> {
         match self.compile(project, recipe, limits) {
             Ok(folder) => Ok(self.runner(project, recipe, folder)),
             // The program is blamed only if the toolchain can build another.
-            Err(rejected @ BuildError::Rejected(_)) => self.check_toolchain(recipe).and(Err(rejected)),
+            Err(rejected @ BuildError::Rejected(_)) => {
+                self.check_toolchain(recipe)?;
+                self.check_build_limits(recipe, limits)?;
+                match recipe.lacking_standard(project) {
+                    Some(year) => Err(BuildError::Unavailable(format!("it needs a compiler for C++{year}"))),
+                    None => Err(rejected),
+                }
+            }
             Err(error) => Err(error),
         }
     }

@@ -18,13 +18,18 @@ pub struct Case<'a> {
 
 impl Case<'_> {
     /// Nothing if a program decides.
-    pub(super) fn comparison(&self) -> Option<Comparison> {
+    pub fn comparison(&self) -> Option<Comparison> {
         let judging = &self.problem.judging;
         let usual = judging.checker.comparison().filter(|_| judging.interactor.is_none())?;
         Some(self.test.comparison.unwrap_or(usual))
     }
 
+    fn require_files(&self) -> Result<(), Fault> {
+        self.test.missing.clone().map_or(Ok(()), |why| Err(Fault::Lasting(why)))
+    }
+
     pub fn input(&self) -> Result<Box<dyn Read>, Fault> {
+        self.require_files()?;
         let mut file = BufReader::new(open(&self.test.input)?);
         let start = file.fill_buf().step(&format!("read {}", self.test.input.display()))?;
         let is_binary = start.contains(&0) && !matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
@@ -32,6 +37,7 @@ impl Case<'_> {
     }
 
     pub fn answer(&self) -> Result<Box<dyn Read>, Fault> {
+        self.require_files()?;
         let file = match &self.test.answer {
             Some(path) => open(path)?,
             None if !self.problem.needs_answers() => return Ok(Box::new(io::empty())),
@@ -39,8 +45,8 @@ impl Case<'_> {
         };
         Ok(match (self.comparison().map(|rules| rules.spacing), self.problem.judging.raw_input) {
             (Some(Spacing::Exact) | None, true) => Box::new(file),
-            (Some(_), _) => Box::new(text::decode(file)),
-            (None, false) => Box::new(text::clean(file)),
+            (Some(Spacing::Exact | Spacing::Tokens), _) => Box::new(text::decode(file)),
+            (Some(Spacing::Lines), _) | (None, false) => Box::new(text::clean(file)),
         })
     }
 }

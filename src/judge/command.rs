@@ -1,5 +1,6 @@
 //! Executables and command lines. They run where they lie, with only what they name in view.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -35,13 +36,15 @@ impl Judge<'_> {
             if path.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 == 0) {
                 return Err(BuildError::Unavailable("the file is not executable; `chmod +x` makes it so".into()));
             }
-            self.add_path(path, &mut invocation);
-            invocation.add_libraries();
+            self.add_path(path, None, &mut invocation);
+            let (found, library_path) = own_libraries(invocation.words[0].as_ref());
+            invocation.files.extend(found);
+            invocation.library_path = library_path;
         } else if let Some(shebang) = Shebang::of(path) {
             // By name only: finding a tool may run it, and a script must not choose which file that is.
             invocation.tool = Some(shebang.name().into());
             invocation.words.extend(shebang.0[1..].iter().map(Into::into));
-            self.add_path(path, &mut invocation);
+            self.add_path(path, source.boundary.as_deref(), &mut invocation);
         } else {
             let reason = "neither a Linux executable, a script with a `#!` line, nor source with a known ending";
             return Err(BuildError::Unavailable(reason.into()));
@@ -65,7 +68,7 @@ impl Judge<'_> {
             let path = Path::new(word);
             let is_path = if word.contains(['/', '.']) { path.exists() } else { is_known_tool && path.is_file() };
             if is_path {
-                self.add_path(path, &mut invocation);
+                self.add_path(path, None, &mut invocation);
             } else {
                 invocation.words.push(word.into());
             }
@@ -74,13 +77,13 @@ impl Judge<'_> {
     }
 
     /// As an absolute path, since the program runs in its scratch folder.
-    fn add_path(&self, path: &Path, invocation: &mut Invocation) {
+    fn add_path(&self, path: &Path, boundary: Option<&Path>, invocation: &mut Invocation) {
         let path = std::path::absolute(path).unwrap_or(path.into());
         let by_shebang = || self.languages.of_tool(Shebang::of(&path)?.name());
         let language = self.languages.of_file(&path).first().copied().or_else(by_shebang);
         let real = path.canonicalize().unwrap_or(path.clone());
         if let Some(language) = language.filter(|_| real.is_file()) {
-            let files = with_imports(&real, language);
+            let files = with_imports(&real, language, boundary);
             invocation.listed.extend(files.iter().filter_map(|file| file.parent()).map(PathBuf::from));
             invocation.files.extend(files);
         }
@@ -103,19 +106,17 @@ impl Judge<'_> {
             let reason = format!("the sandbox runs only 64-bit programs for {}", std::env::consts::ARCH);
             return Err(BuildError::Unavailable(reason));
         }
-        if let Some(path) = std::env::join_paths(library_path).ok().filter(|path| !path.is_empty()) {
-            executable.environment.insert("LD_LIBRARY_PATH".into(), path);
-        }
+        executable.set_library_path(&library_path);
         Ok(executable)
     }
 }
 
-impl Invocation {
-    fn add_libraries(&mut self) {
-        let users_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-        self.library_path = std::env::split_paths(&users_path).flat_map(std::path::absolute).collect();
-        let found = libraries(self.words[0].as_ref(), &self.library_path);
-        self.library_path.retain(|folder| found.iter().any(|library| library.starts_with(folder)));
-        self.files.extend(found);
-    }
+/// The libraries that an executable finds through its rpath or the user's `LD_LIBRARY_PATH`, and the folders of
+/// that variable which hold any.
+pub(super) fn own_libraries(executable: &Path) -> (BTreeSet<PathBuf>, Vec<PathBuf>) {
+    let users_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let mut folders: Vec<_> = std::env::split_paths(&users_path).flat_map(std::path::absolute).collect();
+    let found = libraries(executable, &folders);
+    folders.retain(|folder| found.iter().any(|library| library.starts_with(folder)));
+    (found, folders)
 }

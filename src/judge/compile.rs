@@ -1,14 +1,16 @@
 //! Runs a compiler in a sandbox of its own, and keeps what it made.
 
 use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use super::case::store_folder;
 use super::recipe::Recipe;
 use super::station::{Room, retrying};
 use super::{BuildError, Executable, Judge, verdict};
 use crate::cache::Key;
-use crate::language::{Project, Tool};
-use crate::model::{Diagnostic, Isolation, Limits, MIB, Verdict};
+use crate::language::Project;
+use crate::model::{Diagnostic, Limits, MIB, Verdict};
 use crate::sandbox::{Input, Step};
 use crate::text;
 
@@ -16,25 +18,47 @@ use crate::text;
 const ROOM: Room = Room { scratch_bytes: 2048 * MIB, tasks: 512 };
 /// Compilers start many threads, and each reserves this much.
 const STACK: u64 = 64 * MIB;
+/// For compiling a standard library.
+const BUILD_CACHE_LIMITS: Limits = Limits { time: Duration::from_secs(300), ..Limits::JURY };
+
+/// What becomes of the files that a compiler keeps for itself.
+#[derive(Clone, Copy)]
+pub(super) enum BuildCache<'a> {
+    Unused,
+    /// This folder of the compiler's home is kept with the build.
+    Keep(&'a Path),
+    /// The files in this folder are copied into the compiler's home.
+    StartFrom(&'a Path),
+}
 
 impl Judge<'_> {
     pub(super) fn compile(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Result<PathBuf, BuildError> {
-        let key = self.key(project, recipe);
-        let Some(template) = recipe.language.build.get(recipe.index) else {
-            return stored(
-                self.cache.store_build(&key, project.files.iter().map(|(name, bytes)| Ok((name.clone(), &bytes[..])))),
-            );
+        let key = self.key(project, recipe, limits);
+        let Some(command) = recipe.build_command(project) else {
+            let files = project.files.iter().map(|(name, bytes)| Ok((name.clone(), &bytes[..])));
+            return stored(self.cache.store_build(&key, files));
         };
         if let Some(folder) = self.precompiled_header(project, recipe) {
-            let mut compiler = recipe.compiler_for(&template.0, project);
+            let mut compiler = recipe.compiler_for(&command, project);
             compiler.environment.insert("CPLUS_INCLUDE_PATH".into(), folder.clone().into());
             compiler.files.push(folder);
             // Only a build without this short cut may blame the program.
-            if let Ok(folder) = self.run_compiler(&compiler, project, &key, limits) {
+            if let Ok(folder) = self.run_compiler(&compiler, project, &key, limits, BuildCache::Unused) {
                 return Ok(folder);
             }
         }
-        self.run_compiler(&recipe.compiler_for(&template.0, project), project, &key, limits)
+        let filled = self.filled_build_cache(recipe);
+        let build_cache = filled.as_deref().map_or(BuildCache::Unused, BuildCache::StartFrom);
+        self.run_compiler(&recipe.compiler_for(&command, project), project, &key, limits, build_cache)
+    }
+
+    /// The compiler's own cache as the language's empty program leaves it. No solution ever adds to it.
+    fn filled_build_cache(&self, recipe: &Recipe) -> Option<PathBuf> {
+        let (name, empty) = (recipe.language.build_cache.as_ref()?, Project::empty(recipe.language)?);
+        let key = self.key_of_own_files(&empty, recipe, BUILD_CACHE_LIMITS);
+        let compiler = recipe.compiler_for(&recipe.build_command(&empty)?, &empty);
+        let fill = || self.run_compiler(&compiler, &empty, &key, BUILD_CACHE_LIMITS, BuildCache::Keep(name)).ok();
+        self.shared_builds.get(key.name(), || self.cache.build(&key).or_else(fill))
     }
 
     pub(super) fn run_compiler(
@@ -43,10 +67,14 @@ impl Judge<'_> {
         project: &Project,
         key: &Key,
         limits: Limits,
+        build_cache: BuildCache,
     ) -> Result<PathBuf, BuildError> {
         retrying(|| {
             let sandbox = self.sandbox_for(compiler, ROOM)?;
             let scratch = sandbox.scratch();
+            if let BuildCache::StartFrom(folder) = build_cache {
+                store_folder(&sandbox, Some(folder))?;
+            }
             for (name, content) in &project.files {
                 scratch.create(name).and_then(|mut file| file.write_all(content)).step("copy the program's files")?;
             }
@@ -67,33 +95,17 @@ impl Judge<'_> {
                 }
                 return Ok(Err(BuildError::Rejected(message)));
             }
-            // Toolchains keep their own caches in the home folder, which is the scratch folder.
-            let products = scratch
-                .files()?
-                .into_iter()
-                .filter(|name| project.files.contains_key(name) || !name.to_string_lossy().starts_with('.'));
+            let is_product = |name: &PathBuf| match build_cache {
+                BuildCache::Keep(folder) => name.starts_with(folder),
+                // Toolchains keep their own caches in the home folder, which is the scratch folder.
+                _ => project.files.contains_key(name) || !name.to_string_lossy().starts_with('.'),
+            };
             let open = |name: PathBuf| match scratch.open_existing(&name) {
                 Ok(file) => Ok((name, file)),
                 Err(fault) => Err(Diagnostic::new(&name, fault)),
             };
-            Ok(stored(self.cache.store_build(key, products.map(open))))
+            Ok(stored(self.cache.store_build(key, scratch.files()?.into_iter().filter(is_product).map(open))))
         })?
-    }
-
-    pub(super) fn key(&self, project: &Project, recipe: &Recipe) -> Key {
-        let mut key = Key::new();
-        let language = recipe.language;
-        let compiler = recipe.compiler.as_ref().map(Tool::identity);
-        key.add(format!(
-            "{:?}",
-            (language.build.get(recipe.index), &language.environment, compiler, &project.sources, &project.main)
-        ));
-        // Without isolation a compiler can read the answers, so what it built then must not be trusted later.
-        key.add([u8::from(self.isolation == Isolation::Off)]);
-        for (name, content) in &project.files {
-            key.add(name.as_os_str().as_encoded_bytes()).add(content);
-        }
-        key
     }
 }
 

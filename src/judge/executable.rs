@@ -17,7 +17,7 @@ const LARGEST_RUNTIME_STACK: u64 = 1024 * MIB;
 /// The stack may outgrow the memory limit by this much, so that a large local array is measured and does not crash.
 const STACK_BEYOND_LIMIT: u64 = 4096 * MIB;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Executable {
     pub(super) words: Vec<OsString>,
     pub(super) environment: BTreeMap<String, OsString>,
@@ -32,7 +32,7 @@ pub struct Executable {
     pub(super) folder: Option<PathBuf>,
     pub(super) runtime_memory: u64,
     pub(super) out_of_memory: Option<String>,
-    pub(super) crashed: Option<String>,
+    pub(super) crashed: Vec<String>,
     pub toolchain: Option<String>,
 }
 
@@ -47,6 +47,17 @@ impl Executable {
     pub(super) fn use_tool(&mut self, tool: &Tool) {
         self.files.extend(tool.files.iter().cloned());
         self.tools.push(tool.clone());
+    }
+
+    pub(super) fn set_library_path(&mut self, folders: &[PathBuf]) {
+        if let Some(path) = std::env::join_paths(folders).ok().filter(|path| !path.is_empty()) {
+            self.environment.entry("LD_LIBRARY_PATH".into()).or_insert(path);
+        }
+    }
+
+    /// Whether both start the same program in the same way.
+    pub fn is_same_program(&self, other: &Self) -> bool {
+        self.words == other.words
     }
 
     pub(super) fn command(&self, limits: Limits, scratch: &Path) -> Command {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::pass::{Pass, Stage};
+use super::station::room_for;
 use super::{BuildError, Case, Executable, Judge, verdict};
 use crate::checker::Deviation;
 use crate::model::{Award, Problem, Test, TestResult, Verdict};
@@ -95,8 +96,10 @@ impl Job<'_> {
         let Case { problem, test } = self.case;
         let mut result = TestResult::unmeasured(&test.name, Verdict::Ac, None);
         let (mut input, mut earlier_passes) = (None, 0);
+        let mut later_sandbox = None;
         let mut pass = loop {
-            let mut pass = Pass::run(self, stage, input.as_deref())?;
+            let solution = later_sandbox.as_ref().unwrap_or(stage.solution);
+            let mut pass = Pass::run(self, &Stage { solution, ..*stage }, input.as_deref())?;
             let facts = pass.finished.facts;
             let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
             result.cpu_ms = result.cpu_ms.max(milliseconds(facts.cpu));
@@ -108,7 +111,8 @@ impl Job<'_> {
                 break Pass { check: (Verdict::Je, message).into(), ..pass };
             }
             (input, earlier_passes) = (Some(next_input), earlier_passes + 1);
-            stage.solution.clear()?;
+            // An emptied sandbox would still tell the next pass how many files and processes this one made.
+            later_sandbox.insert(stage.judge.sandbox_for(self.solution, room_for(self.case))?).clear()?;
         };
         if pass.check.verdict == Verdict::Wa
             && let Some(failure) = verdict::out_of_memory(&pass.finished, self.solution, problem.limits)

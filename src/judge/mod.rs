@@ -2,6 +2,7 @@
 
 mod answer;
 mod build;
+mod build_key;
 mod case;
 mod command;
 mod compile;
@@ -56,7 +57,9 @@ pub struct Judge<'a> {
     view: View,
     tools: Memo<String, Result<Tool, String>>,
     toolchain_checks: Memo<(String, usize), Result<(), BuildError>>,
-    headers: Memo<(String, usize), Option<PathBuf>>,
+    /// Precompiled headers and compilers' own caches, by key.
+    shared_builds: Memo<String, Option<PathBuf>>,
+    tree_stamps: Memo<Vec<PathBuf>, String>,
     builds_wanting_header: AtomicUsize,
     builds: Memo<Program, Result<Arc<Executable>, BuildError>>,
     parcels: Memo<PathBuf, Result<Arc<Executable>, BuildError>>,
@@ -94,7 +97,8 @@ impl<'a> Judge<'a> {
         let mut view = View::system(&hidden);
         let exposed: Vec<_> = secrecy.exposed.iter().flat_map(std::path::absolute).collect();
         exposed.iter().for_each(|path| view.expose(path, &hidden));
-        let (tools, toolchain_checks, headers, builds_wanting_header, builds, parcels) = Default::default();
+        let (tools, toolchain_checks, shared_builds, tree_stamps, builds_wanting_header, builds, parcels) =
+            Default::default();
         Self {
             isolation,
             languages,
@@ -106,7 +110,8 @@ impl<'a> Judge<'a> {
             view,
             tools,
             toolchain_checks,
-            headers,
+            shared_builds,
+            tree_stamps,
             builds_wanting_header,
             builds,
             parcels,

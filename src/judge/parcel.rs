@@ -24,6 +24,7 @@ enum Parcel {
         sources: Vec<OsString>,
         main: OsString,
         class: String,
+        cpp_standard: Option<u32>,
         terms: Terms,
     },
     /// Its files keep their places, below a new root.
@@ -48,7 +49,7 @@ impl Judge<'_> {
     pub fn pack(&self, program: &Program, choose: Choose) -> Result<Vec<u8>, BuildError> {
         let parcel = match self.draft(program)? {
             Draft::Builtin(name) => Parcel::Builtin(name),
-            Draft::Project(Project { languages, files, sources, main, class }, terms) => {
+            Draft::Project(Project { languages, files, sources, main, class, cpp_standard }, terms) => {
                 let needs: Vec<_> = languages.iter().map(|language| Need::language(language)).collect();
                 Parcel::Project {
                     language: languages[choose(&needs)?].id.clone(),
@@ -56,6 +57,7 @@ impl Judge<'_> {
                     sources: sources.into_iter().map(Into::into).collect(),
                     main: main.into(),
                     class,
+                    cpp_standard,
                     terms,
                 }
             }
@@ -109,10 +111,10 @@ impl Judge<'_> {
         let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
         Ok(match postcard::from_bytes(&bytes).map_err(|error| error.to_string())? {
             Parcel::Builtin(name) => Draft::Builtin(name),
-            Parcel::Project { language, files, sources, main, class, terms } => {
+            Parcel::Project { language, files, sources, main, class, cpp_standard, terms } => {
                 let languages = vec![self.languages.with_id(&language).ok_or("its language is unknown here")?];
                 let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
-                Draft::Project(Project { languages, files, sources, main: main.into(), class }, terms)
+                Draft::Project(Project { languages, files, sources, main: main.into(), class, cpp_standard }, terms)
             }
             Parcel::Invocation { tool, words, files, library_path } => {
                 tool.iter().try_for_each(|name| self.offer(&Need::Tool(name.clone())).map(drop))?;

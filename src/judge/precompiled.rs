@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering;
 use regex_lite::Regex;
 
 use super::Judge;
+use super::compile::BuildCache;
 use super::recipe::Recipe;
 use crate::language::Project;
 use crate::model::Limits;
@@ -25,21 +26,22 @@ static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
 impl Judge<'_> {
     /// A folder for the include path.
     pub(super) fn precompiled_header(&self, project: &Project, recipe: &Recipe) -> Option<PathBuf> {
-        let template = &recipe.language.build.get(recipe.index)?.0;
+        let mut template = recipe.build_command(project)?;
         let [source] = &project.sources[..] else { return None };
         let output = template.windows(2).position(|words| words == ["-o", "program"])? + 1;
         if template[0] != "g++" || !STARTS_WITH_HEADER.is_match(&String::from_utf8_lossy(&project.files[source])) {
             return None;
         }
         let header = Project::of_text(recipe.language, "bits/all.hpp".into(), "#include <bits/stdc++.h>\n");
-        let key = self.key(&header, recipe);
+        let header = Project { cpp_standard: project.cpp_standard, ..header };
+        let key = self.key(&header, recipe, Limits::JURY);
         if self.builds_wanting_header.fetch_add(1, Ordering::Relaxed) + 1 < WORTHWHILE_BUILDS {
             return self.cache.build(&key);
         }
-        let mut template = template.clone();
         template[output] = "bits/stdc++.h.gch".into();
-        let build = || self.run_compiler(&recipe.compiler_for(&template, &header), &header, &key, Limits::JURY).ok();
-        self.headers.get((recipe.language.id.clone(), recipe.index), || self.cache.build(&key).or_else(build))
+        let compiler = recipe.compiler_for(&template, &header);
+        let build = || self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused).ok();
+        self.shared_builds.get(key.name(), || self.cache.build(&key).or_else(build))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::command::own_libraries;
 use super::executable::replace;
 use super::{BuildError, Executable, Judge};
 use crate::cache::Key;
@@ -27,6 +28,16 @@ impl Judge<'_> {
 
     pub(super) fn runner(&self, project: &Project, recipe: &Recipe, folder: PathBuf) -> Executable {
         let mut executable = recipe.prepare(&recipe.language.run.0, recipe.runtime.as_ref(), project, &folder);
+        if let (Some(compiler), None) = (&recipe.compiler, &recipe.runtime) {
+            // A compiler outside the system's folders may link with libraries of its own.
+            let (libraries, library_path) = own_libraries(executable.words[0].as_ref());
+            let is_trusted = |library: &PathBuf| {
+                let mut folders = compiler.files.iter().chain(&library_path);
+                !library.iter().any(|part| part == "..") && folders.any(|folder| library.starts_with(folder))
+            };
+            executable.files.extend(libraries.into_iter().filter(is_trusted));
+            executable.set_library_path(&library_path);
+        }
         executable.files.push(folder.clone());
         executable.folder = Some(folder);
         executable.toolchain = Some(self.describe_recipe(recipe));
@@ -46,7 +57,30 @@ impl Judge<'_> {
     }
 }
 
+/// The year in a word such as `-std=gnu++17`.
+fn cpp_standard(word: &str) -> Option<u32> {
+    let year = word.strip_prefix("-std=")?.split_once("++")?.1.parse().ok()?;
+    Some(if year == 98 { 3 } else { year })
+}
+
 impl Recipe<'_> {
+    /// The build command, with an older C++ standard if the project is written for one.
+    pub fn build_command(&self, project: &Project) -> Option<Vec<String>> {
+        let mut words = self.language.build.get(self.index)?.0.clone();
+        if let Some(wanted) = project.cpp_standard {
+            for word in words.iter_mut().filter(|word| cpp_standard(word).is_some_and(|own| own > wanted)) {
+                *word = format!("-std=gnu++{wanted}");
+            }
+        }
+        Some(words)
+    }
+
+    /// The C++ standard that the project is written for, if this build command has only an older one.
+    pub fn lacking_standard(&self, project: &Project) -> Option<u32> {
+        let own = self.language.build.get(self.index)?.0.iter().find_map(|word| cpp_standard(word))?;
+        project.cpp_standard.filter(|&wanted| wanted > own)
+    }
+
     pub fn compiler_for(&self, template: &[String], project: &Project) -> Executable {
         let mut compiler = self.prepare(template, self.compiler.as_ref(), project, Path::new("."));
         // The Kotlin compiler, for one, needs Java.

@@ -101,11 +101,11 @@ impl Referee<'_> {
         let file = |name: &str| feedback.get(name).cloned();
         // An uncaught exception exits with 1, which is also how a testlib checker rejects.
         let has_crashed = self.protocol() == Protocol::Testlib
-            && self.executable.crashed.as_ref().is_some_and(|sign| finished.stderr.contains_str(sign));
+            && self.executable.crashed.iter().any(|sign| finished.stderr.contains_str(sign));
         let ruling = match (finished.facts.stopped, finished.facts.ending) {
             _ if has_crashed => Err("an uncaught error".into()),
             (None, Ending::Exited(code)) => {
-                protocol::ruling(self.protocol(), code, &[&finished.stderr, stdout].concat().to_str_lossy(), &file)
+                protocol::ruling(self.protocol(), code, &stdout.to_str_lossy(), &finished.stderr.to_str_lossy(), &file)
             }
             _ => {
                 Err(verdict::of_run(&finished, self.executable, self.limits()).map(|(_, why)| why).unwrap_or_default())
@@ -115,7 +115,7 @@ impl Referee<'_> {
             Ok(ruling) => ruling,
             Err(why) => {
                 let said = ["judgeerror.txt", "judgemessage.txt"].map(|name| file(name).unwrap_or_default());
-                let referee_errors = Some([finished.stderr, said.concat().into()].concat());
+                let referee_errors = Some([&finished.stderr, said.concat().as_bytes()].concat());
                 return Ok(Check {
                     referee_errors,
                     ..(Verdict::Je, format!("the {} failed: {why}", self.role)).into()

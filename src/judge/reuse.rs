@@ -44,12 +44,13 @@ impl Judge<'_> {
             input_file,
             output_file,
             raw_input,
+            shows_submission,
         } = &problem.judging;
         let explainer = problem.reference.as_ref().filter(|reference| matches!(reference, Program::Builtin(_)));
         let mut key = Key::new();
         key.add(self.cache.file_digest(Path::new("/proc/self/exe")).ok()?).add(self.fingerprint(test)?);
         key.add(format!("{:?}", (protocol, extra_passes, jury_limits, input_file, output_file, raw_input, explainer)));
-        key.add(format!("{:?}", (job.case.comparison(), &test.checker_arguments)));
+        key.add(format!("{:?}", (job.case.comparison(), &test.checker_arguments, shows_submission)));
         key.add(format!("{:?}", (problem.limits, largest_stack(), self.isolation)));
         for program in [Some(job.solution), job.jury.checker.as_ref(), job.jury.interactor.as_ref()] {
             key.add(program.map_or(Some(String::new()), |program| self.program_digest(program))?);
@@ -70,12 +71,15 @@ impl Judge<'_> {
             return None;
         }
         let mut key = Key::new();
-        key.add(format!("{:?}", (words, environment, links, runtime_memory, out_of_memory, crashed)));
+        // A build counts by its content, since the same one may be made again under another key.
+        let build = program.folder.as_ref().and_then(|folder| folder.file_name()?.to_str());
+        let without_build = |text: String| build.map_or(text.clone(), |name| text.replace(name, ""));
+        key.add(without_build(format!("{:?}", (words, environment, links, runtime_memory, out_of_memory, crashed))));
         for tool in tools {
             key.add(tool.identity());
         }
         for path in own {
-            key.add(path.as_os_str().as_encoded_bytes()).add(self.visible_digest(path)?);
+            key.add(without_build(format!("{path:?}"))).add(self.visible_digest(path)?);
         }
         Some(key.name())
     }

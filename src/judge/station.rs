@@ -1,5 +1,6 @@
 //! A worker's sandboxes. Each serves one program, and lasts while that program has work.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,8 +11,9 @@ use super::case::store_folder;
 use super::pass::{Stage, take_in};
 use super::referee::{Check, Referee};
 use super::{Answer, Case, Executable, Job, Judge, Jury, Outcome, answer, verdict};
-use crate::cache::is_intact;
-use crate::model::{Limits, MIB};
+use crate::cache::{files_of_build, is_intact};
+use crate::checker::protocol;
+use crate::model::{Limits, MIB, Verdict};
 use crate::sandbox::{Cancel, Ending, Fault, Input, Sandbox, Spec, Step};
 use crate::text;
 
@@ -34,6 +36,8 @@ pub struct Station<'a> {
     solution: Option<Seat>,
     checker: Option<Seat>,
     interactor: Option<Seat>,
+    /// Its sandboxes have run a test that is no sample.
+    has_run_hidden_test: bool,
 }
 
 struct Seat {
@@ -46,6 +50,8 @@ struct Seat {
 pub struct Reply {
     /// Nothing if it was killed.
     pub exit_code: Option<i32>,
+    /// It broke a limit, or the host could not run it.
+    pub was_cut_short: bool,
     pub stdout: Vec<u8>,
     /// Unless it exited with 0 within its limits: how it ended, and the start of its stderr.
     pub failure: Option<String>,
@@ -58,7 +64,7 @@ impl<'a> Station<'a> {
 
     /// One that can be stopped apart from the judge's other work.
     pub fn with_cancel(judge: &'a Judge<'a>, cancel: &'a Cancel) -> Self {
-        Self { judge, cancel, solution: None, checker: None, interactor: None }
+        Self { judge, cancel, solution: None, checker: None, interactor: None, has_run_hidden_test: false }
     }
 
     /// Gives nothing if the run was cancelled.
@@ -78,7 +84,7 @@ impl<'a> Station<'a> {
         output: &dyn Fn() -> Result<Box<dyn Read>, Fault>,
     ) -> Result<Check, Fault> {
         self.with_retries(|station| {
-            let checker = referee("checker", &mut station.checker, station.judge, jury.checker.as_ref(), case)?;
+            let checker = referee("checker", &mut station.checker, station.judge, jury.checker.as_ref(), case, None)?;
             match take_in(case, checker, output()?)? {
                 Some(check) => Ok(check),
                 None => checker.expect("the output was stored for it").check(case.input()?, station.cancel),
@@ -96,7 +102,7 @@ impl<'a> Station<'a> {
         input: &dyn Fn() -> Result<Box<dyn Read>, Fault>,
     ) -> Result<Reply, Fault> {
         self.with_retries(|station| {
-            let sandbox = seat(&mut station.checker, station.judge, program, JURY_ROOM)?;
+            let sandbox = seat(&mut station.checker, station.judge, program, JURY_ROOM, None)?;
             store_folder(sandbox, files)?;
             let mut command = program.command(limits, sandbox.working_folder());
             command.words.extend(arguments.iter().map(Into::into));
@@ -107,21 +113,22 @@ impl<'a> Station<'a> {
             let finished = running.finish()?;
             let said = text::excerpt(if finished.stderr.is_empty() { &stdout } else { &finished.stderr }, 1, 1, 200)
                 .replace('\n', " ");
-            let failure = verdict::of_run(&finished, program, limits)
-                .map(|(_, why)| if said.is_empty() { why } else { format!("{why}: {said}") });
+            let failure = verdict::of_run(&finished, program, limits);
+            let was_cut_short = failure.as_ref().is_some_and(|(verdict, _)| *verdict != Verdict::Rte);
+            let failure = failure.map(|(_, why)| if said.is_empty() { why } else { format!("{why}: {said}") });
             let exit_code = match (finished.facts.stopped, finished.facts.ending) {
                 (None, Ending::Exited(code)) => Some(code),
                 _ => None,
             };
-            Ok(Reply { exit_code, stdout, failure })
+            Ok(Reply { exit_code, was_cut_short, stdout, failure })
         })
     }
 
-    /// Runs a trusted solution on a test, and checks only that it ends well.
-    pub fn answer(&mut self, program: &Arc<Executable>, case: Case) -> Result<Answer, Fault> {
+    /// Runs a trusted solution on a test, and checks only that it ends well. Its output replaces the file `output`.
+    pub fn answer(&mut self, program: &Arc<Executable>, case: Case, output: &Path) -> Result<Answer, Fault> {
         self.with_retries(|station| {
-            let sandbox = seat(&mut station.solution, station.judge, program, room_for(case))?;
-            answer::of(program, case, sandbox, station.cancel)
+            let sandbox = seat(&mut station.solution, station.judge, program, room_for(case), None)?;
+            answer::of(program, case, sandbox, station.cancel, output)
         })
     }
 
@@ -130,17 +137,21 @@ impl<'a> Station<'a> {
     }
 
     fn attempt(&mut self, job: &Job) -> Result<Outcome, Fault> {
-        if self.solution.as_ref().is_some_and(|seat| !Arc::ptr_eq(&seat.executable, job.solution)) {
-            // Whatever one contestant's output did to a referee must not reach the next.
+        // Whatever one contestant's output did to a referee must not reach the next. Nor may a hidden test
+        // leave a message for a sample, as it could in the numbers of the next file and process.
+        let is_other_solution = self.solution.as_ref().is_some_and(|seat| !Arc::ptr_eq(&seat.executable, job.solution));
+        if is_other_solution || (self.has_run_hidden_test && job.case.test.is_sample) {
             *self = Self::with_cancel(self.judge, self.cancel);
         }
-        let judge = self.judge;
+        self.has_run_hidden_test |= !job.case.test.is_sample;
+        let (judge, case) = (self.judge, job.case);
+        let shown = if case.problem.judging.shows_submission { job.solution.folder.as_deref() } else { None };
         let outcome = job.run(&Stage {
             judge,
             cancel: self.cancel,
-            solution: seat(&mut self.solution, judge, job.solution, room_for(job.case))?,
-            checker: referee("checker", &mut self.checker, judge, job.jury.checker.as_ref(), job.case)?,
-            interactor: referee("interactor", &mut self.interactor, judge, job.jury.interactor.as_ref(), job.case)?,
+            solution: seat(&mut self.solution, judge, job.solution, room_for(case), None)?,
+            checker: referee("checker", &mut self.checker, judge, job.jury.checker.as_ref(), case, shown)?,
+            interactor: referee("interactor", &mut self.interactor, judge, job.jury.interactor.as_ref(), case, shown)?,
         })?;
         let programs = [job.solution].into_iter().chain(&job.jury.checker).chain(&job.jury.interactor);
         let mut builds = programs.filter_map(|program| program.folder.as_deref());
@@ -151,7 +162,7 @@ impl<'a> Station<'a> {
     }
 }
 
-fn room_for(case: Case) -> Room {
+pub(super) fn room_for(case: Case) -> Room {
     let Case { problem, test } = case;
     let placed = test.files.iter().chain(problem.judging.input_file.as_ref().and(Some(&test.input)));
     let placed = placed
@@ -169,21 +180,42 @@ fn referee<'a>(
     judge: &Judge,
     executable: Option<&'a Arc<Executable>>,
     case: Case<'a>,
+    submission: Option<&Path>,
 ) -> Result<Option<Referee<'a>>, Fault> {
     let Some(executable) = executable else { return Ok(None) };
-    Ok(Some(Referee { role, case, executable, sandbox: seat(place, judge, executable, JURY_ROOM)? }))
+    Ok(Some(Referee { role, case, executable, sandbox: seat(place, judge, executable, JURY_ROOM, submission)? }))
 }
 
-/// Gives a sandbox for the program, with its scratch folder empty.
+/// The referee, with the files of a submission's build in its working folder. None may take the place of the
+/// referee's own files, its feedback, or the settings that a runtime looks for in its home.
+fn beside_submission(referee: &Executable, build: &Path) -> Executable {
+    let top = |name: &Path| name.iter().next().unwrap_or_default().to_owned();
+    let reserved = [protocol::INPUT, protocol::OUTPUT, protocol::ANSWER, protocol::FEEDBACK].map(Path::new);
+    let taken: HashSet<_> = referee.links.iter().map(|(name, _)| &**name).chain(reserved).map(top).collect();
+    let is_free = |name: &Path| !taken.contains(&top(name)) && !name.to_string_lossy().starts_with('.');
+    let mut referee = referee.clone();
+    referee.links.extend(files_of_build(build).filter(|(name, _)| is_free(name)));
+    referee.files.push(build.into());
+    referee
+}
+
+/// Gives a sandbox for the program, with its scratch folder empty but for links to the build `submission`.
 fn seat<'a>(
     place: &'a mut Option<Seat>,
     judge: &Judge,
     executable: &Arc<Executable>,
     room: Room,
+    submission: Option<&Path>,
 ) -> Result<&'a Sandbox, Fault> {
     let seat = match place.take().filter(|seat| Arc::ptr_eq(&seat.executable, executable) && seat.room == room) {
         Some(seat) => seat,
-        None => Seat { executable: executable.clone(), room, sandbox: judge.sandbox_for(executable, room)? },
+        None => {
+            let sandbox = match submission {
+                Some(build) => judge.sandbox_for(&beside_submission(executable, build), room)?,
+                None => judge.sandbox_for(executable, room)?,
+            };
+            Seat { executable: executable.clone(), room, sandbox }
+        }
     };
     seat.sandbox.clear()?;
     Ok(&place.insert(seat).sandbox)

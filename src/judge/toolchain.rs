@@ -5,7 +5,13 @@ use super::{BuildError, Judge, Station};
 use crate::cache::Key;
 use crate::language::{Language, Project, Tool};
 use crate::model::Limits;
+use crate::sandbox::address_space_cap;
 use crate::text;
+
+fn broken(recipe: &Recipe, step: &str, why: &[u8]) -> BuildError {
+    let (name, why) = (&recipe.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
+    BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program: {why}"))
+}
 
 impl Judge<'_> {
     /// Builds and runs the least program in a language. Gives its toolchain.
@@ -24,28 +30,41 @@ impl Judge<'_> {
         self.toolchain_checks.get((recipe.language.id.clone(), recipe.index), || self.try_empty_program(recipe))
     }
 
-    /// A build that succeeds says nothing of the runtime, so each is tried once and then remembered.
+    /// A build that succeeds says nothing of the runtime, nor of which build command gives programs that work here.
+    /// So each is tried once and then remembered.
     pub(super) fn check_runtime(&self, recipe: &Recipe) -> Result<(), BuildError> {
-        let Some(runtime) = recipe.runtime.as_ref().filter(|_| recipe.language.empty_program.is_some()) else {
-            return Ok(());
-        };
         let language = recipe.language;
+        if language.empty_program.is_none() || (recipe.runtime.is_none() && language.build.len() < 2) {
+            return Ok(());
+        }
         let facts = (
-            recipe.compiler.as_ref().map(Tool::identity),
-            runtime.identity(),
+            [&recipe.compiler, &recipe.runtime].map(|tool| tool.as_ref().map(Tool::identity)),
+            language.build.get(recipe.index),
             &language.run,
             &language.environment,
-            self.isolation,
+            &language.empty_program,
+            (self.isolation, address_space_cap()),
         );
         self.cache.until_it_works(Key::new().add(format!("{facts:?}")), || self.check_toolchain(recipe))
     }
 
+    /// A package's limits on compiling may be too tight for this host's toolchain, whatever the program.
+    pub(super) fn check_build_limits(&self, recipe: &Recipe, limits: Limits) -> Result<(), BuildError> {
+        let Some(empty) = Project::empty(recipe.language) else { return Ok(()) };
+        if limits == Limits::JURY || self.cache.build(&self.key(&empty, recipe, limits)).is_some() {
+            return Ok(());
+        }
+        match self.compile(&empty, recipe, limits) {
+            Err(BuildError::Rejected(why)) => {
+                Err(broken(recipe, "build, within the package's limits,", why.as_bytes()))
+            }
+            result => result.map(drop),
+        }
+    }
+
     fn try_empty_program(&self, recipe: &Recipe) -> Result<(), BuildError> {
         let Some(empty) = Project::empty(recipe.language) else { return Ok(()) };
-        let broken = |step, why: &[u8]| {
-            let (name, why) = (&recipe.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
-            BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program: {why}"))
-        };
+        let broken = |step, why: &[u8]| broken(recipe, step, why);
         let folder = self.compile(&empty, recipe, Limits::JURY).map_err(|error| match error {
             BuildError::Rejected(message) => broken("build", message.as_bytes()),
             other => other,

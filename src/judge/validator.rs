@@ -40,13 +40,20 @@ impl Validator {
                 let names = [name.as_str(), name.split('.').next().unwrap_or(name), ""];
                 let own = names.iter().find_map(|name| test.validator_arguments.get(*name));
                 let arguments: Vec<_> = own.into_iter().flatten().chain(&test.solution_arguments).cloned().collect();
-                let reply = station.ask(
-                    executable,
-                    &arguments,
-                    problem.judging.jury_limits.unwrap_or(Limits::JURY),
-                    test.files.as_deref(),
-                    &|| case.input(),
-                )?;
+                // A package's limits are meant for its checker, so they only ever give a validator more.
+                let (usual, stated) = (Limits::JURY, problem.judging.jury_limits.unwrap_or(Limits::JURY));
+                let limits = Limits {
+                    time: usual.time.max(stated.time),
+                    memory: usual.memory.max(stated.memory),
+                    output: usual.output.max(stated.output),
+                };
+                let reply = station.ask(executable, &arguments, limits, test.files.as_deref(), &|| case.input())?;
+                if reply.was_cut_short {
+                    return Err(Fault::Lasting(format!(
+                        "{name} did not decide: {}",
+                        reply.failure.unwrap_or_default()
+                    )));
+                }
                 let is_valid =
                     reply.exit_code.is_some_and(|code| protocol::is_valid(problem.self_checks.protocol, code));
                 Ok((!is_valid)

@@ -5,7 +5,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::Executable;
-use crate::language::loaded_size;
+use crate::language::{is_dynamic, loaded_size};
 use crate::model::{Isolation, Limits, Verdict, show_size, show_time};
 use crate::sandbox::{Ending, Finished, Stop, address_space_cap, largest_allocation, largest_stack};
 use crate::text::shortened;
@@ -77,15 +77,14 @@ fn capped_stack(finished: &Finished, limits: Limits) -> Option<(Verdict, String)
     Some((Verdict::Je, format!("it seems to have filled its stack, which {cause}")))
 }
 
-/// A binary from another machine may need a library, or a version of one, that this host lacks.
+/// A binary may need a library, or a version of one, that this host lacks or the sandbox hides.
 /// The dynamic loader then says so, after the program's name.
 fn failed_to_load(finished: &Finished, executable: &Executable) -> Option<(Verdict, String)> {
     let line = finished.stderr.lines().next()?;
     let complaint = line.strip_prefix(executable.words[0].as_encoded_bytes())?.strip_prefix(b": ")?;
     let is_the_loaders = complaint.starts_with(b"error while loading shared libraries")
         || complaint.contains_str("' not found (required by ");
-    let is_prebuilt = executable.folder.is_none();
-    (is_the_loaders && is_prebuilt)
+    (is_the_loaders && is_dynamic(Path::new(&executable.words[0])))
         .then(|| (Verdict::Je, format!("it cannot start on this host: {}", shortened(complaint, 200))))
 }
 

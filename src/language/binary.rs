@@ -80,6 +80,11 @@ pub fn libraries(executable: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
     found
 }
 
+/// Whether it needs any shared library.
+pub fn is_dynamic(path: &Path) -> bool {
+    dynamic_entries(path).is_some_and(|entries| entries.iter().any(|(tag, _)| *tag == DT_NEEDED))
+}
+
 fn dynamic_entries(path: &Path) -> Option<Vec<(i64, String)>> {
     let mut file = open(path)?;
     let section = file.section_headers().iter().find(|section| section.sh_type == SHT_DYNAMIC)?;

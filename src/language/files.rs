@@ -11,8 +11,8 @@ use super::{Language, Languages, ProjectError};
 use crate::model::{MIB, Source};
 use crate::text;
 
-const MOST_FILES: usize = 4000;
-const MOST_BYTES: u64 = 64 * MIB;
+pub const MOST_FILES: usize = 4000;
+pub const MOST_BYTES: u64 = 64 * MIB;
 
 /// Where each file lies, by its name in the program.
 pub type Paths = BTreeMap<PathBuf, PathBuf>;
@@ -38,7 +38,8 @@ pub fn files_in(
 ) -> Result<Paths, ProjectError> {
     let is_litter = |entry: &walkdir::DirEntry| {
         let is_made_by_a_tool = ["__MACOSX", "__pycache__", "target"].iter().any(|name| entry.file_name() == *name);
-        entry.depth() > 0 && (entry.is_hidden() || is_made_by_a_tool)
+        let is_ignored = source.ignored.iter().any(|name| name == entry.relative_path());
+        entry.depth() > 0 && (entry.is_hidden() || is_made_by_a_tool || is_ignored)
     };
     let mut files = BTreeMap::new();
     for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| !is_litter(entry)) {
@@ -53,14 +54,20 @@ pub fn files_in(
         if is_inside && !is_hidden(entry.path()) {
             files.insert(entry.relative_path().to_owned(), entry.into_path());
         }
-        if files.len() > MOST_FILES {
-            return Err(ProjectError::Unusable(format!("a program may have at most {MOST_FILES} files")));
-        }
+        check_count(&files)?;
     }
     Ok(files)
 }
 
+fn check_count(paths: &Paths) -> Result<(), ProjectError> {
+    if paths.len() > MOST_FILES {
+        return Err(ProjectError::Unusable(format!("a program may have at most {MOST_FILES} files")));
+    }
+    Ok(())
+}
+
 pub fn read_files(paths: &Paths, language: &Language) -> Result<Files, ProjectError> {
+    check_count(paths)?;
     let size: u64 = paths.values().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
     if size > MOST_BYTES {
         return Err(ProjectError::Unusable(format!("a program's files may hold at most {} MiB", MOST_BYTES / MIB)));

@@ -1,50 +1,116 @@
 //! The local headers and modules that a source file names.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::Language;
+use super::files::{MOST_BYTES, MOST_FILES};
 
 /// The file and all that it imports, directly or not. Only files with the language's own endings
-/// count, so an `#include` of an answer brings nothing along.
-pub fn with_imports(file: &Path, language: &Language) -> BTreeSet<PathBuf> {
+/// count, so an `#include` of an answer brings nothing along. Nothing outside `boundary` is read.
+///
+/// The search ends once it has found more than a program may have.
+pub fn with_imports(file: &Path, language: &Language, boundary: Option<&Path>) -> BTreeSet<PathBuf> {
+    let mut search = ImportSearch::new(language, boundary);
     let mut found = BTreeSet::from([file.to_owned()]);
     let mut unread = vec![file.to_owned()];
     let top = file.parent().unwrap_or(file);
     while let Some(importer) = unread.pop() {
-        for folder in BTreeSet::from([importer.parent().unwrap_or(top), top]) {
-            let imported = imports_of(&importer, folder, language);
-            unread.extend(imported.into_iter().filter(|path| found.insert(path.clone())));
+        let imported = search.new_imports(&importer, &[importer.parent().unwrap_or(top), top]);
+        unread.extend(imported.into_iter().filter(|path| found.insert(path.clone())));
+        if found.len() > MOST_FILES {
+            break;
         }
     }
     found
 }
 
-pub(super) fn imports_of(file: &Path, folder: &Path, language: &Language) -> Vec<PathBuf> {
-    let (Some(pattern), Ok(bytes)) = (&language.imports, fs::read(file)) else { return Vec::new() };
-    let text = String::from_utf8_lossy(&bytes);
-    let mut names = BTreeSet::new();
-    for captures in pattern.0.captures_iter(text.trim_start_matches('\u{feff}')) {
-        names.extend(captures.name("path").map(|path| path.as_str()));
-        let list = captures.name("names").map_or("", |names| names.as_str());
-        names.extend(list.split(|character: char| !character.is_alphanumeric() && character != '_'));
+/// A search that looks at each file and folder once, however many sources name it.
+pub(super) struct ImportSearch<'a> {
+    language: &'a Language,
+    boundary: Option<&'a Path>,
+    seen: HashSet<PathBuf>,
+    bytes_left: u64,
+}
+
+impl<'a> ImportSearch<'a> {
+    pub fn new(language: &'a Language, boundary: Option<&'a Path>) -> Self {
+        Self { language, boundary, seen: HashSet::new(), bytes_left: MOST_BYTES }
     }
-    let mut candidates = Vec::new();
-    for name in names.into_iter().filter(|name| !name.is_empty() && !name.starts_with('/')) {
-        let path = without_dots(&folder.join(name));
-        candidates.extend(language.endings.iter().map(|ending| without_dots(&folder.join(format!("{name}.{ending}")))));
-        if folder.starts_with(&path) {
-            continue;
+
+    /// The files that `file` imports from any of `folders`, but for those that were given before.
+    pub fn new_imports(&mut self, file: &Path, folders: &[&Path]) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        for name in self.imported_names(file) {
+            for folder in folders {
+                for ending in &self.language.endings {
+                    self.add(&without_dots(&folder.join(format!("{name}.{ending}"))), &mut found);
+                }
+                let path = without_dots(&folder.join(&name));
+                if !folder.starts_with(&path) {
+                    self.add(&path, &mut found);
+                }
+            }
         }
-        candidates.extend(WalkDir::new(path).into_iter().flatten().map(walkdir::DirEntry::into_path));
+        found
     }
-    // A link with a header's name could lead to any file.
-    let is_code = |path: &Path| path.canonicalize().is_ok_and(|real| real.is_file() && language.may_import(&real));
-    candidates.retain(|path| language.may_import(path) && is_code(path));
-    candidates
+
+    fn imported_names(&mut self, file: &Path) -> BTreeSet<String> {
+        let Some(pattern) = &self.language.imports else { return BTreeSet::new() };
+        let mut bytes = Vec::new();
+        // A file that cannot be read is reported when the program's files are.
+        let _ = File::open(file).and_then(|file| file.take(self.bytes_left).read_to_end(&mut bytes));
+        self.bytes_left -= bytes.len() as u64;
+        if self.bytes_left == 0 {
+            return BTreeSet::new();
+        }
+        let mut text = Vec::new();
+        let _ = crate::text::clean(&bytes[..]).read_to_end(&mut text);
+        let text = String::from_utf8_lossy(&text);
+        let mut names = BTreeSet::new();
+        for captures in pattern.0.captures_iter(&text) {
+            names.extend(captures.name("path").map(|path| path.as_str()));
+            let list = captures.name("names").map_or("", |names| names.as_str());
+            names.extend(list.split(|character: char| !character.is_alphanumeric() && character != '_'));
+        }
+        names.into_iter().filter(|name| !name.is_empty() && !name.starts_with('/')).map(String::from).collect()
+    }
+
+    /// Adds a source file, or those in a folder.
+    fn add(&mut self, path: &Path, found: &mut Vec<PathBuf>) {
+        if self.seen.contains(path) || !path.exists() || self.real(path).is_none() {
+            return;
+        }
+        let mut walk = WalkDir::new(path).into_iter();
+        while let Some(entry) = walk.next() {
+            let Ok(entry) = entry else { continue };
+            if !self.seen.insert(entry.path().to_owned()) {
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+            } else if self.is_code(entry.path()) {
+                found.push(entry.into_path());
+            }
+            if found.len() > MOST_FILES {
+                return;
+            }
+        }
+    }
+
+    /// A link with a header's name could lead to any file.
+    fn is_code(&self, path: &Path) -> bool {
+        self.language.may_import(path)
+            && self.real(path).is_some_and(|real| real.is_file() && self.language.may_import(&real))
+    }
+
+    /// Nothing if it lies outside the boundary.
+    fn real(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok().filter(|real| self.boundary.is_none_or(|boundary| real.starts_with(boundary)))
+    }
 }
 
 fn without_dots(path: &Path) -> PathBuf {

@@ -10,6 +10,8 @@ pub struct Classes {
     pub public: Option<String>,
     /// With its package, as `java` wants it.
     pub main: Option<String>,
+    /// It has `main` outside any class, so the compiler makes a class of the file's name.
+    pub is_compact: bool,
 }
 
 /// Comments and literals come out whole, so that nothing in them is taken for code.
@@ -40,7 +42,10 @@ pub fn classes(source: &str) -> Classes {
             }
             ["{", ..] => scopes.push(declared.take()),
             ["}", ..] => drop(scopes.pop()),
-            ["void", "main", "(", ..] if !scopes.is_empty() => {
+            ["void", "main", "(", ..] if scopes.is_empty() => {
+                return Classes { is_compact: true, ..Classes::default() };
+            }
+            ["void", "main", "(", ..] => {
                 mains.extend(scopes.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$")));
             }
             _ => {}
@@ -60,7 +65,9 @@ mod tests {
         let source = r#"package a.b; // public class Old {
             class Helper { char c = '{'; String s = "} void main("; }
             public final class Entrée { static class Inner {} public static void main(String[] a) {} }"#;
-        assert_eq!(classes(source), Classes { public: Some("Entrée".into()), main: Some("a.b.Entrée".into()) });
+        let (public, main) = (Some("Entrée".into()), Some("a.b.Entrée".into()));
+        assert_eq!(classes(source), Classes { public, main, is_compact: false });
+        assert!(classes("public class A {} void main() {}").is_compact);
         assert_eq!(classes("class A {} class B { static void main(String[] a) {} }").main.unwrap(), "B");
     }
 }

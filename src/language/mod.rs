@@ -9,7 +9,7 @@ mod project;
 mod table;
 mod tool;
 
-pub use binary::{Shebang, is_elf, is_native, libraries, loaded_size};
+pub use binary::{Shebang, is_dynamic, is_elf, is_native, libraries, loaded_size};
 pub use imports::with_imports;
 pub use project::{Project, ProjectError};
 pub use table::{Language, Languages};

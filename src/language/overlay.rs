@@ -8,6 +8,16 @@ use super::files::Files;
 use super::{Language, ProjectError};
 use crate::model::{Overlay, show_size};
 
+/// The Kattis format's languages that are another with a library: the code, the other's code, and a part of the
+/// line that imports the library.
+const WITH_LIBRARY: [(&str, &str, &str); 4] = [
+    ("python3numpy", "python3", "numpy"),
+    ("cgmp", "c", "gmp.h"),
+    ("cppgmp", "cpp", "<gmp"),
+    ("javaalgs4", "java", "algs4"),
+];
+
+/// The Kattis format's name for a language.
 pub fn code(language: &Language) -> &str {
     match &*language.id {
         "python" | "pypy" => "python3",
@@ -16,12 +26,24 @@ pub fn code(language: &Language) -> &str {
     }
 }
 
-pub fn included_folder<'a>(overlay: &'a Overlay, language: &Language) -> Option<&'a PathBuf> {
-    overlay.include.get(code(language)).or(overlay.include.get("default"))
+/// `languages` are all that can run the program: a user's own entry for C++ is still C++ to a package.
+pub fn included_folder<'a>(overlay: &'a Overlay, languages: &[&Language]) -> Option<&'a PathBuf> {
+    languages.iter().find_map(|language| overlay.include.get(code(language))).or(overlay.include.get("default"))
 }
 
-pub fn check_demands(overlay: &Overlay, language: &Language, files: &Files) -> Result<(), ProjectError> {
-    if !overlay.languages.is_empty() && !overlay.languages.iter().any(|allowed| allowed == code(language)) {
+pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) -> Result<(), ProjectError> {
+    let is_written_in = |wanted: &str| languages.iter().any(|language| code(language) == wanted);
+    let mut is_allowed = overlay.languages.is_empty() || overlay.languages.iter().any(|code| is_written_in(code));
+    for (variant, base, library) in WITH_LIBRARY {
+        if !is_written_in(base) || !overlay.languages.iter().any(|code| code == variant) {
+            continue;
+        }
+        if files.values().any(|content| content.contains_str(library)) {
+            return Err(ProjectError::Unusable(format!("it uses the library of `{variant}`, which is not supported")));
+        }
+        is_allowed = true;
+    }
+    if !is_allowed {
         return Err(ProjectError::Forbidden(format!("the problem allows only: {}", overlay.languages.join(", "))));
     }
     match overlay.code_bytes.filter(|&limit| files.values().map(|content| content.len() as u64).sum::<u64>() > limit) {
@@ -31,9 +53,7 @@ pub fn check_demands(overlay: &Overlay, language: &Language, files: &Files) -> R
 }
 
 pub fn fill_constants<'a>(contents: impl Iterator<Item = &'a mut Vec<u8>>, overlay: &Overlay) {
-    for content in contents.filter(|content| content.contains_str("{{")) {
-        for (name, value) in &overlay.constants {
-            *content = content.replace(format!("{{{{{name}}}}}"), value);
-        }
+    if !overlay.constants.is_empty() {
+        contents.for_each(|content| *content = overlay.fill_constants(content));
     }
 }

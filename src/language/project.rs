@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
-use super::imports::{imports_of, with_imports};
+use super::imports::{ImportSearch, with_imports};
 use super::table::{BUILD_AND_RUN, RUN};
 use super::{Language, Languages, Shebang, java, overlay};
 use crate::model::Source;
@@ -28,6 +28,7 @@ pub struct Project<'a> {
     pub sources: Vec<PathBuf>,
     pub main: PathBuf,
     pub class: String,
+    pub cpp_standard: Option<u32>,
 }
 
 impl<'a> Project<'a> {
@@ -52,6 +53,7 @@ impl<'a> Project<'a> {
                 sources: Vec::new(),
                 main: "run".into(),
                 class: String::new(),
+                cpp_standard: None,
             });
         }
         let mut languages = main_language(&paths, table);
@@ -59,7 +61,8 @@ impl<'a> Project<'a> {
             languages = table
                 .all()
                 .iter()
-                .filter(|language| overlay::code(language) == code && paths.keys().any(|name| language.is_source(name)))
+                .filter(|language| overlay::code(language) == code || language.id == *code)
+                .filter(|language| paths.keys().any(|name| language.is_source(name)))
                 .collect();
             if languages.is_empty() {
                 return Err(ProjectError::Unusable(format!(
@@ -71,18 +74,17 @@ impl<'a> Project<'a> {
         let language = *languages.first().ok_or(ProjectError::UnknownLanguage)?;
         let mut sources: Vec<_> = paths.keys().filter(|name| language.is_source(name)).cloned().collect();
         if !is_folder {
-            let mut imported = with_imports(&path, language);
-            imported.retain(|file| *file == path || file.canonicalize().is_ok_and(|real| source.may_use(&real)));
+            let imported = with_imports(&path, language, source.boundary.as_deref());
             let top = path.ancestors().skip(1).find(|top| imported.iter().all(|file| file.starts_with(top)));
             let relative = |file: &Path| file.strip_prefix(top.unwrap_or(&path)).unwrap_or(file).to_owned();
             sources = vec![relative(&path)];
             paths = imported.iter().map(|file| (relative(file), file.clone())).collect();
         }
         let mut files = read_files(&paths, language)?;
-        overlay::check_demands(&source.overlay, language, &files)?;
+        overlay::check_demands(&source.overlay, &languages, &files)?;
         overlay::fill_constants(files.values_mut().filter(|_| source.is_jurys), &source.overlay);
 
-        let mut added = match overlay::included_folder(&source.overlay, language) {
+        let mut added = match overlay::included_folder(&source.overlay, &languages) {
             Some(folder) => files_in(
                 &absolute(folder).map_err(|error| unreadable(folder, error))?,
                 &Source::default(),
@@ -100,7 +102,7 @@ impl<'a> Project<'a> {
 
         let main = match included_sources.iter().find(|name| is_named_main(name)) {
             Some(main) => main.clone(),
-            None => main_file(&sources, source.entry.as_deref(), &paths, &files, language)?,
+            None => main_file(&sources, source, &paths, &files, language)?,
         };
         if Shebang::of(&paths[&main])
             .is_some_and(|shebang| ["python2", "pypy2"].iter().any(|old| shebang.name().starts_with(old)))
@@ -110,11 +112,13 @@ impl<'a> Project<'a> {
         sources.extend(included_sources);
         sources.sort();
         sources.dedup();
-        let mut project = Self { languages, files, sources, main, class: String::new() };
-        if !is_folder
-            && paths[&project.main] == path
-            && imports_of(&path, path.parent().unwrap_or(&path), language).contains(&path)
-        {
+        let cpp_standard = source.cpp_standard;
+        let mut project = Self { languages, files, sources, main, class: String::new(), cpp_standard };
+        let imports_itself = || {
+            let mut search = ImportSearch::new(language, source.boundary.as_deref());
+            search.new_imports(&path, &[path.parent().unwrap_or(&path)]).contains(&path)
+        };
+        if !is_folder && paths[&project.main] == path && imports_itself() {
             // A solution in `queue.py` means the library when it imports `queue`.
             project.rename(&project.main.clone(), format!("_{}", source.file_name()));
         }
@@ -135,7 +139,14 @@ impl<'a> Project<'a> {
 
     pub fn of_text(language: &'a Language, main: PathBuf, text: &str) -> Self {
         let files = Files::from([(main.clone(), text.into())]);
-        Self { languages: vec![language], files, sources: vec![main.clone()], main, class: String::new() }
+        Self {
+            languages: vec![language],
+            files,
+            sources: vec![main.clone()],
+            main,
+            class: String::new(),
+            cpp_standard: None,
+        }
     }
 
     fn fix_names(&mut self, language: &Language) {
@@ -146,6 +157,11 @@ impl<'a> Project<'a> {
             if names_classes {
                 let classes = java::classes(&String::from_utf8_lossy(&self.files[&name]));
                 stem = classes.public.unwrap_or(stem);
+                if classes.is_compact {
+                    // Such a name is an identifier, and is neither a keyword nor a class that the program uses.
+                    stem = format!("_{}", stem.replace(|character: char| !character.is_ascii_alphanumeric(), "_"));
+                    main_classes.push((name != self.main, stem.clone()));
+                }
                 main_classes.extend(classes.main.map(|class| (name != self.main, class)));
             }
             let ending = language.ending_of(&name).expect("a source has one of the endings");
@@ -179,17 +195,19 @@ fn main_language<'a>(paths: &Paths, table: &'a Languages) -> Vec<&'a Language> {
 
 fn main_file(
     sources: &[PathBuf],
-    entry: Option<&str>,
+    source: &Source,
     paths: &Paths,
     files: &Files,
     language: &Language,
 ) -> Result<PathBuf, ProjectError> {
+    let entry = source.entry.as_deref();
     if let Some(only) =
         sources.iter().find(|name| sources.len() == 1 || entry.is_some_and(|entry| name.as_os_str() == entry))
     {
         return Ok(only.clone());
     }
-    let imports = |name: &PathBuf| imports_of(&paths[name], paths[name].parent().unwrap_or(name), language);
+    let mut search = ImportSearch::new(language, source.boundary.as_deref());
+    let imports = |name: &PathBuf| search.new_imports(&paths[name], &[paths[name].parent().unwrap_or(name)]);
     let imported: BTreeSet<_> = sources.iter().flat_map(imports).collect();
     let rank = |name: &PathBuf| {
         let text = String::from_utf8_lossy(&files[name]);

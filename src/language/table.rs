@@ -1,11 +1,11 @@
 //! The language table: the built-in one, with a user's file laid over it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use serde::de::Error;
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Table, Value};
 
@@ -42,6 +42,8 @@ pub struct Language {
     /// Alternatives, of which the first that works on this host is used.
     #[serde(deserialize_with = "one_or_more")]
     pub build: Vec<Words>,
+    /// The folder, within the compiler's home, in which it keeps what every program needs.
+    pub build_cache: Option<PathBuf>,
     pub run: Words,
     pub environment: BTreeMap<String, String>,
     /// The names of its tools, as a command line or a `#!` line gives them.
@@ -51,7 +53,8 @@ pub struct Language {
     #[serde(deserialize_with = "size")]
     pub runtime_memory: u64,
     pub out_of_memory: Option<String>,
-    pub crashed: Option<String>,
+    #[serde(deserialize_with = "one_or_more")]
+    pub crashed: Vec<String>,
     pub empty_program: Option<String>,
 }
 
@@ -80,10 +83,10 @@ impl TryFrom<String> for Words {
     }
 }
 
-fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Words>, D::Error> {
+fn one_or_more<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Vec<T>, D::Error> {
     match Value::deserialize(deserializer)? {
         list @ Value::Array(_) => list.try_into(),
-        one => one.try_into().map(|words| vec![words]),
+        one => one.try_into().map(|item| vec![item]),
     }
     .map_err(D::Error::custom)
 }

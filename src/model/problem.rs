@@ -16,7 +16,7 @@ pub struct Problem {
     pub name: String,
     pub title: Option<String>,
     pub root: PathBuf,
-    /// The folder or zip that the user can name to get this problem again.
+    /// The folder, zip or folder in a zip that the user can name to get this problem again.
     pub location: PathBuf,
     /// For people to read: no rule depends on it.
     pub format: String,
@@ -57,6 +57,8 @@ pub struct Judging {
     pub output_file: Option<String>,
     /// Tests reach programs byte for byte.
     pub raw_input: bool,
+    /// The checker and the interactor find the solution's files in their working folder.
+    pub shows_submission: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +66,8 @@ pub struct Test {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// Why it has no files, if the package declares a test that is not there.
+    pub missing: Option<String>,
     pub is_sample: bool,
     pub worth: Worth,
     /// An earlier test that is the same in all but name and worth.

@@ -24,6 +24,10 @@ pub struct Source {
     pub boundary: Option<PathBuf>,
     /// Its language, if the package says.
     pub language: Option<String>,
+    /// The year of its C++ standard, such as 17, if the package says.
+    pub cpp_standard: Option<u32>,
+    /// Entries of its folder that the package's format says to ignore.
+    pub ignored: Vec<PathBuf>,
     /// The file or class that starts it, if the package says.
     pub entry: Option<String>,
     /// The jury wrote it: constants are filled in, and its `build` and `run` scripts are used.
@@ -48,6 +52,25 @@ pub struct Overlay {
     pub code_bytes: Option<u64>,
     pub build_time: Option<Duration>,
     pub build_memory: Option<u64>,
+}
+
+impl Overlay {
+    /// Puts each constant's value in the place of its `{{name}}`.
+    pub fn fill_constants(&self, text: &[u8]) -> Vec<u8> {
+        let mut filled = Vec::with_capacity(text.len());
+        for piece in text.split_inclusive(|&byte| byte == b'}') {
+            filled.extend(piece);
+            let Some(before) = filled.strip_suffix(b"}}") else { continue };
+            let is_in_name = |byte: &&u8| !b"{}".contains(byte);
+            let start = before.len() - before.iter().rev().take_while(is_in_name).count();
+            let value = str::from_utf8(&before[start..]).ok().and_then(|name| self.constants.get(name));
+            if let Some(value) = value.filter(|_| before[..start].ends_with(b"{{")) {
+                filled.truncate(start - 2);
+                filled.extend(value.as_bytes());
+            }
+        }
+        filled
+    }
 }
 
 impl Program {

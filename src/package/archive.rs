@@ -28,6 +28,17 @@ impl Archive {
         path.is_file() && has_ending(path, &["zip", "kpp"])
     }
 
+    /// The zip that a path names, or leads into as in `contest.zip/a`.
+    pub fn containing(path: &Path) -> Option<&Path> {
+        path.ancestors().find(|part| Self::is_zip(part))
+    }
+
+    /// Where a path that leads into this zip lies now.
+    pub fn unpacked(&self, path: &Path) -> Option<PathBuf> {
+        let zip = Self::containing(path).filter(|zip| zip.canonicalize().ok() == self.zip.canonicalize().ok())?;
+        Some(self.folder.join(path.strip_prefix(zip).ok()?).components().collect())
+    }
+
     pub fn unpack(zip: &Path) -> Result<Self, Diagnostic> {
         let unpack = || {
             let holder = TempDir::with_prefix("accolade-")?;

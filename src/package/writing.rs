@@ -1,6 +1,7 @@
 //! New tests and answers, named as a problem's others are.
 
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::folder;
@@ -46,8 +47,9 @@ fn by_analogy(input: &str, answer: &str, other: &str) -> Option<String> {
 }
 
 /// The file appears whole or not at all. Gives an error if it exists, unless `may_replace`.
-pub fn write_test_file(path: &Path, content: &[u8], may_replace: bool) -> Result<(), Diagnostic> {
-    let written = Draft::of(path).and_then(|draft| draft.finish(may_replace, |out| out.write_all(content)));
+pub fn write_test_file(path: &Path, mut content: impl Read, may_replace: bool) -> Result<(), Diagnostic> {
+    let written =
+        Draft::of(path).and_then(|draft| draft.finish(may_replace, |out| io::copy(&mut content, out).map(drop)));
     written.map_err(|error| Diagnostic::new(path, format!("cannot be written: {}", error.kind())))
 }
 

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::{Cast, Generator};
 use crate::cache::Cache;
-use crate::judge::{Answer, Case, Doubt, Job, Station};
+use crate::judge::{Case, Doubt, Job, Station};
 use crate::model::{Limits, Problem, Test, TestResult, Verdict};
 use crate::sandbox::{Fault, Step};
 
@@ -53,7 +53,7 @@ impl<'a> Bench<'a> {
         Ok(Self {
             cast,
             _folder: folder,
-            test: Test { input, answer, ..model },
+            test: Test { input, answer, missing: None, ..model },
             lenient: Problem { limits, judging: cast.problem.judging.clone(), ..Problem::default() },
             generator: station(),
             validators: cast.validators.iter().map(|_| station()).collect(),
@@ -107,17 +107,16 @@ impl<'a> Bench<'a> {
     }
 
     /// Where a referee leads the solution, there is no answer to make, but the reference must pass.
-    fn answer(&mut self) -> Result<Answer, Fault> {
+    fn answer(&mut self) -> Result<Result<Vec<u8>, (Verdict, String)>, Fault> {
         let Cast { problem, reference, jury, .. } = self.cast;
         let case = Case { problem: &self.lenient, test: &self.test };
-        let store = |answer: &[u8]| {
-            self.test.answer.iter().try_for_each(|path| fs::write(path, answer)).step("write an answer to the cache")
-        };
+        let path = self.test.answer.as_ref().expect("a generated test has a place for its answer");
         if problem.judging.is_one_pass() {
-            let answer = self.reference.answer(reference, case)?;
-            return store(answer.as_deref().unwrap_or_default()).and(Ok(answer));
+            let ending = self.reference.answer(reference, case, path)?;
+            let answer = fs::read(path).step("read an answer from the cache")?;
+            return Ok(ending.map(|()| answer));
         }
-        store(&[])?;
+        fs::write(path, "").step("write an answer to the cache")?;
         let job = Job { case, solution: reference, jury, patient: false };
         let result = self.reference.judge(&job).ok_or(Fault::Cancelled)?.result;
         Ok(if result.verdict == Verdict::Ac {

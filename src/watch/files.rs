@@ -24,7 +24,7 @@ impl Watched {
         }
         self.files.insert(path.into());
         if let (Some(language), Ok(real)) = (languages.of_file(path).first(), path.canonicalize()) {
-            self.files.extend(with_imports(&real, language));
+            self.files.extend(with_imports(&real, language, None));
             self.folders.extend(real.parent().map(PathBuf::from));
         }
     }
@@ -49,12 +49,13 @@ impl Watched {
             let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
             ["problem.toml", "problem.xml"].contains(&&*name) || name.ends_with(".yaml")
         };
+        let path = Archive::containing(path).unwrap_or(path);
         self.add_tree(path, &|file| file == path || is_settings(file));
     }
 
     pub fn add_problem(&mut self, problem: &Problem, with_solutions: bool, languages: &Languages) {
         // Its files are temporary copies, and the zip itself is a place.
-        if Archive::is_zip(&problem.location) {
+        if Archive::containing(&problem.location).is_some() {
             return;
         }
         for test in &problem.tests {
@@ -79,7 +80,12 @@ impl Watched {
             let is_of_a_tool = || entry.file_type().is_dir() && package::is_made_by_a_tool(entry.path());
             entry.depth() == 0 || !(package::is_litter(entry.file_name()) || is_of_a_tool())
         };
-        for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten() {
+        // Links can lead to one folder in ever more ways.
+        let mut seen = BTreeSet::new();
+        let is_new = |entry: &walkdir::DirEntry| {
+            is_wanted(entry) && (!entry.file_type().is_dir() || seen.insert(entry.path().canonicalize().ok()))
+        };
+        for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_new).flatten() {
             if entry.file_type().is_dir() {
                 self.folders.insert(entry.into_path());
             } else if counts(entry.path()) {

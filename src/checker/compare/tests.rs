@@ -23,6 +23,7 @@ fn lines_ignore_only_trailing_spacing() {
         ("a\n\nb", "a\nb", "line 2: expected the end of the line, got b"),
         ("a\nb", "a b", "line 1: expected the end of the line, got a space"),
         ("a", " a", "line 1: expected a, got a space"),
+        ("5 1 0\n", "5\n", "line 1: expected 1, but the output ends"),
         ("a\nb\n", "a\n", "line 2: expected b, but the output ends"),
     ] {
         assert_eq!(message(answer, output, lines).as_deref(), Some(expected));

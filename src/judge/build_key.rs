@@ -1,0 +1,55 @@
+//! The key of a build in the cache: a hash of all of the user's that the compiler can read.
+
+use std::path::{Path, PathBuf};
+
+use super::Judge;
+use super::recipe::Recipe;
+use crate::cache::{Key, stamps_digest};
+use crate::language::{Project, Tool};
+use crate::model::{Isolation, Limits};
+
+impl Judge<'_> {
+    pub(super) fn key(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Key {
+        let mut key = self.key_of_own_files(project, recipe, limits);
+        if let Some(compiler) = &recipe.compiler {
+            let mut trees = self.exposed.clone();
+            if !recipe.language.headers.is_empty() {
+                trees.extend(header_folders(compiler));
+            }
+            key.add(self.tree_stamps.get(trees.clone(), || self.stamps(&trees)));
+        }
+        key
+    }
+
+    /// Leaves out what the compiler can read besides the project.
+    pub(super) fn key_of_own_files(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Key {
+        let mut key = Key::new();
+        let compiler = recipe.compiler.as_ref().map(Tool::identity);
+        let command = (recipe.build_command(project), &recipe.language.environment, compiler, limits);
+        key.add(format!("{:?}", (command, &project.sources, &project.main)));
+        key.add([u8::from(self.isolation == Isolation::Off)]);
+        for (name, content) in &project.files {
+            key.add(name.as_os_str().as_encoded_bytes()).add(content);
+        }
+        key
+    }
+
+    /// Where there is no telling what a compiler reads, a random text keeps the build from serving a later run.
+    fn stamps(&self, trees: &[PathBuf]) -> String {
+        let known = match self.isolation {
+            Isolation::Off => None,
+            _ => stamps_digest(trees, &|real| !self.hidden.has(real)).ok(),
+        };
+        known.unwrap_or_else(|| fastrand::u128(..).to_string())
+    }
+}
+
+/// Where users install headers of their own. `/usr/include` belongs to the system.
+fn header_folders(compiler: &Tool) -> Vec<PathBuf> {
+    let folder = |part: &PathBuf| if part.ends_with("include") { part.clone() } else { part.join("include") };
+    let mut folders: Vec<_> = compiler.files.iter().map(folder).chain(["/usr/local/include".into()]).collect();
+    folders.retain(|folder| folder != Path::new("/usr/include"));
+    folders.sort();
+    folders.dedup();
+    folders
+}
