@@ -27,7 +27,7 @@ function applyFilters() {
     solution.outcome === outcome;
   const isWanted = (solution) =>
     hasOutcome(solution) && simplified(`${solution.contestant ?? ""}\n${solution.name}\n${solution.problem.name}`).includes(name);
-  const key = (solution) => (order === "id" ? solution.id : -(solution[order] ?? -Number.MAX_VALUE));
+  const key = (solution) => ({ id: solution.id, points: solution.order ?? Number.MAX_VALUE })[order] ?? -solution[order];
   for (const problem of problems) {
     problem.shown = problem.solutions.filter(isWanted).sort((left, right) => key(left) - key(right));
     problem.card.hidden = problem.shown.length === 0;

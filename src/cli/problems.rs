@@ -50,7 +50,7 @@ impl ProblemOptions {
     pub fn find(&self, languages: &Languages) -> Found {
         let mut found = self.find_even_without_answers(languages);
         let tests = found.problems.iter().filter(|problem| problem.needs_answers()).flat_map(|problem| &problem.tests);
-        let unanswered = tests.filter(|test| test.answer.is_none());
+        let unanswered = tests.filter(|test| test.answer.is_none() && test.missing.is_none());
         let message = "has no answer file (.out or .ans); `accolade bless -s FILE` writes it from a trusted solution";
         found.errors.extend(unanswered.map(|test| Diagnostic::new(&test.input, message)));
         found

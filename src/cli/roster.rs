@@ -47,6 +47,7 @@ fn unjudged(class: &Class, problems: &[&Problem]) -> impl Iterator<Item = Soluti
                 toolchain: None,
                 rerun: String::new(),
                 missing: matches!(work, Work::Missing(_)),
+                package_is_at_fault: false,
                 source: Vec::new(),
                 tests: Vec::new(),
             })

@@ -82,10 +82,10 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
         bail!("--feedback needs contestants; name their work with --submissions");
     }
     let languages = arguments.host.languages.load()?;
-    let named = arguments.solutions.solutions()?;
     let selection = arguments.selection()?;
     let earlier = arguments.baseline.as_deref().map(report::load).transpose()?;
     let mut found = arguments.problems.find(&languages);
+    let named = arguments.solutions.solutions(&found)?;
     let (errors, mut warnings) = (found.error_messages(), found.warning_messages());
     output::errors(&errors);
     if found.problems.is_empty() {
@@ -121,7 +121,8 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
     if let Some(address) = address {
         session.venue = super::venue::Venue::queue(&address, &judge, arguments.host.asked_isolation())?;
     }
-    session.infer_time_limits(&mut found.problems, &selection);
+    let unlimited = session.infer_time_limits(&mut found.problems, &selection);
+    output::errors(&unlimited);
     let problems = &found.problems;
     let chosen = test_filter::chosen(problems, &selection)?;
     let named_for: Vec<_> = chosen.iter().map(|problem| as_described_by(problem, &named)).collect();
@@ -129,11 +130,11 @@ fn judge_once(arguments: &Arguments, round: Option<Round>) -> anyhow::Result<Exi
     failures.iter().for_each(|failures| failures.try_first(&session, &entries));
     let mut terminal = Terminal::new(entries.iter().map(|entry| entry.solution.name.as_str()), !named.is_empty());
     let mut run = session.judge(problems, &entries, |entry, result| {
-        result.rerun = found.shown(arguments.rerun(entry, class.as_ref()));
+        result.rerun = shell_words::join(arguments.rerun(entry, class.as_ref()).map(|word| found.shown(word)));
         result.source = source_text::of(&entry.solution.program, &resources.languages);
         terminal.solution(&entry.problem.into(), result)
     });
-    run.errors.splice(..0, errors.into_iter().chain(unclear));
+    run.errors.splice(..0, errors.into_iter().chain(unclear).chain(unlimited));
     if let Some(class) = &class {
         roster::complete(&mut run, class, &chosen);
     }
@@ -171,12 +172,14 @@ fn add_fingerprints(judge: &Judge, run: &mut Run, problems: &[Problem], selectio
 }
 
 fn stale_answers(run: &Run, problems: &[Problem]) -> Vec<String> {
-    let mut warnings = Vec::new();
+    let (mut warnings, results) = (Vec::new(), run.results_by_problem());
     for problem in problems {
-        for (name, agreeing) in report::stale_answers(run, &problem.name) {
-            let answer = problem.tests.iter().find(|test| test.name == name).and_then(|test| test.answer.as_ref());
-            let why = format!("this answer may be stale: no solution passes, and {agreeing} fail in the same way");
-            warnings.extend(answer.map(|answer| Diagnostic::new(answer, why).to_string()));
+        let stale = report::stale_answers(results.get(&*problem.name).map_or(&[], Vec::as_slice));
+        for test in &problem.tests {
+            if let (Some(agreeing), Some(answer)) = (stale.get(&*test.name), &test.answer) {
+                let why = format!("this answer may be stale: no solution passes, and {agreeing} fail in the same way");
+                warnings.push(Diagnostic::new(answer, why).to_string());
+            }
         }
     }
     warnings
@@ -238,7 +241,7 @@ impl Arguments {
         self.tests.selection(stopping)
     }
 
-    fn rerun(&self, entry: &Entry, class: Option<&Class>) -> String {
+    fn rerun(&self, entry: &Entry, class: Option<&Class>) -> impl Iterator<Item = String> {
         let start = [solutions::own_name(), "run".into(), entry.problem.location.display().to_string()];
         let program = match class.filter(|_| entry.solution.contestant.is_some()) {
             Some(class) => match class.file_of(entry.solution) {
@@ -247,6 +250,6 @@ impl Arguments {
             },
             None => solutions::flags(&entry.solution.program),
         };
-        shell_words::join(start.into_iter().chain(program).chain(self.problems.flags()).chain(self.host.flags()))
+        start.into_iter().chain(program).chain(self.problems.flags()).chain(self.host.flags())
     }
 }

@@ -20,27 +20,29 @@ pub struct Session<'a> {
     clock: Instant,
     /// Jury solutions that have been judged already, by problem and name.
     settled: HashMap<(String, String), Judged>,
-    errors: Vec<String>,
     /// The largest error that a tolerance let through in an accepted solution, by problem.
     pub float_errors: BTreeMap<String, f64>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(judge: &'a Judge<'a>, workers: usize) -> Self {
-        let (settled, errors, float_errors) = Default::default();
+        let (settled, float_errors) = Default::default();
         Self {
             judge,
             venue: Venue::Here(judge, workers),
             started: SystemTime::now(),
             clock: Instant::now(),
             settled,
-            errors,
             float_errors,
         }
     }
 
     /// The tests that the user chose have no bearing on the limit.
-    pub fn infer_time_limits(&mut self, problems: &mut [Problem], selection: &Selection) {
+    ///
+    /// Gives an error for each problem whose limit cannot be inferred. It keeps the default.
+    #[must_use]
+    pub fn infer_time_limits(&mut self, problems: &mut [Problem], selection: &Selection) -> Vec<String> {
+        let mut errors = Vec::new();
         let stopping = if selection.stopping == Stopping::Never { Stopping::Never } else { Stopping::WhenSettled };
         let is_reusable = selection.tests.is_empty() && selection.stopping == stopping;
         for problem in problems
@@ -57,7 +59,7 @@ impl<'a> Session<'a> {
                 bounding.iter().map(|(solution, selection)| Entry { problem, solution, selection }).collect();
             let judged = self.quietly(&entries);
             if self.judge.cancel.is_set() {
-                return;
+                break;
             }
             let results = entries.iter().zip(&judged).map(|(entry, judged)| (entry.solution, &judged.result));
             let slowest = inference::slowest(problem, results).map(|(time, name)| (time, name.to_owned()));
@@ -68,11 +70,9 @@ impl<'a> Session<'a> {
                 let origin = &problem.origins["time_limit"];
                 output::print(&(paint(DIM, format!("{name}: the time limit is inferred as {limit}: {origin}")) + "\n"));
             } else {
-                let error = format!(
-                    "{name} states no time limit, and no accepted solution runs here to infer one from; judging with {limit}, but give one with -t"
-                );
-                output::error(&error);
-                self.errors.push(error);
+                errors.push(format!(
+                    "{name} states no time limit, and no accepted solution runs here to infer one from; give one with -t"
+                ));
             }
             let standing = judged
                 .into_iter()
@@ -82,6 +82,7 @@ impl<'a> Session<'a> {
             self.settled
                 .extend(standing.map(|judged| ((problem.name.clone(), judged.result.solution.clone()), judged)));
         }
+        errors
     }
 
     /// Shows only a progress bar.
@@ -144,7 +145,7 @@ impl<'a> Session<'a> {
             complete,
             problems: problems.iter().map(ProblemSummary::from).collect(),
             results,
-            errors: [std::mem::take(&mut self.errors), unjudged].concat(),
+            errors: unjudged,
             warnings,
             baseline: None,
         }

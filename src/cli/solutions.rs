@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use crate::model::{Expectation, Program, Solution, Source};
-use crate::package;
+use crate::package::{self, Found};
 
 #[derive(clap::Args)]
 pub struct SolutionOptions {
@@ -72,11 +72,12 @@ impl SolutionOptions {
         paths.map(|path| Program::Source(Source::new(path))).chain(self.commands.clone()).collect()
     }
 
-    pub fn solutions(&self) -> anyhow::Result<Vec<Solution>> {
+    pub fn solutions(&self, found: &Found) -> anyhow::Result<Vec<Solution>> {
         let mut paths = Vec::new();
         let mut solutions = Vec::new();
         for path in &self.solutions {
-            let real = path.metadata().and(std::path::absolute(path)).with_context(|| path.display().to_string())?;
+            let (given, path) = (path, &found.unpacked(path));
+            let real = path.metadata().and(std::path::absolute(path)).with_context(|| given.display().to_string())?;
             if !paths.contains(&real) {
                 paths.push(real);
                 solutions.push(package::named_solution(path));

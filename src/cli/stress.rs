@@ -12,7 +12,7 @@ use super::solutions::{OneSolution, program_at};
 use super::{Exit, output};
 use crate::judge::{BuildError, Executable, Judge};
 use crate::knight::Puzzle;
-use crate::model::{Problem, Program, Protocol, Solution, parse_time};
+use crate::model::{Problem, Program, Protocol, parse_time};
 use crate::package;
 use crate::plan::Selection;
 use crate::report::Progress;
@@ -77,10 +77,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let resources = Resources::new(languages)?;
     let private = arguments.problems.paths().into_iter().chain(arguments.save.clone()).collect();
     let judge = arguments.host.judge(&resources, &found.problems, private)?;
-    Session::new(&judge, workers).infer_time_limits(&mut found.problems, &Selection::default());
+    if let Some(error) =
+        Session::new(&judge, workers).infer_time_limits(&mut found.problems, &Selection::default()).pop()
+    {
+        bail!(error);
+    }
 
     let problem = &found.problems[0];
-    let (reference_name, reference) = reference(&judge, problem, arguments.against.as_ref(), &solution)?;
+    let tested = built(&judge, problem, &solution.name, &solution.program)?;
+    let (reference_name, reference) = reference(&judge, problem, arguments.against.as_ref(), &tested)?;
+    if reference.is_same_program(&tested) {
+        bail!("{} is the reference itself; name another trusted solution with --against FILE", solution.name);
+    }
     let validators = problem.self_checks.validators.iter().map(|program| judge.build_validator(program));
     let cast = Cast {
         judge: &judge,
@@ -88,7 +96,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         generator: generator(&judge, problem)?,
         validators: validators.collect::<Result<_, _>>()?,
         reference,
-        solution: built(&judge, problem, &solution.name, &solution.program)?,
+        solution: tested,
         jury: judge.build_jury(problem)?,
     };
     let benches = (0..workers).map(|_| Bench::new(&cast, &resources.cache));
@@ -210,16 +218,17 @@ fn reference(
     judge: &Judge,
     problem: &Problem,
     against: Option<&Program>,
-    solution: &Solution,
+    tested: &Executable,
 ) -> anyhow::Result<(String, Arc<Executable>)> {
     if let Some(program) = against.or(problem.reference.as_ref()) {
         return Ok((program.name(), built(judge, problem, &program.name(), program)?));
     }
-    let accepted =
-        problem.solutions.iter().filter(|other| other.name.starts_with("accepted/") && other.name != solution.name);
+    let accepted = problem.solutions.iter().filter(|other| other.name.starts_with("accepted/"));
     let mut usable =
         accepted.filter_map(|other| Some((other.name.clone(), judge.build_solution(&other.program, problem).ok()?)));
-    usable.next().ok_or(anyhow!("{} has no reference; name a trusted solution with --against FILE", problem.name))
+    usable
+        .find(|(_, other)| !other.is_same_program(tested))
+        .ok_or(anyhow!("{} has no reference; name a trusted solution with --against FILE", problem.name))
 }
 
 fn generator(judge: &Judge, problem: &Problem) -> Result<Generator, BuildError> {

@@ -58,7 +58,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 
 fn by_solutions(session: &mut Session, problem: &mut Problem) -> Vec<Finding> {
     let selection = Selection { stopping: Stopping::Never, ..Selection::default() };
-    session.infer_time_limits(std::slice::from_mut(problem), &selection);
+    let unlimited = session.infer_time_limits(std::slice::from_mut(problem), &selection).into_iter();
+    let unlimited = unlimited.map(|text| Finding { standing: Standing::Unknown, topic: "time limit", text });
     let problem = &*problem;
     let entries: Vec<_> =
         problem.solutions.iter().map(|solution| Entry { problem, solution, selection: &selection }).collect();
@@ -76,6 +77,7 @@ fn by_solutions(session: &mut Session, problem: &mut Problem) -> Vec<Finding> {
     let too_slow: Vec<_> = session.quietly(&entries).into_iter().map(|judged| judged.result).collect();
     let findings = [
         solutions::verdicts(&results),
+        unlimited.collect(),
         solutions::margins(problem, &results, &too_slow),
         solutions::tolerance(problem, session.float_errors.get(&problem.name).copied()),
         solutions::catches(&results),

@@ -89,7 +89,8 @@ impl<'a> Judge<'a> {
         hidden.add(cache.root());
         for problem in secrecy.problems {
             hidden.add(&problem.root);
-            hidden.add(&problem.location);
+            // A location may lead into a zip.
+            hidden.add(problem.location.ancestors().find(|part| part.is_file()).unwrap_or(&problem.location));
             for test in &problem.tests {
                 [&test.input].into_iter().chain(&test.answer).for_each(|path| hidden.add(path));
             }

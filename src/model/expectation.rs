@@ -9,7 +9,8 @@ use super::Verdict;
 pub struct Expectation {
     /// The solution's verdict is one of these. Empty allows any but CE.
     pub verdicts: Vec<Verdict>,
-    pub score: Option<RangeInclusive<f64>>,
+    /// Its score is in every one of these.
+    pub scores: Vec<RangeInclusive<f64>>,
     /// Its score falls short of the best possible.
     pub is_partial: bool,
     pub rules: Vec<Rule>,
@@ -64,7 +65,7 @@ impl Expectation {
     /// The sets of tests, among `test_count`, that bound the time limit from one side.
     pub fn bounds(&self, side: TimeBound, test_count: usize) -> Vec<Vec<usize>> {
         let verdict = if side == TimeBound::FastEnough { Verdict::Ac } else { Verdict::Tle };
-        if self.rules.is_empty() && self.verdicts == [verdict] && !self.is_partial && self.score.is_none() {
+        if self.rules.is_empty() && self.verdicts == [verdict] && !self.is_partial && self.scores.is_empty() {
             return vec![(0..test_count).collect()];
         }
         self.rules.iter().filter(|rule| rule.bound == Some(side)).map(|rule| rule.tests.clone()).collect()
@@ -80,7 +81,7 @@ impl fmt::Display for Expectation {
         let mut parts = Vec::new();
         parts.extend((!self.verdicts.is_empty()).then(|| either(&self.verdicts)));
         parts.extend(self.is_partial.then(|| "a partial score".into()));
-        parts.extend(self.score.as_ref().map(|range| match (range.start(), range.end()) {
+        parts.extend(self.scores.iter().map(|range| match (range.start(), range.end()) {
             (low, high) if low == high => format!("a score of {low}"),
             (low, high) => format!("a score from {low} to {high}"),
         }));

@@ -21,7 +21,11 @@ pub struct Group {
     pub ignores_unscored: bool,
     /// If present, the problem's grader decides in place of the rules above.
     pub grader_arguments: Option<Vec<String>>,
+    /// A score outside these bounds is the package's fault.
+    pub min_score: Option<f64>,
     pub max_score: Option<f64>,
+    /// If present, what it scores unless it is accepted, whatever its items score.
+    pub rejected_score: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +49,8 @@ pub enum Aggregation {
     Average,
     Min,
     Max,
+    /// The group's own maximum if it is accepted, and else nothing.
+    PassFail,
 }
 
 /// What a test scores.
@@ -62,6 +68,8 @@ pub enum AwardRule {
     Never,
     /// Points without a bound, for every accepted test.
     Always,
+    /// As `Always`, but never below zero.
+    NonNegative,
     /// Up to the test's worth.
     Optional,
     /// As `Optional`, but its points are percent of the test's worth.
@@ -80,8 +88,13 @@ impl Worth {
     /// The score of an accepted test, or what the checker did wrong.
     pub fn score(&self, award: Option<Award>) -> Result<f64, String> {
         let score = match (self.award, award) {
-            (AwardRule::Always, Some(Award::Points(points))) => return Ok(points),
-            (AwardRule::Always, _) => return Err("the checker gave no points, which this test needs".into()),
+            (AwardRule::NonNegative, Some(Award::Points(points))) if points < 0.0 => {
+                return Err(format!("the checker gave {points} points, and a score cannot be negative"));
+            }
+            (AwardRule::Always | AwardRule::NonNegative, Some(Award::Points(points))) => return Ok(points),
+            (AwardRule::Always | AwardRule::NonNegative, _) => {
+                return Err("the checker gave no points, which this test needs".into());
+            }
             (_, None) | (AwardRule::Ignored, _) => return Ok(self.accepted),
             (AwardRule::Never, Some(_)) => return Err("the checker gave points, which this test does not take".into()),
             (AwardRule::Percent, Some(Award::Points(percent))) => self.accepted * percent / 100.0,

@@ -1,6 +1,6 @@
 //! A run's results: the JSON report, and all that any other report needs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -96,6 +96,9 @@ pub struct SolutionResult {
     /// The contestant handed in nothing for this problem. The verdict is then SKIP.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missing: bool,
+    /// Its judge errors come from the package's scores or missing tests. It is not saved.
+    #[serde(skip)]
+    pub package_is_at_fault: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub source: Vec<SourceFile>,
     pub tests: Vec<TestResult>,
@@ -200,6 +203,12 @@ impl fmt::Display for Isolation {
 impl Run {
     pub fn could_not_judge(&self) -> bool {
         !self.complete || !self.errors.is_empty() || self.results.iter().any(SolutionResult::has_judge_error)
+    }
+
+    pub fn results_by_problem(&self) -> HashMap<&str, Vec<&SolutionResult>> {
+        let mut groups = HashMap::<_, Vec<_>>::new();
+        self.results.iter().for_each(|result| groups.entry(&*result.problem).or_default().push(result));
+        groups
     }
 
     pub fn unexpected(&self) -> impl Iterator<Item = &SolutionResult> {

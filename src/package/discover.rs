@@ -130,7 +130,7 @@ impl Search<'_> {
     }
 }
 
-fn is_test_folder(folder: &Path) -> bool {
+pub fn is_test_folder(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut words = name.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
     words.peek().is_some() && words.all(|word| TEST_FOLDERS.contains(&word.strip_suffix('s').unwrap_or(word)))

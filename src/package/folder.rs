@@ -1,6 +1,7 @@
 //! Reading folders as people leave them: any letter case, with litter among the files.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,8 @@ use crate::text::has_ending;
 const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
 const DEEPEST: usize = 32;
 const MOST_ENTRIES: usize = 2_000_000;
+/// Folders that each link twice to the next would give more paths than could ever be listed.
+const MOST_LINKS_TO_A_FOLDER: usize = 256;
 
 pub fn is_litter(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
@@ -24,7 +27,8 @@ pub fn is_litter(name: &OsStr) -> bool {
 /// Notes, headers, test data and stale binaries lie among programs.
 pub fn is_no_program(file: &Path) -> bool {
     let (notes, data) = (["md", "txt", "pdf", "tex", "desc"], ["in", "out", "ans", "yaml", "json"]);
-    has_ending(file, &[&notes[..], &data, &["h", "hpp", "o", "class", "pyc", "exe", "bin"]].concat())
+    let copies = ["template", "bak", "orig"];
+    has_ending(file, &[&notes[..], &data, &["h", "hpp", "o", "class", "pyc", "exe", "bin"], &copies].concat())
 }
 
 /// 2 before 10, whatever the letter case, and a folder's files together.
@@ -60,7 +64,7 @@ pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<Pa
     let is_wanted = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || (!is_litter(entry.file_name()) && (!entry.file_type().is_dir() || enter(entry.path())))
     };
-    let mut files = Vec::new();
+    let (mut files, mut visits) = (Vec::new(), HashMap::<_, usize>::new());
     for (count, entry) in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).enumerate() {
         match entry {
             _ if count > MOST_ENTRIES => {
@@ -70,6 +74,15 @@ pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<Pa
                 return Err(Diagnostic::new(root, format!("is more than {DEEPEST} folders deep")));
             }
             Ok(entry) if entry.file_type().is_file() => files.push(entry.relative_path().to_owned()),
+            Ok(entry) if entry.file_type().is_dir() && entry.path_is_symlink() => {
+                let visits = visits.entry(entry.path().canonicalize().ok()).or_default();
+                *visits += 1;
+                if *visits > MOST_LINKS_TO_A_FOLDER {
+                    let message =
+                        format!("has links that lead to one folder in more than {MOST_LINKS_TO_A_FOLDER} ways");
+                    return Err(Diagnostic::new(root, message));
+                }
+            }
             Ok(_) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(root);

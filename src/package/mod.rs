@@ -45,6 +45,12 @@ impl Found {
             .collect()
     }
 
+    /// Where a file lies now that the user names within one of the problems' zips. Any other path stays.
+    pub fn unpacked(&self, path: &Path) -> PathBuf {
+        let inside = self.archives.iter().filter(|_| !path.exists()).find_map(|archive| archive.unpacked(path));
+        inside.unwrap_or(path.into())
+    }
+
     /// With the path of any zip in place of its temporary folder.
     pub fn shown(&self, message: impl ToString) -> String {
         self.archives.iter().fold(message.to_string(), |message, archive| archive.shown(&message))
@@ -57,12 +63,13 @@ pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
     let mut seen = std::collections::HashSet::new();
     for path in paths {
         let mut folder = path.clone();
-        if Archive::is_zip(path) {
-            let Ok(archive) = Archive::unpack(path).map_err(|error| found.errors.push(error)) else { continue };
-            folder.clone_from(&archive.folder);
+        if let Some(zip) = Archive::containing(path) {
+            let Ok(archive) = Archive::unpack(zip).map_err(|error| found.errors.push(error)) else { continue };
+            folder = archive.unpacked(path).unwrap_or(archive.folder.clone());
             found.archives.push(archive);
         }
         let roots = discover::problem_roots(&folder, &mut found.errors);
+        let is_alone = roots.len() == 1;
         for root in roots.into_iter().filter(|root| seen.insert(root.canonicalize().ok())) {
             match load(&root, builtins) {
                 Ok(problem) if problem.tests.is_empty() => {
@@ -74,9 +81,14 @@ pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
                     };
                     list.push(Diagnostic::new(&root, discover::NO_TESTS));
                 }
-                Ok(problem) => found
-                    .problems
-                    .push(Problem { location: if folder == *path { root } else { path.clone() }, ..problem }),
+                Ok(problem) => {
+                    let location = match root.strip_prefix(&folder) {
+                        Ok(inner) if folder != *path && !is_alone => path.join(inner),
+                        _ if folder != *path => path.clone(),
+                        _ => root,
+                    };
+                    found.problems.push(Problem { location, ..problem });
+                }
                 Err(error) => found.errors.push(error),
             }
         }

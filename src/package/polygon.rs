@@ -207,12 +207,9 @@ impl<'a> Reader<'a> {
         let source = |holder: Node<'a, 'a>| {
             let node = self.required(holder, "source")?;
             let path = self.file(node, node.attribute("path").unwrap_or_default())?;
-            let language = match node.attribute("type").unwrap_or_default() {
-                kind if kind.starts_with("python.2") || kind.starts_with("python.pypy2") => Some("python2".into()),
-                _ => None,
-            };
+            let kind = node.attribute("type").unwrap_or_default();
             let overlay = Box::new(Overlay { resources: resources.clone(), ..Overlay::default() });
-            Ok(Source { overlay, language, ..Source::new(path) })
+            Ok(Source { overlay, language: language(kind), cpp_standard: cpp_standard(kind), ..Source::new(path) })
         };
         problem.judging.checker = Checker::Program(source(self.required(self.top, "assets/checker")?)?);
         problem.judging.interactor = first(self.top, "assets/interactor").map(source).transpose()?;
@@ -243,6 +240,27 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// The language that a source's `type` demands, where its ending leaves a choice.
+fn language(kind: &str) -> Option<String> {
+    if kind.starts_with("python.2") || kind.starts_with("python.pypy2") {
+        Some("python2".into())
+    } else if kind.starts_with("python.pypy") {
+        Some("pypy".into())
+    } else {
+        None
+    }
+}
+
+/// From a `type` such as `cpp.g++17`, `cpp.gcc13-64-winlibs-g++20` or `cpp.ms2017`. Those without a year are
+/// compilers from before C++17.
+fn cpp_standard(kind: &str) -> Option<u32> {
+    match kind.strip_prefix("cpp.")? {
+        "g++" | "ms" => Some(14),
+        "ms2017" => Some(17),
+        other => other.rsplit_once("g++")?.1.parse().ok(),
     }
 }
 

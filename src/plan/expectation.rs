@@ -44,12 +44,12 @@ fn is_within(score: f64, range: &RangeInclusive<f64>) -> bool {
 }
 
 fn of_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Finding {
-    let Some(scoring) = entry.problem.scoring.filter(|_| expected.is_partial || expected.score.is_some()) else {
+    let Some(scoring) = entry.problem.scoring.filter(|_| expected.is_partial || !expected.scores.is_empty()) else {
         return Finding::Holds;
     };
     let Some(score) = score else { return Finding::Open };
     let is_best = scoring.best.is_some_and(|best| is_within(score, &(best..=best)));
-    if (expected.is_partial && is_best) || expected.score.as_ref().is_some_and(|range| !is_within(score, range)) {
+    if (expected.is_partial && is_best) || expected.scores.iter().any(|range| !is_within(score, range)) {
         return Finding::Broken(Some(format!("it scored {score}")));
     }
     Finding::Holds

@@ -98,6 +98,7 @@ impl Entry<'_> {
             rerun: String::new(),
             tests: tally.tests,
             missing: false,
+            package_is_at_fault: tally.is_out_of_bounds,
             source: Vec::new(),
         };
         if let Some(expected) = self.expectation().filter(|_| !matches!(result.verdict, Verdict::Je | Verdict::Skip)) {

@@ -5,6 +5,8 @@ use crate::model::{Aggregation, Group, GroupResult, Item, TestResult, Verdict, V
 
 /// From the worst.
 const SEVERITY: [Verdict; 5] = [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
+/// Points such as 33.33334 may add up to a little more than their bound.
+const BOUND_ROUNDING: f64 = 1e-4;
 
 /// Runs the problem's grader with some arguments on the grades of a group's items.
 pub type Grader<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64), String>;
@@ -15,6 +17,8 @@ pub struct Tally {
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
     pub message: Option<String>,
+    /// A group's score lies outside its bounds.
+    pub is_out_of_bounds: bool,
 }
 
 struct Counter<'a> {
@@ -42,7 +46,7 @@ impl Tally {
             entry.problem.tests.iter().map(|test| TestResult::unmeasured(&test.name, Verdict::Skip, None)).collect();
         let score =
             entry.problem.scoring.filter(|scoring| verdict == Verdict::Ce && !scoring.lower_is_better).and(Some(0.0));
-        Self { verdict, score, groups: Vec::new(), tests, message: Some(message) }
+        Self { verdict, score, groups: Vec::new(), tests, message: Some(message), is_out_of_bounds: false }
     }
 
     /// What ran beyond a stop is dropped, so that nothing depends on how many workers there were.
@@ -67,7 +71,12 @@ impl Tally {
         if is_interrupted {
             (verdict, message) = (Verdict::Skip, Some("interrupted".into()));
         }
-        let is_whole = !is_cut_short && !chosen.contains(&false) && !matches!(verdict, Verdict::Je | Verdict::Skip);
+        let mut is_whole = !is_cut_short && !chosen.contains(&false) && !matches!(verdict, Verdict::Je | Verdict::Skip);
+        let breach = if is_whole && problem.scoring.is_some() { out_of_bounds(&problem.groups, &grades) } else { None };
+        let is_out_of_bounds = breach.is_some();
+        if is_out_of_bounds {
+            (verdict, message, is_whole) = (Verdict::Je, breach, false);
+        }
         let groups =
             problem.groups.iter().zip(grades).skip(1).filter(|_| problem.scoring.is_some()).map(|(group, grade)| {
                 let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));
@@ -78,7 +87,7 @@ impl Tally {
             result.unwrap_or_else(|| TestResult::unmeasured(&test.name, Verdict::Skip, None))
         });
         let score = problem.scoring.filter(|_| is_whole).and(Some(rounded(score)));
-        Self { verdict, score, groups: groups.collect(), tests: tests.collect(), message }
+        Self { verdict, score, groups: groups.collect(), tests: tests.collect(), message, is_out_of_bounds }
     }
 }
 
@@ -99,7 +108,11 @@ impl Counter<'_> {
                 Some((result.verdict, result.score.unwrap_or(0.0)))
             }
             Item::Group(index) => {
-                self.grades[index] = self.grade_group(&self.groups[index]);
+                let group = &self.groups[index];
+                self.grades[index] = match (self.grade_group(group), group.rejected_score) {
+                    (Some((verdict, _)), Some(score)) if verdict.is_failure() => Some((verdict, score)),
+                    (grade, _) => grade,
+                };
                 self.grades[index]
             }
         }
@@ -150,8 +163,31 @@ impl Counter<'_> {
                 verdicts.remove(index);
             }
         }
-        Some((verdict_of(group, &verdicts), aggregate(group.aggregation, grades.iter().map(|grade| grade.1))))
+        let verdict = verdict_of(group, &verdicts);
+        Some((verdict, aggregate(group, verdict, grades.iter().map(|grade| grade.1))))
     }
+}
+
+/// Names the innermost group whose score counts and is one that the package does not allow.
+fn out_of_bounds(groups: &[Group], grades: &[Option<(Verdict, f64)>]) -> Option<String> {
+    for (index, group) in groups.iter().enumerate().rev() {
+        let Some((verdict, score)) = grades[index] else { continue };
+        if groups[0].unscored == Some(Item::Group(index)) || (verdict != Verdict::Ac && group.rejected_score.is_some())
+        {
+            continue;
+        }
+        let (side, bound) = match (group.min_score, group.max_score) {
+            (Some(least), _) if score < least - BOUND_ROUNDING => ("at least", least),
+            (_, Some(most)) if score > most + BOUND_ROUNDING => ("at most", most),
+            _ => continue,
+        };
+        let name = if index == 0 { "the problem" } else { &group.name };
+        return Some(format!(
+            "the score for {name} adds up to {}, but the package allows {side} {bound}",
+            rounded(score)
+        ));
+    }
+    None
 }
 
 fn verdict_of(group: &Group, verdicts: &[Verdict]) -> Verdict {
@@ -166,8 +202,10 @@ fn verdict_of(group: &Group, verdicts: &[Verdict]) -> Verdict {
     failure.copied().unwrap_or(otherwise)
 }
 
-fn aggregate(aggregation: Aggregation, scores: impl ExactSizeIterator<Item = f64>) -> f64 {
-    match aggregation {
+fn aggregate(group: &Group, verdict: Verdict, scores: impl ExactSizeIterator<Item = f64>) -> f64 {
+    match group.aggregation {
+        Aggregation::PassFail if verdict == Verdict::Ac => group.max_score.unwrap_or(0.0),
+        Aggregation::PassFail => 0.0,
         Aggregation::Sum => scores.sum(),
         Aggregation::Average => (scores.len() as f64).recip() * scores.sum::<f64>(),
         Aggregation::Min => scores.fold(f64::INFINITY, f64::min),

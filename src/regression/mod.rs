@@ -14,42 +14,50 @@ use pair::{Pair, whole_change};
 pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
     let mut baseline =
         Baseline { started: old.started.clone(), notes: conditions::of_runs(old, new), ..Baseline::default() };
+    let (mut old_results, mut new_results) = (old.results_by_problem(), new.results_by_problem());
+    let mut old_problems: HashMap<_, _> = old.problems.iter().map(|problem| (&problem.name, problem)).collect();
     for problem in &new.problems {
-        let after = results_of(new, &problem.name);
-        let Some(earlier) = old.problems.iter().find(|earlier| earlier.name == problem.name) else {
+        let after = take_handed_in(&mut new_results, &problem.name);
+        let Some(earlier) = old_problems.remove(&problem.name) else {
             baseline.changes.extend(after.iter().map(|result| whole_change(result, ChangeKind::Appeared)));
             continue;
         };
         baseline.notes.extend(conditions::of_problems(earlier, problem));
-        let before = results_of(old, &problem.name);
-        let mut unmatched: HashMap<_, _> = before.iter().map(|&result| (identity(result, &before), result)).collect();
-        for &result in &after {
+        let before = take_handed_in(&mut old_results, &problem.name);
+        let old_identities = identities(&before);
+        let mut unmatched: HashMap<_, _> = old_identities.iter().copied().zip(before.iter().copied()).collect();
+        for (&result, identity) in after.iter().zip(identities(&after)) {
             let partner = match before[..] {
-                [only] if after.len() == 1 && only.contestant == result.contestant => identity(only, &before),
-                _ => identity(result, &after),
+                [only] if after.len() == 1 && only.contestant == result.contestant => old_identities[0],
+                _ => identity,
             };
             match unmatched.remove(&partner) {
                 Some(old) => Pair { old, new: result, problems: [earlier, problem], thresholds }.add_to(&mut baseline),
                 None => baseline.changes.push(whole_change(result, ChangeKind::Appeared)),
             }
         }
-        let gone = before.iter().filter(|result| unmatched.contains_key(&identity(result, &before)));
-        baseline.changes.extend(gone.map(|result| whole_change(result, ChangeKind::Went)));
+        let gone = before.iter().zip(&old_identities).filter(|(_, identity)| unmatched.contains_key(identity));
+        baseline.changes.extend(gone.map(|(result, _)| whole_change(result, ChangeKind::Went)));
     }
-    for earlier in old.problems.iter().filter(|earlier| new.problems.iter().all(|other| other.name != earlier.name)) {
-        let gone = results_of(old, &earlier.name);
+    for earlier in &old.problems {
+        let gone = take_handed_in(&mut old_results, &earlier.name);
         baseline.changes.extend(gone.iter().map(|result| whole_change(result, ChangeKind::Went)));
     }
     baseline.changes.sort_by_key(|change| !change.regression);
     baseline
 }
 
-fn results_of<'a>(run: &'a Run, problem: &str) -> Vec<&'a SolutionResult> {
-    run.results.iter().filter(|result| result.problem == problem && !result.missing).collect()
+fn take_handed_in<'a>(results: &mut HashMap<&str, Vec<&'a SolutionResult>>, problem: &str) -> Vec<&'a SolutionResult> {
+    results.remove(problem).into_iter().flatten().filter(|result| !result.missing).collect()
 }
 
-/// A contestant's only submission is the same one under any file name.
-fn identity<'a>(result: &'a SolutionResult, all: &[&SolutionResult]) -> (Option<&'a str>, &'a str) {
-    let is_only = || all.iter().filter(|other| other.contestant == result.contestant).count() == 1;
-    (result.contestant.as_deref(), if result.contestant.is_some() && is_only() { "" } else { &result.solution })
+/// Each result's contestant and name. A contestant's only submission is the same one under any file name.
+fn identities<'a>(results: &[&'a SolutionResult]) -> Vec<(Option<&'a str>, &'a str)> {
+    let mut counts = HashMap::<_, usize>::new();
+    results.iter().for_each(|result| *counts.entry(&result.contestant).or_default() += 1);
+    let identity = |result: &&'a SolutionResult| {
+        let is_only = result.contestant.is_some() && counts[&result.contestant] == 1;
+        (result.contestant.as_deref(), if is_only { "" } else { &*result.solution })
+    };
+    results.iter().map(identity).collect()
 }

@@ -65,8 +65,11 @@ impl Address {
 /// Credentials and certificates, from the environment.
 pub(super) fn options() -> Result<ConnectOptions, String> {
     let mut options = ConnectOptions::new();
-    if let Some(user) = variable(USER) {
-        options = options.user_and_password(user, variable(PASSWORD).unwrap_or_default());
+    match (variable(USER), variable(PASSWORD)) {
+        (Some(user), Some(password)) => options = options.user_and_password(user, password),
+        // To the `nats` command it is a token, but a server may also have a user without a password.
+        (Some(name), None) => options = options.user_and_password(name.clone(), String::new()).token(name),
+        (None, _) => {}
     }
     if let Some(token) = variable(TOKEN) {
         options = options.token(token);

@@ -12,7 +12,7 @@ use crate::text::visible;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let Standings { is_class, problems, rows } = Standings::of(run);
+    let Standings { is_class, problems, rows } = Standings::with_solutions(run);
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut sheet = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(out);
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::standings::{Mark, OPEN_TOTALS, Standings, marks};
+use super::standings::{Mark, Standings, marks};
 use super::{changes, figures, tally, terminal};
 use crate::model::{Baseline, Run, Verdict};
 use crate::text::{counted, excerpt, visible};
@@ -59,10 +59,7 @@ fn class(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
         let cells: String = row.cells.iter().map(label).collect();
         writeln!(out, "| {} | {} |{cells} **{}** |", row.rank_text(), cell(row.name), row.total_text())?;
     }
-    if standings.has_open_totals() {
-        writeln!(out, "\n{OPEN_TOTALS}")?;
-    }
-    Ok(())
+    standings.notes().iter().try_for_each(|note| writeln!(out, "\n{note}"))
 }
 
 fn solutions(run: &Run, out: &mut dyn Write) -> io::Result<()> {

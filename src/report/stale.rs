@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Run, SolutionResult, TestResult, Verdict};
+use crate::model::{SolutionResult, TestResult, Verdict};
 
 /// The names of the tests on which no solution passes, and most that answer give the same wrong
 /// answer, each with the number of those that agree.
-pub fn stale_answers<'a>(run: &'a Run, problem: &str) -> Vec<(&'a str, usize)> {
-    let results: Vec<_> = run.results.iter().filter(|result| result.problem == problem).collect();
+pub fn stale_answers<'a>(results: &[&'a SolutionResult]) -> HashMap<&'a str, usize> {
     let witnesses: Vec<_> = results.iter().filter(|result| is_witness(result)).collect();
     let tests = witnesses.first().map_or(&[][..], |result| &result.tests);
     let suspect = |(index, test): (usize, &'a TestResult)| {

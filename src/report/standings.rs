@@ -1,5 +1,6 @@
 //! Who earned what. Every format takes its figures from here, so that all agree.
 
+use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
 use crate::model::{ProblemSummary, Run, SolutionResult, Verdict, rounded};
@@ -17,6 +18,16 @@ pub struct Row<'a> {
     /// In the order of the problems.
     pub cells: Vec<Option<Mark<'a>>>,
     pub rank: Option<usize>,
+    objective: Objective,
+}
+
+/// Which total is the best.
+#[derive(Clone, Copy, PartialEq)]
+enum Objective {
+    Highest,
+    Lowest,
+    /// The problems differ, so their points do not add up.
+    Mixed,
 }
 
 /// What one solution earned.
@@ -43,52 +54,98 @@ pub fn marks(run: &Run) -> impl Iterator<Item = Mark<'_>> {
 }
 
 impl<'a> Standings<'a> {
+    /// Only a class gets rows.
     pub fn of(run: &'a Run) -> Self {
+        Self::new(run, false)
+    }
+
+    /// Without contestants, each solution's name gets a row.
+    pub fn with_solutions(run: &'a Run) -> Self {
+        Self::new(run, true)
+    }
+
+    fn new(run: &'a Run, with_solutions: bool) -> Self {
         let is_class = run.results.iter().any(|result| result.contestant.is_some());
         let marks: Vec<_> = marks(run).filter(|mark| mark.result.contestant.is_some() == is_class).collect();
         let judged: HashSet<_> = marks.iter().map(|mark| &mark.problem.name).collect();
         let problems: Vec<_> = run.problems.iter().filter(|problem| judged.contains(&problem.name)).collect();
         let mut rows = Vec::new();
+        if !is_class && !with_solutions {
+            return Self { is_class, problems, rows };
+        }
+        let objective = match problems.iter().filter(|problem| problem.lower_is_better).count() {
+            0 => Objective::Highest,
+            count if count == problems.len() => Objective::Lowest,
+            _ => Objective::Mixed,
+        };
+        let columns: HashMap<_, _> = problems.iter().map(|problem| &problem.name).zip(0..).collect();
         let mut places = HashMap::new();
         for mark in marks {
             let name = mark.result.contestant.as_ref().unwrap_or(&mark.result.solution);
             let place = *places.entry(name).or_insert_with(|| {
-                rows.push(Row { name, cells: vec![None; problems.len()], rank: None });
+                rows.push(Row { name, cells: vec![None; problems.len()], rank: None, objective });
                 rows.len() - 1
             });
-            let column = problems.iter().position(|problem| problem.name == mark.problem.name);
-            rows[place].cells[column.expect("its problem was judged")] = Some(mark);
+            rows[place].cells[columns[&mark.problem.name]] = Some(mark);
         }
         if is_class {
-            rows.sort_by(|left, right| right.earned().total_cmp(&left.earned()));
-            let totals: Vec<_> = rows.iter().filter_map(Row::total).collect();
-            for row in &mut rows {
-                row.rank = row.total().map(|total| totals.partition_point(|&other| other > total) + 1);
+            rows.sort_by(|left, right| left.cost().partial_cmp(&right.cost()).unwrap_or(Ordering::Equal));
+            let costs: Vec<_> = rows.iter().filter(|row| row.total().is_some()).map(Row::cost).collect();
+            for row in rows.iter_mut().filter(|row| row.total().is_some()) {
+                let cost = row.cost();
+                row.rank = Some(costs.partition_point(|&other| other < cost) + 1);
             }
         }
         Self { is_class, problems, rows }
     }
 
-    pub fn has_open_totals(&self) -> bool {
-        self.rows.iter().any(|row| row.total().is_none())
+    /// What a reader must know about the totals.
+    pub fn notes(&self) -> Vec<&'static str> {
+        let mut notes = Vec::new();
+        match self.rows.first().map(|row| row.objective) {
+            Some(Objective::Mixed) => {
+                return vec!["There are no totals or ranks, as a lower score is better in only some of the problems."];
+            }
+            Some(Objective::Lowest) => {
+                notes.push("A lower score is better. Ranks go by accepted problems, then by the total.")
+            }
+            _ => {}
+        }
+        if self.rows.iter().any(|row| row.total().is_none()) {
+            notes.push("A total with +? lacks work that could not be judged, and has no rank.");
+        }
+        notes
     }
 }
 
-pub const OPEN_TOTALS: &str = "A total with +? lacks work that could not be judged, and has no rank.";
-
 impl Row<'_> {
     /// The points that are known. Rounded, so that equal totals tie in whatever order they add up.
-    pub fn earned(&self) -> f64 {
+    fn earned(&self) -> f64 {
         rounded(self.cells.iter().flatten().filter_map(Mark::points).sum())
     }
 
-    /// Nothing while some of the work is not judged.
+    /// The lower, the better: how many problems to be minimised it lacks, and its points with the sign for that.
+    fn cost(&self) -> (usize, f64) {
+        let rejected = self.cells.iter().flatten().filter(|mark| mark.result.verdict != Verdict::Ac);
+        match self.objective {
+            Objective::Highest => (0, -self.earned()),
+            Objective::Lowest => (rejected.count(), self.earned()),
+            Objective::Mixed => (0, 0.0),
+        }
+    }
+
+    /// Nothing while some of the work is not judged, or if the problems' points do not add up.
     pub fn total(&self) -> Option<f64> {
-        self.cells.iter().flatten().all(|mark| mark.points().is_some()).then(|| self.earned())
+        let is_known = self.cells.iter().flatten().all(|mark| mark.points().is_some());
+        (is_known && self.objective != Objective::Mixed).then(|| self.earned())
     }
 
     pub fn total_text(&self) -> String {
-        format!("{}{}", self.earned(), if self.total().is_some() { "" } else { "+?" })
+        match self.total() {
+            Some(total) => total.to_string(),
+            None if self.objective == Objective::Mixed => "-".into(),
+            None => format!("{}+?", self.earned()),
+        }
     }
 
     pub fn rank_text(&self) -> String {
@@ -110,6 +167,17 @@ impl Mark<'_> {
             // Tests passed are not the points of a problem that has scoring rules.
             _ if self.has_scoring_rules => None,
             _ => Some(result.count(Verdict::Ac) as f64),
+        }
+    }
+
+    /// A number that is lower for the better of two marks on one problem. Nothing for one that comes last.
+    pub fn order(&self) -> Option<f64> {
+        if !self.problem.lower_is_better {
+            self.points().map(|points| -points)
+        } else if self.result.verdict == Verdict::Ac {
+            self.points()
+        } else {
+            None
         }
     }
 

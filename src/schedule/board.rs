@@ -62,14 +62,18 @@ impl<'a> Board<'a> {
             self.settle(entry);
         }
         if let Some(entry) = current.filter(|entry| self.programs.contains_key(entry))
-            && let Some(test) = self.ledger.progress(entry).take_test()
+            && let Some(test) = self.ledger.progress(entry).take_test_after_samples()
         {
             return self.test_task(entry, test);
         }
         if let Some(entry) = self.ledger.start_next() {
             return Next::Task(Task::Build, self.ticket(entry));
         }
-        match self.programs.keys().find_map(|&entry| Some((entry, self.ledger.progress(entry).take_test()?))) {
+        match self
+            .programs
+            .keys()
+            .find_map(|&entry| Some((entry, self.ledger.progress(entry).take_test_after_samples()?)))
+        {
             Some((entry, test)) => self.test_task(entry, test),
             None if self.running == 0 => Next::Done,
             None => Next::Wait,

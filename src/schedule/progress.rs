@@ -27,7 +27,9 @@ pub struct Progress<'a> {
     /// Nothing while it is being built.
     pub built: Option<Result<Built, BuildError>>,
     wanted: Wanted<'a>,
-    /// The first test that has not been looked at.
+    /// The tests, in the order in which they are handed out.
+    order: Vec<usize>,
+    /// The first place in that order that has not been looked at.
     cursor: usize,
     outcomes: Vec<Option<Outcome>>,
     /// The runs under way, with the tests that wait for each.
@@ -39,8 +41,14 @@ pub struct Progress<'a> {
 impl<'a> Progress<'a> {
     pub fn new(entry: &'a Entry<'a>) -> Self {
         let outcomes = vec![None; entry.problem.tests.len()];
+        let mut order: Vec<_> = (0..outcomes.len()).collect();
+        if entry.solution.contestant.is_some() {
+            // A contestant sees what the samples print, so no hidden test may have left a trace by then.
+            order.sort_by_key(|&test| !entry.problem.tests[test].is_sample);
+        }
         Self {
             entry,
+            order,
             built: None,
             wanted: Wanted::new(entry),
             cursor: 0,
@@ -58,16 +66,29 @@ impl<'a> Progress<'a> {
         if !self.has_tests_left() {
             return None;
         }
-        let run = self.run_of(self.cursor);
-        self.open.insert(run, vec![self.cursor]);
+        let test = self.order[self.cursor];
+        let run = self.run_of(test);
+        self.open.insert(run, vec![test]);
         self.cursor += 1;
         Some(run)
+    }
+
+    /// As [`Self::take_test`], but a contestant's hidden test waits while a sample is under way.
+    pub fn take_test_after_samples(&mut self) -> Option<usize> {
+        let tests = &self.entry.problem.tests;
+        let is_hidden_next = self.has_tests_left() && !tests[self.order[self.cursor]].is_sample;
+        let has_open_sample = self.open.values().any(|waiting| tests[waiting[0]].is_sample);
+        if self.entry.solution.contestant.is_some() && is_hidden_next && has_open_sample {
+            return None;
+        }
+        self.take_test()
     }
 
     /// Moves the cursor to the next test that needs a run of its own.
     fn has_tests_left(&mut self) -> bool {
         while self.cursor < self.outcomes.len() {
-            let (test, run) = (self.cursor, self.run_of(self.cursor));
+            let test = self.order[self.cursor];
+            let run = self.run_of(test);
             match (&self.outcomes[run], self.open.get_mut(&run)) {
                 _ if !self.wanted.contains(test) => {}
                 (Some(outcome), _) if outcome.result.verdict.is_failure() => self.wanted.note_failure(test),
@@ -139,7 +160,17 @@ impl<'a> Progress<'a> {
             deviation.largest = deviation.largest.max(outcome.deviation.largest);
             deviation.inexact_integer = deviation.inexact_integer.or(outcome.deviation.inexact_integer.clone());
         }
-        let result = SolutionResult { toolchain: built.toolchain, ..self.entry.result(tally, &feedback) };
+        let mut result = SolutionResult { toolchain: built.toolchain, ..self.entry.result(tally, &feedback) };
+        // A test that passed is a judge error only for its score.
+        let is_the_packages = |test: usize| {
+            self.entry.problem.tests[test].missing.is_some()
+                || outcome(test).is_some_and(|outcome| outcome.result.verdict == Verdict::Ac)
+        };
+        let errors: Vec<_> =
+            (0..result.tests.len()).filter(|&test| result.tests[test].verdict == Verdict::Je).collect();
+        if !errors.is_empty() {
+            result.package_is_at_fault = errors.into_iter().all(is_the_packages);
+        }
         Judged { result, deviation }
     }
 

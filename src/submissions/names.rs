@@ -1,7 +1,8 @@
 //! Names as people type them: in any letter case, with or without accents and separators.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -15,11 +16,11 @@ pub enum Named {
     Other,
 }
 
-pub struct ProblemNames(Vec<Name>);
+/// By their [`key`].
+pub struct ProblemNames(HashMap<String, Vec<Name>>);
 
 struct Name {
     exact: String,
-    key: String,
     problem: Named,
 }
 
@@ -32,13 +33,14 @@ pub fn key(name: &str) -> String {
 
 impl ProblemNames {
     pub fn new(problems: &[&Problem]) -> Self {
-        let name = |name: &str, problem| Name { exact: name.nfc().collect(), key: key(name), problem };
-        let mut names: Vec<_> =
-            problems.iter().enumerate().map(|(index, problem)| name(&problem.name, Named::Judged(index))).collect();
-        for other in problems.iter().flat_map(|problem| rest_of_set(&problem.root)) {
-            let other = name(&other, Named::Other);
-            if names.iter().all(|known| known.exact != other.exact) {
-                names.push(other);
+        let sets: BTreeSet<_> = problems.iter().filter_map(|problem| set_of(&problem.root)).collect();
+        let judged = problems.iter().enumerate().map(|(index, problem)| (problem.name.clone(), Named::Judged(index)));
+        let others = sets.iter().flat_map(|set| folder_names(set)).map(|name| (name, Named::Other));
+        let mut names = HashMap::<_, Vec<Name>>::new();
+        for (name, problem) in judged.chain(others) {
+            let (exact, alike) = (name.nfc().collect::<String>(), names.entry(key(&name)).or_default());
+            if matches!(problem, Named::Judged(_)) || alike.iter().all(|known| known.exact != exact) {
+                alike.push(Name { exact, problem });
             }
         }
         Self(names)
@@ -46,16 +48,19 @@ impl ProblemNames {
 
     /// A spelling that fits two problems names neither.
     pub fn find(&self, title: &str) -> Option<Named> {
-        let key = key(title);
-        let alike: Vec<_> = self.0.iter().filter(|name| name.key == key).collect();
+        let alike = self.0.get(&key(title))?;
         alike.iter().find(|name| alike.len() == 1 || name.exact == title).map(|name| name.problem)
     }
 }
 
-/// Without these, work for another problem could be taken for the only one that is judged.
-fn rest_of_set(root: &Path) -> Vec<String> {
-    let root = root.canonicalize().unwrap_or_default();
-    let set = root.parent().filter(|set| set.file_name().is_some_and(|name| name.eq_ignore_ascii_case("problems")));
-    let entries = set.and_then(|set| fs::read_dir(set).ok()).into_iter().flatten().flatten();
+/// The `problems` folder around a problem. Without its other names, work for another problem could be taken for the
+/// only one that is judged.
+fn set_of(root: &Path) -> Option<PathBuf> {
+    let set = root.canonicalize().ok()?.parent()?.to_owned();
+    set.file_name()?.eq_ignore_ascii_case("problems").then_some(set)
+}
+
+fn folder_names(set: &Path) -> Vec<String> {
+    let entries = fs::read_dir(set).into_iter().flatten().flatten();
     entries.filter(|entry| entry.path().is_dir()).map(|entry| entry.file_name().to_string_lossy().into()).collect()
 }

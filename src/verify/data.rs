@@ -21,7 +21,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
             if let Err(fault) = case.answer() {
                 findings.add(Standing::Fault, fault.to_string());
             }
-            if test.same_as.is_some() {
+            if test.same_as.is_some() || test.missing.is_some() {
                 continue;
             }
             let mut hasher = blake3::Hasher::new();

@@ -15,14 +15,16 @@ pub fn verdicts(results: &[Judged]) -> Vec<Finding> {
     let mut findings = Findings::on("solutions");
     for (_, result) in results {
         let (name, verdict) = (&result.solution, result.verdict);
-        let failure = result.failures().find(|test| test.verdict == Verdict::Je).or(result.failures().next());
+        let failure = result.failures().find(|test| test.verdict == Verdict::Je);
+        let failure = if verdict == Verdict::Je { failure } else { failure.or(result.failures().next()) };
         let why = failure
             .map(|test| format!("test {}: {}", test.name, test.message.as_deref().unwrap_or_default()))
             .or(result.message.clone());
         let why =
             why.map(|why| format!(" ({})", why.lines().take(2).collect::<Vec<_>>().join(" "))).unwrap_or_default();
         if result.has_judge_error() {
-            findings.add(Standing::Unknown, format!("{name} met a judge error{why}"));
+            let standing = if result.package_is_at_fault { Standing::Fault } else { Standing::Unknown };
+            findings.add(standing, format!("{name} met a judge error{why}"));
         } else if verdict == Verdict::Skip {
             findings.add(Standing::Note, format!("{name} was not judged{why}"));
         } else if result.as_expected == Some(false) {

@@ -26,11 +26,9 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
         return findings.list;
     }
     let mut seen = HashSet::new();
-    let distinct = problem
-        .tests
-        .iter()
-        .enumerate()
-        .filter(|(index, test)| seen.insert((test.same_as.unwrap_or(*index), &test.validator_arguments)));
+    let distinct = problem.tests.iter().enumerate().filter(|(index, test)| {
+        test.missing.is_none() && seen.insert((test.same_as.unwrap_or(*index), &test.validator_arguments))
+    });
     let inputs: Vec<_> =
         distinct.map(|(_, test)| (test, true)).chain(checks.invalid_inputs.iter().map(|test| (test, false))).collect();
     let refusals = in_parallel(judge, workers, &inputs, |station, (test, _)| {

@@ -1,6 +1,6 @@
 //! The tests under `data/`, their groups, and their arguments.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use super::group_rules::{Inherited, LEGACY_KEYS, apply_current, apply_legacy};
 use super::yaml::{Yaml, words};
-use super::{Package, flags};
+use super::{Package, flags, generators, ignored};
 use crate::model::{Checker, Diagnostic, Group, Item, KnownOutput, Problem, Test};
 use crate::package::folder;
+use crate::text::{counted, has_ending};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const CHECKER_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
@@ -27,7 +28,15 @@ struct Reader<'a> {
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
     let data = folder::child(&problem.root, "data").expect("a package has data");
     let listed = folder::files(&data, |folder| folder.extension().is_none_or(|ending| ending != "files"))?;
-    let files = listed.into_iter().map(|name| (with_fixed_case(&name), data.join(name))).collect();
+    let (mut files, mut ignored) = (HashMap::new(), BTreeSet::new());
+    for name in listed {
+        match ignored::ignored_part(&name) {
+            Some(part) if has_ending(&name, &["in", "ans"]) => drop(ignored.insert(data.join(part))),
+            Some(_) => {}
+            None => drop(files.insert(with_fixed_case(&name), data.join(name))),
+        }
+    }
+    problem.warnings.extend(ignored.iter().map(|path| ignored::warning(path)));
     let mut reader = Reader { package, data, files, settings: HashMap::new() };
     for (name, path) in reader.files.iter().filter(|(name, _)| GROUP_FILES.iter().any(|known| name.ends_with(known))) {
         let file = reader.yaml(Some(path.clone()))?;
@@ -42,7 +51,17 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
         .filter(|name| name.extension().is_some_and(|ending| ending == "in"))
         .map(|name| name.with_extension(""))
         .collect();
+    if !stems.is_empty() {
+        match generators::missing_tests(&problem.root, reader.files.keys()) {
+            Ok(missing) => stems.extend(missing),
+            Err(error) => problem.warnings.push(Diagnostic {
+                message: format!("{}; so there is no telling whether all tests are there", error.message),
+                ..error
+            }),
+        }
+    }
     stems.sort();
+    stems.dedup();
     let mut folders = vec![PathBuf::new()];
     problem.groups = vec![Group::default()];
     for stem in &stems {
@@ -131,10 +150,8 @@ fn share_equal_tests(tests: &mut [Test]) {
 
 impl Reader<'_> {
     fn yaml(&self, path: Option<PathBuf>) -> Result<Yaml, Diagnostic> {
-        let constants = &self.package.overlay.constants;
-        Yaml::read_map(path, |text| {
-            constants.iter().fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
-        })
+        let overlay = &self.package.overlay;
+        Yaml::read_map(path, |text| String::from_utf8_lossy(&overlay.fill_constants(text.as_bytes())).into_owned())
     }
 
     fn sibling(&self, stem: &Path, ending: &str) -> Option<PathBuf> {
@@ -174,16 +191,31 @@ impl Reader<'_> {
         if let Some(own) = of_group {
             (comparison, checker_arguments) = own;
         }
-        let input = self.sibling(stem, "in").expect("a test is found by its input");
+        let (input, missing) = match self.sibling(stem, "in") {
+            Some(input) => (input, None),
+            None => {
+                let why = format!(
+                    "generators.yaml declares {}, which is not in data/; `bt generate` makes it",
+                    stem.display()
+                );
+                (self.data.join(with_ending(stem, "in")), Some(why))
+            }
+        };
+        let files = Some(input.with_extension("files")).filter(|folder| folder.is_dir());
+        if let Some(folder) = &files {
+            // It is copied for every run, so its links must not multiply.
+            folder::files(folder, |_| true)?;
+        }
         Ok(Test {
             name: stem.to_string_lossy().into(),
-            answer: self.sibling(stem, "ans"),
+            answer: self.sibling(stem, "ans").filter(|_| missing.is_none()),
+            missing,
             is_sample: stem.starts_with("sample"),
             comparison,
             checker_arguments,
             validator_arguments: inherited.nearest(&VALIDATOR_KEYS, validator_arguments)?.unwrap_or_default(),
             solution_arguments: inherited.nearest(&["args"], Yaml::words)?.unwrap_or_default(),
-            files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
+            files,
             input,
             ..Test::default()
         })
@@ -202,6 +234,12 @@ impl Reader<'_> {
         problem.warnings.extend(
             lost.iter().map(|name| Diagnostic::new(&self.data.join(name), "has no input, so it is not a test")),
         );
+        let missing = problem.tests.iter().filter(|test| test.missing.is_some()).count();
+        if missing > 0 {
+            let message =
+                format!("lacks {} that generators.yaml declares; `bt generate` makes them", counted(missing, "test"));
+            problem.warnings.push(Diagnostic::new(&self.data, message));
+        }
         if !problem.tests.is_empty() && problem.tests.iter().all(|test| test.is_sample) {
             problem.warnings.push(Diagnostic::new(&self.data, "has no secret tests, so only the samples are judged"));
         }

@@ -67,7 +67,7 @@ pub fn apply_legacy(
 
     let group = &mut problem.groups[index];
     group.stops_at_failure = setting(package, inherited, "on_reject", |text| one_of(text, &stops))?.unwrap_or(true);
-    group.max_score = high;
+    (group.min_score, group.max_score) = (low, high);
     group.verdict = VerdictRule::WorstFailure;
     for flag in flags.iter().filter(|_| !is_custom) {
         match flag.as_str() {
@@ -101,6 +101,8 @@ pub fn apply_legacy(
         rejected: setting(package, inherited, "reject_score", number)?.unwrap_or(0.0),
         award: if package.is("score") { AwardRule::Always } else { AwardRule::Never },
     };
+    // The format ignores the score of what is rejected.
+    problem.groups[index].rejected_score = Some(if index == 0 { 0.0 } else { worth.rejected });
     set_worth(problem, index, worth);
     Ok(())
 }
@@ -114,6 +116,9 @@ pub fn apply_current(file: &Yaml, index: usize, problem: &mut Problem) -> Result
     let (sample, secret) = (group_named("sample"), group_named("secret"));
     let mut requires = Vec::new();
     for name in file.words("require_pass")?.unwrap_or_default() {
+        if name == "sample" && sample.is_none() {
+            continue;
+        }
         let earlier = group_named(&name).filter(|&other| other < index && Some(other) != secret && other > 0);
         requires.push(earlier.ok_or_else(|| file.fault("require_pass", format!("`{name}` is not an earlier group")))?);
     }
@@ -139,18 +144,15 @@ pub fn apply_current(file: &Yaml, index: usize, problem: &mut Problem) -> Result
     }
     let group: &mut Group = &mut problem.groups[index];
     let holds_groups = group.items.iter().any(|item| matches!(item, Item::Group(_)));
-    if holds_groups && (aggregation.is_none() || group.items.iter().any(|item| matches!(item, Item::Test(_)))) {
-        return Err(Diagnostic::new(
-            &problem.root,
-            "a secret group that is pass-fail, or has tests of its own, cannot hold groups",
-        ));
+    if holds_groups && group.items.iter().any(|item| matches!(item, Item::Test(_))) {
+        return Err(Diagnostic::new(&problem.root, "data/secret holds either tests or groups of them, not both"));
     }
-    // All or nothing is the least of its tests, each worth it all.
-    (group.aggregation, group.max_score) = (aggregation.unwrap_or(Aggregation::Min), max_score);
-    group.stops_at_failure = group.aggregation == Aggregation::Min;
+    (group.aggregation, group.max_score) = (aggregation.unwrap_or(Aggregation::PassFail), max_score);
+    // A group that has failed may still have scored, so it does not settle the least of several.
+    group.stops_at_failure = aggregation.is_none() || (group.aggregation == Aggregation::Min && !holds_groups);
     let (accepted, award) = match (max_score, aggregation) {
         (None, None) => return Err(file.fault("max_score", "a pass-fail group needs one")),
-        (None, Some(_)) => (0.0, AwardRule::Always),
+        (None, Some(_)) => (0.0, AwardRule::NonNegative),
         (Some(most), None) => (most, AwardRule::Never),
         (Some(most), Some(Aggregation::Sum)) => (most / group.items.len() as f64, AwardRule::Optional),
         (Some(most), Some(_)) => (most, AwardRule::Optional),

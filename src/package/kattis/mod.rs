@@ -4,20 +4,28 @@
 
 mod data;
 mod flags;
+mod generators;
 mod group_rules;
+mod ignored;
 mod limits;
 mod submissions;
 mod submissions_yaml;
 mod yaml;
+mod yaml_tree;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::folder::{child, entries, is_no_program};
+use super::folder::{self, child, entries, is_no_program};
 use crate::model::{Checker, Diagnostic, Overlay, Problem, Program, Protocol, Scoring, Source};
+use crate::text::has_ending;
 use yaml::{Yaml, scalar};
+
+/// The endings in the format's table of languages.
+const SOURCE_ENDINGS: &str = "a68 adb apl c c++ cc cl cob cpp cr cs cxx d dart erl ex f90 fs fth go hs java jl js kt lisp \
+    lua m ml mod nim odin pas php pl pm py py2 py3 rb rkt rs scala sh sim sno ss st swift ts vb zig";
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner \
     embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing constants";
@@ -29,6 +37,8 @@ struct Package {
     kinds: Vec<String>,
     /// For the jury's own programs.
     overlay: Overlay,
+    /// Entries among the programs that count as absent.
+    ignored: BTreeSet<PathBuf>,
 }
 
 pub fn is_package(folder: &Path) -> bool {
@@ -54,11 +64,14 @@ pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
         runs_among_its_files: true,
         ..Overlay::default()
     };
-    let package = Package { kinds: kinds(&settings)?, settings, is_legacy, overlay };
+    let ignored = ignored::among_programs(&problem.root)?;
+    problem.warnings.extend(ignored.iter().map(|path| ignored::warning(path)));
+    let package = Package { kinds: kinds(&settings)?, settings, is_legacy, overlay, ignored };
     let name = package.settings.get("name");
     problem.title =
         name.and_then(|name| scalar(name.get("en").or_else(|| name.as_object()?.values().next()).unwrap_or(name)));
     problem.judging.raw_input = true;
+    problem.judging.shows_submission = !is_legacy;
     problem.overlay = package.solution_overlay(&problem.root)?;
     if package.is("scoring") {
         let objectives = [package.settings.text("grading.objective")?, package.settings.text("scoring.objective")?];
@@ -106,7 +119,18 @@ fn constants(settings: &Yaml) -> Result<BTreeMap<String, String>, Diagnostic> {
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
     let is_program =
         |path: &PathBuf| if path.is_dir() { !entries(path).is_empty() } else { path.exists() && !is_no_program(path) };
-    entries(folder).into_iter().filter(is_program).collect()
+    let is_present = |path: &PathBuf| !path.file_name().is_some_and(ignored::is_ignored);
+    entries(folder).into_iter().filter(is_present).filter(is_program).collect()
+}
+
+/// Whether a file is source in one of the format's languages, or a folder holds some or has scripts.
+fn has_source(path: &Path) -> bool {
+    let endings: Vec<_> = SOURCE_ENDINGS.split(' ').collect();
+    if !path.is_dir() {
+        return has_ending(path, &endings);
+    }
+    let is_source = |name: &PathBuf| has_ending(name, &endings) || name == "build" || name == "run";
+    folder::files(path, |_| true).unwrap_or_default().iter().any(is_source)
 }
 
 impl Package {
@@ -115,7 +139,9 @@ impl Package {
     }
 
     fn jurys(&self, path: PathBuf) -> Source {
-        Source { is_jurys: true, overlay: Box::new(self.overlay.clone()), ..Source::new(path) }
+        let ignored =
+            self.ignored.iter().filter_map(|entry| entry.strip_prefix(&path).ok()).map(PathBuf::from).collect();
+        Source { is_jurys: true, ignored, overlay: Box::new(self.overlay.clone()), ..Source::new(path) }
     }
 
     /// `name` is itself the program; with an `s` it holds programs.
@@ -129,8 +155,10 @@ impl Package {
                 _ => found = vec![folder],
             }
         }
-        // A binary without an ending, beside its source, is left over from a build.
-        if found.iter().any(|path| path.is_dir() || path.extension().is_some()) {
+        // Beside a program, a binary is left over from a build, and a template or a script for a tool is no rival.
+        if found.iter().any(|path| has_source(path)) {
+            found.retain(|path| has_source(path));
+        } else if found.iter().any(|path| path.is_dir() || path.extension().is_some()) {
             found.retain(|path| path.is_dir() || path.extension().is_some());
         }
         match &found[..] {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use super::ignored::is_ignored;
 use super::submissions_yaml::Rules;
 use super::yaml::number;
 use super::{Package, programs_in};
@@ -21,14 +22,15 @@ pub const CRASHED: &[Verdict] = &[Rte, Mle, Ole];
 
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
     let Some(top) = child(&problem.root, "submissions") else { return Ok(()) };
-    let rules = Rules::read(child(&top, "submissions.yaml"))?;
+    let rules = Rules::read(child(&top, "submissions.yaml"), !package.is_legacy)?;
     let mut categories: Vec<_> = entries(&top).into_iter().filter(|path| path.is_dir()).collect();
+    categories.retain(|path| !path.file_name().is_some_and(is_ignored));
     categories.sort_by_key(|path| !path.ends_with("accepted"));
     for path in categories.iter().flat_map(|category| programs_in(category)) {
         let name = path.strip_prefix(&top).unwrap_or(&path).to_string_lossy().into_owned();
         let category = name.split('/').next().unwrap_or_default().to_lowercase();
         let mut source = package.jurys(path);
-        let by_rules = rules.apply(&name, !package.is_legacy, &mut source, problem)?;
+        let by_rules = rules.apply(&name, &mut source, problem)?;
         let is_standard = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"].contains(&&*category);
         let by_tags = if is_standard { None } else { of_tags(&source.path, &mut problem.warnings) };
         let expectation = by_tags.or(by_rules).or_else(|| of_category(&category));
@@ -74,7 +76,7 @@ fn of_tags(program: &Path, warnings: &mut Vec<Diagnostic>) -> Option<Expectation
 
 fn parse_tag(value: &str) -> Result<Option<Expectation>, String> {
     if let Ok(score) = number(value) {
-        return Ok(Some(Expectation { score: Some(score..=score), ..Expectation::default() }));
+        return Ok(Some(Expectation { scores: vec![score..=score], ..Expectation::default() }));
     }
     let mut verdicts = Vec::new();
     for name in value.split(',').map(str::trim) {

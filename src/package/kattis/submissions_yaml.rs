@@ -1,5 +1,6 @@
 //! The rules of 2025-09 on each test's verdict: those of the standard folders, and `submissions.yaml`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -12,7 +13,11 @@ use crate::model::{Diagnostic, Expectation, Problem, Rule, Source, TimeBound, Ve
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 
-pub struct Rules(Yaml);
+pub struct Rules {
+    file: Yaml,
+    /// The patterns for submissions, each with its keys.
+    entries: Vec<(GlobMatcher, Map<String, Value>)>,
+}
 
 fn standard_folders() -> Value {
     json!({
@@ -31,43 +36,38 @@ fn matches(pattern: &GlobMatcher, name: &str) -> bool {
 }
 
 impl Rules {
-    pub fn read(path: Option<PathBuf>) -> Result<Self, Diagnostic> {
-        Yaml::read_map(path, |text| text).map(Self)
+    pub fn read(path: Option<PathBuf>, with_standard: bool) -> Result<Self, Diagnostic> {
+        let mut rules = Self { file: Yaml::read_map(path, |text| text)?, entries: Vec::new() };
+        let mut all = if with_standard { standard_folders() } else { json!({}) };
+        for (pattern, keys) in rules.file.root.as_object().into_iter().flatten() {
+            let keys =
+                keys.as_object().ok_or_else(|| rules.file.fault(pattern, "must hold keys such as `permitted`"))?;
+            keys.iter().for_each(|(key, value)| all[pattern][key] = value.clone());
+        }
+        for (pattern, keys) in all.as_object().into_iter().flatten() {
+            rules.entries.push((rules.pattern(pattern)?, keys.as_object().cloned().unwrap_or_default()));
+        }
+        Ok(rules)
     }
 
     fn pattern(&self, text: &str) -> Result<GlobMatcher, Diagnostic> {
         if text.contains("**") || text.contains('[') {
-            return Err(self.0.fault(text, "the format has neither `**` nor `[]` in patterns"));
+            return Err(self.file.fault(text, "the format has neither `**` nor `[]` in patterns"));
         }
         // Names in this format have no spaces, and people put some after the commas in braces.
         let compact = if text.contains('{') { text.replace(' ', "") } else { text.into() };
         let glob =
             GlobBuilder::new(compact.trim_end_matches('/')).literal_separator(true).empty_alternates(true).build();
-        Ok(glob.map_err(|error| self.0.fault(text, error.kind()))?.compile_matcher())
+        Ok(glob.map_err(|error| self.file.fault(text, error.kind()))?.compile_matcher())
     }
 
     /// Gives nothing if no rule speaks of the submission.
-    pub fn apply(
-        &self,
-        name: &str,
-        with_standard: bool,
-        source: &mut Source,
-        problem: &Problem,
-    ) -> Result<Option<Expectation>, Diagnostic> {
-        let mut all = if with_standard { standard_folders() } else { json!({}) };
-        for (pattern, keys) in self.0.root.as_object().into_iter().flatten() {
-            let keys = keys.as_object().ok_or_else(|| self.0.fault(pattern, "must hold keys such as `permitted`"))?;
-            keys.iter().for_each(|(key, value)| all[pattern][key] = value.clone());
-        }
+    pub fn apply(&self, name: &str, source: &mut Source, problem: &Problem) -> Result<Option<Expectation>, Diagnostic> {
         let mut expectation = Expectation::default();
-        for (pattern, keys) in all.as_object().into_iter().flatten() {
-            let Some(keys) = keys.as_object() else { continue };
-            if !matches(&self.pattern(pattern)?, name) {
-                continue;
-            }
+        for (_, keys) in self.entries.iter().filter(|(pattern, _)| matches(pattern, name)) {
             source.entry = keys.get("entrypoint").and_then(scalar).or(source.entry.take());
             source.language = keys.get("language").and_then(scalar).or(source.language.take());
-            expectation.score = self.score(keys)?.or(expectation.score);
+            expectation.scores.extend(self.score(keys)?);
             expectation.rules.extend(self.rule(keys, (0..problem.tests.len()).collect())?);
             for (subset, keys) in
                 keys.iter().filter(|(key, _)| !RULE_KEYS.contains(&key.as_str()) && !OTHER_KEYS.contains(&key.as_str()))
@@ -81,7 +81,7 @@ impl Rules {
     fn subset_rule(&self, subset: &str, keys: &Value, problem: &Problem) -> Result<Option<Rule>, Diagnostic> {
         let keys = keys
             .as_object()
-            .ok_or_else(|| self.0.fault(subset, "is neither a known key nor a set of tests with rules"))?;
+            .ok_or_else(|| self.file.fault(subset, "is neither a known key nor a set of tests with rules"))?;
         let pattern = self.pattern(subset)?;
         let tests: Vec<_> =
             (0..problem.tests.len()).filter(|&index| matches(&pattern, &problem.tests[index].name)).collect();
@@ -95,13 +95,20 @@ impl Rules {
     }
 
     fn rule(&self, keys: &Map<String, Value>, tests: Vec<usize>) -> Result<Option<Rule>, Diagnostic> {
-        let (permitted, required) = (self.verdicts(keys, "permitted")?, self.verdicts(keys, "required")?);
+        let (mut permitted, mut required) = (self.verdicts(keys, "permitted")?, self.verdicts(keys, "required")?);
         let bound = match keys.get("use_for_time_limit").and_then(scalar).as_deref() {
-            Some("lower") => Some(TimeBound::FastEnough),
-            Some("upper") => Some(TimeBound::TooSlow),
+            // The format defines these two as demands on the verdicts, which hold beside the stated ones.
+            Some("lower") => {
+                permitted = self.narrowed(&permitted, &[&[Verdict::Ac], WRONG, CRASHED].concat())?;
+                Some(TimeBound::FastEnough)
+            }
+            Some("upper") => {
+                required = self.narrowed(&required, &[Verdict::Tle])?;
+                Some(TimeBound::TooSlow)
+            }
             Some("false" | "no") => None,
             Some(other) if other != "true" => {
-                return Err(self.0.fault("use_for_time_limit", "must be false, lower or upper"));
+                return Err(self.file.fault("use_for_time_limit", "must be false, lower or upper"));
             }
             _ if !permitted.is_empty() && !permitted.contains(&Verdict::Tle) => Some(TimeBound::FastEnough),
             _ => (required == [Verdict::Tle]).then_some(TimeBound::TooSlow),
@@ -117,19 +124,29 @@ impl Rules {
         Ok(RULE_KEYS.iter().any(|key| keys.contains_key(*key)).then_some(rule))
     }
 
+    /// The verdicts in both lists, where an empty `stated` stands for all.
+    fn narrowed(&self, stated: &[Verdict], implied: &[Verdict]) -> Result<Vec<Verdict>, Diagnostic> {
+        let both: BTreeSet<_> =
+            implied.iter().filter(|verdict| stated.is_empty() || stated.contains(verdict)).collect();
+        if both.is_empty() {
+            return Err(self.file.fault("use_for_time_limit", "contradicts `permitted` or `required` beside it"));
+        }
+        Ok(both.into_iter().copied().collect())
+    }
+
     fn verdicts(&self, keys: &Map<String, Value>, key: &str) -> Result<Vec<Verdict>, Diagnostic> {
         let mut verdicts = Vec::new();
         for name in keys
             .get(key)
             .map_or(Some(Vec::new()), words)
-            .ok_or_else(|| self.0.fault(key, "must be a list of verdicts"))?
+            .ok_or_else(|| self.file.fault(key, "must be a list of verdicts"))?
         {
             verdicts.extend(match &*name.to_uppercase() {
                 "AC" => &[Verdict::Ac],
                 "WA" => WRONG,
                 "TLE" => &[Verdict::Tle],
                 "RTE" => CRASHED,
-                _ => return Err(self.0.fault(key, format!("`{name}` is not one of: AC, WA, TLE, RTE"))),
+                _ => return Err(self.file.fault(key, format!("`{name}` is not one of: AC, WA, TLE, RTE"))),
             });
         }
         Ok(verdicts)
@@ -142,7 +159,7 @@ impl Rules {
         match numbers.as_deref() {
             Some(&[exact]) => Ok(Some(exact..=exact)),
             Some(&[low, high]) => Ok(Some(low..=high)),
-            _ => Err(self.0.fault("score", "must be a number or a pair of them")),
+            _ => Err(self.file.fault("score", "must be a number or a pair of them")),
         }
     }
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::yaml_tree::{self, Lines};
 use crate::model::{Diagnostic, parse_size, parse_time};
 use crate::text;
 
 #[derive(Default)]
 pub struct Yaml {
     pub path: PathBuf,
-    text: String,
+    lines: Lines,
     pub root: Value,
 }
 
@@ -19,12 +20,10 @@ impl Yaml {
     /// `edit` changes the text before it is parsed.
     pub fn read(path: &Path, edit: impl Fn(String) -> String) -> Result<Self, Diagnostic> {
         let text = edit(text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?);
-        // Otherwise an argument such as `no` or `y` would turn into `false` or `true`.
-        let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-        let root = serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
+        let (root, lines) = yaml_tree::parse(&text).map_err(|error| {
             Diagnostic::new(path, &error).at(error.location().map(|location| location.line() as usize))
         })?;
-        Ok(Self { path: path.into(), text, root })
+        Ok(Self { path: path.into(), lines, root })
     }
 
     pub fn read_map(path: Option<PathBuf>, edit: impl Fn(String) -> String) -> Result<Self, Diagnostic> {
@@ -38,9 +37,8 @@ impl Yaml {
 
     pub fn fault(&self, key: &str, message: impl std::fmt::Display) -> Diagnostic {
         let last = key.rsplit('.').next().unwrap_or(key);
-        let sets = |line: &str, key: &str| line.trim_start_matches([' ', '"', '\'', '-']).starts_with(key);
-        let line = [key, last].iter().find_map(|key| self.text.lines().position(|line| sets(line, key)));
-        Diagnostic::new(&self.path, format!("{key}: {message}")).at(line.map(|index| index + 1))
+        let line = [key, last].iter().find_map(|key| self.lines.get(*key));
+        Diagnostic::new(&self.path, format!("{key}: {message}")).at(line.copied())
     }
 
     /// Dots in `key` lead into nested maps.
@@ -89,7 +87,7 @@ pub fn number(text: &str) -> Result<f64, String> {
 pub fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }
 }

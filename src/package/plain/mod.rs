@@ -16,7 +16,19 @@ use crate::model::{Diagnostic, Problem};
 pub const SETTINGS_FILE: &str = "problem.toml";
 
 /// Other judges' settings files.
-const FOREIGN_FILES: [&str; 5] = ["task.yaml", "init.yml", "config.yaml", "config.yml", "config.ini"];
+const FOREIGN_FILES: [&str; 11] = [
+    "task.yaml",
+    "task.toml",
+    "init.yml",
+    "config.yaml",
+    "config.yml",
+    "config.ini",
+    "info.toml",
+    "problem.json",
+    "problem.conf",
+    "problem.yaml",
+    "domjudge-problem.ini",
+];
 
 pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
     problem.format = "plain".into();
@@ -25,12 +37,13 @@ pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
     let is_foreign = |file: &&PathBuf| {
         FOREIGN_FILES.iter().any(|name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
     };
-    if folder::child(&problem.root, SETTINGS_FILE).is_none() {
-        let message = "is another judge's configuration: its limits, checker and scores are not applied; a problem.toml can set the first two";
-        problem
-            .warnings
-            .extend(files.iter().filter(is_foreign).map(|file| Diagnostic::new(&problem.root.join(file), message)));
+    let mut foreign: Vec<_> = files.iter().filter(is_foreign).map(|file| problem.root.join(file)).collect();
+    foreign.extend(Some(problem.root.join(".timelimit")).filter(|file| file.exists()));
+    if discover::is_test_folder(&problem.root) {
+        foreign.extend(FOREIGN_FILES.iter().filter_map(|name| folder::child(&problem.root.join(".."), name)));
     }
+    let message = "is another judge's configuration: its limits, checker and scores are not applied; a problem.toml can set the first two";
+    problem.warnings.extend(foreign.iter().map(|file| Diagnostic::new(file, message)));
     let tests = pairing::pair(&problem.root, &files, &mut problem.warnings)?;
     problem.set_tests(tests);
     Ok(())

@@ -104,3 +104,24 @@ fn by_pattern(file_name: &str) -> Option<TestFile> {
     // A bare `input.txt` is somebody's scratch file.
     (!name.is_empty()).then_some(TestFile { style, role: role_of(part("role"))?, name })
 }
+
+/// Whether a test's name says that contestants may see it. In doubt they may not.
+pub fn is_sample(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words: Vec<_> = name.split(|character: char| !character.is_alphabetic()).collect();
+    let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.strip_suffix('s').unwrap_or(word)));
+    has_any(&["sample", "example", "dummy"]) && !has_any(&["secret", "hidden", "private", "counter", "non", "not"])
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sample_is_named_by_a_whole_word_and_lies_in_no_hidden_folder() {
+        for name in ["sample", "Samples/1", "example2", "task.dummy.1", "00_sample_01"] {
+            assert!(super::is_sample(name), "{name}");
+        }
+        for name in ["counterexample-1", "counter-example", "resampled", "secret/example2", "a/Hidden-tests/sample"] {
+            assert!(!super::is_sample(name), "{name}");
+        }
+    }
+}

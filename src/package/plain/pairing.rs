@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::naming::{Role, Style, classify};
+use super::naming::{Role, Style, classify, is_sample};
 use crate::model::{Diagnostic, Test};
 use crate::package::folder::natural_order;
 
@@ -53,7 +53,7 @@ pub fn pair(root: &Path, files: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> R
                     .push(Diagnostic::new(&root.join(unused), format!("is ignored; the answer is {}", used.display())));
             }
             let answer = answers.first().map(|(.., path)| root.join(path));
-            let is_sample = ["sample", "example", "dummy"].iter().any(|word| name.to_lowercase().contains(word));
+            let is_sample = is_sample(name);
             tests.push(Test { name: name.clone(), input: root.join(input), answer, is_sample, ..Test::default() });
         }
     }

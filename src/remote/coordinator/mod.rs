@@ -27,8 +27,8 @@ use roll::Roll;
 
 /// How long a run waits for a server or workers that have gone.
 const PATIENCE: Duration = Duration::from_secs(120);
-/// The server's words, which the client gives only as text.
-const STORE_IS_FULL: &str = "insufficient resources";
+/// The server's words for its own limit, an account's and a stream's. The client gives them only as text.
+const STORE_IS_FULL: [&str; 3] = ["insufficient resources", "resource limits exceeded", "maximum bytes exceeded"];
 /// How often a wait looks for Ctrl-C.
 const TICK: Duration = Duration::from_millis(50);
 
@@ -139,7 +139,7 @@ impl<'a> Coordinator<'a> {
                     false => "it is gone".into(),
                 };
                 // Each further try would only leave more pieces of a file behind.
-                if error.contains(STORE_IS_FULL) {
+                if STORE_IS_FULL.iter().any(|words| error.contains(words)) {
                     return Err(Unsent::Fault("the NATS server's store is full".into()));
                 }
                 if is_hopeless {

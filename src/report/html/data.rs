@@ -40,8 +40,10 @@ type Test = (Verdict, u64, u64, Option<usize>, Option<f64>);
 impl Data {
     pub fn of(run: &Run) -> Self {
         let mut data = Self::default();
+        let mut by_problem = HashMap::<_, Vec<_>>::new();
+        marks(run).for_each(|mark| by_problem.entry(&mark.problem.name).or_default().push(mark));
         for problem in &run.problems {
-            let marks: Vec<_> = marks(run).filter(|mark| mark.problem.name == problem.name).collect();
+            let marks = by_problem.remove(&problem.name).unwrap_or_default();
             let Some(fullest) = marks.iter().max_by_key(|mark| mark.result.tests.len()) else { continue };
             let facts = json!({
                 "name": visible(&problem.name),
@@ -65,7 +67,7 @@ impl Data {
             "contestant": result.contestant.as_ref().map(visible),
             "colour": mark.colour(),
             "outcome": mark.outcome(),
-            "points": mark.points(),
+            "order": mark.order(),
             "fraction": mark.fraction().unwrap_or_default() + &mark.caveat(),
             "expected": result.expected,
             "asExpected": result.as_expected,

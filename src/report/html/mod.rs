@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::changes;
-use super::standings::{OPEN_TOTALS, Standings};
+use super::standings::Standings;
 use super::tally::{self, Tone};
 use crate::model::Run;
 use crate::text::visible;

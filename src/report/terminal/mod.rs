@@ -77,8 +77,8 @@ impl Terminal {
         }
         if result.verdict == Verdict::Skip {
             notes.extend(result.message.iter().map(|reason| paint(DIM, reason)));
-        } else if result.verdict == Verdict::Ac && not_run > 0 {
-            notes.push(paint(WARN, format!("{not_run} not run")));
+        } else if (1..total).contains(&not_run) {
+            notes.push(paint(if result.verdict == Verdict::Ac { WARN } else { DIM }, format!("{not_run} not run")));
         }
         if result.tests.iter().any(|test| test.near_limit) {
             notes.push(paint(WARN, "near the time limit"));

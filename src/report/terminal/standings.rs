@@ -5,7 +5,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
 use crate::model::ProblemSummary;
-use crate::report::standings::{Mark, OPEN_TOTALS, Row, Standings};
+use crate::report::standings::{Mark, Row, Standings};
 use crate::text::visible;
 
 const GAP: &str = "  ";
@@ -60,9 +60,7 @@ pub fn table(standings: &Standings, window: usize) -> String {
         text.push('\n');
         text.extend((0..=rows.len()).map(|index| line(&columns, index)));
     }
-    if standings.has_open_totals() {
-        text += &(paint(WARN, OPEN_TOTALS) + "\n");
-    }
+    text.extend(standings.notes().iter().map(|note| paint(WARN, note) + "\n"));
     text
 }
 

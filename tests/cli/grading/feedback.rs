@@ -2,6 +2,7 @@
 
 use super::browser::evaluate;
 use super::*;
+use crate::running::setting::settings;
 use crate::workspace::has;
 
 /// Puts the input into its output, its stderr and its exit code.
@@ -73,4 +74,28 @@ fn feedback_needs_contestants() {
         outcome.assert_says("--feedback needs contestants");
         assert_eq!(outcome.code, 2);
     }
+}
+
+#[test]
+fn a_sample_finds_no_trace_of_a_hidden_test() {
+    // The hidden test uses up numbers of files and processes, and the sample prints how many have gone.
+    let script = "read hidden; for i in $(seq $hidden); do (: > $i); done; : > last
+        [ $(($(stat -c %i last) + $$)) -lt 100 ] && echo clean || echo traces";
+    for setting in settings().filter(|setting| setting.level == "namespaces") {
+        let workspace = Workspace::new(&[("p/1.in", "100"), ("p/sample.in", "0"), ("class/spy.sh", script)]);
+        ["p/1.ans", "p/sample.ans"].iter().for_each(|name| workspace.write(name, "clean"));
+        for solutions in ["--submissions class", "-s class/spy.sh"] {
+            assert_eq!(setting.run(&workspace, &format!("p {solutions} -j 1")).test_verdicts("spy.sh"), "WA AC");
+        }
+    }
+}
+
+#[test]
+fn a_contestants_samples_end_before_a_hidden_test_starts() {
+    let workspace = Workspace::new(&[("p/1.in", "hidden 0"), ("p/sample.in", "sample 0.3")]);
+    ["p/1.ans", "p/sample.ans"].iter().for_each(|name| workspace.write(name, ""));
+    let log = workspace.path("log");
+    workspace.write("class/spy.sh", format!("read name time; sleep $time; echo $name >> {}", log.display()));
+    workspace.run("p --submissions class -j 2 --sandbox off");
+    assert_eq!(read(&workspace, "log"), "sample\nhidden\n");
 }

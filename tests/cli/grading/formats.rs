@@ -178,3 +178,13 @@ fn the_size_of_a_saved_run_does_not_follow_the_output_or_the_source() {
     assert!(source.starts_with("seq 200000\n") && source.ends_with('…'));
     assert!(read(&workspace, "run.json").len() < 50_000);
 }
+
+#[test]
+fn a_replaced_report_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+    let workspace = saved_run(|_| {});
+    workspace.write("grades.csv", "");
+    fs::set_permissions(workspace.path("grades.csv"), fs::Permissions::from_mode(0o666)).unwrap();
+    assert_eq!(workspace.accolade("report saved.json -r grades.csv").code, 0);
+    assert_eq!(workspace.path("grades.csv").metadata().unwrap().permissions().mode() & 0o777, 0o666);
+}

@@ -100,3 +100,25 @@ fn the_standings_fit_the_window() {
         assert!(rows[1].contains(" 12 ") && rows[2 * tables - 1].ends_with("14"));
     }
 }
+
+#[test]
+fn where_a_lower_score_is_better_the_lowest_accepted_one_ranks_first() {
+    let workspace = Workspace::new(&[
+        (
+            "low/problem.yaml",
+            "type: scoring\nvalidation: custom score\ngrading: {objective: min}\nlimits: {time_limit: 1}",
+        ),
+        ("low/output_validators/v.sh", "read got; [ $got = no ] && exit 43; echo $got > $3/score.txt; exit 42"),
+        ("low/data/secret/1.in", ""),
+        ("low/data/secret/1.ans", ""),
+        ("class/ann/low.sh", "echo no"),
+        ("class/bob/low.sh", "echo 500"),
+        ("class/eve/low.sh", "echo 10"),
+        ("high/1.in", ""),
+        ("high/1.ans", ""),
+    ]);
+    workspace.accolade("run low --submissions class -r grades.csv");
+    assert_eq!(sheet(&workspace), ["eve,10,10,1,AC", "bob,500,500,2,AC", "ann,0,0,3,WA"]);
+    workspace.accolade("run low high --submissions class -r grades.csv").assert_says("no totals or ranks");
+    assert_eq!(sheet(&workspace)[1], "bob,500,0,,,AC,missing");
+}

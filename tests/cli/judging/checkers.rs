@@ -22,6 +22,11 @@ fn a_broken_checker_is_a_judge_error() {
     let cases = [
         ("fails.sh", "exit 3", "exit code 3"),
         ("crashes.sh", "kill -SEGV $$", "SIGSEGV"),
+        ("unparsable.sh", "if then", "syntax error"),
+        ("scores.sh", "echo 0.0; echo translate:wrong >&2", "CMS"),
+        ("full-score.sh", "echo 1", "CMS"),
+        ("says-no.sh", "echo WRONG; echo line 1", "printed a rejection"),
+        ("partial.sh", "printf 'debug\\nmorepartially correct (0) x' >&2", "partial credit"),
         ("unfinished.c", "int main( {", "unfinished.c"),
         ("raises.py", "raise ValueError('oops')", "oops"),
     ];
@@ -31,5 +36,16 @@ fn a_broken_checker_is_a_judge_error() {
             assert_eq!((outcome.code, outcome.verdicts()), (2, "JE".into()));
             outcome.assert_says(message);
         }
+    }
+}
+
+#[test]
+fn a_crash_is_known_without_the_last_line_of_newer_nodes() {
+    if has(&["node"]) {
+        let workspace = adding(&[("check.js", "throw new Error('oops')")]);
+        let table = "[javascript]\nrun = 'node --no-extra-info-on-fatal-exception {main}'";
+        workspace.write(".config/accolade/languages.toml", table);
+        let outcome = workspace.run("-c 'echo 42' --checker check.js");
+        assert!(outcome.verdicts() == "JE" && !outcome.stdout.contains("Node.js v"));
     }
 }

@@ -93,3 +93,10 @@ fn an_input_without_an_answer_is_named_and_never_accepted() {
     outcome.assert_says("2.in");
     outcome.assert_says("no answer file");
 }
+
+#[test]
+fn a_lone_carriage_return_ends_a_line_too() {
+    let workspace =
+        Workspace::new(&[("1.in", "1\r2\r"), ("1.ans", "2\r1\r"), ("a.sh", "read a\rread b\recho $b\recho $a\r")]);
+    assert_eq!(workspace.run("-s a.sh --checker lines").verdicts(), "AC");
+}

@@ -115,3 +115,26 @@ fn solutions_sorted_inside_a_plain_problem_are_not_passed_over_in_silence() {
     let workspace = Workspace::new(&[("p/1.in", ""), ("p/1.ans", ""), ("p/solutions/wrong_answer/a.sh", "")]);
     workspace.accolade("list p").assert_says("p/solutions: is not looked into");
 }
+
+#[test]
+fn another_judges_settings_are_named_even_beside_a_problem_toml() {
+    for name in ["task.yaml", "info.toml", "problem.json", ".timelimit"] {
+        let workspace = Workspace::new(&[("tests/1.in", ""), ("tests/1.out", ""), ("problem.toml", ""), (name, "")]);
+        workspace.run("-c true").assert_says(&format!("{name}: is another judge's configuration"));
+    }
+}
+
+#[test]
+fn links_that_multiply_are_refused() {
+    let workspace = Workspace::new(&[("p/problem.toml", ""), ("p/28/1.in", ""), ("p/28/1.out", "")]);
+    for level in 0..28 {
+        workspace.write(&format!("p/{level}/notes"), "");
+        for name in ["a", "b"] {
+            std::os::unix::fs::symlink(format!("../{}", level + 1), workspace.path(&format!("p/{level}/{name}")))
+                .unwrap();
+        }
+    }
+    let outcome = workspace.accolade("list p");
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says("lead to one folder in more than 256 ways");
+}

@@ -1,5 +1,6 @@
 //! From files on disk to verdicts, as a user meets them.
 
+mod build_inputs;
 mod builds;
 mod checkers;
 mod comparing;

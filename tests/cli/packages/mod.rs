@@ -4,6 +4,7 @@
 
 pub mod interactive;
 mod kattis;
+mod kattis_files;
 mod layouts;
 mod polygon;
 pub mod scoring;

@@ -1,5 +1,5 @@
 use super::{SUM, SUM_OF_SMALL, test_names};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, has};
 
 const CHECKER: &str =
     r#"read got < $2; read want < $3; [ "$got" = $want ] || { echo "wrong answer $got" >&2; exit 1; }"#;
@@ -62,8 +62,10 @@ fn groups_pay_by_their_policy_and_dependencies() {
     assert_eq!(["all.sh", "some.sh"].map(|name| outcome.result(name)["score"].as_f64().unwrap()), [100.0, 40.0]);
     assert_eq!(outcome.test_verdicts("some.sh"), "AC AC WA AC SKIP");
 
-    workspace.write("p/files/check.sh", "echo 'points 5 so-so' >&2; exit 7");
-    assert_eq!(workspace.run("p").result("all.sh")["score"], 20.0);
+    for before in ["", "points 3 so far\\n", "debug"] {
+        workspace.write("p/files/check.sh", format!("printf '{before}points 5 so-so' >&2; exit 7"));
+        assert_eq!(workspace.run("p").result("all.sh")["score"], 20.0);
+    }
 }
 
 #[test]
@@ -77,4 +79,20 @@ fn a_damaged_or_partial_package_is_refused_with_the_cause() {
     let outcome = workspace.run("p");
     assert_eq!(outcome.code, 2);
     outcome.assert_says("download the full package");
+}
+
+#[test]
+fn a_solution_gets_the_compiler_that_its_type_names() {
+    let old_cpp = "#include <algorithm>\n#include <cstdio>\nusing namespace std;\nint ranges = 2;
+        int main() { printf(\"%d\", ranges); }";
+    for (tool, name, kind, source) in
+        [("g++", "a.cpp", "cpp.g++17", old_cpp), ("pypy3", "a.py", "python.pypy3-64", "import __pypy__\nprint(2)")]
+    {
+        if has(&[tool]) {
+            let mut files = polygon(&[1], "");
+            files[0].1 = files[0].1.replace("all.sh\"", &format!("{name}\" type=\"{kind}\""));
+            files.push((format!("solutions/{name}"), source.into()));
+            assert_eq!(unpacked(&files).run("p").result(name)["verdict"], "AC");
+        }
+    }
 }

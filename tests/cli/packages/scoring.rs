@@ -89,3 +89,61 @@ fn a_checker_gives_a_share_of_a_tests_worth_but_never_more() {
         assert!(outcome.result("all.sh")["score"].is_null());
     }
 }
+
+#[test]
+fn what_a_legacy_package_rejects_scores_nothing() {
+    let workspace = scored("type: scoring", &[("data/testdata.yaml", "on_reject: continue\naccept_score: 20")]);
+    assert_eq!(scores(&workspace.run(BOTH)), [100.0, 0.0]);
+    workspace.write("p/data/testdata.yaml", "on_reject: continue\naccept_score: 20\ngrader_flags: always_accept");
+    workspace.write("p/data/secret/b-large/testdata.yaml", "grader_flags: sum");
+    assert_eq!(scores(&workspace.run(BOTH)), [100.0, 40.0]);
+}
+
+#[test]
+fn a_score_that_the_package_does_not_allow_is_its_fault() {
+    let [small, large] = ["a-small", "b-large"].map(|name| format!("data/secret/{name}/test_group.yaml"));
+    let negative = ("output_validator/v.sh", "echo -5 > $3/score.txt; exit 42");
+    for (settings, files, says) in [
+        (CURRENT, &[(&*small, "max_score: 60"), (&large, "max_score: 60")][..], "secret adds up to 120"),
+        (CURRENT, &[("data/secret/test_group.yaml", "max_score: unbounded"), negative], "cannot be negative"),
+        ("type: scoring", &[("data/testdata.yaml", "accept_score: 21\nrange: 0 100")], "allows at most 100"),
+        ("type: scoring", &[("data/secret/testdata.yaml", "range: 3 100")], "allows at least 3"),
+    ] {
+        let workspace = scored(settings, files);
+        workspace.write("p/submissions/accepted/all.sh", SUM);
+        let outcome = workspace.run("p");
+        assert_eq!((outcome.code, &*outcome.verdicts()), (2, "JE"));
+        assert!(outcome.result("all.sh")["score"].is_null());
+        outcome.assert_says(says);
+        let verified = workspace.accolade("verify p");
+        assert_eq!(verified.code, 1);
+        verified.assert_says(says);
+    }
+}
+
+#[test]
+fn secret_may_be_pass_fail_over_groups_and_require_samples_that_are_not_there() {
+    let secret = "score_aggregation: pass-fail\nmax_score: 90\nrequire_pass: sample";
+    let workspace = scored(CURRENT, &[("data/secret/test_group.yaml", secret)]);
+    for name in ["a-small", "b-large"] {
+        workspace.write(&format!("p/data/secret/{name}/test_group.yaml"), "max_score: 50");
+    }
+    std::fs::remove_dir_all(workspace.path("p/data/sample")).unwrap();
+    assert_eq!(scores(&workspace.run(BOTH)), [90.0, 0.0]);
+}
+
+#[test]
+fn every_pattern_that_demands_a_score_must_hold() {
+    let workspace = scored(CURRENT, &[("submissions/partial/some.sh", SUM_OF_SMALL)]);
+    for (range, code) in [("[80, 90]", 1), ("[70, 90]", 0)] {
+        let rules = format!("partial/*:\n  score: {range}\npartial/some.sh:\n  score: 75");
+        workspace.write("p/submissions/submissions.yaml", rules);
+        assert_eq!(workspace.run("p").code, code);
+    }
+}
+
+#[test]
+fn tests_that_a_filter_left_out_are_counted_on_a_failure_too() {
+    let outcome = scored(CURRENT, &[]).run("p -s some.sh --test secret/b-large/2");
+    outcome.assert_says("4 not run");
+}

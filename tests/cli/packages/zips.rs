@@ -38,7 +38,19 @@ fn a_zip_of_a_problem_or_of_several_is_judged_in_place() {
     workspace.write("set.zip", zipped(&set));
     let outcome = workspace.run("set.zip -s a.sh");
     assert_eq!(outcome.verdicts(), "WA AC");
-    outcome.assert_says("run set.zip -s a.sh");
+    outcome.assert_says("run set.zip/b -s a.sh");
+}
+
+#[test]
+fn the_rerun_line_of_a_solution_in_a_zip_runs_that_solution_alone() {
+    let files = polygon(&[1, 9], "");
+    let within = |folder| files.iter().map(move |(name, content)| (format!("{folder}/{name}"), content));
+    let workspace = Workspace::new(&[]);
+    workspace.write("my zips/set.zip", zipped(&within("a").chain(within("b")).collect::<Vec<_>>()));
+    let outcome = workspace.run("'my zips/set.zip'");
+    let line = outcome.json["results"][3]["rerun"].as_str().unwrap();
+    let again = workspace.run(line.split_once(" run ").unwrap().1);
+    assert_eq!((again.code, &*again.verdicts(), &again.json["problems"][0]["name"]), (0, "WA", &"b".into()));
 }
 
 #[test]

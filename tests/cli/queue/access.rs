@@ -139,3 +139,13 @@ fn tls_with_a_client_certificate_and_a_token() {
     worker.until(&["is ready"]);
     assert_eq!(workspace.finish(trusted("run p -s a.sh")).code, 0);
 }
+
+#[test]
+fn a_user_without_a_password_is_a_token() {
+    let Some(server) = Server::start("-js --auth s3cret") else { return };
+    let _worker = Worker::in_home(Workspace::new(&[]), &format!("--queue {}", server.url.replace("//", "//s3cret@")));
+    let workspace = sleeping(&["0"]);
+    let mut command = workspace.command(&format!("run p -s a.sh --queue {}", server.url));
+    command.env("NATS_USER", "s3cret");
+    assert_eq!(workspace.finish(command).code, 0);
+}

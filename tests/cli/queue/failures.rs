@@ -142,10 +142,14 @@ fn a_worker_that_cannot_store_builds_leaves_its_job_to_another() {
 
 #[test]
 fn a_full_server_is_named() {
-    let home = Workspace::new(&[("small.conf", "jetstream { max_file_store: 1MB }")]);
-    let Some(server) = Server::in_home(home, "-c small.conf") else { return };
-    let (_worker, workspace) = (Worker::start(&server, ""), sleeping(&["0"]));
-    workspace.write("p/0.in", "0\n".repeat(1 << 20));
-    let (code, said) = start_run(&workspace, &server).finish();
-    assert!(code == 2 && said.contains("store is full"));
+    let account = "jetstream {}\nno_auth_user: a\naccounts { A { users: [{user: a}], jetstream { max_file: 1MB } } }";
+    for settings in ["jetstream { max_file_store: 1MB }", account] {
+        let Some(server) = Server::in_home(Workspace::new(&[("small.conf", settings)]), "-c small.conf") else {
+            return;
+        };
+        let (_worker, workspace) = (Worker::start(&server, ""), sleeping(&["0"]));
+        workspace.write("p/0.in", "0\n".repeat(1 << 20));
+        let (code, said) = start_run(&workspace, &server).finish();
+        assert!(code == 2 && said.contains("store is full"));
+    }
 }

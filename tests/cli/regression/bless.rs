@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::{DOUBLE, SUM, adding};
+use crate::background::{Background, wait_until};
 use crate::workspace::Workspace;
 
 fn answer(workspace: &Workspace, name: &str) -> Option<String> {
@@ -56,4 +57,31 @@ fn named_files_take_the_place_of_the_streams() {
     let workspace = adding(&[("p/problem.toml", settings), ("p/3.in", "1 2\n"), ("sum", solution)]);
     workspace.accolade("bless p -s sum");
     assert_eq!(answer(&workspace, "p/3.out").unwrap(), "3\n");
+}
+
+#[test]
+fn line_ends_that_the_checker_would_reject_are_rewritten() {
+    let workspace = adding(&[("p/1.out", "4\r\n")]);
+    workspace.accolade("bless p -s sum --overwrite --checker exact").assert_says("1 changed");
+    assert_eq!(workspace.run("p -s sum --checker exact").code, 0);
+}
+
+#[test]
+fn an_interruption_lists_what_was_written() {
+    let workspace = Workspace::new(&[("p/1.in", "0"), ("p/2.in", "50"), ("a.sh", "read time; sleep $time; echo up")]);
+    let bless = Background::start(workspace.command("bless p -s a.sh -j 1 -t 60"));
+    wait_until(|| workspace.path("p/1.ans").exists());
+    let (code, said) = bless.interrupt();
+    assert!(code == 2 && said.contains("wrote   p/1.ans") && !said.contains("2.ans"), "{said}");
+    assert_eq!(answer(&workspace, "p/2.ans"), None);
+}
+
+#[test]
+fn a_compile_error_keeps_its_lines() {
+    let workspace = adding(&[("a.c", "int main(void) { return oops; }"), ("generate", "#!/bin/sh\necho 1 2")]);
+    for line in ["bless p -s a.c --overwrite", "stress p -s a.c --against sum --generator generate"] {
+        let outcome = workspace.accolade(line);
+        assert_eq!(outcome.code, 2);
+        assert!(outcome.stderr.contains("\n    ./a.c:1") && !outcome.stderr.contains("\\n"));
+    }
 }

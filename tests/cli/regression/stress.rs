@@ -82,7 +82,8 @@ fn an_interactor_judges_the_generated_inputs() {
 #[test]
 fn a_right_solution_passes() {
     let workspace = adding(&[("gen", PAIR), ("same", "#!/bin/sh\necho 1 2")]);
-    let outcome = workspace.accolade("stress p -s sum --against sum --generator gen --runs 5 --seed 10");
+    workspace.write("copy", super::SUM);
+    let outcome = workspace.accolade("stress p -s copy --against sum --generator gen --runs 5 --seed 10");
     assert_eq!(outcome.code, 0);
     outcome.assert_says("seeds 10 to 14, 5 different inputs");
     workspace.accolade("stress p -s sum --against sum --generator same --runs 3").assert_says("the same input");
@@ -114,4 +115,19 @@ fn the_answer_is_out_of_the_solutions_sight() {
     let line = "stress p -s peek --against sum --generator gen --runs 2 -j 1 --expose .";
     assert_eq!(workspace.accolade(&format!("{line} --sandbox off")).code, 0);
     assert_eq!(workspace.accolade(line).code, 1);
+}
+
+#[test]
+fn nothing_is_compared_with_itself_or_under_a_guessed_limit() {
+    let workspace = super::adding(&[("p/problem.toml", "reference = '../sum'"), ("generate", "#!/bin/sh\necho $1 2")]);
+    let outcome = workspace.accolade("stress p -s sum --generator generate");
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says("is the reference itself");
+
+    for (name, content) in [("problem.yaml", ""), ("data/secret/1.in", "1 1"), ("data/secret/1.ans", "2")] {
+        workspace.write(&format!("q/{name}"), content);
+    }
+    let outcome = workspace.accolade("stress q -s sum --against generate --generator generate");
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says("give one with -t");
 }
