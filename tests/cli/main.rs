@@ -3,6 +3,7 @@
 mod background;
 mod grading;
 mod judging;
+mod kernel;
 mod packages;
 #[cfg(feature = "queue")]
 mod queue;
