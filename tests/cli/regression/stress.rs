@@ -86,7 +86,7 @@ fn a_right_solution_passes() {
     let outcome = workspace.accolade("stress p -s copy --against sum --generator gen --runs 5 --seed 10");
     assert_eq!(outcome.code, 0);
     outcome.assert_says("seeds 10 to 14, 5 different inputs");
-    workspace.accolade("stress p -s sum --against sum --generator same --runs 3").assert_says("the same input");
+    workspace.accolade("stress p -s copy --against sum --generator same --runs 3").assert_says("the same input");
 }
 
 #[test]
