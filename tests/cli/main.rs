@@ -9,4 +9,5 @@ mod packages;
 mod queue;
 mod regression;
 mod running;
+mod views;
 mod workspace;

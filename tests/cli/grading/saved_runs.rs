@@ -27,6 +27,21 @@ fn the_first_form_of_problem_toml_opens() {
 }
 
 #[test]
+fn the_first_form_of_a_language_file_opens() {
+    let workspace = course(&[
+        ("languages.toml", include_str!("../../fixtures/languages-1.toml")),
+        ("right.script", ". ${0%/*}/add.part\n"),
+        ("add.part", "read a b; echo $((a + b + OFFSET))\n"),
+        ("broken.script", "if\n"),
+        ("large.script", "echo no memory left >&2; exit 1\n"),
+    ]);
+    let outcome =
+        workspace.run("problems/sum --languages languages.toml -s right.script -s broken.script -s large.script");
+    assert_eq!(outcome.verdicts(), "AC CE MLE");
+    assert!(outcome.result("right.script")["toolchain"].as_str().unwrap().starts_with("Script"));
+}
+
+#[test]
 fn a_damaged_or_newer_run_is_refused() {
     let workspace = saved_run(|_| {});
     let good = read(&workspace, "saved.json");
