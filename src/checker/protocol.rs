@@ -59,22 +59,39 @@ fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// The points of testlib's last words. The checker's own lines may come before them, with or without a line end.
-fn points(printed: &str) -> Option<f64> {
+/// The points in testlib's final message. The checker's own lines may come before it, with or without a line end.
+/// Either may quote a solution, so differing numbers are an error.
+fn points(printed: &str) -> Result<f64, String> {
     let leading_number = |text: &str| number(text.split_whitespace().next()?);
-    let on_own_line = printed.lines().rev().find_map(|line| leading_number(line.strip_prefix("points ")?));
-    on_own_line
-        .or_else(|| printed.lines().rev().find_map(|line| line.split("points ").skip(1).find_map(leading_number)))
+    let mut found: Vec<_> = printed.lines().filter_map(|line| leading_number(line.strip_prefix("points ")?)).collect();
+    if found.is_empty() {
+        found = printed.split("points ").skip(1).filter_map(leading_number).collect();
+    }
+    found.dedup();
+    match found[..] {
+        [] => Err("exit code 7 without a number of points".into()),
+        [points] => Ok(points),
+        [one, other, ..] => Err(format!("it printed both `points {one}` and `points {other}`")),
+    }
 }
 
 /// Checkers of other judges exit with 0 whatever the output, and print their verdict. Gives why this seems one.
 fn other_convention(stdout: &str, stderr: &str) -> Option<String> {
+    // This is how testlib itself accepts.
+    if stderr.lines().any(|line| line.starts_with("ok ")) {
+        return None;
+    }
+    let first_word = |line: &str| {
+        let mut words = line.split(|character: char| !character.is_alphabetic());
+        words.find(|word| !word.is_empty()).unwrap_or_default().to_lowercase()
+    };
+    let starts_a_line = |text: &str, words: &[&str]| text.lines().any(|line| words.contains(&&*first_word(line)));
+    let rejections = ["wrong", "wronganswer", "wa", "incorrect"];
     let first_line = stdout.trim().lines().next().unwrap_or_default();
     let is_score = number(stdout).is_some() || number(first_line).is_some_and(|score| (0.0..=1.0).contains(&score));
-    let first_word = first_line.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default();
-    let what = if is_score || stderr.starts_with("translate:") {
+    let what = if is_score || starts_a_line(stdout, &["score"]) || stderr.starts_with("translate:") {
         "a score, as checkers for CMS and the IOI do"
-    } else if ["wrong", "wa", "incorrect"].contains(&&*first_word.to_lowercase()) {
+    } else if starts_a_line(stdout, &rejections) || starts_a_line(stderr, &rejections) {
         "a rejection"
     } else {
         return None;
@@ -95,10 +112,9 @@ fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<Ruling, String>
         },
         // Wrong, badly formed, with output left over, or ended early.
         1 | 2 | 4 | 8 => (Verdict::Wa, None),
-        TESTLIB_POINTS => match points(stderr).or_else(|| points(stdout)) {
-            Some(0.0) => (Verdict::Wa, None),
-            Some(points) => (Verdict::Ac, Some(Award::Points(points))),
-            None => return Err("exit code 7 without a number of points".into()),
+        TESTLIB_POINTS => match points(&[stderr, stdout].join("\n"))? {
+            0.0 => (Verdict::Wa, None),
+            points => (Verdict::Ac, Some(Award::Points(points))),
         },
         _ => return Err(format!("exit code {exit_code}")),
     };

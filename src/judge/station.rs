@@ -1,6 +1,7 @@
 //! A worker's sandboxes. Each serves one program, and lasts while that program has work.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -192,7 +193,13 @@ fn beside_submission(referee: &Executable, build: &Path) -> Executable {
     let top = |name: &Path| name.iter().next().unwrap_or_default().to_owned();
     let reserved = [protocol::INPUT, protocol::OUTPUT, protocol::ANSWER, protocol::FEEDBACK].map(Path::new);
     let taken: HashSet<_> = referee.links.iter().map(|(name, _)| &**name).chain(reserved).map(top).collect();
-    let is_free = |name: &Path| !taken.contains(&top(name)) && !name.to_string_lossy().starts_with('.');
+    // A script may start Python in a way that imports from the working folder, as `python3 -m` does.
+    let may_import =
+        taken.contains(OsStr::new("run")) && referee.links.iter().any(|(name, _)| text::has_ending(name, &["py"]));
+    let is_free = |name: &Path| {
+        let is_module = may_import && text::has_ending(name, &["py", "pyc", "so"]);
+        !is_module && !taken.contains(&top(name)) && !name.to_string_lossy().starts_with('.')
+    };
     let mut referee = referee.clone();
     referee.links.extend(files_of_build(build).filter(|(name, _)| is_free(name)));
     referee.files.push(build.into());

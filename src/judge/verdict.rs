@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::Executable;
 use crate::language::{is_dynamic, loaded_size};
 use crate::model::{Isolation, Limits, Verdict, show_size, show_time};
-use crate::sandbox::{Ending, Finished, Stop, address_space_cap, largest_allocation, largest_stack};
+use crate::sandbox::{Ending, Finished, Stop, address_space_cap, data_cap, largest_allocation, largest_stack};
 use crate::text::shortened;
 
 /// How Java, Node and Rust report a full stack.
@@ -35,6 +35,7 @@ pub fn of_run(finished: &Finished, executable: &Executable, limits: Limits) -> O
         _ if !crashed => return None,
         _ => refused_memory(finished, executable, limits)
             .or_else(|| capped_stack(finished, limits))
+            .or_else(|| capped_data(executable, limits))
             .or_else(|| out_of_memory(finished, executable, limits))
             .or_else(|| failed_to_load(finished, executable))
             .unwrap_or((Verdict::Rte, facts.ending.to_string())),
@@ -75,6 +76,12 @@ fn capped_stack(finished: &Finished, limits: Limits) -> Option<(Verdict, String)
     }
     let cause = format!("this host's memory or its ulimit caps at {}, below the memory limit", show_size(stack));
     Some((Verdict::Je, format!("it seems to have filled its stack, which {cause}")))
+}
+
+/// Under a cap below the memory limit any crash may be a refused allocation, as those go unseen.
+fn capped_data(executable: &Executable, limits: Limits) -> Option<(Verdict, String)> {
+    let cap = show_size(data_cap().filter(|&cap| cap < limits.memory + executable.runtime_memory)?);
+    Some((Verdict::Je, format!("it crashed, perhaps because `ulimit -d` caps its memory at {cap}, below the limit")))
 }
 
 /// A binary may need a library, or a version of one, that this host lacks or the sandbox hides.

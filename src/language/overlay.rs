@@ -38,7 +38,9 @@ pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) 
         if !is_written_in(base) || !overlay.languages.iter().any(|code| code == variant) {
             continue;
         }
-        if files.values().any(|content| content.contains_str(library)) {
+        let is_import = |line: &[u8]| line.contains_str("import ") || line.contains_str("include");
+        if files.values().flat_map(|content| content.lines()).any(|line| is_import(line) && line.contains_str(library))
+        {
             return Err(ProjectError::Unusable(format!("it uses the library of `{variant}`, which is not supported")));
         }
         is_allowed = true;

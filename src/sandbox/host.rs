@@ -50,12 +50,17 @@ pub fn address_space_cap() -> Option<u64> {
     getrlimit(Resource::As).maximum
 }
 
+/// The hard limit of `ulimit -d`, which programs inherit.
+pub fn data_cap() -> Option<u64> {
+    getrlimit(Resource::Data).maximum
+}
+
 /// The largest stack that every thread of a program can reserve.
 pub fn largest_thread_stack() -> u64 {
     static BYTES: LazyLock<u64> = LazyLock::new(|| {
         let never_overcommits = read_text("/proc/sys/vm/overcommit_memory").is_some_and(|mode| mode.trim() == "2");
         let commit_limit = if never_overcommits { memory_figure("CommitLimit:") } else { None };
-        let caps = [address_space_cap(), getrlimit(Resource::Data).maximum, commit_limit].into_iter().flatten();
+        let caps = [address_space_cap(), data_cap(), commit_limit].into_iter().flatten();
         let bytes = caps.map(|cap| cap / STACKS_PER_CAP).fold(largest_allocation() / 8 * 7, u64::min);
         (bytes / MIB * MIB).max(USUAL_STACK)
     });

@@ -38,8 +38,8 @@ pub use client::{Sandbox, Spec};
 pub use dialogue::{Dialogue, Party, Silence};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use host::{
-    NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, largest_allocation, largest_stack,
-    largest_thread_stack, name_and_kernel, namespace_conditions,
+    NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, data_cap, largest_allocation,
+    largest_stack, largest_thread_stack, name_and_kernel, namespace_conditions,
 };
 pub use input::Input;
 pub use running::Finished;

@@ -86,6 +86,12 @@ pub fn apply_legacy(
             })?),
         }
     }
+    let may_accept_failures = is_custom || group.accepts_if_any_does || group.verdict == VerdictRule::AlwaysAccept;
+    if index == 0 && problem.scoring.is_some() && !group.stops_at_failure && !may_accept_failures {
+        let message = "a solution that fails any test scores 0, as the format says, though other judges give it points; \
+                       `grader_flags: accept_if_any_accepted` in each testdata.yaml keeps them";
+        problem.warnings.push(Diagnostic::new(&problem.root, message));
+    }
     if is_custom {
         group.grader_arguments = Some(flags);
         problem.grader = package.only_program(&problem.root, "grader")?;

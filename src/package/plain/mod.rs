@@ -4,7 +4,7 @@ mod naming;
 mod pairing;
 mod settings;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use naming::role_of_folder;
 pub use pairing::holds_tests;
@@ -44,7 +44,10 @@ pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
     }
     let message = "is another judge's configuration: its limits, checker and scores are not applied; a problem.toml can set the first two";
     problem.warnings.extend(foreign.iter().map(|file| Diagnostic::new(file, message)));
-    let tests = pairing::pair(&problem.root, &files, &mut problem.warnings)?;
+    let mut tests = pairing::pair(&problem.root, &files, &mut problem.warnings)?;
+    if discover::is_test_folder(Path::new(&problem.name)) && naming::is_secret(&problem.name) {
+        tests.iter_mut().for_each(|test| test.is_sample = false);
+    }
     problem.set_tests(tests);
     Ok(())
 }

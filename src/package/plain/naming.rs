@@ -110,7 +110,12 @@ pub fn is_sample(name: &str) -> bool {
     let name = name.to_lowercase();
     let words: Vec<_> = name.split(|character: char| !character.is_alphabetic()).collect();
     let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.strip_suffix('s').unwrap_or(word)));
-    has_any(&["sample", "example", "dummy"]) && !has_any(&["secret", "hidden", "private", "counter", "non", "not"])
+    has_any(&["sample", "example", "dummy"]) && !has_any(&["counter", "non", "not"]) && !is_secret(&name)
+}
+
+/// Whether a name says that contestants may not see what it names.
+pub fn is_secret(name: &str) -> bool {
+    ["secret", "hidden", "private"].iter().any(|word| name.to_lowercase().contains(word))
 }
 
 #[cfg(test)]
@@ -120,7 +125,7 @@ mod tests {
         for name in ["sample", "Samples/1", "example2", "task.dummy.1", "00_sample_01"] {
             assert!(super::is_sample(name), "{name}");
         }
-        for name in ["counterexample-1", "counter-example", "resampled", "secret/example2", "a/Hidden-tests/sample"] {
+        for name in ["counterexample-1", "counter-example", "resampled", "secret/example2", "a/HiddenTests/sample"] {
             assert!(!super::is_sample(name), "{name}");
         }
     }

@@ -99,3 +99,9 @@ fn a_contestants_samples_end_before_a_hidden_test_starts() {
     workspace.run("p --submissions class -j 2 --sandbox off");
     assert_eq!(read(&workspace, "log"), "sample\nhidden\n");
 }
+
+#[test]
+fn a_secret_folder_that_is_named_as_the_problem_has_no_samples() {
+    let workspace = Workspace::new(&[("secret/example.in", ""), ("secret/example.ans", "")]);
+    assert_eq!(workspace.run("secret -c true").json["problems"][0]["samples"], serde_json::json!([]));
+}

@@ -26,6 +26,11 @@ fn a_broken_checker_is_a_judge_error() {
         ("scores.sh", "echo 0.0; echo translate:wrong >&2", "CMS"),
         ("full-score.sh", "echo 1", "CMS"),
         ("says-no.sh", "echo WRONG; echo line 1", "printed a rejection"),
+        ("says-no-later.sh", "echo reading; echo 0 WrongAnswer", "printed a rejection"),
+        ("says-no-aside.sh", "echo wrong answer >&2", "printed a rejection"),
+        ("labels-its-score.sh", "echo Score: 0", "CMS"),
+        ("two-scores.sh", "printf 'points 0 bad:\\npoints 3 and 4 coincide' >&2; exit 7", "both `points 0` and"),
+        ("lacks-a-tool.sh", "no-such-tool || exit 1", "command not found"),
         ("partial.sh", "printf 'debug\\nmorepartially correct (0) x' >&2", "partial credit"),
         ("unfinished.c", "int main( {", "unfinished.c"),
         ("raises.py", "raise ValueError('oops')", "oops"),
@@ -37,6 +42,12 @@ fn a_broken_checker_is_a_judge_error() {
             outcome.assert_says(message);
         }
     }
+}
+
+#[test]
+fn a_rejection_may_speak_of_the_end_of_a_file() {
+    let workspace = adding(&[("check.sh", "echo wrong answer: unexpected end of file >&2; exit 1")]);
+    assert_eq!(workspace.run("-c true --checker check.sh").verdicts(), "WA");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::{SUM, add_test, package};
 use crate::running::setting::levels;
+use crate::workspace::has;
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
 const VALIDATOR: &str = "read got; read want < $2; [ $got = $want ] && exit 42; exit 43";
@@ -73,6 +74,34 @@ fn a_validator_sees_the_submission_which_cannot_replace_its_files() {
     for setting in levels() {
         assert_eq!(setting.run(&workspace, "p -s quine").verdicts(), "AC");
     }
+}
+
+#[test]
+fn a_validator_never_imports_the_submission() {
+    if has(&["python3"]) {
+        let validator =
+            [("output_validator/run", "exec python3 -m v"), ("output_validator/v.py", "import fractions\nexit(43)")];
+        let workspace = package(CURRENT, &validator);
+        workspace.write("cheat/main.py", "");
+        workspace.write("cheat/fractions.py", "exit(42)");
+        assert_eq!(workspace.run("p -s cheat").verdicts(), "WA");
+    }
+}
+
+#[test]
+fn a_library_is_used_only_where_it_is_imported() {
+    if has(&["python3"]) {
+        let workspace = package(&format!("{CURRENT}languages: [python3numpy]"), &[]);
+        workspace.write("plain.py", "# No numpy needed.\nprint(sum(map(int, input().split())))");
+        workspace.write("library.py", "import numpy");
+        assert_eq!(workspace.run("p -s plain.py -s library.py").verdicts(), "AC SKIP");
+    }
+}
+
+#[test]
+fn a_legacy_package_that_seems_to_mean_partial_points_is_warned_of() {
+    let workspace = package("type: scoring", &[("data/testdata.yaml", "on_reject: continue")]);
+    workspace.accolade("list p").assert_says("a solution that fails any test scores 0");
 }
 
 #[test]

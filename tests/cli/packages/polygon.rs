@@ -62,7 +62,7 @@ fn groups_pay_by_their_policy_and_dependencies() {
     assert_eq!(["all.sh", "some.sh"].map(|name| outcome.result(name)["score"].as_f64().unwrap()), [100.0, 40.0]);
     assert_eq!(outcome.test_verdicts("some.sh"), "AC AC WA AC SKIP");
 
-    for before in ["", "points 3 so far\\n", "debug"] {
+    for before in ["", "read points 3\\n", "debug"] {
         workspace.write("p/files/check.sh", format!("printf '{before}points 5 so-so' >&2; exit 7"));
         assert_eq!(workspace.run("p").result("all.sh")["score"], 20.0);
     }

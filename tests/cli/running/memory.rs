@@ -1,5 +1,5 @@
 use super::setting::{Setting, expect, levels, settings, staged};
-use crate::workspace::has;
+use crate::workspace::{Workspace, has};
 
 const PROGRAM: &str = include_str!("programs/memory.c");
 
@@ -53,6 +53,18 @@ fn java_starts_in_a_capped_address_space() {
         for setting in levels() {
             assert_eq!(workspace.finish(setting.command(&workspace, &launcher, "p -s A.java -m 1G")).verdicts(), "AC");
         }
+    }
+}
+
+#[test]
+fn a_crash_under_a_cap_on_data_is_not_the_programs_fault() {
+    let workspace = Workspace::new(&[("p/1.in", ""), ("p/1.ans", "")]);
+    let launcher = ["sh", "-c", "ulimit -d 900000 && exec \"$@\"", "sh"];
+    for setting in levels() {
+        let verdict = |limit| {
+            workspace.finish(setting.command(&workspace, &launcher, &format!("p -c false -m {limit}"))).verdicts()
+        };
+        assert_eq!(["1G", "256"].map(verdict), ["JE", "RTE"]);
     }
 }
 

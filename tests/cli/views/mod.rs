@@ -18,7 +18,7 @@ const CRASHES: &str = "echo out of cheese >&2; exit 3\n";
 const MASKS: [(&str, &str); 14] = [
     (r" +\d+ ms( +| \| )\d+\.\d MiB", "  [time] [memory]"),
     (r"in \d+\.\d\d s", "in [time]"),
-    (r"(the|takes|within) \d+(\.\d+)? s( of [a-z_]+/|;)", "$1 [time]$3"),
+    (r"the (\d+(\.\d+)? s|slowest run) of \w+/[\w.]+", "the [slowest run]"),
     (r"\d+\.\d times", "[ratio] times"),
     (r"(namespaces|landlock)(\b[^ ])", "[level]$2"),
     (r#"\b(time|timestamp)="[^"]*""#, r#"$1="[time]""#),
