@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// A file beside the one that it is to replace.
-pub struct Draft {
+pub struct AtomicFile {
     path: PathBuf,
     file: NamedTempFile,
 }
 
-impl Draft {
+impl AtomicFile {
     /// A link keeps leading to the file, and the file keeps its permissions and its group.
-    pub fn of(path: &Path) -> io::Result<Self> {
+    pub fn create(path: &Path) -> io::Result<Self> {
         let old = match path.metadata() {
             Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => return Err(io::ErrorKind::Unsupported.into()),
@@ -39,7 +39,7 @@ impl Draft {
     }
 
     /// Fails if the file exists, unless `may_replace`.
-    pub fn finish(self, may_replace: bool, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    pub fn write(self, may_replace: bool, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let mut out = BufWriter::new(self.file);
         fill(&mut out)?;
         let file = out.into_inner()?;

@@ -9,7 +9,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-const LARGEST_SETTINGS_FILE: u64 = 16 << 20;
+const MAX_SETTINGS_FILE: u64 = 16 << 20;
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. Anything else passes unchanged.
 pub fn decode(source: impl Read) -> impl Read {
@@ -23,7 +23,7 @@ pub fn clean(source: impl Read) -> impl Read {
 
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let metadata = path.metadata()?;
-    if !metadata.is_file() || metadata.len() > LARGEST_SETTINGS_FILE {
+    if !metadata.is_file() || metadata.len() > MAX_SETTINGS_FILE {
         return Err(io::Error::other("not a regular file of at most 16 MiB"));
     }
     let mut bytes = Vec::new();
@@ -32,8 +32,8 @@ pub fn read_settings(path: &Path) -> io::Result<String> {
 }
 
 /// In any letter case.
-pub fn has_ending(path: &Path, endings: &[impl AsRef<OsStr>]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+pub fn has_extension(path: &Path, extensions: &[impl AsRef<OsStr>]) -> bool {
+    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// The line, counted from 1, that holds a byte.

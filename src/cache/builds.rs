@@ -13,7 +13,7 @@ use crate::model::Diagnostic;
 const SEAL: &str = ".accolade-seal";
 
 fn seal_of(folder: &Path) -> io::Result<String> {
-    digest::of_tree(WalkDir::new(folder), usize::MAX, &|path| path != folder.join(SEAL), &digest::of_content)
+    digest::digest_tree(WalkDir::new(folder), usize::MAX, &|path| path != folder.join(SEAL), &digest::content_digest)
 }
 
 /// Whether a build is still as it was stored.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{MIB, show_size};
 
-const MOST_FILES: usize = 8000;
-const MOST_BYTES: u64 = 256 * MIB;
+const MAX_FILES: usize = 8000;
+const MAX_BYTES: u64 = 256 * MIB;
 
 #[derive(Serialize, Deserialize)]
 pub struct Bundle(Vec<(OsString, Vec<u8>)>);
@@ -29,13 +29,13 @@ impl FromIterator<(PathBuf, Vec<u8>)> for Bundle {
 impl Bundle {
     /// Each file is given as its name in the bundle and its path.
     pub fn read(files: impl Iterator<Item = (PathBuf, PathBuf)>) -> Result<Self, String> {
-        let mut room = MOST_BYTES + 1;
+        let mut room = MAX_BYTES + 1;
         let read = |(count, (name, path)): (usize, (PathBuf, PathBuf))| {
             let mut content = Vec::new();
             let length = File::open(&path).and_then(|file| file.take(room).read_to_end(&mut content));
             room -= length.map_err(|error| format!("cannot read {}: {error}", path.display()))? as u64;
-            if room == 0 || count == MOST_FILES {
-                return Err(format!("at most {MOST_FILES} files and {} can be sent to workers", show_size(MOST_BYTES)));
+            if room == 0 || count == MAX_FILES {
+                return Err(format!("at most {MAX_FILES} files and {} can be sent to workers", show_size(MAX_BYTES)));
             }
             Ok((name, content))
         };

@@ -16,14 +16,14 @@ const WORTH_A_NOTE: u64 = MIB / 4;
 /// Clocks of file systems are coarse, so a file this new could change again and keep its stamp.
 const SETTLING: Duration = Duration::from_secs(2);
 /// Looking at more files would take longer than most builds.
-const MOST_STAMPS: usize = 100_000;
+const MAX_STAMPS: usize = 100_000;
 
 /// When it was last changed in any way. No program can set this.
 pub(super) fn changed_at(metadata: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
 }
 
-pub fn of_content(path: &Path) -> io::Result<String> {
+pub fn content_digest(path: &Path) -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex().to_string())
 }
 
@@ -37,15 +37,15 @@ pub fn stamps_digest(trees: &[PathBuf], admits: &dyn Fn(&Path) -> bool) -> io::R
         // What the harness cannot read, no program can.
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || admits(entry.path())).flatten() {
             count += 1;
-            if count > MOST_STAMPS {
+            if count > MAX_STAMPS {
                 return Err(io::Error::other("too many files"));
             }
             let metadata = entry.path().symlink_metadata()?;
             let changed = changed_at(&metadata);
             key.add(entry.path().as_os_str().as_encoded_bytes());
-            key.add(format!("{:?}", (metadata.ino(), metadata.len(), changed)));
+            key.add_value(&(metadata.ino(), metadata.len(), changed));
             if metadata.is_file() && !changed.elapsed().is_ok_and(|age| age > SETTLING) {
-                key.add(of_content(entry.path())?);
+                key.add(content_digest(entry.path())?);
             }
         }
     }
@@ -53,11 +53,11 @@ pub fn stamps_digest(trees: &[PathBuf], admits: &dyn Fn(&Path) -> bool) -> io::R
 }
 
 /// Of the names, kinds and contents of all in a tree that `admits` lets in.
-pub(super) fn of_tree(
+pub(super) fn digest_tree(
     walk: WalkDir,
     most_entries: usize,
     admits: &dyn Fn(&Path) -> bool,
-    of_file: &dyn Fn(&Path) -> io::Result<String>,
+    for_file: &dyn Fn(&Path) -> io::Result<String>,
 ) -> io::Result<String> {
     let mut key = Key::timeless();
     let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| entry.depth() == 0 || admits(entry.path()));
@@ -71,7 +71,7 @@ pub(super) fn of_tree(
             key.add("link").add(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
         } else if entry.file_type().is_file() {
             let is_executable = entry.path().metadata()?.mode() & 0o100 != 0;
-            key.add(if is_executable { "program" } else { "file" }).add(of_file(entry.path())?);
+            key.add(if is_executable { "program" } else { "file" }).add(for_file(entry.path())?);
         } else if !entry.file_type().is_dir() {
             return Err(io::Error::other("not a regular file"));
         }
@@ -88,10 +88,10 @@ impl Cache {
         }
         let changed = changed_at(&metadata);
         if metadata.len() < WORTH_A_NOTE || !changed.elapsed().is_ok_and(|age| age > SETTLING) {
-            return of_content(path);
+            return content_digest(path);
         }
-        let stamp = format!("{:?}", (metadata.dev(), metadata.ino(), metadata.len(), metadata.modified()?, changed));
-        self.note(Key::new().add(stamp), || of_content(path).ok()).map_or_else(|| of_content(path), Ok)
+        let stamp = (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
+        self.note(Key::new().add_value(&stamp), || content_digest(path).ok()).map_or_else(|| content_digest(path), Ok)
     }
 
     pub fn tree_digest(
@@ -100,6 +100,6 @@ impl Cache {
         most_entries: usize,
         admits: &dyn Fn(&Path) -> bool,
     ) -> io::Result<String> {
-        of_tree(walk, most_entries, admits, &|path| self.file_digest(path))
+        digest_tree(walk, most_entries, admits, &|path| self.file_digest(path))
     }
 }

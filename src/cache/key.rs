@@ -1,5 +1,7 @@
 //! A hash of all that decides something.
 
+use serde::Serialize;
+
 const NAME_LENGTH: usize = 32;
 
 #[derive(Clone)]
@@ -21,6 +23,11 @@ impl Key {
         // The length keeps ("ab", "c") apart from ("a", "bc").
         self.0.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
         self
+    }
+
+    /// Adds plain data. A path must be given as an `OsStr`, which need not be UTF-8.
+    pub fn add_value(&mut self, value: &impl Serialize) -> &mut Self {
+        self.add(postcard::to_stdvec(value).expect("plain data can be serialised"))
     }
 
     pub fn name(&self) -> String {

@@ -22,7 +22,7 @@ use tempfile::{NamedTempFile, TempDir};
 
 pub use builds::{files_of_build, is_intact};
 pub use bundle::{Bundle, stays_inside};
-pub use digest::{of_content as digest_of, stamps_digest};
+pub use digest::{content_digest as digest_of, stamps_digest};
 pub use key::Key;
 
 use crate::model::{Diagnostic, MIB, parse_size};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::digest::{changed_at, of_content};
+use super::digest::{changed_at, content_digest};
 use super::{Cache, DRAFT, FILES, Key, touch};
 use crate::model::Diagnostic;
 
@@ -16,7 +16,7 @@ impl Cache {
         let changed = changed_at(&path.metadata().ok()?);
         let is_checked = self.checked.lock().expect("no thread panics").get(&path) == Some(&changed);
         if !is_checked {
-            of_content(&path).ok().filter(|actual| actual == digest)?;
+            content_digest(&path).ok().filter(|actual| actual == digest)?;
             touch(&path);
             self.note_checked(&path);
         }
@@ -30,7 +30,7 @@ impl Cache {
     /// Gives nothing if the content is not what the digest says.
     pub fn receive(&self, digest: &str, draft: NamedTempFile) -> Result<Option<PathBuf>, Diagnostic> {
         let keep = || {
-            if of_content(draft.path())? != digest {
+            if content_digest(draft.path())? != digest {
                 return Ok(None);
             }
             let path = self.place_of(digest);

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::number::{self, Deviation};
-use super::scanner::{LONGEST_PIECE, Scanner, is_space};
+use super::scanner::{MAX_PIECE_BYTES, Scanner, is_space};
 use crate::model::{Comparison, Difference, Spacing};
 use crate::text::shortened;
 
@@ -114,7 +114,7 @@ impl<A: Read, O: Read> Pair<A, O> {
         loop {
             let (expected, actual) = (self.answer.token()?, self.output.token()?);
             let lengths = (expected.len(), actual.len());
-            let is_whole = lengths.0.max(lengths.1) < LONGEST_PIECE;
+            let is_whole = lengths.0.max(lengths.1) < MAX_PIECE_BYTES;
             let is_close = |tolerance| is_whole && self.deviation.admit(expected, actual, tolerance);
             let is_same = expected == actual || (self.rules.ignores_case && expected.eq_ignore_ascii_case(actual));
             if !is_same && !tolerance.is_some_and(is_close) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scanner::{LONGEST_PIECE, is_space};
+use super::scanner::{MAX_PIECE_BYTES, is_space};
 use crate::model::Tolerance;
 use crate::text::shortened;
 
@@ -20,7 +20,7 @@ fn parse(token: &[u8]) -> Option<f64> {
 /// The number that a text starts with, if white space follows it there.
 fn leading(text: &[u8]) -> Option<Number<'_>> {
     let (value, length): (f64, _) = fast_float2::parse_partial(text).ok()?;
-    (value.is_finite() && length < LONGEST_PIECE && is_space(*text.get(length)?)).then(|| (&text[..length], value))
+    (value.is_finite() && length < MAX_PIECE_BYTES && is_space(*text.get(length)?)).then(|| (&text[..length], value))
 }
 
 fn is_integer(token: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! How checkers, interactors and validators are called, and what their answers mean.
 
-use crate::model::{Award, Protocol, Verdict};
+use crate::model::{CheckerScore, Protocol, Verdict};
 
 // Names in the program's working folder.
 pub const INPUT: &str = "input";
@@ -17,9 +17,9 @@ const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 const TESTLIB_POINTS: i32 = 7;
 
-pub struct Ruling {
+pub struct CheckerResult {
     pub verdict: Verdict,
-    pub award: Option<Award>,
+    pub checker_score: Option<CheckerScore>,
     pub message: String,
 }
 
@@ -48,7 +48,7 @@ pub fn ruling(
     stdout: &str,
     stderr: &str,
     file: &dyn Fn(&str) -> Option<String>,
-) -> Result<Ruling, String> {
+) -> Result<CheckerResult, String> {
     match protocol {
         Protocol::Testlib => testlib(exit_code, stdout, stderr),
         Protocol::Kattis => kattis(exit_code, file),
@@ -99,9 +99,9 @@ fn other_convention(stdout: &str, stderr: &str) -> Option<String> {
     Some(format!("it exited with 0 but printed {what}; a testlib-style checker gives its verdict by its exit code"))
 }
 
-fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<Ruling, String> {
+fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<CheckerResult, String> {
     let printed = [stderr, stdout].concat();
-    let (verdict, award) = match exit_code {
+    let (verdict, checker_score) = match exit_code {
         // The exit code is the credit, so it could be taken for any other verdict.
         _ if printed.starts_with("partially correct") || printed.contains("partially correct (") => {
             return Err("partial credit by exit code is not supported".into());
@@ -114,28 +114,28 @@ fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<Ruling, String>
         1 | 2 | 4 | 8 => (Verdict::Wa, None),
         TESTLIB_POINTS => match points(&[stderr, stdout].join("\n"))? {
             0.0 => (Verdict::Wa, None),
-            points => (Verdict::Ac, Some(Award::Points(points))),
+            points => (Verdict::Ac, Some(CheckerScore::Points(points))),
         },
         _ => return Err(format!("exit code {exit_code}")),
     };
-    Ok(Ruling { verdict, award, message: printed })
+    Ok(CheckerResult { verdict, checker_score, message: printed })
 }
 
-fn kattis(exit_code: i32, feedback: &dyn Fn(&str) -> Option<String>) -> Result<Ruling, String> {
+fn kattis(exit_code: i32, feedback: &dyn Fn(&str) -> Option<String>) -> Result<CheckerResult, String> {
     let verdict = match exit_code {
         KATTIS_ACCEPTS => Verdict::Ac,
         KATTIS_REJECTS => Verdict::Wa,
         _ => return Err(format!("exit code {exit_code}, where 42 accepts and 43 rejects")),
     };
     let score = |name| feedback(name).map(|text| number(&text).ok_or(format!("{name} holds no number"))).transpose();
-    let award = match (score("score.txt")?, score("score_multiplier.txt")?) {
+    let checker_score = match (score("score.txt")?, score("score_multiplier.txt")?) {
         (Some(_), Some(_)) => return Err("it wrote both score.txt and score_multiplier.txt".into()),
-        (points, fraction) => points.map(Award::Points).or(fraction.map(Award::Fraction)),
+        (points, fraction) => points.map(CheckerScore::Points).or(fraction.map(CheckerScore::Fraction)),
     };
-    if verdict == Verdict::Wa && (award.is_some() || feedback("nextpass.in").is_some()) {
+    if verdict == Verdict::Wa && (checker_score.is_some() || feedback("nextpass.in").is_some()) {
         return Err("it rejected the output, yet wrote a score or asked for another pass".into());
     }
     let message =
         ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback).find(|text| !text.trim().is_empty());
-    Ok(Ruling { verdict, award, message: message.unwrap_or_default() })
+    Ok(CheckerResult { verdict, checker_score, message: message.unwrap_or_default() })
 }

@@ -8,7 +8,7 @@ use crate::model::Window;
 use crate::text::{shortened, visible};
 
 /// A longer token comes in pieces, and is never taken for a number.
-pub const LONGEST_PIECE: usize = 4096;
+pub const MAX_PIECE_BYTES: usize = 4096;
 /// What stays in the buffer behind the position, for context.
 const KEPT_BEHIND: usize = 4096;
 const SMALL_BUFFER: usize = 16 << 10;
@@ -81,10 +81,10 @@ impl<R: Read> Scanner<R> {
         let mut length = 0;
         loop {
             let rest = self.buffered();
-            let rest = &rest[length..rest.len().min(LONGEST_PIECE)];
+            let rest = &rest[length..rest.len().min(MAX_PIECE_BYTES)];
             let space = rest.iter().position(|&byte| is_space(byte));
             length += space.unwrap_or(rest.len());
-            if space.is_some() || length == LONGEST_PIECE || !self.read_more()? {
+            if space.is_some() || length == MAX_PIECE_BYTES || !self.read_more()? {
                 return Ok(&self.buffered()[..length]);
             }
         }
@@ -134,7 +134,7 @@ impl<R: Read> Scanner<R> {
     }
 
     pub fn window(&mut self, show_returns: bool) -> io::Result<Window> {
-        while self.buffered().len() < LONGEST_PIECE && self.read_more()? {}
+        while self.buffered().len() < MAX_PIECE_BYTES && self.read_more()? {}
         let (behind, ahead) = self.buffer[..self.filled].split_at(self.position);
         let trim = |line| if show_returns { line } else { <[u8]>::strip_suffix(line, b"\r").unwrap_or(line) };
         let mut earlier = behind.rsplit_str("\n");

@@ -10,7 +10,7 @@ use super::solutions::OneSolution;
 use super::test_filter::{self, TestFilter};
 use super::{Exit, output};
 use crate::cache::Cache;
-use crate::judge::{Case, Judge, Station};
+use crate::judge::{Case, Judge, Runner};
 use crate::model::{Limits, Problem, Program, Spacing, Test, Verdict};
 use crate::package::{self, Archive};
 use crate::plan::Stopping;
@@ -126,30 +126,30 @@ fn bless(
     let program = package::own_solution(problem, program).map_or(program, |own| &own.program);
     let executable =
         judge.build_solution(program, problem).with_context(|| format!("cannot run {}", program.name()))?;
-    let try_one = |station: &mut Station, test: &Test| {
+    let try_one = |runner: &mut Runner, test: &Test| {
         let (case, output) = (Case { problem, test }, cache.draft_file()?);
-        match station.answer(&executable, case, output.path()) {
+        match runner.answer(&executable, case, output.path()) {
             Ok(Ok(())) => write(case, output.path()),
             Ok(Err((verdict, why))) => Ok(Blessing::Failed(verdict, why)),
             Err(Fault::Cancelled) => Ok(Blessing::Interrupted),
             Err(fault) => Err(fault.into()),
         }
     };
-    let bless_one = |station: &mut Station, test: &Test| {
-        try_one(station, test).unwrap_or_else(|error| Blessing::Failed(Verdict::Je, error.to_string()))
+    let bless_one = |runner: &mut Runner, test: &Test| {
+        try_one(runner, test).unwrap_or_else(|error| Blessing::Failed(Verdict::Je, error.to_string()))
     };
     let progress = Progress::new(tests.len() as u64);
-    let mut stations: Vec<_> = (0..workers).map(|_| Station::new(judge)).collect();
-    let work = |station: &mut Station, index: usize| {
-        let blessing = bless_one(station, tests[index]);
+    let mut runners: Vec<_> = (0..workers).map(|_| Runner::new(judge)).collect();
+    let work = |runner: &mut Runner, index: usize| {
+        let blessing = bless_one(runner, tests[index]);
         progress.advance(1);
         blessing
     };
-    let mut blessings = in_parallel(judge, &mut stations, tests.len(), work, |_| false);
+    let mut blessings = in_parallel(judge, &mut runners, tests.len(), work, |_| false);
     for (blessing, test) in blessings.iter_mut().zip(tests) {
         // Load must not decide, so it runs again with the host to itself.
         if matches!(blessing, Blessing::Failed(Verdict::Tle, _)) && workers.min(tests.len()) > 1 {
-            *blessing = bless_one(&mut stations[0], test);
+            *blessing = bless_one(&mut runners[0], test);
         }
     }
     Ok(blessings)

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use super::host::{LanguageOptions, Resources};
 use super::{Exit, output};
-use crate::judge::{self, BuildError, Judge, Secrecy};
+use crate::judge::{self, BuildError, Judge, Visibility};
 use crate::model::Isolation;
 use crate::report::terminal::paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, padded, paint};
 use crate::sandbox::NAMESPACE_SWITCHES;
@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
 
     output::print(&format!("\n{}\n", paint(BOLD, "Languages")));
-    let judge = Judge::new(chosen.unwrap_or(Isolation::Off), languages, cache, cancel, Secrecy::default());
+    let judge = Judge::new(chosen.unwrap_or(Isolation::Off), languages, cache, cancel, Visibility::default());
     let mut by_name: Vec<_> = languages.all().iter().collect();
     by_name.sort_by_key(|language| &language.name);
     for language in by_name {

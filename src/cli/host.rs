@@ -9,14 +9,14 @@ use etcetera::BaseStrategy;
 
 use super::output;
 use crate::cache::Cache;
-use crate::judge::{self, Judge, Secrecy};
+use crate::judge::{self, Judge, Visibility};
 use crate::language::Languages;
 use crate::model::{Host, Isolation, Problem, show_size};
 use crate::package::{self, Found};
 use crate::sandbox::{self, Cancel};
 
 /// Each worker holds up to twenty open files, and a process may be allowed only 4096.
-const MOST_WORKERS: usize = 96;
+const MAX_WORKERS: usize = 96;
 
 #[derive(clap::Args)]
 pub struct LanguageOptions {
@@ -104,7 +104,7 @@ impl HostOptions {
         for set in problems.iter().filter_map(|problem| package::set_folder(&problem.root)) {
             private.extend(["problems", "solutions", "reports"].map(|name| set.join(name)));
         }
-        Judge::new(isolation, languages, cache, cancel, Secrecy { problems, private, exposed: &self.expose })
+        Judge::new(isolation, languages, cache, cancel, Visibility { problems, private, exposed: &self.expose })
     }
 
     /// Nothing if any level that isolates will do.
@@ -127,7 +127,7 @@ impl HostOptions {
             ));
         }
         let bearable = sandbox::available_memory().map_or(usize::MAX, |available| (available / memory).max(1) as usize);
-        let wanted = self.jobs.map_or_else(cores, usize::from).min(MOST_WORKERS);
+        let wanted = self.jobs.map_or_else(cores, usize::from).min(MAX_WORKERS);
         if self.jobs.is_some() && bearable < wanted {
             warnings.push(format!(
                 "running {bearable} at a time, as free memory holds no more programs of {}",

@@ -9,7 +9,7 @@ use clap::ColorChoice;
 use crate::report::terminal::paint::{BAD, PLAIN, WARN, paint};
 use crate::text::counted;
 
-const MOST_MESSAGES: usize = 20;
+const MAX_MESSAGES: usize = 20;
 
 static WRITE_FAILURE: OnceLock<String> = OnceLock::new();
 
@@ -48,9 +48,9 @@ pub fn warnings(messages: &[impl Display]) {
 }
 
 fn tell(label: String, messages: &[impl Display]) {
-    let shown = messages.iter().take(MOST_MESSAGES).map(ToString::to_string);
+    let shown = messages.iter().take(MAX_MESSAGES).map(ToString::to_string);
     let rest =
-        (messages.len() > MOST_MESSAGES).then(|| format!("and {}", counted(messages.len() - MOST_MESSAGES, "other")));
+        (messages.len() > MAX_MESSAGES).then(|| format!("and {}", counted(messages.len() - MAX_MESSAGES, "other")));
     for message in shown.chain(rest) {
         // Later lines are indented, so that none can pass for a message of its own.
         let lines: Vec<_> = message.split('\n').map(|line| paint(PLAIN, line)).collect();

@@ -96,9 +96,9 @@ impl ProblemOptions {
 fn is_program(program: &Program, languages: &Languages) -> bool {
     let Program::Source(Source { path, .. }) = program else { return true };
     path.is_dir()
-        || !languages.of_file(path).is_empty()
+        || !languages.for_file(path).is_empty()
         || match path.extension() {
             Some(_) => !package::is_no_program(path),
-            None => is_elf(path) || Shebang::of(path).is_some(),
+            None => is_elf(path) || Shebang::read(path).is_some(),
         }
 }

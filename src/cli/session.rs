@@ -11,7 +11,7 @@ use crate::model::{Problem, ProblemSummary, Run, SCHEMA, SolutionResult, Verdict
 use crate::plan::{Entry, Selection, Stopping};
 use crate::report::Progress;
 use crate::report::terminal::paint::{DIM, paint};
-use crate::schedule::{Judged, inference};
+use crate::schedule::{EntryResult, inference};
 
 pub struct Session<'a> {
     pub judge: &'a Judge<'a>,
@@ -19,7 +19,7 @@ pub struct Session<'a> {
     started: SystemTime,
     clock: Instant,
     /// Jury solutions that have been judged already, by problem and name.
-    settled: HashMap<(String, String), Judged>,
+    settled: HashMap<(String, String), EntryResult>,
     /// The largest error that a tolerance let through in an accepted solution, by problem.
     pub float_errors: BTreeMap<String, f64>,
 }
@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
     }
 
     /// Shows only a progress bar.
-    pub fn quietly(&self, entries: &[Entry]) -> Vec<Judged> {
+    pub fn quietly(&self, entries: &[Entry]) -> Vec<EntryResult> {
         let mut results = Vec::new();
         let progress = progress(entries);
         self.venue.run(entries, &|_| None, &progress, |_, judged| results.push(judged));
@@ -110,7 +110,7 @@ impl<'a> Session<'a> {
         };
         self.venue.run(entries, &settled, &progress,
             |index, judged| {
-                let Judged { mut result, deviation } = judged;
+                let EntryResult { mut result, deviation } = judged;
                 if result.verdict == Verdict::Ac {
                     let largest = self.float_errors.entry(result.problem.clone()).or_default();
                     *largest = largest.max(deviation.largest);

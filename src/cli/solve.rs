@@ -8,7 +8,7 @@ use crate::knight::Puzzle;
 use crate::model::MIB;
 use crate::text;
 
-const LARGEST_INPUT: u64 = 64 * MIB;
+const MAX_INPUT: u64 = 64 * MIB;
 
 /// Run a built-in solver from stdin to stdout
 #[derive(clap::Args)]
@@ -22,8 +22,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let puzzle = Puzzle::named(&arguments.name).context("no such solver")?;
     let mut input = Vec::new();
-    text::decode(std::io::stdin()).take(LARGEST_INPUT + 1).read_to_end(&mut input).context("cannot read stdin")?;
-    ensure!(input.len() as u64 <= LARGEST_INPUT, "stdin: the input is larger than {} MiB", LARGEST_INPUT / MIB);
+    text::decode(std::io::stdin()).take(MAX_INPUT + 1).read_to_end(&mut input).context("cannot read stdin")?;
+    ensure!(input.len() as u64 <= MAX_INPUT, "stdin: the input is larger than {} MiB", MAX_INPUT / MIB);
     output::print(&puzzle.solve(&input).context("stdin")?);
     Ok(Exit::Success)
 }

@@ -6,8 +6,8 @@ use crate::language::{Languages, Project};
 use crate::model::{Program, SourceFile};
 use crate::text::excerpt;
 
-const MOST_BYTES: usize = 32 << 10;
-const MOST_FILES: usize = 20;
+const MAX_BYTES: usize = 32 << 10;
+const MAX_FILES: usize = 20;
 
 /// The main file first. Nothing for a program that has no source, or whose source cannot be read.
 pub fn of(program: &Program, languages: &Languages) -> Vec<SourceFile> {
@@ -18,12 +18,12 @@ pub fn of(program: &Program, languages: &Languages) -> Vec<SourceFile> {
     let Some(Ok(project)) = is_own.then(|| Project::read(source, languages, &is_data)) else { return Vec::new() };
     let mut files: Vec<_> = project.files.iter().filter(|(name, _)| !is_data(name)).collect();
     files.sort_by_key(|(name, _)| **name != project.main);
-    let mut room = MOST_BYTES;
+    let mut room = MAX_BYTES;
     let show = |(name, bytes): (&std::path::PathBuf, &Vec<u8>)| {
         let kept = &bytes[..bytes.len().min(room)];
         room -= kept.len();
-        let text = excerpt(kept, MOST_BYTES, 0, MOST_BYTES) + if kept.len() < bytes.len() { "\n…" } else { "" };
+        let text = excerpt(kept, MAX_BYTES, 0, MAX_BYTES) + if kept.len() < bytes.len() { "\n…" } else { "" };
         SourceFile { name: name.to_string_lossy().into(), text }
     };
-    files.into_iter().take(MOST_FILES).map(show).collect()
+    files.into_iter().take(MAX_FILES).map(show).collect()
 }

@@ -18,7 +18,7 @@ use crate::plan::Selection;
 use crate::report::Progress;
 use crate::report::terminal::evidence;
 use crate::report::terminal::paint::{self, BAD, BOLD, DIM, GOOD, PLAIN, paint};
-use crate::stress::{self, Bench, Cast, Failure, Generator, Search};
+use crate::stress::{self, FailingInput, Generator, Search, StressPrograms, StressWorker};
 use crate::text::{counted, excerpt};
 
 const SHOWN_LINES: usize = 40;
@@ -90,7 +90,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         bail!("{} is the reference itself; name another trusted solution with --against FILE", solution.name);
     }
     let validators = problem.self_checks.validators.iter().map(|program| judge.build_validator(program));
-    let cast = Cast {
+    let programs = StressPrograms {
         judge: &judge,
         problem,
         generator: generator(&judge, problem)?,
@@ -99,11 +99,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         solution: tested,
         jury: judge.build_jury(problem)?,
     };
-    let benches = (0..workers).map(|_| Bench::new(&cast, &resources.cache));
+    let benches = (0..workers).map(|_| StressWorker::new(&programs, &resources.cache));
     let mut benches: Vec<_> = benches.collect::<Result<_, _>>().context("cannot write the cache")?;
     let title = format!("{} against {reference_name}, sandbox: {}", solution.name, judge.isolation);
     output::print(&format!("{}  {}\n", paint(BOLD, &problem.name), paint(DIM, title)));
-    arguments.search(&cast, &mut benches)
+    arguments.search(&programs, &mut benches)
 }
 
 impl Arguments {
@@ -122,13 +122,13 @@ impl Arguments {
         Ok(())
     }
 
-    fn search(&self, cast: &Cast, benches: &mut [Bench]) -> anyhow::Result<Exit> {
+    fn search(&self, programs: &StressPrograms, benches: &mut [StressWorker]) -> anyhow::Result<Exit> {
         let runs = self.runs.get();
         let progress = Progress::new(runs as u64);
         let search = stress::search(benches, self.seed, runs, &|| progress.advance(1));
         drop(progress);
         match search {
-            Search::Failed { seed, failure } => self.shrink(cast, benches, seed, &failure),
+            Search::Failed { seed, failure } => self.shrink(programs, benches, seed, &failure),
             Search::Passed { distinct_inputs } => {
                 if distinct_inputs == 1 && runs > 1 {
                     output::warnings(&[
@@ -152,8 +152,14 @@ impl Arguments {
         }
     }
 
-    fn shrink(&self, cast: &Cast, benches: &mut [Bench], seed: u64, original: &Failure) -> anyhow::Result<Exit> {
-        let size = |failure: &Failure| counted(failure.input.len(), "byte");
+    fn shrink(
+        &self,
+        programs: &StressPrograms,
+        benches: &mut [StressWorker],
+        seed: u64,
+        original: &FailingInput,
+    ) -> anyhow::Result<Exit> {
+        let size = |failure: &FailingInput| counted(failure.input.len(), "byte");
         let verdict = paint::verdict(original.result.verdict, 0);
         output::print(&format!("  {verdict} on seed {seed}, an input of {}\n", size(original)));
         if !stress::is_repeatable(&mut benches[0], seed, &original.input) {
@@ -166,7 +172,8 @@ impl Arguments {
         drop(progress);
         let small = &shrunk.failure;
         let is_smaller = small.input != original.input;
-        let is_unchecked = is_smaller && (cast.validators.is_empty() || !cast.problem.self_checks.not_run.is_empty());
+        let is_unchecked =
+            is_smaller && (programs.validators.is_empty() || !programs.problem.self_checks.not_run.is_empty());
         if is_unchecked {
             output::print(&block("original input:", &original.input));
         }
@@ -185,7 +192,7 @@ impl Arguments {
         let tests = [("", small)].into_iter().chain(is_unchecked.then_some(("-original", original)));
         for (folder, (suffix, test)) in self.save.iter().cycle().zip(tests) {
             let stem = format!("stress-{seed}{suffix}");
-            let path = package::add_test(cast.problem, folder, &stem, &test.input, &test.answer)?;
+            let path = package::add_test(programs.problem, folder, &stem, &test.input, &test.answer)?;
             output::print(&(paint(DIM, format!("saved {} and its answer", path.display())) + "\n"));
         }
         Ok(Exit::ExpectationFailed)
@@ -199,7 +206,7 @@ fn block(title: &str, text: &[u8]) -> String {
 }
 
 /// The input is not indented, so that it can be copied.
-fn shown(failure: &Failure, title: String) -> String {
+fn shown(failure: &FailingInput, title: String) -> String {
     let mut result = failure.result.clone();
     result.detail.iter_mut().for_each(|detail| detail.input.clear());
     let input = block(&title, if failure.input.is_empty() { b"\n" } else { &failure.input });
@@ -234,7 +241,7 @@ fn reference(
 fn generator(judge: &Judge, problem: &Problem) -> Result<Generator, BuildError> {
     match &problem.generator {
         Some(Program::Builtin(name)) => Ok(Generator::Builtin(Puzzle::named(name).expect("packages know our names"))),
-        Some(Program::Source(source)) => judge.build_jurys("generator", source).map(Generator::Program),
+        Some(Program::Source(source)) => judge.build_jury_program("generator", source).map(Generator::Program),
         Some(Program::Command(_)) | None => unreachable!("there is a generator, and it is no command"),
     }
 }

@@ -1,13 +1,13 @@
 //! Where a run's tests are judged.
 
 use super::output;
-use crate::judge::{Case, Job, Judge, Station};
+use crate::judge::{Case, Job, Judge, Runner};
 use crate::model::{Isolation, TestResult};
 use crate::plan::Entry;
 #[cfg(feature = "queue")]
 use crate::remote::{Address, Coordinator};
 use crate::report::Progress;
-use crate::schedule::{self, Judged, Observer, Settled};
+use crate::schedule::{self, EntryResult, Observer, Settled};
 
 pub enum Venue<'a> {
     /// With this many programs at once.
@@ -23,7 +23,13 @@ impl<'a> Venue<'a> {
         Ok(Self::Queue(Box::new(coordinator.map_err(anyhow::Error::msg)?)))
     }
 
-    pub fn run(&self, entries: &[Entry], settled: Settled, progress: &Progress, finished: impl FnMut(usize, Judged)) {
+    pub fn run(
+        &self,
+        entries: &[Entry],
+        settled: Settled,
+        progress: &Progress,
+        finished: impl FnMut(usize, EntryResult),
+    ) {
         let observer = Observer { settled, advanced: &|tests| progress.advance(tests) };
         match self {
             Self::Here(judge, workers) => schedule::run(judge, entries, *workers, observer, finished),
@@ -41,7 +47,7 @@ impl<'a> Venue<'a> {
             Self::Here(judge, _) => {
                 let solution = &judge.build_solution(&solution.program, problem).ok()?;
                 let (case, jury) = (Case { problem, test: &problem.tests[test] }, &judge.build_jury(problem).ok()?);
-                Some(Station::new(judge).judge(&Job { case, solution, jury, patient: false })?.result)
+                Some(Runner::new(judge).judge(&Job { case, solution, jury, patient: false })?.result)
             }
             #[cfg(feature = "queue")]
             Self::Queue(coordinator) => coordinator.measure(entry, test),

@@ -6,10 +6,10 @@ use crate::model::{Problem, Solution, Verdict};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::report::terminal::paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
 use crate::text::counted;
-use crate::verify::{self, Finding, Standing, solutions};
+use crate::verify::{self, Finding, Severity, solutions};
 
 /// Of one topic's findings of one standing, the rest are only counted.
-const MOST_ALIKE: usize = 25;
+const MAX_ALIKE: usize = 25;
 
 /// Check the problems themselves: tests, validators, checker, solutions and time limit
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let resources = Resources::new(languages)?;
     let judge = arguments.host.judge(&resources, &found.problems, arguments.problems.paths())?;
     let mut session = Session::new(&judge, workers);
-    let mut standings = Vec::new();
+    let mut severities = Vec::new();
     let mut problems = std::mem::take(&mut found.problems);
     for problem in &mut problems {
         output::print(&format!("{}  {}\n", paint(BOLD, &problem.name), paint(DIM, &problem.format)));
@@ -40,10 +40,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         anyhow::ensure!(!resources.cancel.is_set(), "interrupted");
         findings.iter_mut().for_each(|finding| finding.text = found.shown(&finding.text));
         output::print(&(lines(&findings) + "\n"));
-        standings.extend(findings.iter().map(|finding| finding.standing));
+        severities.extend(findings.iter().map(|finding| finding.severity));
     }
-    let count = |wanted| standings.iter().filter(|&&standing| standing == wanted).count();
-    let (faults, unknown) = (count(Standing::Fault), count(Standing::Unknown) + found.errors.len());
+    let count = |wanted| severities.iter().filter(|&&severity| severity == wanted).count();
+    let (faults, unknown) = (count(Severity::Fault), count(Severity::Unknown) + found.errors.len());
     let unchecked =
         if unknown > 0 { paint(BAD, format!(", {unknown} that could not be checked")) } else { String::new() };
     let verdict = if faults > 0 { paint(BAD, counted(faults, "fault")) } else { paint(GOOD, "no faults found") };
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 fn by_solutions(session: &mut Session, problem: &mut Problem) -> Vec<Finding> {
     let selection = Selection { stopping: Stopping::Never, ..Selection::default() };
     let unlimited = session.infer_time_limits(std::slice::from_mut(problem), &selection).into_iter();
-    let unlimited = unlimited.map(|text| Finding { standing: Standing::Unknown, topic: "time limit", text });
+    let unlimited = unlimited.map(|text| Finding { severity: Severity::Unknown, topic: "time limit", text });
     let problem = &*problem;
     let entries: Vec<_> =
         problem.solutions.iter().map(|solution| Entry { problem, solution, selection: &selection }).collect();
@@ -87,15 +87,15 @@ fn by_solutions(session: &mut Session, problem: &mut Problem) -> Vec<Finding> {
 
 fn lines(findings: &[Finding]) -> String {
     let mut text = String::new();
-    for alike in findings.chunk_by(|left, right| (left.topic, left.standing) == (right.topic, right.standing)) {
-        let label = match alike[0].standing {
-            Standing::Good => paint(GOOD, "ok   "),
-            Standing::Note => paint(WARN, "note "),
-            Standing::Fault => paint(BAD.bold(), "FAULT"),
-            Standing::Unknown => paint(BAD.invert(), "ERROR"),
+    for alike in findings.chunk_by(|left, right| (left.topic, left.severity) == (right.topic, right.severity)) {
+        let label = match alike[0].severity {
+            Severity::Good => paint(GOOD, "ok   "),
+            Severity::Note => paint(WARN, "note "),
+            Severity::Fault => paint(BAD.bold(), "FAULT"),
+            Severity::Unknown => paint(BAD.invert(), "ERROR"),
         };
-        let rest = (alike.len() > MOST_ALIKE).then(|| format!("and {} more", alike.len() - MOST_ALIKE));
-        for line in alike.iter().take(MOST_ALIKE).map(|finding| &finding.text).chain(&rest) {
+        let rest = (alike.len() > MAX_ALIKE).then(|| format!("and {} more", alike.len() - MAX_ALIKE));
+        for line in alike.iter().take(MAX_ALIKE).map(|finding| &finding.text).chain(&rest) {
             text += &format!("  {label} {:10}  {}\n", alike[0].topic, paint(PLAIN, line));
         }
     }

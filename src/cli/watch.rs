@@ -66,14 +66,14 @@ pub fn repeat(
         let (cancel, switch) = Cancel::with_switch().context("cannot start a round")?;
         let is_over = AtomicBool::new(false);
         let (result, is_outdated) = thread::scope(|scope| {
-            let lookout = scope.spawn(|| {
+            let watchdog = scope.spawn(|| {
                 let has_changed = watcher.wait(|| signals.is_set() || is_over.load(Ordering::SeqCst));
                 switch();
                 has_changed
             });
             let result = round(cancel, &mut failures);
             is_over.store(true, Ordering::SeqCst);
-            (result, lookout.join().expect("looking at files does not panic"))
+            (result, watchdog.join().expect("looking at files does not panic"))
         });
         let exit = match result {
             Ok(exit) => exit,

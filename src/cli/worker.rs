@@ -39,7 +39,7 @@ pub fn run(Arguments { queue, host }: &Arguments) -> anyhow::Result<Exit> {
     tell(Notice::Progress(format!("{name} is ready for jobs from {address}: {slots}, sandbox: {isolation}")));
     while !resources.cancel.is_set() {
         let judge = host.judge_at(isolation, &resources, &[], remote::secret_files());
-        let shift = worker.work_a_shift(&judge, &resources.cache);
+        let shift = worker.work_until_trim(&judge, &resources.cache);
         // A cache that was merely deleted can be made again.
         shift.or_else(|failure| if resources.cache.temporary().exists() { Err(failure) } else { Ok(()) })?;
         resources.cache = Cache::open()?;

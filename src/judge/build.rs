@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::command::Invocation;
-use super::recipe::Recipe;
+use super::toolchain::Toolchain;
 use super::{Executable, Judge};
 use crate::cache::files_of_build;
 use crate::language::{Project, ProjectError};
@@ -37,7 +37,7 @@ impl From<Fault> for BuildError {
 
 impl BuildError {
     /// Whatever goes wrong with a checker or the like is the package's fault, or the host's.
-    pub fn of_jurys(self, role: &str, source: &Source) -> Self {
+    pub fn in_jury_program(self, role: &str, source: &Source) -> Self {
         match self {
             Self::Rejected(why) | Self::Unavailable(why) | Self::Fault(why) => {
                 Self::Fault(format!("cannot build the {role} {}:\n{why}", source.file_name()))
@@ -48,7 +48,7 @@ impl BuildError {
 }
 
 /// A program whose files have been found. It takes no toolchain to get this far.
-pub(super) enum Draft<'a> {
+pub(super) enum FoundProgram<'a> {
     Builtin(String),
     Project(Project<'a>, Terms),
     Invocation(Invocation),
@@ -63,21 +63,21 @@ pub(super) struct Terms {
 
 impl Judge<'_> {
     pub fn build(&self, program: &Program) -> Result<Arc<Executable>, BuildError> {
-        self.builds.get(program.clone(), || self.finish(self.draft(program)?))
+        self.builds.get(program.clone(), || self.finish(self.find(program)?))
     }
 
     pub fn build_solution(&self, program: &Program, problem: &Problem) -> Result<Arc<Executable>, BuildError> {
         self.build(&problem.overlaid(program))
     }
 
-    pub fn build_jurys(&self, role: &str, source: &Source) -> Result<Arc<Executable>, BuildError> {
-        self.build(&Program::Source(source.clone())).map_err(|error| error.of_jurys(role, source))
+    pub fn build_jury_program(&self, role: &str, source: &Source) -> Result<Arc<Executable>, BuildError> {
+        self.build(&Program::Source(source.clone())).map_err(|error| error.in_jury_program(role, source))
     }
 
-    pub(super) fn draft(&self, program: &Program) -> Result<Draft<'_>, BuildError> {
+    pub(super) fn find(&self, program: &Program) -> Result<FoundProgram<'_>, BuildError> {
         let source = match program {
-            Program::Builtin(name) => return Ok(Draft::Builtin(name.clone())),
-            Program::Command(words) => return self.command_line(words).map(Draft::Invocation),
+            Program::Builtin(name) => return Ok(FoundProgram::Builtin(name.clone())),
+            Program::Command(argv) => return self.command_line(argv).map(FoundProgram::Invocation),
             Program::Source(source) => source,
         };
         if source.path.canonicalize().is_ok_and(|real| !source.may_use(&real)) {
@@ -90,42 +90,42 @@ impl Judge<'_> {
         };
         let runs_among_its_files = source.overlay.runs_among_its_files;
         match Project::read(source, self.languages, &|path| self.hidden.contains(path)) {
-            Ok(project) => Ok(Draft::Project(project, Terms { limits, runs_among_its_files })),
+            Ok(project) => Ok(FoundProgram::Project(project, Terms { limits, runs_among_its_files })),
             Err(ProjectError::UnknownLanguage) if source.path.is_file() => {
-                self.executable(source).map(Draft::Invocation)
+                self.executable(source).map(FoundProgram::Invocation)
             }
             Err(ProjectError::Forbidden(rule)) => Err(BuildError::Rejected(rule)),
             Err(error) => Err(BuildError::Unavailable(error.to_string())),
         }
     }
 
-    pub(super) fn finish(&self, draft: Draft) -> Result<Arc<Executable>, BuildError> {
-        Ok(Arc::new(match draft {
-            Draft::Builtin(name) => self.builtin(&name)?,
-            Draft::Project(project, terms) => {
+    pub(super) fn finish(&self, find: FoundProgram) -> Result<Arc<Executable>, BuildError> {
+        Ok(Arc::new(match find {
+            FoundProgram::Builtin(name) => self.builtin(&name)?,
+            FoundProgram::Project(project, terms) => {
                 let mut executable = self.build_project(&project, terms.limits)?;
                 if terms.runs_among_its_files && (project.files.len() > 1 || project.sources.is_empty()) {
                     executable.links = executable.folder.iter().flat_map(|folder| files_of_build(folder)).collect();
                 }
                 executable
             }
-            Draft::Invocation(invocation) => self.invoke(invocation)?,
+            FoundProgram::Invocation(invocation) => self.invoke(invocation)?,
         }))
     }
 
     fn build_project(&self, project: &Project, limits: Limits) -> Result<Executable, BuildError> {
         let mut reason = None;
         for &language in &project.languages {
-            let recipes = (0..language.build.len().max(1)).map(|index| self.recipe(language, index));
-            for recipe in recipes.clone().flatten() {
-                if let Some(folder) = self.cache.build(&self.key(project, &recipe, limits))
-                    && self.check_runtime(&recipe).is_ok()
+            let toolchains = (0..language.build.len().max(1)).map(|index| self.toolchain(language, index));
+            for toolchain in toolchains.clone().flatten() {
+                if let Some(folder) = self.cache.build(&self.key(project, &toolchain, limits))
+                    && self.check_runtime(&toolchain).is_ok()
                 {
-                    return Ok(self.runner(project, &recipe, folder));
+                    return Ok(self.executable_from_build(project, &toolchain, folder));
                 }
             }
-            for recipe in recipes {
-                match recipe.and_then(|recipe| self.build_with(project, &recipe, limits)) {
+            for toolchain in toolchains {
+                match toolchain.and_then(|toolchain| self.build_with(project, &toolchain, limits)) {
                     Err(BuildError::Unavailable(why)) => drop(reason.get_or_insert(why)),
                     result => return result,
                 }
@@ -134,15 +134,15 @@ impl Judge<'_> {
         Err(BuildError::Unavailable(reason.expect("a project has a language")))
     }
 
-    fn build_with(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Result<Executable, BuildError> {
-        self.check_runtime(recipe)?;
-        match self.compile(project, recipe, limits) {
-            Ok(folder) => Ok(self.runner(project, recipe, folder)),
+    fn build_with(&self, project: &Project, toolchain: &Toolchain, limits: Limits) -> Result<Executable, BuildError> {
+        self.check_runtime(toolchain)?;
+        match self.compile(project, toolchain, limits) {
+            Ok(folder) => Ok(self.executable_from_build(project, toolchain, folder)),
             // The program is blamed only if the toolchain can build another.
             Err(rejected @ BuildError::Rejected(_)) => {
-                self.check_toolchain(recipe)?;
-                self.check_build_limits(recipe, limits)?;
-                match recipe.lacking_standard(project) {
+                self.check_toolchain(toolchain)?;
+                self.check_build_limits(toolchain, limits)?;
+                match toolchain.lacking_standard(project) {
                     Some(year) => Err(BuildError::Unavailable(format!("it needs a compiler for C++{year}"))),
                     None => Err(rejected),
                 }

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use super::Judge;
-use super::recipe::Recipe;
+use super::toolchain::Toolchain;
 use crate::cache::{Key, stamps_digest};
 use crate::language::{Project, Tool};
 use crate::model::{Isolation, Limits};
 
 impl Judge<'_> {
-    pub(super) fn key(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Key {
-        let mut key = self.key_of_own_files(project, recipe, limits);
-        if let Some(compiler) = &recipe.compiler {
+    pub(super) fn key(&self, project: &Project, toolchain: &Toolchain, limits: Limits) -> Key {
+        let mut key = self.key_of_own_files(project, toolchain, limits);
+        if let Some(compiler) = &toolchain.compiler {
             let mut trees = self.exposed.clone();
-            if !recipe.language.headers.is_empty() {
+            if !toolchain.language.headers.is_empty() {
                 trees.extend(header_folders(compiler));
             }
             key.add(self.tree_stamps.get(trees.clone(), || self.stamps(&trees)));
@@ -22,11 +22,12 @@ impl Judge<'_> {
     }
 
     /// Leaves out what the compiler can read besides the project.
-    pub(super) fn key_of_own_files(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Key {
+    pub(super) fn key_of_own_files(&self, project: &Project, toolchain: &Toolchain, limits: Limits) -> Key {
         let mut key = Key::new();
-        let compiler = recipe.compiler.as_ref().map(Tool::identity);
-        let command = (recipe.build_command(project), &recipe.language.environment, compiler, limits);
-        key.add(format!("{:?}", (command, &project.sources, &project.main)));
+        let compiler = toolchain.compiler.as_ref().map(Tool::identity);
+        let command = (toolchain.build_command(project), &toolchain.language.environment, compiler, limits);
+        let sources: Vec<_> = project.sources.iter().map(|name| name.as_os_str()).collect();
+        key.add_value(&(command, sources, project.main.as_os_str()));
         key.add([u8::from(self.isolation == Isolation::Off)]);
         for (name, content) in &project.files {
             key.add(name.as_os_str().as_encoded_bytes()).add(content);

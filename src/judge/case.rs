@@ -25,7 +25,7 @@ impl Case<'_> {
     }
 
     fn require_files(&self) -> Result<(), Fault> {
-        self.test.missing.clone().map_or(Ok(()), |why| Err(Fault::Lasting(why)))
+        self.test.missing.clone().map_or(Ok(()), |why| Err(Fault::Permanent(why)))
     }
 
     pub fn input(&self) -> Result<Box<dyn Read>, Fault> {
@@ -41,7 +41,7 @@ impl Case<'_> {
         let file = match &self.test.answer {
             Some(path) => open(path)?,
             None if !self.problem.needs_answers() => return Ok(Box::new(io::empty())),
-            None => return Err(Fault::Lasting(format!("{} has no answer file", self.test.input.display()))),
+            None => return Err(Fault::Permanent(format!("{} has no answer file", self.test.input.display()))),
         };
         Ok(match (self.comparison().map(|rules| rules.spacing), self.problem.judging.raw_input) {
             (Some(Spacing::Exact) | None, true) => Box::new(file),

@@ -14,7 +14,7 @@ pub(super) struct Invocation {
     /// An interpreter or the like, to go before the words.
     pub tool: Option<String>,
     /// A word that names a file is also among `files`.
-    pub words: Vec<OsString>,
+    pub argv: Vec<OsString>,
     pub files: Vec<PathBuf>,
     /// Folders whose names it may list.
     pub listed: Vec<PathBuf>,
@@ -25,7 +25,7 @@ impl Judge<'_> {
     pub(super) fn builtin(&self, name: &str) -> Result<Executable, BuildError> {
         let lost = |error| BuildError::Fault(format!("cannot find accolade's own program: {error}"));
         let mut invocation = self.executable(&Source::new(std::env::current_exe().map_err(lost)?))?;
-        invocation.words.extend(["solve".into(), name.into()]);
+        invocation.argv.extend(["solve".into(), name.into()]);
         Ok(Executable { toolchain: Some("built in".into()), ..self.invoke(invocation)? })
     }
 
@@ -37,13 +37,13 @@ impl Judge<'_> {
                 return Err(BuildError::Unavailable("the file is not executable; `chmod +x` makes it so".into()));
             }
             self.add_path(path, None, &mut invocation);
-            let (found, library_path) = own_libraries(invocation.words[0].as_ref());
+            let (found, library_path) = own_libraries(invocation.argv[0].as_ref());
             invocation.files.extend(found);
             invocation.library_path = library_path;
-        } else if let Some(shebang) = Shebang::of(path) {
+        } else if let Some(shebang) = Shebang::read(path) {
             // By name only: finding a tool may run it, and a script must not choose which file that is.
             invocation.tool = Some(shebang.name().into());
-            invocation.words.extend(shebang.0[1..].iter().map(Into::into));
+            invocation.argv.extend(shebang.0[1..].iter().map(Into::into));
             self.add_path(path, source.boundary.as_deref(), &mut invocation);
         } else {
             let reason = "neither a Linux executable, a script with a `#!` line, nor source with a known ending";
@@ -53,9 +53,9 @@ impl Judge<'_> {
         Ok(invocation)
     }
 
-    pub(super) fn command_line(&self, words: &[String]) -> Result<Invocation, BuildError> {
-        let (first, arguments) = words.split_first().expect("a command line has a word");
-        let is_known_tool = self.languages.of_tool(first).is_some();
+    pub(super) fn command_line(&self, argv: &[String]) -> Result<Invocation, BuildError> {
+        let (first, arguments) = argv.split_first().expect("a command line has a word");
+        let is_known_tool = self.languages.for_tool(first).is_some();
         let mut invocation = if !first.contains('/') || is_known_tool {
             Invocation { tool: Some(first.clone()), ..Invocation::default() }
         } else if Path::new(first).is_file() {
@@ -70,7 +70,7 @@ impl Judge<'_> {
             if is_path {
                 self.add_path(path, None, &mut invocation);
             } else {
-                invocation.words.push(word.into());
+                invocation.argv.push(word.into());
             }
         }
         Ok(invocation)
@@ -79,8 +79,8 @@ impl Judge<'_> {
     /// As an absolute path, since the program runs in its scratch folder.
     fn add_path(&self, path: &Path, boundary: Option<&Path>, invocation: &mut Invocation) {
         let path = std::path::absolute(path).unwrap_or(path.into());
-        let by_shebang = || self.languages.of_tool(Shebang::of(&path)?.name());
-        let language = self.languages.of_file(&path).first().copied().or_else(by_shebang);
+        let by_shebang = || self.languages.for_tool(Shebang::read(&path)?.name());
+        let language = self.languages.for_file(&path).first().copied().or_else(by_shebang);
         let real = path.canonicalize().unwrap_or(path.clone());
         if let Some(language) = language.filter(|_| real.is_file()) {
             let files = with_imports(&real, language, boundary);
@@ -88,21 +88,21 @@ impl Judge<'_> {
             invocation.files.extend(files);
         }
         invocation.files.push(path.clone());
-        invocation.words.push(path.into());
+        invocation.argv.push(path.into());
     }
 
     pub(super) fn invoke(&self, invocation: Invocation) -> Result<Executable, BuildError> {
-        let Invocation { tool, words, files, listed, library_path } = invocation;
-        let mut executable = Executable { words, files, listed, ..Executable::default() };
+        let Invocation { tool, argv, files, listed, library_path } = invocation;
+        let mut executable = Executable { argv, files, listed, ..Executable::default() };
         if let Some(name) = tool {
             let tool = self.tool(&name)?;
-            executable.words.insert(0, tool.program.clone().into());
+            executable.argv.insert(0, tool.program.clone().into());
             executable.use_tool(&tool);
-            if let Some(language) = self.languages.of_tool(&name) {
+            if let Some(language) = self.languages.for_tool(&name) {
                 executable.use_language(language);
                 executable.toolchain = Some(self.describe(language, &tool));
             }
-        } else if self.isolation != Isolation::Off && !is_native(executable.words[0].as_ref()) {
+        } else if self.isolation != Isolation::Off && !is_native(executable.argv[0].as_ref()) {
             let reason = format!("the sandbox runs only 64-bit programs for {}", std::env::consts::ARCH);
             return Err(BuildError::Unavailable(reason));
         }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::case::store_folder;
-use super::recipe::Recipe;
-use super::station::{Room, retrying};
+use super::runner::{Quota, retrying};
+use super::toolchain::Toolchain;
 use super::{BuildError, Executable, Judge, verdict};
 use crate::cache::Key;
 use crate::language::Project;
@@ -15,7 +15,7 @@ use crate::sandbox::{Input, Step};
 use crate::text;
 
 /// A large initialised array is written twice: in the object file, and in the program.
-const ROOM: Room = Room { scratch_bytes: 2048 * MIB, tasks: 512 };
+const QUOTA: Quota = Quota { scratch_bytes: 2048 * MIB, tasks: 512 };
 /// Compilers start many threads, and each reserves this much.
 const STACK: u64 = 64 * MIB;
 /// For compiling a standard library.
@@ -32,14 +32,19 @@ pub(super) enum BuildCache<'a> {
 }
 
 impl Judge<'_> {
-    pub(super) fn compile(&self, project: &Project, recipe: &Recipe, limits: Limits) -> Result<PathBuf, BuildError> {
-        let key = self.key(project, recipe, limits);
-        let Some(command) = recipe.build_command(project) else {
+    pub(super) fn compile(
+        &self,
+        project: &Project,
+        toolchain: &Toolchain,
+        limits: Limits,
+    ) -> Result<PathBuf, BuildError> {
+        let key = self.key(project, toolchain, limits);
+        let Some(command) = toolchain.build_command(project) else {
             let files = project.files.iter().map(|(name, bytes)| Ok((name.clone(), &bytes[..])));
             return stored(self.cache.store_build(&key, files));
         };
-        if let Some(folder) = self.precompiled_header(project, recipe) {
-            let mut compiler = recipe.compiler_for(&command, project);
+        if let Some(folder) = self.precompiled_header(project, toolchain) {
+            let mut compiler = toolchain.compiler_for(&command, project);
             compiler.environment.insert("CPLUS_INCLUDE_PATH".into(), folder.clone().into());
             compiler.files.push(folder);
             // Only a build without this short cut may blame the program.
@@ -47,16 +52,16 @@ impl Judge<'_> {
                 return Ok(folder);
             }
         }
-        let filled = self.filled_build_cache(recipe);
+        let filled = self.filled_build_cache(toolchain);
         let build_cache = filled.as_deref().map_or(BuildCache::Unused, BuildCache::StartFrom);
-        self.run_compiler(&recipe.compiler_for(&command, project), project, &key, limits, build_cache)
+        self.run_compiler(&toolchain.compiler_for(&command, project), project, &key, limits, build_cache)
     }
 
     /// The compiler's own cache as the language's empty program leaves it. No solution ever adds to it.
-    fn filled_build_cache(&self, recipe: &Recipe) -> Option<PathBuf> {
-        let (name, empty) = (recipe.language.build_cache.as_ref()?, Project::empty(recipe.language)?);
-        let key = self.key_of_own_files(&empty, recipe, BUILD_CACHE_LIMITS);
-        let compiler = recipe.compiler_for(&recipe.build_command(&empty)?, &empty);
+    fn filled_build_cache(&self, toolchain: &Toolchain) -> Option<PathBuf> {
+        let (name, empty) = (toolchain.language.build_cache.as_ref()?, Project::empty(toolchain.language)?);
+        let key = self.key_of_own_files(&empty, toolchain, BUILD_CACHE_LIMITS);
+        let compiler = toolchain.compiler_for(&toolchain.build_command(&empty)?, &empty);
         let fill = || self.run_compiler(&compiler, &empty, &key, BUILD_CACHE_LIMITS, BuildCache::Keep(name)).ok();
         self.shared_builds.get(key.name(), || self.cache.build(&key).or_else(fill))
     }
@@ -70,7 +75,7 @@ impl Judge<'_> {
         build_cache: BuildCache,
     ) -> Result<PathBuf, BuildError> {
         retrying(|| {
-            let sandbox = self.sandbox_for(compiler, ROOM)?;
+            let sandbox = self.sandbox_for(compiler, QUOTA)?;
             let scratch = sandbox.scratch();
             if let BuildCache::StartFrom(folder) = build_cache {
                 store_folder(&sandbox, Some(folder))?;
@@ -90,7 +95,7 @@ impl Judge<'_> {
                 }
                 message.extend(&finished.stderr);
                 let mut message = text::excerpt(&message, 40, 5, 200);
-                if finished.facts.stopped.is_some() || message.is_empty() {
+                if finished.stats.stopped.is_some() || message.is_empty() {
                     message.insert_str(0, &format!("the compiler failed: {why}\n"));
                 }
                 return Ok(Err(BuildError::Rejected(message)));

@@ -12,7 +12,7 @@ use crate::text::excerpt;
 
 const WIDTH: usize = 100;
 const INPUT_READ: u64 = 16 << 10;
-const LARGEST_EXPLAINED: usize = 1 << 20;
+const MAX_EXPLAINED: usize = 1 << 20;
 
 /// How programs and runtimes report something that they were not allowed or could not find.
 const REFUSALS: [&str; 9] = [
@@ -31,8 +31,8 @@ impl Job<'_> {
     pub(super) fn detail(&self, judge: &Judge, pass: &Pass, later_input: Option<&[u8]>) -> Detail {
         let Pass { finished, check, output, .. } = pass;
         let (stderr, author) =
-            match (&check.referee_errors, self.jury.checker.as_ref().or(self.jury.interactor.as_ref())) {
-                (Some(errors), Some(referee)) => (errors, referee),
+            match (&check.checker_errors, self.jury.checker.as_ref().or(self.jury.interactor.as_ref())) {
+                (Some(errors), Some(process)) => (errors, process),
                 _ => (&finished.stderr, self.solution),
             };
         // A traceback should name the user's file, not its copy in the cache.
@@ -44,7 +44,7 @@ impl Job<'_> {
                 "both sides were waiting for the other; does the solution flush its output after each line?".into(),
             ),
             Isolation::Off => None,
-            _ if finished.facts.ending.is_foreign_call() => Some("the sandbox runs only 64-bit programs".into()),
+            _ if finished.stats.status.is_foreign_call() => Some("the sandbox runs only 64-bit programs".into()),
             _ => was_refused.then(|| {
                 "the sandbox may be the cause: a program starts in an empty folder, writes only there, has no network, \
                  and reads only its own and the system's files. `--expose PATH` lets it read more"
@@ -75,8 +75,8 @@ impl Job<'_> {
 
     fn explain(&self, output: &[u8]) -> Option<Explanation> {
         let Some(Program::Builtin(name)) = &self.case.problem.reference else { return None };
-        let input = self.input_start(None, LARGEST_EXPLAINED as u64);
-        let is_whole = input.len().max(output.len()) < LARGEST_EXPLAINED;
+        let input = self.input_start(None, MAX_EXPLAINED as u64);
+        let is_whole = input.len().max(output.len()) < MAX_EXPLAINED;
         Puzzle::named(name).filter(|_| is_whole)?.explain(&input, output)
     }
 }

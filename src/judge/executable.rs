@@ -13,13 +13,13 @@ use crate::sandbox::{Command, largest_stack, largest_thread_stack};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// The most that the JVM and Node accept.
-const LARGEST_RUNTIME_STACK: u64 = 1024 * MIB;
+const MAX_RUNTIME_STACK: u64 = 1024 * MIB;
 /// The stack may outgrow the memory limit by this much, so that a large local array is measured and does not crash.
 const STACK_BEYOND_LIMIT: u64 = 4096 * MIB;
 
 #[derive(Clone, Debug, Default)]
 pub struct Executable {
-    pub(super) words: Vec<OsString>,
+    pub(super) argv: Vec<OsString>,
     pub(super) environment: BTreeMap<String, OsString>,
     pub(super) tools: Vec<Tool>,
     /// What it may read, besides the system's files.
@@ -57,12 +57,12 @@ impl Executable {
 
     /// Whether both start the same program in the same way.
     pub fn is_same_program(&self, other: &Self) -> bool {
-        self.words == other.words
+        self.argv == other.argv
     }
 
     pub(super) fn command(&self, limits: Limits, scratch: &Path) -> Command {
         let fill = |text: &OsString| {
-            let stack = limits.memory.min(LARGEST_RUNTIME_STACK).min(largest_thread_stack());
+            let stack = limits.memory.min(MAX_RUNTIME_STACK).min(largest_thread_stack());
             let values = [
                 ("{memory_kib}", limits.memory / 1024),
                 ("{memory_mib}", limits.memory / MIB),
@@ -87,7 +87,7 @@ impl Executable {
         variables.extend(self.environment.iter().map(|(name, value)| (name.as_str(), fill(value))));
         let assign = |(name, value): (&str, OsString)| [name.as_ref(), &*value].join("=".as_ref());
         Command {
-            words: self.words.iter().map(fill).collect(),
+            argv: self.argv.iter().map(fill).collect(),
             environment: variables.into_iter().map(assign).collect(),
             cpu: limits.time,
             wall: limits.wall(),

@@ -4,11 +4,11 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use super::station::retrying;
+use super::runner::retrying;
 use crate::cache::{Cache, Key};
 use crate::model::{Isolation, MIB};
 use crate::sandbox::{
-    Cancel, Command, Ending, Fault, Hidden, Input, Sandbox, Spec, Step, Stop, View, namespace_conditions,
+    Cancel, Command, ExitStatus, Fault, Hidden, Input, Sandbox, Spec, Step, Stop, View, namespace_conditions,
 };
 use crate::text::excerpt;
 
@@ -28,7 +28,7 @@ pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
     })?;
     let ample = Duration::from_secs(20);
     let shell = |script: &str, wall| Command {
-        words: ["/bin/sh", "-c", script].map(Into::into).into(),
+        argv: ["/bin/sh", "-c", script].map(Into::into).into(),
         environment: Vec::new(),
         cpu: ample,
         wall,
@@ -43,17 +43,17 @@ pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
     let mut output = Vec::new();
     running.read_to_end(&mut output).step("read a trial program's output")?;
     let finished = running.finish()?;
-    if finished.facts.ending != Ending::Exited(0) || output != b"ok\n" {
+    if finished.stats.status != ExitStatus::Exited(0) || output != b"ok\n" {
         let said = excerpt(&finished.stderr, 1, 0, 200).replace('\n', " ");
-        return Err(Fault::Lasting(format!("a trial program failed ({}) {said}", finished.facts.ending)));
+        return Err(Fault::Permanent(format!("a trial program failed ({}) {said}", finished.stats.status)));
     }
     sandbox.scratch().open_existing(Path::new("file"))?;
     sandbox.clear()?;
 
     let (silent, _writer) = io::pipe().step("make a pipe")?;
-    let facts = sandbox.start(shell("read a", Duration::ZERO), &silent, &cancel)?.finish()?.facts;
-    if facts.stopped != Some(Stop::Wall) {
-        return Err(Fault::Lasting(format!("a trial program was not stopped at its limit ({})", facts.ending)));
+    let stats = sandbox.start(shell("read a", Duration::ZERO), &silent, &cancel)?.finish()?.stats;
+    if stats.stopped != Some(Stop::Wall) {
+        return Err(Fault::Permanent(format!("a trial program was not stopped at its limit ({})", stats.status)));
     }
     Ok(())
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::pass::{Pass, Stage};
-use super::station::room_for;
+use super::pass::{JobSandboxes, Pass};
+use super::runner::solution_quota;
 use super::{BuildError, Case, Executable, Judge, verdict};
 use crate::checker::Deviation;
-use crate::model::{Award, Problem, Test, TestResult, Verdict};
+use crate::model::{CheckerScore, Problem, Test, TestResult, Verdict};
 use crate::sandbox::{Fault, Finished, Stop};
 
 /// Reruns hold up a whole host. After this many that changed nothing, a solution's tests get extra
@@ -29,14 +29,14 @@ pub struct Job<'a> {
 pub struct Jury {
     pub checker: Option<Arc<Executable>>,
     pub interactor: Option<Arc<Executable>>,
-    pub grader: Option<Arc<Executable>>,
+    pub group_scorer: Option<Arc<Executable>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Outcome {
     pub result: TestResult,
-    pub doubt: Doubt,
-    pub award: Option<Award>,
+    pub doubt: Rerun,
+    pub checker_score: Option<CheckerScore>,
     /// All that the checker said.
     pub feedback: String,
     pub deviation: Deviation,
@@ -44,7 +44,7 @@ pub struct Outcome {
 
 /// Whether a failure on time could be the host's doing.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Doubt {
+pub enum Rerun {
     None,
     /// Other programs may have slowed it down.
     IfCrowded,
@@ -52,7 +52,7 @@ pub enum Doubt {
     Always,
 }
 
-impl Doubt {
+impl Rerun {
     /// Load must not decide a verdict, so such a test runs again with the host to itself.
     pub fn calls_for_rerun(self, was_crowded: bool) -> bool {
         self == Self::Always || (self == Self::IfCrowded && was_crowded)
@@ -61,7 +61,13 @@ impl Doubt {
 
 impl From<TestResult> for Outcome {
     fn from(result: TestResult) -> Self {
-        Self { result, doubt: Doubt::None, award: None, feedback: String::new(), deviation: Deviation::default() }
+        Self {
+            result,
+            doubt: Rerun::None,
+            checker_score: None,
+            feedback: String::new(),
+            deviation: Deviation::default(),
+        }
     }
 }
 
@@ -77,11 +83,11 @@ impl Outcome {
 
 impl Judge<'_> {
     pub fn build_jury(&self, problem: &Problem) -> Result<Jury, BuildError> {
-        let build = |role, source: Option<_>| source.map(|source| self.build_jurys(role, source)).transpose();
+        let build = |role, source: Option<_>| source.map(|source| self.build_jury_program(role, source)).transpose();
         Ok(Jury {
             checker: build("checker", problem.judging.checker.program())?,
             interactor: build("interactor", problem.judging.interactor.as_ref())?,
-            grader: build("grader", problem.grader.as_ref())?,
+            group_scorer: build("grader", problem.group_scorer.as_ref())?,
         })
     }
 }
@@ -92,19 +98,19 @@ pub fn is_near_limit(result: &TestResult, limit: Duration) -> bool {
 }
 
 impl Job<'_> {
-    pub(super) fn run(&self, stage: &Stage) -> Result<Outcome, Fault> {
+    pub(super) fn run(&self, stage: &JobSandboxes) -> Result<Outcome, Fault> {
         let Case { problem, test } = self.case;
         let mut result = TestResult::unmeasured(&test.name, Verdict::Ac, None);
         let (mut input, mut earlier_passes) = (None, 0);
         let mut later_sandbox = None;
         let mut pass = loop {
             let solution = later_sandbox.as_ref().unwrap_or(stage.solution);
-            let mut pass = Pass::run(self, &Stage { solution, ..*stage }, input.as_deref())?;
-            let facts = pass.finished.facts;
+            let mut pass = Pass::run(self, &JobSandboxes { solution, ..*stage }, input.as_deref())?;
+            let stats = pass.finished.stats;
             let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-            result.cpu_ms = result.cpu_ms.max(milliseconds(facts.cpu));
-            result.wall_ms = result.wall_ms.max(milliseconds(facts.wall));
-            result.memory_kib = result.memory_kib.max(facts.memory / 1024);
+            result.cpu_ms = result.cpu_ms.max(milliseconds(stats.cpu));
+            result.wall_ms = result.wall_ms.max(milliseconds(stats.wall));
+            result.memory_kib = result.memory_kib.max(stats.memory / 1024);
             let Some(next_input) = pass.check.next_input.take() else { break pass };
             if earlier_passes == problem.judging.extra_passes {
                 let message = format!("the checker asked for more passes than the {} allowed", earlier_passes + 1);
@@ -112,7 +118,7 @@ impl Job<'_> {
             }
             (input, earlier_passes) = (Some(next_input), earlier_passes + 1);
             // An emptied sandbox would still tell the next pass how many files and processes this one made.
-            later_sandbox.insert(stage.judge.sandbox_for(self.solution, room_for(self.case))?).clear()?;
+            later_sandbox.insert(stage.judge.sandbox_for(self.solution, solution_quota(self.case))?).clear()?;
         };
         if pass.check.verdict == Verdict::Wa
             && let Some(failure) = verdict::out_of_memory(&pass.finished, self.solution, problem.limits)
@@ -133,22 +139,22 @@ impl Job<'_> {
                 result.message = result.message.map(|message| format!("pass {}: {message}", earlier_passes + 1));
             }
         }
-        let doubt = if result.verdict == Verdict::Tle { self.doubt(&pass.finished) } else { Doubt::None };
+        let doubt = if result.verdict == Verdict::Tle { self.doubt(&pass.finished) } else { Rerun::None };
         Ok(Outcome {
             result,
             doubt,
-            award: pass.check.award,
+            checker_score: pass.check.checker_score,
             feedback: pass.check.feedback,
             deviation: pass.check.deviation,
         })
     }
 
-    fn doubt(&self, finished: &Finished) -> Doubt {
-        match finished.facts.stopped {
-            Some(Stop::Wall) if finished.filled_pipe && self.jury.interactor.is_none() => Doubt::Always,
-            Some(Stop::Wall) if finished.facts.cpu < self.case.problem.limits.time / 10 => Doubt::None,
-            Some(Stop::Cpu) if self.patient => Doubt::None,
-            _ => Doubt::IfCrowded,
+    fn doubt(&self, finished: &Finished) -> Rerun {
+        match finished.stats.stopped {
+            Some(Stop::Wall) if finished.filled_pipe && self.jury.interactor.is_none() => Rerun::Always,
+            Some(Stop::Wall) if finished.stats.cpu < self.case.problem.limits.time / 10 => Rerun::None,
+            Some(Stop::Cpu) if self.patient => Rerun::None,
+            _ => Rerun::IfCrowded,
         }
     }
 }

@@ -8,18 +8,18 @@ mod command;
 mod compile;
 mod detail;
 mod executable;
-mod grader;
+mod group_scorer;
 mod isolation;
 mod job;
-mod need;
-mod parcel;
+mod packed_program;
 mod pass;
 mod precompiled;
-mod recipe;
-mod referee;
+mod process;
+mod requirement;
 mod reuse;
-mod station;
+mod runner;
 mod toolchain;
+mod toolchain_check;
 mod validator;
 mod verdict;
 
@@ -34,9 +34,9 @@ pub use build::BuildError;
 pub use case::Case;
 pub use executable::Executable;
 pub use isolation::{choose_isolation, probe};
-pub use job::{Doubt, Job, Jury, Outcome, RERUNS_BEFORE_PATIENCE, is_near_limit};
-pub use need::Need;
-pub use station::Station;
+pub use job::{Job, Jury, Outcome, RERUNS_BEFORE_PATIENCE, Rerun, is_near_limit};
+pub use requirement::Requirement;
+pub use runner::Runner;
 pub use validator::Validator;
 
 use crate::cache::Cache;
@@ -62,12 +62,12 @@ pub struct Judge<'a> {
     tree_stamps: Memo<Vec<PathBuf>, String>,
     builds_wanting_header: AtomicUsize,
     builds: Memo<Program, Result<Arc<Executable>, BuildError>>,
-    parcels: Memo<PathBuf, Result<Arc<Executable>, BuildError>>,
+    packed_programs: Memo<PathBuf, Result<Arc<Executable>, BuildError>>,
 }
 
 /// Which of the user's files programs may and may not see.
 #[derive(Default)]
-pub struct Secrecy<'a> {
+pub struct Visibility<'a> {
     pub problems: &'a [Problem],
     /// Further folders to hide.
     pub private: Vec<PathBuf>,
@@ -80,14 +80,14 @@ impl<'a> Judge<'a> {
         languages: &'a Languages,
         cache: &'a Cache,
         cancel: &'a Cancel,
-        secrecy: Secrecy,
+        visibility: Visibility,
     ) -> Self {
         let mut hidden = Hidden::default();
-        for path in secrecy.private.iter().chain(&std::env::home_dir()) {
+        for path in visibility.private.iter().chain(&std::env::home_dir()) {
             hidden.add(path);
         }
         hidden.add(cache.root());
-        for problem in secrecy.problems {
+        for problem in visibility.problems {
             hidden.add(&problem.root);
             // A location may lead into a zip.
             hidden.add(problem.location.ancestors().find(|part| part.is_file()).unwrap_or(&problem.location));
@@ -96,9 +96,9 @@ impl<'a> Judge<'a> {
             }
         }
         let mut view = View::system(&hidden);
-        let exposed: Vec<_> = secrecy.exposed.iter().flat_map(std::path::absolute).collect();
+        let exposed: Vec<_> = visibility.exposed.iter().flat_map(std::path::absolute).collect();
         exposed.iter().for_each(|path| view.expose(path, &hidden));
-        let (tools, toolchain_checks, shared_builds, tree_stamps, builds_wanting_header, builds, parcels) =
+        let (tools, toolchain_checks, shared_builds, tree_stamps, builds_wanting_header, builds, packed_programs) =
             Default::default();
         Self {
             isolation,
@@ -115,12 +115,12 @@ impl<'a> Judge<'a> {
             tree_stamps,
             builds_wanting_header,
             builds,
-            parcels,
+            packed_programs,
         }
     }
 
     fn tool(&self, name: &str) -> Result<Tool, BuildError> {
-        let find = || Tool::find(name, self.languages.of_tool(name));
+        let find = || Tool::find(name, self.languages.for_tool(name));
         self.tools.get(name.into(), find).map_err(BuildError::Unavailable)
     }
 }

@@ -4,23 +4,23 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::case::{store, store_folder};
-use super::referee::{Check, Referee};
+use super::process::{Check, CheckerProcess};
 use super::{Case, Executable, Job, Judge, verdict};
 use crate::checker::{compare, protocol};
 use crate::model::{Verdict, show_size, show_time};
-use crate::sandbox::{Cancel, Command, Dialogue, Fault, Finished, Input, Party, Sandbox, Silence, Step, Stop};
+use crate::sandbox::{Cancel, Command, Fault, Finished, Input, Interaction, Party, Sandbox, Silence, Step, Stop};
 
 /// How much of an output is kept, to explain it.
 const OUTPUT_KEPT: usize = 1 << 20;
 const PATIENCE: f64 = 1.5;
 
 /// Where a job takes place.
-pub struct Stage<'a> {
+pub struct JobSandboxes<'a> {
     pub judge: &'a Judge<'a>,
     pub cancel: &'a Cancel,
     pub solution: &'a Sandbox,
-    pub checker: Option<Referee<'a>>,
-    pub interactor: Option<Referee<'a>>,
+    pub checker: Option<CheckerProcess<'a>>,
+    pub interactor: Option<CheckerProcess<'a>>,
 }
 
 pub struct Pass {
@@ -44,7 +44,7 @@ pub fn input_of<'a>(case: Case, later_input: Option<&'a [u8]>) -> Result<Box<dyn
 pub fn prepare(solution: &Executable, Case { problem, test }: Case, sandbox: &Sandbox) -> Result<Command, Fault> {
     store_folder(sandbox, test.files.as_deref())?;
     let mut command = solution.command(problem.limits, sandbox.working_folder());
-    command.words.extend(test.solution_arguments.iter().map(Into::into));
+    command.argv.extend(test.solution_arguments.iter().map(Into::into));
     Ok(command)
 }
 
@@ -57,7 +57,7 @@ pub fn feed(case: Case, sandbox: &Sandbox, input: impl Read) -> Result<Input, Fa
 }
 
 /// Compares the output as it streams, or stores it for the checker and gives nothing yet.
-pub fn take_in(case: Case, checker: Option<Referee>, output: impl Read) -> Result<Option<Check>, Fault> {
+pub fn take_in(case: Case, checker: Option<CheckerProcess>, output: impl Read) -> Result<Option<Check>, Fault> {
     match (case.comparison(), checker) {
         (Some(rules), _) => Ok(Some(compare(case.answer()?, output, rules).step("read the answer")?.into())),
         (None, checker) => {
@@ -67,7 +67,7 @@ pub fn take_in(case: Case, checker: Option<Referee>, output: impl Read) -> Resul
 }
 
 impl Pass {
-    pub fn run(job: &Job, stage: &Stage, later_input: Option<&[u8]>) -> Result<Self, Fault> {
+    pub fn run(job: &Job, stage: &JobSandboxes, later_input: Option<&[u8]>) -> Result<Self, Fault> {
         let mut command = prepare(job.solution, job.case, stage.solution)?;
         if job.patient {
             command.cpu = job.case.problem.limits.time.mul_f64(PATIENCE);
@@ -78,7 +78,7 @@ impl Pass {
         }
     }
 
-    fn filter(job: &Job, stage: &Stage, command: Command, later_input: Option<&[u8]>) -> Result<Self, Fault> {
+    fn filter(job: &Job, stage: &JobSandboxes, command: Command, later_input: Option<&[u8]>) -> Result<Self, Fault> {
         let (case, sandbox, cancel) = (job.case, stage.solution, stage.cancel);
         let (judging, limits) = (&case.problem.judging, case.problem.limits);
         if case.test.answer.is_none() {
@@ -111,14 +111,14 @@ impl Pass {
 
     fn converse(
         job: &Job,
-        stage: &Stage,
-        interactor: Referee,
+        stage: &JobSandboxes,
+        interactor: CheckerProcess,
         mut command: Command,
         later_input: Option<&[u8]>,
     ) -> Result<Self, Fault> {
         let (case, cancel) = (job.case, stage.cancel);
         let limits = case.problem.limits;
-        let mut their_command = interactor.brief(input_of(case, later_input)?)?;
+        let mut their_command = interactor.prepare(input_of(case, later_input)?)?;
         // Waiting for the other costs neither of them, so only time when both sleep is limited closely.
         command.wall += their_command.wall;
         their_command.wall = command.wall + limits.wall();
@@ -126,14 +126,14 @@ impl Pass {
         let parties =
             [Party { sandbox: stage.solution, command }, Party { sandbox: interactor.sandbox, command: their_command }];
         let is_accepting = |code| protocol::accepts(case.problem.judging.protocol, code);
-        let dialogue = Dialogue::hold(parties, limits.wall(), is_accepting, cancel)?;
+        let interaction = Interaction::run(parties, limits.wall(), is_accepting, cancel)?;
 
-        let was_cut_short = dialogue.interactor.facts.stopped == Some(Stop::Asked);
-        let ruling = (!was_cut_short).then(|| interactor.ruling(dialogue.interactor, &[])).transpose()?;
-        let failure = verdict::of_run(&dialogue.solution, job.solution, limits);
+        let was_cut_short = interaction.interactor.stats.stopped == Some(Stop::Asked);
+        let ruling = (!was_cut_short).then(|| interactor.ruling(interaction.interactor, &[])).transpose()?;
+        let failure = verdict::of_run(&interaction.solution, job.solution, limits);
         let check = match (ruling, failure) {
-            (Some(ruling), _) if ruling.verdict != Verdict::Ac && !dialogue.saw_the_end => ruling,
-            _ if dialogue.silence == Some(Silence::OfTheInteractor) => {
+            (Some(ruling), _) if ruling.verdict != Verdict::Ac && !interaction.saw_the_end => ruling,
+            _ if interaction.silence == Some(Silence::OfTheInteractor) => {
                 (Verdict::Je, format!("the interactor left its input unread for {}", show_time(limits.wall()))).into()
             }
             (_, Some(failure)) => failure.into(),
@@ -146,18 +146,18 @@ impl Pass {
                         written.map_or(Box::new(io::empty()) as Box<dyn Read>, |file| Box::new(file)),
                     )?;
                     let check = checker.check(case.input()?, cancel)?;
-                    Check { award: check.award.or(ruling.award), ..check }
+                    Check { checker_score: check.checker_score.or(ruling.checker_score), ..check }
                 }
                 None => ruling,
             },
-            (None, None) => return Err(Fault::Passing("the interactor was stopped before it had decided".into())),
+            (None, None) => return Err(Fault::Transient("the interactor was stopped before it had decided".into())),
         };
-        let both_waited = dialogue.silence == Some(Silence::OfTheSolution);
+        let both_waited = interaction.silence == Some(Silence::OfTheSolution);
         Ok(Self {
-            finished: dialogue.solution,
+            finished: interaction.solution,
             check,
             output: Vec::new(),
-            transcript: dialogue.transcript,
+            transcript: interaction.transcript,
             both_waited,
         })
     }
@@ -165,7 +165,7 @@ impl Pass {
 
 fn take_in_and_keep(
     case: Case,
-    checker: Option<Referee>,
+    checker: Option<CheckerProcess>,
     source: impl Read,
 ) -> Result<(Option<Check>, Vec<u8>), Fault> {
     let mut output = Keeping { source, start: Vec::new() };

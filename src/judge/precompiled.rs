@@ -11,7 +11,7 @@ use regex_lite::Regex;
 
 use super::Judge;
 use super::compile::BuildCache;
-use super::recipe::Recipe;
+use super::toolchain::Toolchain;
 use crate::language::Project;
 use crate::model::Limits;
 
@@ -25,21 +25,21 @@ static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
 
 impl Judge<'_> {
     /// A folder for the include path.
-    pub(super) fn precompiled_header(&self, project: &Project, recipe: &Recipe) -> Option<PathBuf> {
-        let mut template = recipe.build_command(project)?;
+    pub(super) fn precompiled_header(&self, project: &Project, toolchain: &Toolchain) -> Option<PathBuf> {
+        let mut template = toolchain.build_command(project)?;
         let [source] = &project.sources[..] else { return None };
-        let output = template.windows(2).position(|words| words == ["-o", "program"])? + 1;
+        let output = template.windows(2).position(|argv| argv == ["-o", "program"])? + 1;
         if template[0] != "g++" || !STARTS_WITH_HEADER.is_match(&String::from_utf8_lossy(&project.files[source])) {
             return None;
         }
-        let header = Project::of_text(recipe.language, "bits/all.hpp".into(), "#include <bits/stdc++.h>\n");
+        let header = Project::from_text(toolchain.language, "bits/all.hpp".into(), "#include <bits/stdc++.h>\n");
         let header = Project { cpp_standard: project.cpp_standard, ..header };
-        let key = self.key(&header, recipe, Limits::JURY);
+        let key = self.key(&header, toolchain, Limits::JURY);
         if self.builds_wanting_header.fetch_add(1, Ordering::Relaxed) + 1 < WORTHWHILE_BUILDS {
             return self.cache.build(&key);
         }
         template[output] = "bits/stdc++.h.gch".into();
-        let compiler = recipe.compiler_for(&template, &header);
+        let compiler = toolchain.compiler_for(&template, &header);
         let build = || self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused).ok();
         self.shared_builds.get(key.name(), || self.cache.build(&key).or_else(build))
     }

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::{Case, Doubt, Executable, Job, Judge, Outcome};
+use super::{Case, Executable, Job, Judge, Outcome, Rerun};
 use crate::cache::Key;
 use crate::model::{Isolation, Judging, Program, Test, Verdict};
 use crate::sandbox::largest_stack;
 
 /// A larger tree would take longer to hash than most tests take to run.
-const MOST_FILES: usize = 2000;
+const MAX_FILES: usize = 2000;
 const FINGERPRINT_LENGTH: usize = 16;
 
 impl Judge<'_> {
@@ -20,7 +20,7 @@ impl Judge<'_> {
         key.add(self.cache.file_digest(&test.input).ok()?);
         key.add(test.answer.as_ref().map(|path| self.cache.file_digest(path)).transpose().ok()?.unwrap_or_default());
         if let Some(folder) = &test.files {
-            key.add(self.cache.tree_digest(WalkDir::new(folder).follow_links(true), MOST_FILES, &|_| true).ok()?);
+            key.add(self.cache.tree_digest(WalkDir::new(folder).follow_links(true), MAX_FILES, &|_| true).ok()?);
         }
         for argument in &test.solution_arguments {
             key.add(argument);
@@ -62,8 +62,7 @@ impl Judge<'_> {
     }
 
     fn program_digest(&self, program: &Executable) -> Option<String> {
-        let Executable { words, environment, files, links, tools, runtime_memory, out_of_memory, crashed, .. } =
-            program;
+        let Executable { argv, environment, files, links, tools, runtime_memory, out_of_memory, crashed, .. } = program;
         let own: Vec<_> = files.iter().filter(|file| tools.iter().all(|tool| !tool.files.contains(file))).collect();
         // Without isolation there is no telling what it reads. A command that names no file, such as
         // `python3 -m solver`, lives somewhere in its toolchain.
@@ -74,9 +73,9 @@ impl Judge<'_> {
         // A build counts by its content, since the same one may be made again under another key.
         let build = program.folder.as_ref().and_then(|folder| folder.file_name()?.to_str());
         let without_build = |text: String| build.map_or(text.clone(), |name| text.replace(name, ""));
-        key.add(without_build(format!("{:?}", (words, environment, links, runtime_memory, out_of_memory, crashed))));
+        key.add(without_build(format!("{:?}", (argv, environment, links, runtime_memory, out_of_memory, crashed))));
         for tool in tools {
-            key.add(tool.identity());
+            key.add_value(&tool.identity());
         }
         for path in own {
             key.add(without_build(format!("{path:?}"))).add(self.visible_digest(path)?);
@@ -86,18 +85,18 @@ impl Judge<'_> {
 
     fn visible_digest(&self, path: &Path) -> Option<String> {
         let walk = WalkDir::new(path.canonicalize().ok()?);
-        self.cache.tree_digest(walk, MOST_FILES, &|path| !self.hidden.contains(path)).ok()
+        self.cache.tree_digest(walk, MAX_FILES, &|path| !self.hidden.contains(path)).ok()
     }
 
     pub fn recall(&self, key: &Key) -> Option<Outcome> {
         let mut outcome: Outcome = serde_json::from_slice(&self.cache.result(key)?).ok()?;
-        (outcome.result.reused, outcome.doubt) = (true, Doubt::None);
+        (outcome.result.reused, outcome.doubt) = (true, Rerun::None);
         Some(outcome)
     }
 
     /// `key` is from before the run: a file that was saved meanwhile may have been read in either state.
     pub fn keep(&self, job: &Job, key: &Key, outcome: &Outcome) {
-        let is_sound = outcome.result.verdict != Verdict::Je && outcome.doubt != Doubt::Always;
+        let is_sound = outcome.result.verdict != Verdict::Je && outcome.doubt != Rerun::Always;
         if is_sound
             && self.result_key(job).is_some_and(|now| now.name() == key.name())
             && let Ok(bytes) = serde_json::to_vec(outcome)

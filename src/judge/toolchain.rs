@@ -1,80 +1,120 @@
-//! Tries a toolchain on an empty program, so that its faults are not taken for a submission's.
+//! A language's commands, with their tools found and their blanks filled in.
 
-use super::recipe::Recipe;
-use super::{BuildError, Judge, Station};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::command::own_libraries;
+use super::executable::replace;
+use super::{BuildError, Executable, Judge};
 use crate::cache::Key;
 use crate::language::{Language, Project, Tool};
-use crate::model::Limits;
-use crate::sandbox::address_space_cap;
-use crate::text;
 
-fn broken(recipe: &Recipe, step: &str, why: &[u8]) -> BuildError {
-    let (name, why) = (&recipe.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
-    BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program: {why}"))
+/// One way to build and run a language, with its tools found.
+pub(super) struct Toolchain<'a> {
+    pub language: &'a Language,
+    /// Which of the language's build commands.
+    pub index: usize,
+    pub compiler: Option<Tool>,
+    pub runtime: Option<Tool>,
 }
 
 impl Judge<'_> {
-    /// Builds and runs the least program in a language. Gives its toolchain.
-    pub fn try_language(&self, language: &Language) -> Result<String, BuildError> {
-        let mut first_error = None;
-        for index in 0..language.build.len().max(1) {
-            match self.recipe(language, index).and_then(|recipe| self.check_toolchain(&recipe).and(Ok(recipe))) {
-                Ok(recipe) => return Ok(self.describe_recipe(&recipe)),
-                Err(error) => drop(first_error.get_or_insert(error)),
+    pub(super) fn toolchain<'a>(&self, language: &'a Language, index: usize) -> Result<Toolchain<'a>, BuildError> {
+        let compiler = language.build.get(index).map(|argv| self.tool(&argv.0[0])).transpose()?;
+        let runtime =
+            Some(&language.run.0[0]).filter(|word| !word.contains('{')).map(|name| self.tool(name)).transpose()?;
+        Ok(Toolchain { language, index, compiler, runtime })
+    }
+
+    pub(super) fn executable_from_build(
+        &self,
+        project: &Project,
+        toolchain: &Toolchain,
+        folder: PathBuf,
+    ) -> Executable {
+        let mut executable = toolchain.prepare(&toolchain.language.run.0, toolchain.runtime.as_ref(), project, &folder);
+        if let (Some(compiler), None) = (&toolchain.compiler, &toolchain.runtime) {
+            // A compiler outside the system's folders may link with libraries of its own.
+            let (libraries, library_path) = own_libraries(executable.argv[0].as_ref());
+            let is_trusted = |library: &PathBuf| {
+                let mut folders = compiler.files.iter().chain(&library_path);
+                !library.iter().any(|part| part == "..") && folders.any(|folder| library.starts_with(folder))
+            };
+            executable.files.extend(libraries.into_iter().filter(is_trusted));
+            executable.set_library_path(&library_path);
+        }
+        executable.files.push(folder.clone());
+        executable.folder = Some(folder);
+        executable.toolchain = Some(self.describe_toolchain(toolchain));
+        executable
+    }
+
+    pub(super) fn describe_toolchain(&self, toolchain: &Toolchain) -> String {
+        let tool = toolchain.compiler.as_ref().or(toolchain.runtime.as_ref());
+        tool.map_or(toolchain.language.name.clone(), |tool| self.describe(toolchain.language, tool))
+    }
+
+    pub(super) fn describe(&self, language: &Language, tool: &Tool) -> String {
+        match self.cache.note(Key::new().add_value(&tool.identity()), || tool.version(language)) {
+            Some(version) => format!("{}: {version}", language.name),
+            None => language.name.clone(),
+        }
+    }
+}
+
+/// The year in a word such as `-std=gnu++17`.
+fn cpp_standard(word: &str) -> Option<u32> {
+    let year = word.strip_prefix("-std=")?.split_once("++")?.1.parse().ok()?;
+    Some(if year == 98 { 3 } else { year })
+}
+
+impl Toolchain<'_> {
+    /// The build command, with an older C++ standard if the project is written for one.
+    pub fn build_command(&self, project: &Project) -> Option<Vec<String>> {
+        let mut argv = self.language.build.get(self.index)?.0.clone();
+        if let Some(wanted) = project.cpp_standard {
+            for word in argv.iter_mut().filter(|word| cpp_standard(word).is_some_and(|own| own > wanted)) {
+                *word = format!("-std=gnu++{wanted}");
             }
         }
-        Err(first_error.expect("there is at least one recipe"))
+        Some(argv)
     }
 
-    pub(super) fn check_toolchain(&self, recipe: &Recipe) -> Result<(), BuildError> {
-        self.toolchain_checks.get((recipe.language.id.clone(), recipe.index), || self.try_empty_program(recipe))
+    /// The C++ standard that the project is written for, if this build command has only an older one.
+    pub fn lacking_standard(&self, project: &Project) -> Option<u32> {
+        let own = self.language.build.get(self.index)?.0.iter().find_map(|word| cpp_standard(word))?;
+        project.cpp_standard.filter(|&wanted| wanted > own)
     }
 
-    /// A build that succeeds says nothing of the runtime, nor of which build command gives programs that work here.
-    /// So each is tried once and then remembered.
-    pub(super) fn check_runtime(&self, recipe: &Recipe) -> Result<(), BuildError> {
-        let language = recipe.language;
-        if language.empty_program.is_none() || (recipe.runtime.is_none() && language.build.len() < 2) {
-            return Ok(());
-        }
-        let facts = (
-            [&recipe.compiler, &recipe.runtime].map(|tool| tool.as_ref().map(Tool::identity)),
-            language.build.get(recipe.index),
-            &language.run,
-            &language.environment,
-            &language.empty_program,
-            (self.isolation, address_space_cap()),
-        );
-        self.cache.until_it_works(Key::new().add(format!("{facts:?}")), || self.check_toolchain(recipe))
+    pub fn compiler_for(&self, template: &[String], project: &Project) -> Executable {
+        let mut compiler = self.prepare(template, self.compiler.as_ref(), project, Path::new("."));
+        // The Kotlin compiler, for one, needs Java.
+        self.runtime.iter().for_each(|runtime| compiler.use_tool(runtime));
+        compiler
     }
 
-    /// A package's limits on compiling may be too tight for this host's toolchain, whatever the program.
-    pub(super) fn check_build_limits(&self, recipe: &Recipe, limits: Limits) -> Result<(), BuildError> {
-        let Some(empty) = Project::empty(recipe.language) else { return Ok(()) };
-        if limits == Limits::JURY || self.cache.build(&self.key(&empty, recipe, limits)).is_some() {
-            return Ok(());
-        }
-        match self.compile(&empty, recipe, limits) {
-            Err(BuildError::Rejected(why)) => {
-                Err(broken(recipe, "build, within the package's limits,", why.as_bytes()))
+    /// Fills in a command of the language table, for a project whose files lie in `folder`.
+    pub fn prepare(&self, template: &[String], tool: Option<&Tool>, project: &Project, folder: &Path) -> Executable {
+        let mut executable = Executable::default();
+        for word in template {
+            if word == "{sources}" {
+                executable.argv.extend(project.sources.iter().map(|name| folder.join(name).into_os_string()));
+                continue;
             }
-            result => result.map(drop),
+            let values: [(_, OsString); 3] = [
+                ("{class}", project.class.clone().into()),
+                ("{main}", folder.join(&project.main).into()),
+                ("{folder}", folder.into()),
+            ];
+            executable
+                .argv
+                .push(values.iter().fold(word.into(), |word: OsString, (name, value)| replace(&word, name, value)));
         }
-    }
-
-    fn try_empty_program(&self, recipe: &Recipe) -> Result<(), BuildError> {
-        let Some(empty) = Project::empty(recipe.language) else { return Ok(()) };
-        let broken = |step, why: &[u8]| broken(recipe, step, why);
-        let folder = self.compile(&empty, recipe, Limits::JURY).map_err(|error| match error {
-            BuildError::Rejected(message) => broken("build", message.as_bytes()),
-            other => other,
-        })?;
-        let program = self.runner(&empty, recipe, folder).into();
-        let reply = Station::new(self).ask(&program, &[], Limits::JURY, None, &|| Ok(Box::new(std::io::empty())))?;
-        match reply.failure {
-            Some(failure) => Err(broken("run", failure.as_bytes())),
-            None if !reply.stdout.is_empty() => Err(broken("run", &[b"it prints ", &reply.stdout[..]].concat())),
-            None => Ok(()),
+        if let Some(tool) = tool {
+            executable.argv[0] = tool.program.clone().into();
+            executable.use_tool(tool);
         }
+        executable.use_language(self.language);
+        executable
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::{BuildError, Case, Executable, Judge, Station};
+use super::{BuildError, Case, Executable, Judge, Runner};
 use crate::checker::protocol;
 use crate::knight::Puzzle;
 use crate::model::{Limits, Problem, Program, Test};
@@ -19,7 +19,7 @@ impl Judge<'_> {
         match program {
             Program::Builtin(name) => Ok(Validator::Builtin(Puzzle::named(name).expect("packages know our names"))),
             Program::Source(source) => {
-                Ok(Validator::Program(source.file_name(), self.build_jurys("validator", source)?))
+                Ok(Validator::Program(source.file_name(), self.build_jury_program("validator", source)?))
             }
             Program::Command(_) => unreachable!("a validator is never a command"),
         }
@@ -28,7 +28,7 @@ impl Judge<'_> {
 
 impl Validator {
     /// Why it refuses the input, if it does.
-    pub fn refusal(&self, station: &mut Station, problem: &Problem, test: &Test) -> Result<Option<String>, Fault> {
+    pub fn refusal(&self, runner: &mut Runner, problem: &Problem, test: &Test) -> Result<Option<String>, Fault> {
         let case = Case { problem, test };
         match self {
             Self::Builtin(puzzle) => {
@@ -47,9 +47,9 @@ impl Validator {
                     memory: usual.memory.max(stated.memory),
                     output: usual.output.max(stated.output),
                 };
-                let reply = station.ask(executable, &arguments, limits, test.files.as_deref(), &|| case.input())?;
+                let reply = runner.ask(executable, &arguments, limits, test.files.as_deref(), &|| case.input())?;
                 if reply.was_cut_short {
-                    return Err(Fault::Lasting(format!(
+                    return Err(Fault::Permanent(format!(
                         "{name} did not decide: {}",
                         reply.failure.unwrap_or_default()
                     )));

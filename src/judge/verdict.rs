@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::Executable;
 use crate::language::{is_dynamic, loaded_size};
 use crate::model::{Isolation, Limits, Verdict, show_size, show_time};
-use crate::sandbox::{Ending, Finished, Stop, address_space_cap, data_cap, largest_allocation, largest_stack};
+use crate::sandbox::{ExitStatus, Finished, Stop, address_space_cap, data_cap, largest_allocation, largest_stack};
 use crate::text::shortened;
 
 /// How Java, Node and Rust report a full stack.
@@ -15,17 +15,17 @@ const STACK_OVERFLOWS: [&str; 3] = ["StackOverflowError", "Maximum call stack si
 
 /// Gives nothing if the program ended well within its limits.
 pub fn of_run(finished: &Finished, executable: &Executable, limits: Limits) -> Option<(Verdict, String)> {
-    let facts = finished.facts;
-    let crashed = facts.ending != Ending::Exited(0);
+    let stats = finished.stats;
+    let crashed = stats.status != ExitStatus::Exited(0);
     let (time, memory) = (show_time(limits.time), show_size(limits.memory));
-    Some(match facts.stopped {
+    Some(match stats.stopped {
         Some(Stop::Output) => (Verdict::Ole, format!("wrote more than {}", show_size(limits.output))),
         Some(Stop::Scratch) => (Verdict::Ole, "filled its scratch folder".into()),
         Some(Stop::Tasks) => (Verdict::Rte, "broke the limit on processes and threads".into()),
-        _ if facts.memory > limits.memory + executable.runtime_memory => {
+        _ if stats.memory > limits.memory + executable.runtime_memory => {
             (Verdict::Mle, format!("used more than {memory}"))
         }
-        stopped if stopped == Some(Stop::Cpu) || facts.cpu > limits.time => {
+        stopped if stopped == Some(Stop::Cpu) || stats.cpu > limits.time => {
             (Verdict::Tle, format!("used more than {time} of CPU time"))
         }
         Some(Stop::Wall) => {
@@ -38,23 +38,23 @@ pub fn of_run(finished: &Finished, executable: &Executable, limits: Limits) -> O
             .or_else(|| capped_data(executable, limits))
             .or_else(|| out_of_memory(finished, executable, limits))
             .or_else(|| failed_to_load(finished, executable))
-            .unwrap_or((Verdict::Rte, facts.ending.to_string())),
+            .unwrap_or((Verdict::Rte, stats.status.to_string())),
     })
 }
 
 /// A crash for want of memory that the host could not grant. The program is at fault only if it needed more than
 /// both the limit and the host's whole memory.
 fn refused_memory(finished: &Finished, executable: &Executable, limits: Limits) -> Option<(Verdict, String)> {
-    let (bytes, what) = match (finished.facts.refused_allocation, finished.facts.ending) {
+    let (bytes, what) = match (finished.stats.refused_allocation, finished.stats.status) {
         (Some(bytes), _) => (bytes, "asked at once for"),
-        (None, Ending::Signalled(_)) => {
-            let globals = loaded_size(Path::new(&executable.words[0]));
+        (None, ExitStatus::Signalled(_)) => {
+            let globals = loaded_size(Path::new(&executable.argv[0]));
             if globals <= largest_allocation().min(address_space_cap().unwrap_or(u64::MAX)) {
                 return None;
             }
             (globals, "its global variables need")
         }
-        (None, Ending::Exited(_)) => return None,
+        (None, ExitStatus::Exited(_)) => return None,
     };
     if bytes > limits.memory.max(largest_allocation()) {
         return Some((Verdict::Mle, format!("{what} far more than {}", show_size(limits.memory))));
@@ -68,10 +68,10 @@ fn refused_memory(finished: &Finished, executable: &Executable, limits: Limits) 
 
 /// An overflow of a stack that the host keeps smaller than the memory limit.
 fn capped_stack(finished: &Finished, limits: Limits) -> Option<(Verdict, String)> {
-    let (stack, facts) = (largest_stack(), finished.facts);
+    let (stack, stats) = (largest_stack(), finished.stats);
     let may_be_overflow =
-        facts.ending.is_segmentation_fault() || STACK_OVERFLOWS.iter().any(|sign| finished.stderr.contains_str(sign));
-    if stack >= limits.memory || facts.memory < stack / 8 * 7 || !may_be_overflow {
+        stats.status.is_segmentation_fault() || STACK_OVERFLOWS.iter().any(|sign| finished.stderr.contains_str(sign));
+    if stack >= limits.memory || stats.memory < stack / 8 * 7 || !may_be_overflow {
         return None;
     }
     let cause = format!("this host's memory or its ulimit caps at {}, below the memory limit", show_size(stack));
@@ -88,10 +88,10 @@ fn capped_data(executable: &Executable, limits: Limits) -> Option<(Verdict, Stri
 /// The dynamic loader then says so, after the program's name.
 fn failed_to_load(finished: &Finished, executable: &Executable) -> Option<(Verdict, String)> {
     let line = finished.stderr.lines().next()?;
-    let complaint = line.strip_prefix(executable.words[0].as_encoded_bytes())?.strip_prefix(b": ")?;
+    let complaint = line.strip_prefix(executable.argv[0].as_encoded_bytes())?.strip_prefix(b": ")?;
     let is_the_loaders = complaint.starts_with(b"error while loading shared libraries")
         || complaint.contains_str("' not found (required by ");
-    (is_the_loaders && is_dynamic(Path::new(&executable.words[0])))
+    (is_the_loaders && is_dynamic(Path::new(&executable.argv[0])))
         .then(|| (Verdict::Je, format!("it cannot start on this host: {}", shortened(complaint, 200))))
 }
 

@@ -33,7 +33,7 @@ pub fn is_native(path: &Path) -> bool {
 pub struct Shebang(pub Vec<String>);
 
 impl Shebang {
-    pub fn of(path: &Path) -> Option<Self> {
+    pub fn read(path: &Path) -> Option<Self> {
         let start = start_of(path);
         let start = String::from_utf8_lossy(&start);
         let line = start.trim_start_matches('\u{feff}').lines().next()?.strip_prefix("#!")?;

@@ -11,8 +11,8 @@ use super::{Language, Languages, ProjectError};
 use crate::model::{MIB, Source};
 use crate::text;
 
-pub const MOST_FILES: usize = 4000;
-pub const MOST_BYTES: u64 = 64 * MIB;
+pub const MAX_FILES: usize = 4000;
+pub const MAX_BYTES: u64 = 64 * MIB;
 
 /// Where each file lies, by its name in the program.
 pub type Paths = BTreeMap<PathBuf, PathBuf>;
@@ -36,13 +36,13 @@ pub fn files_in(
     table: &Languages,
     is_hidden: &dyn Fn(&Path) -> bool,
 ) -> Result<Paths, ProjectError> {
-    let is_litter = |entry: &walkdir::DirEntry| {
+    let is_junk = |entry: &walkdir::DirEntry| {
         let is_made_by_a_tool = ["__MACOSX", "__pycache__", "target"].iter().any(|name| entry.file_name() == *name);
         let is_ignored = source.ignored.iter().any(|name| name == entry.relative_path());
         entry.depth() > 0 && (entry.is_hidden() || is_made_by_a_tool || is_ignored)
     };
     let mut files = BTreeMap::new();
-    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| !is_litter(entry)) {
+    for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| !is_junk(entry)) {
         let entry = entry.map_err(|error| unreadable(folder, error))?;
         // A link out of the folder could bring any of the user's files into the sandbox.
         let is_shared_code =
@@ -60,8 +60,8 @@ pub fn files_in(
 }
 
 fn check_count(paths: &Paths) -> Result<(), ProjectError> {
-    if paths.len() > MOST_FILES {
-        return Err(ProjectError::Unusable(format!("a program may have at most {MOST_FILES} files")));
+    if paths.len() > MAX_FILES {
+        return Err(ProjectError::Unusable(format!("a program may have at most {MAX_FILES} files")));
     }
     Ok(())
 }
@@ -69,8 +69,8 @@ fn check_count(paths: &Paths) -> Result<(), ProjectError> {
 pub fn read_files(paths: &Paths, language: &Language) -> Result<Files, ProjectError> {
     check_count(paths)?;
     let size: u64 = paths.values().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
-    if size > MOST_BYTES {
-        return Err(ProjectError::Unusable(format!("a program's files may hold at most {} MiB", MOST_BYTES / MIB)));
+    if size > MAX_BYTES {
+        return Err(ProjectError::Unusable(format!("a program's files may hold at most {} MiB", MAX_BYTES / MIB)));
     }
     let read = |path: &Path| {
         if !language.may_import(path) {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Language;
-use super::files::{MOST_BYTES, MOST_FILES};
+use super::files::{MAX_BYTES, MAX_FILES};
 
 /// The file and all that it imports, directly or not. Only files with the language's own endings
 /// count, so an `#include` of an answer brings nothing along. Nothing outside `boundary` is read.
@@ -22,7 +22,7 @@ pub fn with_imports(file: &Path, language: &Language, boundary: Option<&Path>) -
     while let Some(importer) = unread.pop() {
         let imported = search.new_imports(&importer, &[importer.parent().unwrap_or(top), top]);
         unread.extend(imported.into_iter().filter(|path| found.insert(path.clone())));
-        if found.len() > MOST_FILES {
+        if found.len() > MAX_FILES {
             break;
         }
     }
@@ -39,7 +39,7 @@ pub(super) struct ImportSearch<'a> {
 
 impl<'a> ImportSearch<'a> {
     pub fn new(language: &'a Language, boundary: Option<&'a Path>) -> Self {
-        Self { language, boundary, seen: HashSet::new(), bytes_left: MOST_BYTES }
+        Self { language, boundary, seen: HashSet::new(), bytes_left: MAX_BYTES }
     }
 
     /// The files that `file` imports from any of `folders`, but for those that were given before.
@@ -47,8 +47,8 @@ impl<'a> ImportSearch<'a> {
         let mut found = Vec::new();
         for name in self.imported_names(file) {
             for folder in folders {
-                for ending in &self.language.endings {
-                    self.add(&without_dots(&folder.join(format!("{name}.{ending}"))), &mut found);
+                for extension in &self.language.extensions {
+                    self.add(&without_dots(&folder.join(format!("{name}.{extension}"))), &mut found);
                 }
                 let path = without_dots(&folder.join(&name));
                 if !folder.starts_with(&path) {
@@ -95,7 +95,7 @@ impl<'a> ImportSearch<'a> {
             } else if self.is_code(entry.path()) {
                 found.push(entry.into_path());
             }
-            if found.len() > MOST_FILES {
+            if found.len() > MAX_FILES {
                 return;
             }
         }

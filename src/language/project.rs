@@ -43,7 +43,10 @@ impl<'a> Project<'a> {
         let name = PathBuf::from(source.file_name());
         let mut paths =
             if is_folder { files_in(&path, source, table, is_hidden)? } else { Paths::from([(name, path.clone())]) };
-        if is_folder && source.is_jurys && ["build", "run"].iter().any(|script| paths.contains_key(Path::new(script))) {
+        if is_folder
+            && source.is_jury_program
+            && ["build", "run"].iter().any(|script| paths.contains_key(Path::new(script)))
+        {
             let language: &Language = if paths.contains_key(Path::new("build")) { &BUILD_AND_RUN } else { &RUN };
             let mut files = read_files(&paths, language)?;
             overlay::fill_constants(files.values_mut(), &source.overlay);
@@ -82,7 +85,7 @@ impl<'a> Project<'a> {
         }
         let mut files = read_files(&paths, language)?;
         overlay::check_demands(&source.overlay, &languages, &files)?;
-        overlay::fill_constants(files.values_mut().filter(|_| source.is_jurys), &source.overlay);
+        overlay::fill_constants(files.values_mut().filter(|_| source.is_jury_program), &source.overlay);
 
         let mut added = match overlay::included_folder(&source.overlay, &languages) {
             Some(folder) => files_in(
@@ -104,7 +107,7 @@ impl<'a> Project<'a> {
             Some(main) => main.clone(),
             None => main_file(&sources, source, &paths, &files, language)?,
         };
-        if Shebang::of(&paths[&main])
+        if Shebang::read(&paths[&main])
             .is_some_and(|shebang| ["python2", "pypy2"].iter().any(|old| shebang.name().starts_with(old)))
         {
             return Err(ProjectError::Unusable("Python 2 is not supported".into()));
@@ -131,13 +134,13 @@ impl<'a> Project<'a> {
 
     /// The least program in a language, to see whether its toolchain works.
     pub fn empty(language: &'a Language) -> Option<Self> {
-        let main = format!("main.{}", language.endings.first()?).into();
-        let mut project = Self::of_text(language, main, language.empty_program.as_ref()?);
+        let main = format!("main.{}", language.extensions.first()?).into();
+        let mut project = Self::from_text(language, main, language.empty_program.as_ref()?);
         project.fix_names(language);
         Some(project)
     }
 
-    pub fn of_text(language: &'a Language, main: PathBuf, text: &str) -> Self {
+    pub fn from_text(language: &'a Language, main: PathBuf, text: &str) -> Self {
         let files = Files::from([(main.clone(), text.into())]);
         Self {
             languages: vec![language],
@@ -164,9 +167,9 @@ impl<'a> Project<'a> {
                 }
                 main_classes.extend(classes.main.map(|class| (name != self.main, class)));
             }
-            let ending = language.ending_of(&name).expect("a source has one of the endings");
+            let extension = language.listed_extension(&name).expect("a source has one of the endings");
             let required = language.file_name.clone().filter(|_| self.sources.len() == 1);
-            self.rename(&name, required.unwrap_or(format!("{stem}.{ending}")));
+            self.rename(&name, required.unwrap_or(format!("{stem}.{extension}")));
         }
         let stem = || self.main.file_stem().unwrap_or_default().to_string_lossy().into();
         self.class = main_classes.into_iter().min().map_or_else(stem, |(_, class)| class);
@@ -190,7 +193,7 @@ fn main_language<'a>(paths: &Paths, table: &'a Languages) -> Vec<&'a Language> {
     let files = |language: &Language| paths.values().filter(|path| language.is_source(path)).collect::<Vec<_>>();
     let weight = |language: &&Language| (!language.build.is_empty(), files(language).len());
     let present = table.all().iter().rev().filter(|language| !files(language).is_empty());
-    present.max_by_key(weight).map(|language| table.of_file(files(language)[0])).unwrap_or_default()
+    present.max_by_key(weight).map(|language| table.for_file(files(language)[0])).unwrap_or_default()
 }
 
 fn main_file(
@@ -221,7 +224,7 @@ fn main_file(
         let (first, second) = (first.display(), second.display());
         return Err(ProjectError::Unusable(format!(
             "cannot tell whether {first} or {second} starts the program; name that file main.{}",
-            language.endings[0]
+            language.extensions[0]
         )));
     }
     Ok(first.clone())

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use serde::de::{DeserializeOwned, Error};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Spanned, Table, Value};
 
 use super::Shebang;
@@ -32,7 +32,8 @@ pub struct Language {
     pub id: String,
     pub name: String,
     extends: Option<String>,
-    pub endings: Vec<String>,
+    #[serde(rename = "endings")]
+    pub extensions: Vec<String>,
     /// Endings of files that go with the sources but are not compiled themselves.
     pub headers: Vec<String>,
     pub imports: Option<Pattern>,
@@ -41,15 +42,15 @@ pub struct Language {
     pub file_name: Option<String>,
     /// Alternatives, of which the first that works on this host is used.
     #[serde(deserialize_with = "one_or_more")]
-    pub build: Vec<Words>,
+    pub build: Vec<Argv>,
     /// The folder, within the compiler's home, in which it keeps what every program needs.
     pub build_cache: Option<PathBuf>,
-    pub run: Words,
+    pub run: Argv,
     pub environment: BTreeMap<String, String>,
     /// The names of its tools, as a command line or a `#!` line gives them.
     pub tools: Option<Pattern>,
-    pub locate: Option<Words>,
-    pub version: Option<Words>,
+    pub locate: Option<Argv>,
+    pub version: Option<Argv>,
     #[serde(deserialize_with = "size")]
     pub runtime_memory: u64,
     pub out_of_memory: Option<String>,
@@ -62,9 +63,9 @@ pub struct Language {
 #[serde(try_from = "String")]
 pub struct Pattern(pub Regex);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Words(pub Vec<String>);
+pub struct Argv(pub Vec<String>);
 
 impl TryFrom<String> for Pattern {
     type Error = regex_lite::Error;
@@ -74,7 +75,7 @@ impl TryFrom<String> for Pattern {
     }
 }
 
-impl TryFrom<String> for Words {
+impl TryFrom<String> for Argv {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -97,20 +98,20 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
 
 impl Language {
     pub fn is_source(&self, path: &Path) -> bool {
-        self.ending_of(path).is_some()
+        self.listed_extension(path).is_some()
     }
 
     /// The ending as the table spells it.
-    pub(super) fn ending_of(&self, path: &Path) -> Option<&String> {
-        let ending = path.extension()?;
+    pub(super) fn listed_extension(&self, path: &Path) -> Option<&String> {
+        let extension = path.extension()?;
         // `.C` is C++ and `.c` is C, but `.CPP` is `.cpp`.
         let matches =
-            |known: &&String| ending == known.as_str() || (known.len() > 1 && ending.eq_ignore_ascii_case(known));
-        self.endings.iter().find(matches)
+            |known: &&String| extension == known.as_str() || (known.len() > 1 && extension.eq_ignore_ascii_case(known));
+        self.extensions.iter().find(matches)
     }
 
     pub fn may_import(&self, path: &Path) -> bool {
-        self.is_source(path) || text::has_ending(path, &self.headers)
+        self.is_source(path) || text::has_extension(path, &self.headers)
     }
 
     pub fn needs(&self, placeholder: &str) -> bool {
@@ -159,16 +160,16 @@ impl Languages {
     }
 
     /// By the tool's name or path.
-    pub fn of_tool(&self, name: &str) -> Option<&Language> {
+    pub fn for_tool(&self, name: &str) -> Option<&Language> {
         let name = name.rsplit('/').next().unwrap_or(name);
         self.0.iter().find(|language| language.tools.as_ref().is_some_and(|tools| tools.0.is_match(name)))
     }
 
     /// The languages that a file's ending allows; a `#!` line puts one of them first.
-    pub fn of_file(&self, path: &Path) -> Vec<&Language> {
+    pub fn for_file(&self, path: &Path) -> Vec<&Language> {
         let mut found: Vec<_> = self.0.iter().filter(|language| language.is_source(path)).collect();
         if found.len() > 1
-            && let Some(named) = Shebang::of(path).and_then(|shebang| self.of_tool(shebang.name()))
+            && let Some(named) = Shebang::read(path).and_then(|shebang| self.for_tool(shebang.name()))
         {
             found.sort_by_key(|language| language.id != named.id);
         }
@@ -186,11 +187,11 @@ fn resolve(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language, Strin
     table.extend(tables[id].clone());
     table.entry("name").or_insert(id.into());
     let mut language: Language = table.try_into().map_err(|error| error.message().to_owned())?;
-    if language.endings.is_empty() || language.run.0.is_empty() {
+    if language.extensions.is_empty() || language.run.0.is_empty() {
         return Err("needs both `endings` and `run`".into());
     }
-    for ending in language.endings.iter_mut().chain(&mut language.headers) {
-        *ending = ending.trim_start_matches('.').into();
+    for extension in language.extensions.iter_mut().chain(&mut language.headers) {
+        *extension = extension.trim_start_matches('.').into();
     }
     language.id = id.into();
     Ok(language)
@@ -201,9 +202,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn endings_ignore_case_except_for_c() {
+    fn extensions_ignore_case_except_for_c() {
         let languages = Languages::load(None).unwrap();
-        let ids = |name| languages.of_file(Path::new(name)).iter().map(|found| found.id.clone()).collect::<Vec<_>>();
+        let ids = |name| languages.for_file(Path::new(name)).iter().map(|found| found.id.clone()).collect::<Vec<_>>();
         assert_eq!(ids("a.c"), ["c"]);
         assert_eq!(ids("a.C"), ["cpp"]);
         assert_eq!(ids("A.CPP"), ["cpp"]);

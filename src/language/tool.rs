@@ -4,6 +4,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use serde::Serialize;
+
 use super::Language;
 use crate::text;
 
@@ -38,10 +40,10 @@ impl Tool {
     }
 
     /// Changes when the tool is replaced, and costs no process.
-    pub fn identity(&self) -> String {
+    pub fn identity(&self) -> impl Serialize + use<> {
         let real = self.program.canonicalize().unwrap_or_default();
         let stamp = real.metadata().ok().map(|found| (found.len(), found.mtime(), found.ctime(), found.ctime_nsec()));
-        format!("{:?} {real:?} {stamp:?}", self.program)
+        (self.program.clone().into_os_string(), real.into_os_string(), stamp)
     }
 
     pub fn version(&self, language: &Language) -> Option<String> {

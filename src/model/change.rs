@@ -36,7 +36,8 @@ pub struct Change {
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     Broke,
-    Mended,
+    #[serde(rename = "mended")]
+    Fixed,
     /// Any other change of verdict.
     Verdict,
     Appeared,

@@ -48,7 +48,7 @@ impl Expectation {
     }
 
     /// What a folder's name says of the solutions in it.
-    pub fn of_folder(name: &str) -> Option<Self> {
+    pub fn from_folder_name(name: &str) -> Option<Self> {
         Some(Self::any_of(match &*name.to_lowercase().replace(['-', ' '], "_") {
             "accepted" => &[Verdict::Ac],
             "wrong_answer" => &[Verdict::Wa],

@@ -20,7 +20,7 @@ pub struct Group {
     /// Nor has that item a say in its verdict.
     pub ignores_unscored: bool,
     /// If present, the problem's grader decides in place of the rules above.
-    pub grader_arguments: Option<Vec<String>>,
+    pub scorer_arguments: Option<Vec<String>>,
     /// A score outside these bounds is the package's fault.
     pub min_score: Option<f64>,
     pub max_score: Option<f64>,
@@ -55,15 +55,15 @@ pub enum Aggregation {
 
 /// What a test scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Worth {
+pub struct TestPoints {
     pub accepted: f64,
     pub rejected: f64,
-    pub award: AwardRule,
+    pub checker_score: CheckerScoreRule,
 }
 
 /// Whether the checker gives points of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum AwardRule {
+pub enum CheckerScoreRule {
     #[default]
     Never,
     /// Points without a bound, for every accepted test.
@@ -79,27 +79,31 @@ pub enum AwardRule {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Award {
+pub enum CheckerScore {
     Points(f64),
     Fraction(f64),
 }
 
-impl Worth {
+impl TestPoints {
     /// The score of an accepted test, or what the checker did wrong.
-    pub fn score(&self, award: Option<Award>) -> Result<f64, String> {
-        let score = match (self.award, award) {
-            (AwardRule::NonNegative, Some(Award::Points(points))) if points < 0.0 => {
+    pub fn score(&self, checker_score: Option<CheckerScore>) -> Result<f64, String> {
+        let score = match (self.checker_score, checker_score) {
+            (CheckerScoreRule::NonNegative, Some(CheckerScore::Points(points))) if points < 0.0 => {
                 return Err(format!("the checker gave {points} points, and a score cannot be negative"));
             }
-            (AwardRule::Always | AwardRule::NonNegative, Some(Award::Points(points))) => return Ok(points),
-            (AwardRule::Always | AwardRule::NonNegative, _) => {
+            (CheckerScoreRule::Always | CheckerScoreRule::NonNegative, Some(CheckerScore::Points(points))) => {
+                return Ok(points);
+            }
+            (CheckerScoreRule::Always | CheckerScoreRule::NonNegative, _) => {
                 return Err("the checker gave no points, which this test needs".into());
             }
-            (_, None) | (AwardRule::Ignored, _) => return Ok(self.accepted),
-            (AwardRule::Never, Some(_)) => return Err("the checker gave points, which this test does not take".into()),
-            (AwardRule::Percent, Some(Award::Points(percent))) => self.accepted * percent / 100.0,
-            (_, Some(Award::Points(points))) => points,
-            (_, Some(Award::Fraction(fraction))) => self.accepted * fraction,
+            (_, None) | (CheckerScoreRule::Ignored, _) => return Ok(self.accepted),
+            (CheckerScoreRule::Never, Some(_)) => {
+                return Err("the checker gave points, which this test does not take".into());
+            }
+            (CheckerScoreRule::Percent, Some(CheckerScore::Points(percent))) => self.accepted * percent / 100.0,
+            (_, Some(CheckerScore::Points(points))) => points,
+            (_, Some(CheckerScore::Fraction(fraction))) => self.accepted * fraction,
         };
         if (0.0..=self.accepted + SCORE_ROUNDING).contains(&score) {
             Ok(score)

@@ -17,7 +17,9 @@ pub use checker::{Checker, Comparison, Protocol, Spacing, Tolerance};
 pub use diagnostic::Diagnostic;
 pub use expectation::{Expectation, Rule, TimeBound, either};
 pub use explanation::{Drawing, Explanation, Square};
-pub use group::{Aggregation, Award, AwardRule, Group, Item, SCORE_ROUNDING, VerdictRule, Worth, rounded};
+pub use group::{
+    Aggregation, CheckerScore, CheckerScoreRule, Group, Item, SCORE_ROUNDING, TestPoints, VerdictRule, rounded,
+};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
 pub use problem::{Judging, KnownOutput, Problem, Scoring, Settings, Test, Timing};
 pub use run::{

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Checker, Comparison, Diagnostic, Group, Item, Limits, Overlay, ProblemSummary, Program, Protocol, Solution, Source,
-    Spacing, Tolerance, Worth,
+    Spacing, TestPoints, Tolerance,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,7 @@ pub struct Problem {
     pub tests: Vec<Test>,
     pub groups: Vec<Group>,
     pub scoring: Option<Scoring>,
-    pub grader: Option<Source>,
+    pub group_scorer: Option<Source>,
     /// Applies to every solution given as source.
     pub overlay: Overlay,
     pub reference: Option<Program>,
@@ -69,7 +69,7 @@ pub struct Test {
     /// Why it has no files, if the package declares a test that is not there.
     pub missing: Option<String>,
     pub is_sample: bool,
-    pub worth: Worth,
+    pub points: TestPoints,
     /// An earlier test that is the same in all but name and worth.
     pub same_as: Option<usize>,
     /// Takes the place of the problem's.

@@ -31,7 +31,7 @@ pub struct Source {
     /// The file or class that starts it, if the package says.
     pub entry: Option<String>,
     /// The jury wrote it: constants are filled in, and its `build` and `run` scripts are used.
-    pub is_jurys: bool,
+    pub is_jury_program: bool,
     pub overlay: Box<Overlay>,
 }
 

@@ -9,11 +9,11 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use crate::model::{Diagnostic, MIB};
-use crate::text::has_ending;
+use crate::text::has_extension;
 
-const MOST_BYTES: u64 = 4096 * MIB;
-const MOST_ENTRIES: usize = 250_000;
-const DEEPEST: usize = 32;
+const MAX_BYTES: u64 = 4096 * MIB;
+const MAX_ENTRIES: usize = 250_000;
+const MAX_DEPTH: usize = 32;
 
 /// The files last as long as this does.
 pub struct Archive {
@@ -25,7 +25,7 @@ pub struct Archive {
 
 impl Archive {
     pub fn is_zip(path: &Path) -> bool {
-        path.is_file() && has_ending(path, &["zip", "kpp"])
+        path.is_file() && has_extension(path, &["zip", "kpp"])
     }
 
     /// The zip that a path names, or leads into as in `contest.zip/a`.
@@ -64,8 +64,8 @@ fn refuse<T>(reason: String) -> io::Result<T> {
 
 /// Every entry is checked before the first is written.
 fn checked_names(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<PathBuf>> {
-    if archive.len() > MOST_ENTRIES {
-        return refuse(format!("it has more than {MOST_ENTRIES} entries"));
+    if archive.len() > MAX_ENTRIES {
+        return refuse(format!("it has more than {MAX_ENTRIES} entries"));
     }
     let mut bytes = 0u64;
     let mut names = Vec::new();
@@ -80,10 +80,10 @@ fn checked_names(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<Pa
         bytes = bytes.saturating_add(entry.size());
         if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             return refuse(format!("the entry {name} would lie outside its folder"));
-        } else if path.components().count() > DEEPEST {
-            return refuse(format!("it is more than {DEEPEST} folders deep"));
-        } else if bytes > MOST_BYTES {
-            return refuse(format!("it holds more than {} MiB", MOST_BYTES / MIB));
+        } else if path.components().count() > MAX_DEPTH {
+            return refuse(format!("it is more than {MAX_DEPTH} folders deep"));
+        } else if bytes > MAX_BYTES {
+            return refuse(format!("it holds more than {} MiB", MAX_BYTES / MIB));
         }
         names.push(path);
     }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, child, is_litter, natural_order};
+use super::folder::{self, child, is_junk, natural_order};
 use super::{kattis, plain, polygon};
 use crate::model::Diagnostic;
 
 pub const NO_TESTS: &str = "no tests found; a test is a file such as 1.in with its answer in 1.out or 1.ans";
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 /// Folders that sort one problem's tests, as opposed to being problems. A number may follow.
 const TEST_FOLDERS: [&str; 33] = [
@@ -87,7 +87,7 @@ impl Search<'_> {
             }
         };
         let (mut files, mut folders) = (Vec::new(), Vec::new());
-        for entry in entries.flatten().filter(|entry| !is_litter(&entry.file_name())) {
+        for entry in entries.flatten().filter(|entry| !is_junk(&entry.file_name())) {
             let is_folder =
                 entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()));
             if is_folder { folders.push(entry.path()) } else { files.push(PathBuf::from(entry.file_name())) }
@@ -111,8 +111,8 @@ impl Search<'_> {
         {
             return Vec::new();
         }
-        if depth == DEEPEST && !folders.is_empty() {
-            self.errors.push(Diagnostic::new(folder, format!("is more than {DEEPEST} folders deep")));
+        if depth == MAX_DEPTH && !folders.is_empty() {
+            self.errors.push(Diagnostic::new(folder, format!("is more than {MAX_DEPTH} folders deep")));
             folders.clear();
         }
         folders.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));

@@ -9,26 +9,26 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::model::Diagnostic;
-use crate::text::has_ending;
+use crate::text::has_extension;
 
-const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
-const DEEPEST: usize = 32;
-const MOST_ENTRIES: usize = 2_000_000;
+const JUNK_NAMES: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
+const MAX_DEPTH: usize = 32;
+const MAX_ENTRIES: usize = 2_000_000;
 /// Folders that each link twice to the next would give more paths than could ever be listed.
-const MOST_LINKS_TO_A_FOLDER: usize = 256;
+const MAX_LINKS_TO_A_FOLDER: usize = 256;
 
-pub fn is_litter(name: &OsStr) -> bool {
+pub fn is_junk(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     name.starts_with(b".")
         || name.ends_with(b"~")
-        || LITTER.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
+        || JUNK_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 /// Notes, headers, test data and stale binaries lie among programs.
 pub fn is_no_program(file: &Path) -> bool {
     let (notes, data) = (["md", "txt", "pdf", "tex", "desc"], ["in", "out", "ans", "yaml", "json"]);
     let copies = ["template", "bak", "orig"];
-    has_ending(file, &[&notes[..], &data, &["h", "hpp", "o", "class", "pyc", "exe", "bin"], &copies].concat())
+    has_extension(file, &[&notes[..], &data, &["h", "hpp", "o", "class", "pyc", "exe", "bin"], &copies].concat())
 }
 
 /// 2 before 10, whatever the letter case, and a folder's files together.
@@ -43,7 +43,7 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
 
 /// A folder's entries in natural order; none if it cannot be read.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| !is_litter(&entry.file_name()));
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| !is_junk(&entry.file_name()));
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
     paths.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
     paths
@@ -62,24 +62,24 @@ pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
 /// a test that is lost is missed. `enter` says which folders to look into.
 pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>, Diagnostic> {
     let is_wanted = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || (!is_litter(entry.file_name()) && (!entry.file_type().is_dir() || enter(entry.path())))
+        entry.depth() == 0 || (!is_junk(entry.file_name()) && (!entry.file_type().is_dir() || enter(entry.path())))
     };
     let (mut files, mut visits) = (Vec::new(), HashMap::<_, usize>::new());
     for (count, entry) in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).enumerate() {
         match entry {
-            _ if count > MOST_ENTRIES => {
-                return Err(Diagnostic::new(root, format!("holds more than {MOST_ENTRIES} files")));
+            _ if count > MAX_ENTRIES => {
+                return Err(Diagnostic::new(root, format!("holds more than {MAX_ENTRIES} files")));
             }
-            Ok(entry) if entry.depth() > DEEPEST => {
-                return Err(Diagnostic::new(root, format!("is more than {DEEPEST} folders deep")));
+            Ok(entry) if entry.depth() > MAX_DEPTH => {
+                return Err(Diagnostic::new(root, format!("is more than {MAX_DEPTH} folders deep")));
             }
             Ok(entry) if entry.file_type().is_file() => files.push(entry.relative_path().to_owned()),
             Ok(entry) if entry.file_type().is_dir() && entry.path_is_symlink() => {
                 let visits = visits.entry(entry.path().canonicalize().ok()).or_default();
                 *visits += 1;
-                if *visits > MOST_LINKS_TO_A_FOLDER {
+                if *visits > MAX_LINKS_TO_A_FOLDER {
                     let message =
-                        format!("has links that lead to one folder in more than {MOST_LINKS_TO_A_FOLDER} ways");
+                        format!("has links that lead to one folder in more than {MAX_LINKS_TO_A_FOLDER} ways");
                     return Err(Diagnostic::new(root, message));
                 }
             }
@@ -87,7 +87,7 @@ pub fn files(root: &Path, mut enter: impl FnMut(&Path) -> bool) -> Result<Vec<Pa
             Err(error) => {
                 let path = error.path().unwrap_or(root);
                 let name = path.file_name().unwrap_or_default();
-                if error.loop_ancestor().is_some() || is_litter(name) {
+                if error.loop_ancestor().is_some() || is_junk(name) {
                     // What a loop leads to is listed already.
                 } else if path.is_symlink() && !path.exists() {
                     files.push(path.strip_prefix(root).unwrap_or(path).to_owned());

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
 pub use discover::is_made_by_a_tool;
-pub use folder::{is_litter, is_no_program};
+pub use folder::{is_junk, is_no_program};
 pub use solutions::{named_solution, own_solution, set_folder};
 pub use writing::{add_test, answer_path, write_test_file};
 

@@ -6,8 +6,8 @@ use roxmltree::{Document, Node};
 
 use crate::model::Verdict::{self, Ac, Mle, Rte, Tle, Wa};
 use crate::model::{
-    Aggregation, AwardRule, Checker, Diagnostic, Expectation, Group, Item, Overlay, Problem, Program, Scoring,
-    Solution, Source, Test, Worth, parse_size, parse_time,
+    Aggregation, Checker, CheckerScoreRule, Diagnostic, Expectation, Group, Item, Overlay, Problem, Program, Scoring,
+    Solution, Source, Test, TestPoints, parse_size, parse_time,
 };
 use crate::text;
 
@@ -120,10 +120,10 @@ impl<'a> Reader<'a> {
                 name: input.file_stem().unwrap_or_default().to_string_lossy().into(),
                 answer: Some(path("answer-path-pattern")?).filter(|answer| answer.exists()),
                 is_sample: node.is_some_and(|node| node.attribute("sample") == Some("true")),
-                worth: Worth {
+                points: TestPoints {
                     accepted: points.unwrap_or(0.0),
                     rejected: 0.0,
-                    award: if is_percent { AwardRule::Percent } else { AwardRule::Optional },
+                    checker_score: if is_percent { CheckerScoreRule::Percent } else { CheckerScoreRule::Optional },
                 },
                 validator_arguments: group.map(|words| (String::new(), words.into())).into_iter().collect(),
                 input,
@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
         }
         let total = |items: &[Item], problem: &Problem| {
             let most = |item: &Item| match *item {
-                Item::Test(test) => problem.tests[test].worth.accepted,
+                Item::Test(test) => problem.tests[test].points.accepted,
                 Item::Group(group) => problem.groups[group].max_score.unwrap_or(0.0),
             };
             items.iter().map(most).sum::<f64>()
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
                         (Aggregation::Min, true, Some(points));
                     for item in &group.items {
                         if let Item::Test(test) = *item {
-                            problem.tests[test].worth.accepted = points;
+                            problem.tests[test].points.accepted = points;
                         }
                     }
                 }
@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
             }
             let path = self.file(node, node.attribute("path").unwrap_or_default())?;
             resources.extend(
-                (path.is_file() && path.extension().is_some_and(|ending| ending == "h" || ending == "hpp"))
+                (path.is_file() && path.extension().is_some_and(|extension| extension == "h" || extension == "hpp"))
                     .then_some(path),
             );
         }

@@ -49,7 +49,7 @@ pub fn add_reference_and_neighbours(problem: &mut Problem) {
 }
 
 fn category(folder: &Path) -> Option<Expectation> {
-    Expectation::of_folder(folder.file_name()?.to_str()?).filter(|_| folder.is_dir())
+    Expectation::from_folder_name(folder.file_name()?.to_str()?).filter(|_| folder.is_dir())
 }
 
 pub fn named_solution(path: &Path) -> Solution {

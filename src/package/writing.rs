@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::folder;
-use crate::atomic::Draft;
+use crate::atomic::AtomicFile;
 use crate::model::{Diagnostic, Problem, Test};
 
 const EXAMPLES: usize = 50;
@@ -26,8 +26,8 @@ pub fn answer_path(problem: &Problem, input: &Path) -> PathBuf {
 
 /// Does to `other` what turns `input` into `answer`.
 fn by_analogy(input: &str, answer: &str, other: &str) -> Option<String> {
-    if let Some(ending) = answer.strip_prefix(input) {
-        return Some(format!("{other}{ending}"));
+    if let Some(extension) = answer.strip_prefix(input) {
+        return Some(format!("{other}{extension}"));
     }
     let [input, answer, mut other] = [input, answer, other].map(|path| {
         path.as_bytes()
@@ -49,7 +49,7 @@ fn by_analogy(input: &str, answer: &str, other: &str) -> Option<String> {
 /// The file appears whole or not at all. Gives an error if it exists, unless `may_replace`.
 pub fn write_test_file(path: &Path, mut content: impl Read, may_replace: bool) -> Result<(), Diagnostic> {
     let written =
-        Draft::of(path).and_then(|draft| draft.finish(may_replace, |out| io::copy(&mut content, out).map(drop)));
+        AtomicFile::create(path).and_then(|file| file.write(may_replace, |out| io::copy(&mut content, out).map(drop)));
     written.map_err(|error| Diagnostic::new(path, format!("cannot be written: {}", error.kind())))
 }
 
@@ -66,7 +66,8 @@ pub fn add_test(
     let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
     let name = names.find(|name| !taken.iter().any(|other| other == name.as_str())).expect("names never run out");
     let path = folder.join(format!("{name}.in"));
-    let is_out = answer_path(problem, &problem.root.join("new.in")).extension().is_some_and(|ending| ending == "out");
+    let is_out =
+        answer_path(problem, &problem.root.join("new.in")).extension().is_some_and(|extension| extension == "out");
     // The answer first: an input without one would break the problem.
     write_test_file(&path.with_extension(if is_out { "out" } else { "ans" }), answer, false)?;
     write_test_file(&path, input, false).and(Ok(path))

@@ -14,10 +14,10 @@ enum Finding {
 }
 
 pub fn assess(entry: &Entry, expected: &Expectation, feedback: &[String], result: &mut SolutionResult) {
-    let mut findings = vec![of_verdict(entry, expected, result.verdict)];
+    let mut findings = vec![check_verdict(entry, expected, result.verdict)];
     if result.verdict != Verdict::Ce {
-        findings.push(of_score(entry, expected, result.score));
-        findings.extend(expected.rules.iter().map(|rule| of_rule(rule, result, feedback)));
+        findings.push(check_score(entry, expected, result.score));
+        findings.extend(expected.rules.iter().map(|rule| check_rule(rule, result, feedback)));
     }
     let is_open = findings.iter().any(|finding| matches!(finding, Finding::Open));
     let broken = findings
@@ -29,7 +29,7 @@ pub fn assess(entry: &Entry, expected: &Expectation, feedback: &[String], result
     }
 }
 
-fn of_verdict(entry: &Entry, expected: &Expectation, verdict: Verdict) -> Finding {
+fn check_verdict(entry: &Entry, expected: &Expectation, verdict: Verdict) -> Finding {
     if expected.verdicts.contains(&verdict) || (expected.verdicts.is_empty() && verdict != Verdict::Ce) {
         Finding::Holds
     } else if (verdict == Verdict::Ac || expected.is_partial) && entry.chosen_tests().contains(&false) {
@@ -43,7 +43,7 @@ fn is_within(score: f64, range: &RangeInclusive<f64>) -> bool {
     (range.start() - SCORE_ROUNDING..=range.end() + SCORE_ROUNDING).contains(&score)
 }
 
-fn of_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Finding {
+fn check_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Finding {
     let Some(scoring) = entry.problem.scoring.filter(|_| expected.is_partial || !expected.scores.is_empty()) else {
         return Finding::Holds;
     };
@@ -55,7 +55,7 @@ fn of_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Findin
     Finding::Holds
 }
 
-fn of_rule(rule: &Rule, result: &SolutionResult, feedback: &[String]) -> Finding {
+fn check_rule(rule: &Rule, result: &SolutionResult, feedback: &[String]) -> Finding {
     let tests = || rule.tests.iter().map(|&index| &result.tests[index]);
     let is_forbidden = |verdict: Verdict| {
         !matches!(verdict, Verdict::Skip | Verdict::Je)

@@ -1,15 +1,15 @@
 //! Which solution meets which tests, and what its results add up to.
 
 mod expectation;
-mod tally;
+mod pending;
+mod scorer;
 #[cfg(test)]
 mod tests;
-mod wanted;
 
 use globset::GlobSet;
 
-pub use tally::Tally;
-pub use wanted::Wanted;
+pub use pending::PendingTests;
+pub use scorer::Scorer;
 
 use crate::model::{Expectation, Problem, Solution, SolutionResult, Verdict};
 
@@ -83,22 +83,22 @@ impl Entry<'_> {
     }
 
     /// `feedback` is what the checker said of each test.
-    pub fn result(&self, tally: Tally, feedback: &[String]) -> SolutionResult {
+    pub fn result(&self, scorer: Scorer, feedback: &[String]) -> SolutionResult {
         let mut result = SolutionResult {
             problem: self.problem.name.clone(),
             solution: self.solution.name.clone(),
             contestant: self.solution.contestant.clone(),
-            verdict: tally.verdict,
+            verdict: scorer.verdict,
             expected: self.expectation().map(ToString::to_string),
             as_expected: None,
-            score: tally.score,
-            groups: tally.groups,
-            message: tally.message,
+            score: scorer.score,
+            groups: scorer.groups,
+            message: scorer.message,
             toolchain: None,
             rerun: String::new(),
-            tests: tally.tests,
+            tests: scorer.tests,
             missing: false,
-            package_is_at_fault: tally.is_out_of_bounds,
+            package_is_at_fault: scorer.is_out_of_bounds,
             source: Vec::new(),
         };
         if let Some(expected) = self.expectation().filter(|_| !matches!(result.verdict, Verdict::Je | Verdict::Skip)) {

@@ -48,13 +48,13 @@ fn stopping_early_in_any_order_gives_the_result_of_running_everything() {
 
         let mut order: Vec<_> = (0..all.len()).collect();
         random.shuffle(&mut order);
-        let mut wanted = Wanted::new(&entry);
-        order.into_iter().filter(|&test| all[test].verdict.is_failure()).for_each(|test| wanted.note_failure(test));
-        let tally = |keeps: &dyn Fn(usize) -> bool| {
+        let mut pending = PendingTests::new(&entry);
+        order.into_iter().filter(|&test| all[test].verdict.is_failure()).for_each(|test| pending.note_failure(test));
+        let scorer = |keeps: &dyn Fn(usize) -> bool| {
             let results = all.iter().enumerate().map(|(test, result)| keeps(test).then(|| result.clone())).collect();
-            let tally = Tally::new(&entry, results, &mut |_, _| unreachable!("no group has a grader"));
-            (tally.verdict, tally.score, tally.tests.iter().map(|test| test.verdict).collect::<Vec<_>>())
+            let scorer = Scorer::new(&entry, results, &mut |_, _| unreachable!("no group has a grader"));
+            (scorer.verdict, scorer.score, scorer.tests.iter().map(|test| test.verdict).collect::<Vec<_>>())
         };
-        assert_eq!(tally(&|test| wanted.contains(test)), tally(&|_| true), "{:?}", problem.groups);
+        assert_eq!(scorer(&|test| pending.contains(test)), scorer(&|_| true), "{:?}", problem.groups);
     }
 }

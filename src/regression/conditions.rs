@@ -7,7 +7,7 @@ use crate::text::counted;
 
 const TESTS_NAMED: usize = 5;
 
-pub fn of_runs(old: &Run, new: &Run) -> Vec<String> {
+pub fn compare_runs(old: &Run, new: &Run) -> Vec<String> {
     let host = |Host { name, kernel, cores }: &Host| format!("{name} (Linux {kernel}, {})", counted(*cores, "core"));
     let mut notes = differences([
         ("the host", host(&old.host), host(&new.host)),
@@ -18,7 +18,7 @@ pub fn of_runs(old: &Run, new: &Run) -> Vec<String> {
     notes
 }
 
-pub fn of_problems(old: &ProblemSummary, new: &ProblemSummary) -> Vec<String> {
+pub fn compare_problems(old: &ProblemSummary, new: &ProblemSummary) -> Vec<String> {
     let time = |milliseconds| show_time(Duration::from_millis(milliseconds));
     let size = |kib: u64| show_size(kib.saturating_mul(1024));
     let mut notes = differences([

@@ -13,7 +13,7 @@ use pair::{Pair, whole_change};
 
 pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
     let mut baseline =
-        Baseline { started: old.started.clone(), notes: conditions::of_runs(old, new), ..Baseline::default() };
+        Baseline { started: old.started.clone(), notes: conditions::compare_runs(old, new), ..Baseline::default() };
     let (mut old_results, mut new_results) = (old.results_by_problem(), new.results_by_problem());
     let mut old_problems: HashMap<_, _> = old.problems.iter().map(|problem| (&problem.name, problem)).collect();
     for problem in &new.problems {
@@ -22,7 +22,7 @@ pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
             baseline.changes.extend(after.iter().map(|result| whole_change(result, ChangeKind::Appeared)));
             continue;
         };
-        baseline.notes.extend(conditions::of_problems(earlier, problem));
+        baseline.notes.extend(conditions::compare_problems(earlier, problem));
         let before = take_handed_in(&mut old_results, &problem.name);
         let old_identities = identities(&before);
         let mut unmatched: HashMap<_, _> = old_identities.iter().copied().zip(before.iter().copied()).collect();

@@ -32,7 +32,7 @@ fn is_judged(verdict: Verdict) -> bool {
 fn kind_of(old: Verdict, new: Verdict) -> ChangeKind {
     match (old, new) {
         (Verdict::Ac, new) if is_judged(new) => ChangeKind::Broke,
-        (old, Verdict::Ac) if is_judged(old) => ChangeKind::Mended,
+        (old, Verdict::Ac) if is_judged(old) => ChangeKind::Fixed,
         _ => ChangeKind::Verdict,
     }
 }
@@ -54,7 +54,7 @@ impl Pair<'_> {
                 Some(_) if test.verdict == Verdict::Skip => left_out += 1,
                 Some(before) => {
                     compared += 1;
-                    changes.extend(self.of_test(before, test));
+                    changes.extend(self.test_changes(before, test));
                 }
             }
         }
@@ -64,7 +64,7 @@ impl Pair<'_> {
             test: Some(test.name.clone()),
             ..whole_change(new, ChangeKind::Went)
         }));
-        let whole = self.of_whole(&changes, compared);
+        let whole = self.whole_changes(&changes, compared);
         baseline.changes.extend(whole.into_iter().chain(changes));
         let is_unbuilt = is_judged(old.verdict) && is_judged(new.verdict) && compared == 0;
         baseline.compared += compared + usize::from(is_unbuilt && [old.verdict, new.verdict].contains(&Verdict::Ce));
@@ -92,7 +92,7 @@ impl Pair<'_> {
     }
 
     /// Only what the changes of its tests do not tell already.
-    fn of_whole(&self, of_tests: &[Change], compared: usize) -> Vec<Change> {
+    fn whole_changes(&self, of_tests: &[Change], compared: usize) -> Vec<Change> {
         let Self { old, new, .. } = self;
         let mut changes = Vec::new();
         // An accepted solution that fails now is told by its tests. One that was meant to score less is not.
@@ -110,17 +110,17 @@ impl Pair<'_> {
                 _ if lost_expectation || stopped_building => ChangeKind::Broke,
                 // Tests that only one run has say nothing of the solution.
                 ChangeKind::Broke if !has_same_tests || old.count(Verdict::Skip) > 0 => ChangeKind::Verdict,
-                ChangeKind::Mended if new.count(Verdict::Skip) > 0 => ChangeKind::Verdict,
+                ChangeKind::Fixed if new.count(Verdict::Skip) > 0 => ChangeKind::Verdict,
                 kind => kind,
             };
             let verdicts = [old.verdict, new.verdict].map(Reading::Verdict);
             changes.push(self.change(None, kind, verdicts, kind == ChangeKind::Broke));
         }
-        changes.extend(self.of_score(None, old.score, new.score, true));
+        changes.extend(self.score_change(None, old.score, new.score, true));
         changes
     }
 
-    fn of_test(&self, old: &TestResult, new: &TestResult) -> Vec<Change> {
+    fn test_changes(&self, old: &TestResult, new: &TestResult) -> Vec<Change> {
         let name = Some(&new.name);
         if old.verdict != new.verdict {
             let kind = kind_of(old.verdict, new.verdict);
@@ -131,7 +131,7 @@ impl Pair<'_> {
             return Vec::new();
         }
         // Where there is a total, it decides: a heuristic may give up a point here to win two there.
-        let mut changes = Vec::from_iter(self.of_score(name, old.score, new.score, !self.has_scores()));
+        let mut changes = Vec::from_iter(self.score_change(name, old.score, new.score, !self.has_scores()));
         let (times, memories) = ([old.cpu_ms, new.cpu_ms], [old.memory_kib as f64, new.memory_kib as f64]);
         for (kind, [old, new], differs) in [
             (ChangeKind::Time, times, self.thresholds.times_differ(times[0], times[1])),
@@ -144,7 +144,7 @@ impl Pair<'_> {
         changes
     }
 
-    fn of_score(&self, test: Option<&String>, old: Option<f64>, new: Option<f64>, counts: bool) -> Option<Change> {
+    fn score_change(&self, test: Option<&String>, old: Option<f64>, new: Option<f64>, counts: bool) -> Option<Change> {
         let (old, new) = old.zip(new).filter(|(old, new)| (old - new).abs() > SCORE_ROUNDING)?;
         // Where less is better, a rejected solution's zero is no record.
         let is_worse = if self.problems[1].lower_is_better {

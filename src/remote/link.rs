@@ -17,7 +17,7 @@ use super::Address;
 use super::message::Lane;
 use crate::model::MIB;
 
-pub const ROLL_CALL: &str = "accolade.call";
+pub const HEARTBEAT: &str = "accolade.call";
 pub const TASKS: &str = "ACCOLADE_TASKS";
 pub const REPORTS: &str = "ACCOLADE_REPORTS";
 const FILES: &str = "ACCOLADE_FILES";

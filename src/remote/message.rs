@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::VERSION;
 use crate::cache::Key;
-use crate::judge::{BuildError, Need, Outcome};
+use crate::judge::{BuildError, Outcome, Requirement};
 use crate::model::{Isolation, Judging, Limits, Test};
 
 /// Wraps a roll call or its answer. Every version reads this much, and the body only of its own.
@@ -29,25 +29,25 @@ impl<T: serde::de::DeserializeOwned> Envelope<T> {
 
 /// All that a worker needs for a task.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Lane(pub BTreeSet<Need>);
+pub struct Lane(pub BTreeSet<Requirement>);
 
 impl Lane {
     pub fn name(&self) -> String {
-        Key::new().add(format!("{VERSION} {:?}", self.0)).name()
+        Key::new().add(VERSION).add_value(&self.0).name()
     }
 }
 
 impl fmt::Display for Lane {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0.iter().map(Need::to_string).collect::<Vec<_>>().join(" and "))
+        formatter.write_str(&self.0.iter().map(Requirement::to_string).collect::<Vec<_>>().join(" and "))
     }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Call {
+pub struct Heartbeat {
     pub run: String,
     /// Workers say which of these they can meet.
-    pub needs: BTreeSet<Need>,
+    pub requirements: BTreeSet<Requirement>,
     pub lanes: BTreeSet<Lane>,
     /// Tasks are numbered from 0. One below this that is not open has been withdrawn.
     pub issued: u64,
@@ -64,7 +64,7 @@ pub struct Presence {
     pub slots: usize,
     pub largest_stack: u64,
     /// A need that is still being examined is left out.
-    pub offers: Vec<(Need, Offer)>,
+    pub offers: Vec<(Requirement, Offer)>,
 }
 
 /// One solution on some of a problem's tests. Files and programs go by their digests.
@@ -92,15 +92,15 @@ pub struct Task {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Report<N = News> {
+pub struct Report<N = Update> {
     pub task: u64,
     pub host: String,
     pub isolation: Isolation,
-    pub news: N,
+    pub update: N,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum News {
+pub enum Update {
     /// With the solution's toolchain.
     Built(Result<Option<String>, BuildError>),
     Tested(usize, Box<Outcome>),

@@ -1,7 +1,7 @@
 //! The changes since a baseline in words, the same in every report.
 
 use super::figures;
-use super::tally::Tone;
+use super::summary::Tone;
 use crate::model::{Baseline, Change, ChangeKind, Reading, rounded};
 use crate::text::counted;
 
@@ -32,7 +32,7 @@ pub fn extent(baseline: &Baseline) -> String {
 fn row(change: &Change) -> Row {
     let (tone, label) = match (change.kind, change.regression) {
         (ChangeKind::Broke, _) => (Tone::Doubtful, "broke"),
-        (ChangeKind::Mended, _) => (Tone::Good, "mended"),
+        (ChangeKind::Fixed, _) => (Tone::Good, "mended"),
         (ChangeKind::Verdict, _) => (Tone::Doubtful, "changed"),
         (ChangeKind::Appeared, _) => (Tone::Plain, "appeared"),
         (ChangeKind::Went, _) => (Tone::Doubtful, "went"),

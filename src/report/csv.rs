@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use csv::{Terminator, WriterBuilder};
 
-use super::standings::{Mark, Standings};
+use super::standings::{Standings, StandingsCell};
 use crate::model::Run;
 use crate::text::visible;
 
@@ -26,11 +26,11 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let number = |points: Option<f64>| points.map(|points| points.to_string()).unwrap_or_default();
     for row in rows {
         let mut record = vec![inert(row.name)];
-        record.extend(row.cells.iter().map(|mark| number(mark.as_ref().and_then(Mark::points))));
+        record.extend(row.cells.iter().map(|cell| number(cell.as_ref().and_then(StandingsCell::points))));
         record.push(number(row.total()));
         record.extend(is_class.then(|| number(row.rank.map(|rank| rank as f64))));
         record
-            .extend(row.cells.iter().map(|mark| mark.map(|mark| mark.outcome() + &mark.caveat()).unwrap_or_default()));
+            .extend(row.cells.iter().map(|cell| cell.map(|cell| cell.outcome() + &cell.caveat()).unwrap_or_default()));
         sheet.write_record(record)?;
     }
     sheet.flush()

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{csv, html, junit, markdown, saved};
-use crate::atomic::Draft;
+use crate::atomic::AtomicFile;
 use crate::model::{Diagnostic, Run};
 
 type Writer = fn(&Run, &mut dyn Write) -> io::Result<()>;
@@ -25,10 +25,10 @@ pub struct Destination {
 
 impl Destination {
     pub fn check(path: &Path) -> Result<Self, Diagnostic> {
-        let ending = path.extension().unwrap_or_default();
-        let Some(&(_, writer)) = FORMATS.iter().find(|(known, _)| ending.eq_ignore_ascii_case(known)) else {
-            let endings = FORMATS.map(|(ending, _)| format!(".{ending}")).join(", ");
-            return Err(Diagnostic::new(path, format!("a report's name must end in one of: {endings}")));
+        let extension = path.extension().unwrap_or_default();
+        let Some(&(_, writer)) = FORMATS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) else {
+            let extensions = FORMATS.map(|(extension, _)| format!(".{extension}")).join(", ");
+            return Err(Diagnostic::new(path, format!("a report's name must end in one of: {extensions}")));
         };
         check_writable(path)?;
         Ok(Self { path: path.into(), writer })
@@ -40,11 +40,11 @@ impl Destination {
 }
 
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
-    Draft::of(path).map(drop).map_err(|error| unwritable(path, error))
+    AtomicFile::create(path).map(drop).map_err(|error| unwritable(path, error))
 }
 
 pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-    Draft::of(path).and_then(|draft| draft.finish(true, fill)).map_err(|error| unwritable(path, error))
+    AtomicFile::create(path).and_then(|file| file.write(true, fill)).map_err(|error| unwritable(path, error))
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Diagnostic {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::destination::{check_writable, replace};
 use super::html;
-use super::standings::{Mark, marks};
+use super::standings::{StandingsCell, cells};
 use crate::model::{Diagnostic, Run, SolutionResult, Verdict};
 
-const LONGEST_STEM: usize = 50;
+const MAX_STEM_LENGTH: usize = 50;
 
 pub struct Feedback {
     pub folder: PathBuf,
@@ -24,9 +24,9 @@ impl Feedback {
     /// Gives the number of pages.
     pub fn write(&self, run: &Run) -> Result<usize, Diagnostic> {
         let mut work = BTreeMap::<&str, Vec<_>>::new();
-        for mark in marks(run) {
-            if let Some(contestant) = &mark.result.contestant {
-                work.entry(contestant).or_default().push(self.censored(mark));
+        for cell in cells(run) {
+            if let Some(contestant) = &cell.result.contestant {
+                work.entry(contestant).or_default().push(self.censored(cell));
             }
         }
         let mut namesakes = HashMap::<_, usize>::new();
@@ -50,7 +50,7 @@ impl Feedback {
         Ok(pages)
     }
 
-    fn censored(&self, Mark { problem, result, .. }: Mark) -> SolutionResult {
+    fn censored(&self, StandingsCell { problem, result, .. }: StandingsCell) -> SolutionResult {
         let mut own = SolutionResult { rerun: String::new(), ..result.clone() };
         // Any other message may quote the checker, its source or a test.
         own.message.take_if(|_| !matches!(result.verdict, Verdict::Ce | Verdict::Skip));
@@ -68,7 +68,7 @@ impl Feedback {
 fn file_name(contestant: &str, has_namesake: bool) -> String {
     let safe =
         |(index, c): (usize, char)| if c.is_alphanumeric() || (index > 0 && " -.,'".contains(c)) { c } else { '_' };
-    let stem: String = contestant.chars().take(LONGEST_STEM).enumerate().map(safe).collect();
+    let stem: String = contestant.chars().take(MAX_STEM_LENGTH).enumerate().map(safe).collect();
     if stem == contestant && !stem.is_empty() && !has_namesake {
         return format!("{stem}.html");
     }

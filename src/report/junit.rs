@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::standings::{Mark, marks};
-use super::{tally, terminal};
+use super::standings::{StandingsCell, cells};
+use super::{summary, terminal};
 use crate::model::{Run, SolutionResult, TestResult, Verdict};
 use crate::text::{excerpt, visible};
 
@@ -15,20 +15,20 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("accolade");
     report.set_time(duration(run.duration_ms));
     let mut classes = HashSet::new();
-    for mark in marks(run) {
-        let Mark { problem, result, .. } = mark;
+    for cell in cells(run) {
+        let StandingsCell { problem, result, .. } = cell;
         let owner = result.contestant.as_ref().unwrap_or(&result.solution);
         // Jenkins splits a class's name at its last dot, and GitLab drops cases whose names repeat.
         let mut class = visible(format!("{}.{}", problem.name.replace('.', "_"), owner.replace('.', "_")));
         while !classes.insert(class.clone()) {
             class.push('_');
         }
-        let mut suite = suite(&visible(format!("{}/{owner}", problem.name)), &class, cases(mark));
+        let mut suite = suite(&visible(format!("{}/{owner}", problem.name)), &class, cases(cell));
         let hosts = Some(visible(result.hosts().join(", "))).filter(|hosts| !hosts.is_empty());
         suite.extra.extend(hosts.map(|hosts| ("hostname".into(), hosts.into())));
         report.add_test_suite(suite);
     }
-    let faults = run.errors.iter().map(String::as_str).chain((!run.complete).then_some(tally::INTERRUPTED));
+    let faults = run.errors.iter().map(String::as_str).chain((!run.complete).then_some(summary::INTERRUPTED));
     let faults: Vec<_> = faults
         .enumerate()
         .map(|(index, fault)| {
@@ -55,10 +55,10 @@ fn suite(name: &str, class: &str, mut cases: Vec<TestCase>) -> TestSuite {
     suite
 }
 
-fn cases(mark: Mark) -> Vec<TestCase> {
-    let result = mark.result;
+fn cases(cell: StandingsCell) -> Vec<TestCase> {
+    let result = cell.result;
     if result.count(Verdict::Skip) == result.tests.len() {
-        return vec![whole_solution(mark)];
+        return vec![whole_solution(cell)];
     }
     // One excerpt for each solution keeps a large class within what GitLab accepts.
     let first_failure = result.failures().next().map(|test| &test.name);
@@ -69,7 +69,7 @@ fn cases(mark: Mark) -> Vec<TestCase> {
         Verdict::Je => result.count(Verdict::Je) == 0,
         _ => result.as_expected == Some(false) && first_failure.is_none(),
     };
-    cases.extend(is_untold.then(|| whole_solution(mark)));
+    cases.extend(is_untold.then(|| whole_solution(cell)));
     cases
 }
 
@@ -91,9 +91,9 @@ fn test_case(result: &SolutionResult, test: &TestResult, in_detail: bool) -> Tes
 }
 
 /// For an outcome that no test shows.
-fn whole_solution(mark: Mark) -> TestCase {
+fn whole_solution(cell: StandingsCell) -> TestCase {
     const NAME: &str = "(solution)";
-    let result = mark.result;
+    let result = cell.result;
     let kind = match result.verdict {
         Verdict::Skip => None,
         Verdict::Je => Some(NonSuccessKind::Error),
@@ -101,7 +101,7 @@ fn whole_solution(mark: Mark) -> TestCase {
         _ => Some(NonSuccessKind::Failure),
     };
     let message = result.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
-    let text = mark.outcome() + &missed_expectation(result) + &message;
+    let text = cell.outcome() + &missed_expectation(result) + &message;
     case(NAME, status(kind, &result.verdict.to_string(), &text), 0.0)
 }
 

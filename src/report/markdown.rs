@@ -2,105 +2,108 @@
 
 use std::io::{self, Write};
 
-use super::standings::{Mark, Standings, marks};
-use super::{changes, figures, tally, terminal};
+use super::standings::{Standings, StandingsCell, cells};
+use super::{changes, figures, summary, terminal};
 use crate::model::{Baseline, Run, Verdict};
 use crate::text::{counted, excerpt, visible};
 
 // A comment on GitHub holds 65,536 characters.
-const MOST_SOLUTIONS: usize = 200;
-const MOST_CHANGES: usize = 100;
-const MOST_NOTICES: usize = 20;
-const MOST_DETAILS: usize = 10;
+const MAX_SOLUTIONS: usize = 200;
+const MAX_CHANGES: usize = 100;
+const MAX_NOTICES: usize = 20;
+const MAX_DETAILS: usize = 10;
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let phrases: Vec<_> = tally::phrases(run).into_iter().map(|(_, phrase)| phrase).collect();
+    let phrases: Vec<_> = summary::phrases(run).into_iter().map(|(_, phrase)| phrase).collect();
     writeln!(out, "## accolade: {}", phrases.join(", "))?;
     for (label, notices) in [("Error", &run.errors), ("Warning", &run.warnings)] {
-        for notice in notices.iter().take(MOST_NOTICES) {
+        for notice in notices.iter().take(MAX_NOTICES) {
             writeln!(out, "\n> **{label}:** {}", inline(notice))?;
         }
-        rest(out, notices.len(), MOST_NOTICES, &label.to_lowercase())?;
+        rest(out, notices.len(), MAX_NOTICES, &label.to_lowercase())?;
     }
     if let Some(baseline) = &run.baseline {
         since(baseline, out)?;
     }
-    let standings = Standings::of(run);
+    let standings = Standings::from_run(run);
     if standings.is_class {
         class(&standings, out)?;
     }
     solutions(run, out)?;
     details(run, out)?;
-    writeln!(out, "\n{}, sandbox: {}, accolade {}", tally::effort(run), run.sandbox, inline(&run.version))
+    writeln!(out, "\n{}, sandbox: {}, accolade {}", summary::effort(run), run.sandbox, inline(&run.version))
 }
 
 fn since(baseline: &Baseline, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n**Since the baseline:** {}", changes::extent(baseline))?;
-    for note in baseline.notes.iter().take(MOST_NOTICES) {
+    for note in baseline.notes.iter().take(MAX_NOTICES) {
         writeln!(out, "\n> **Note:** {}", inline(note))?;
     }
-    rest(out, baseline.notes.len(), MOST_NOTICES, "note")?;
+    rest(out, baseline.notes.len(), MAX_NOTICES, "note")?;
     if !baseline.changes.is_empty() {
         writeln!(out, "\n| {} |\n|{}", changes::HEADINGS.join(" | "), "---|".repeat(changes::HEADINGS.len()))?;
     }
-    for (row, change) in changes::rows(baseline).zip(&baseline.changes).take(MOST_CHANGES) {
+    for (row, change) in changes::rows(baseline).zip(&baseline.changes).take(MAX_CHANGES) {
         let sign = if change.regression { "❌ " } else { "" };
-        writeln!(out, "| {sign}{} |", row.cells.map(|text| cell(&text)).join(" | "))?;
+        writeln!(out, "| {sign}{} |", row.cells.map(|text| table_cell(&text)).join(" | "))?;
     }
-    rest(out, baseline.changes.len(), MOST_CHANGES, "change")
+    rest(out, baseline.changes.len(), MAX_CHANGES, "change")
 }
 
 fn class(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
-    let problems: String = standings.problems.iter().map(|problem| format!(" {} |", cell(&problem.name))).collect();
+    let problems: String =
+        standings.problems.iter().map(|problem| format!(" {} |", table_cell(&problem.name))).collect();
     writeln!(out, "\n| Rank | Contestant |{problems} Total |")?;
     writeln!(out, "|--:|---|{}--:|", "---|".repeat(standings.problems.len()))?;
     for row in &standings.rows {
-        let label = |mark: &Option<Mark>| format!(" {} |", mark.as_ref().map(Mark::label).unwrap_or_default());
+        let label = |cell: &Option<StandingsCell>| {
+            format!(" {} |", cell.as_ref().map(StandingsCell::label).unwrap_or_default())
+        };
         let cells: String = row.cells.iter().map(label).collect();
-        writeln!(out, "| {} | {} |{cells} **{}** |", row.rank_text(), cell(row.name), row.total_text())?;
+        writeln!(out, "| {} | {} |{cells} **{}** |", row.rank_text(), table_cell(row.name), row.total_text())?;
     }
     standings.notes().iter().try_for_each(|note| writeln!(out, "\n{note}"))
 }
 
 fn solutions(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let mut marks: Vec<_> = marks(run).filter(|mark| mark.result.contestant.is_none()).collect();
-    if marks.is_empty() {
+    let mut cells: Vec<_> = cells(run).filter(|cell| cell.result.contestant.is_none()).collect();
+    if cells.is_empty() {
         return Ok(());
     }
-    marks.sort_by_key(|mark| mark.result.as_expected == Some(true) && !mark.result.has_judge_error());
+    cells.sort_by_key(|cell| cell.result.as_expected == Some(true) && !cell.result.has_judge_error());
     writeln!(out, "\n| Problem | Solution | Result | Expected | Time | Memory |\n|---|---|---|---|--:|--:|")?;
-    for mark in marks.iter().take(MOST_SOLUTIONS) {
-        let result = mark.result;
-        let expected = cell(result.expected.as_deref().unwrap_or_default());
+    for cell in cells.iter().take(MAX_SOLUTIONS) {
+        let result = cell.result;
+        let expected = table_cell(result.expected.as_deref().unwrap_or_default());
         let expected = if result.as_expected == Some(false) { format!("❌ {expected}") } else { expected };
         let usage = if result.count(Verdict::Skip) < result.tests.len() {
             format!("{} | {}", figures::time(result.worst_cpu_ms()), figures::memory(result.worst_memory_kib()))
         } else {
             "|".into()
         };
-        let (problem, solution) = (cell(&result.problem), cell(&result.solution));
-        writeln!(out, "| {problem} | {solution} | {} | {expected} | {usage} |", mark.label())?;
+        let (problem, solution) = (table_cell(&result.problem), table_cell(&result.solution));
+        writeln!(out, "| {problem} | {solution} | {} | {expected} | {usage} |", cell.label())?;
     }
-    rest(out, marks.len(), MOST_SOLUTIONS, "solution")
+    rest(out, cells.len(), MAX_SOLUTIONS, "solution")
 }
 
 fn details(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let is_news = |mark: &Mark| {
-        mark.result.has_judge_error() || (mark.result.as_expected != Some(true) && mark.result.verdict.is_failure())
+    let is_news = |cell: &StandingsCell| {
+        cell.result.has_judge_error() || (cell.result.as_expected != Some(true) && cell.result.verdict.is_failure())
     };
-    let failed: Vec<_> = marks(run).filter(is_news).collect();
+    let failed: Vec<_> = cells(run).filter(is_news).collect();
     if failed.is_empty() {
         return Ok(());
     }
     writeln!(out, "\n<details><summary>{}</summary>", counted(failed.len(), "failure"))?;
-    for mark in failed.iter().take(MOST_DETAILS) {
-        let result = mark.result;
+    for cell in failed.iter().take(MAX_DETAILS) {
+        let result = cell.result;
         let text = excerpt(terminal::plain_detail(result).as_bytes(), 40, 0, 120);
         let fence = "`".repeat(longest_backticks(&text).max(2) + 1);
-        writeln!(out, "\n**{}** {} on {}", mark.outcome(), inline(&result.solution), inline(&result.problem))?;
+        writeln!(out, "\n**{}** {} on {}", cell.outcome(), inline(&result.solution), inline(&result.problem))?;
         writeln!(out, "\n{fence}text\n{text}\n{fence}")?;
     }
-    rest(out, failed.len(), MOST_DETAILS, "failure")?;
+    rest(out, failed.len(), MAX_DETAILS, "failure")?;
     writeln!(out, "\n</details>")
 }
 
@@ -126,6 +129,6 @@ fn inline(text: &str) -> String {
 
 /// A table is split into cells before anything else is read. Parsers differ on a backslash
 /// before an escaped bar, so none is left there.
-fn cell(text: &str) -> String {
+fn table_cell(text: &str) -> String {
     inline(text).replace("\\|", "\\ |").replace('|', "\\|")
 }

@@ -13,7 +13,7 @@ mod progress;
 mod saved;
 mod stale;
 mod standings;
-mod tally;
+mod summary;
 pub mod terminal;
 
 pub use destination::Destination;

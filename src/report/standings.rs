@@ -16,7 +16,7 @@ pub struct Standings<'a> {
 pub struct Row<'a> {
     pub name: &'a str,
     /// In the order of the problems.
-    pub cells: Vec<Option<Mark<'a>>>,
+    pub cells: Vec<Option<StandingsCell<'a>>>,
     pub rank: Option<usize>,
     objective: Objective,
 }
@@ -32,7 +32,7 @@ enum Objective {
 
 /// What one solution earned.
 #[derive(Clone, Copy)]
-pub struct Mark<'a> {
+pub struct StandingsCell<'a> {
     pub problem: &'a ProblemSummary,
     pub result: &'a SolutionResult,
     /// Among the run's results.
@@ -42,20 +42,20 @@ pub struct Mark<'a> {
     has_scoring_rules: bool,
 }
 
-pub fn marks(run: &Run) -> impl Iterator<Item = Mark<'_>> {
+pub fn cells(run: &Run) -> impl Iterator<Item = StandingsCell<'_>> {
     let problems: HashMap<_, _> = run.problems.iter().map(|problem| (&problem.name, problem)).collect();
     let scored: HashSet<_> = run.results.iter().filter_map(|result| result.score.and(Some(&result.problem))).collect();
     run.results.iter().enumerate().filter_map(move |(index, result)| {
         let is_finished = run.complete || result.count(Verdict::Skip) == 0;
         let problem = *problems.get(&result.problem)?;
         let has_scoring_rules = problem.max_score.is_some() || scored.contains(&problem.name);
-        Some(Mark { problem, result, index, is_finished, has_scoring_rules })
+        Some(StandingsCell { problem, result, index, is_finished, has_scoring_rules })
     })
 }
 
 impl<'a> Standings<'a> {
     /// Only a class gets rows.
-    pub fn of(run: &'a Run) -> Self {
+    pub fn from_run(run: &'a Run) -> Self {
         Self::new(run, false)
     }
 
@@ -66,8 +66,8 @@ impl<'a> Standings<'a> {
 
     fn new(run: &'a Run, with_solutions: bool) -> Self {
         let is_class = run.results.iter().any(|result| result.contestant.is_some());
-        let marks: Vec<_> = marks(run).filter(|mark| mark.result.contestant.is_some() == is_class).collect();
-        let judged: HashSet<_> = marks.iter().map(|mark| &mark.problem.name).collect();
+        let cells: Vec<_> = cells(run).filter(|cell| cell.result.contestant.is_some() == is_class).collect();
+        let judged: HashSet<_> = cells.iter().map(|cell| &cell.problem.name).collect();
         let problems: Vec<_> = run.problems.iter().filter(|problem| judged.contains(&problem.name)).collect();
         let mut rows = Vec::new();
         if !is_class && !with_solutions {
@@ -80,13 +80,13 @@ impl<'a> Standings<'a> {
         };
         let columns: HashMap<_, _> = problems.iter().map(|problem| &problem.name).zip(0..).collect();
         let mut places = HashMap::new();
-        for mark in marks {
-            let name = mark.result.contestant.as_ref().unwrap_or(&mark.result.solution);
+        for cell in cells {
+            let name = cell.result.contestant.as_ref().unwrap_or(&cell.result.solution);
             let place = *places.entry(name).or_insert_with(|| {
                 rows.push(Row { name, cells: vec![None; problems.len()], rank: None, objective });
                 rows.len() - 1
             });
-            rows[place].cells[columns[&mark.problem.name]] = Some(mark);
+            rows[place].cells[columns[&cell.problem.name]] = Some(cell);
         }
         if is_class {
             rows.sort_by(|left, right| left.cost().partial_cmp(&right.cost()).unwrap_or(Ordering::Equal));
@@ -121,12 +121,12 @@ impl<'a> Standings<'a> {
 impl Row<'_> {
     /// The points that are known. Rounded, so that equal totals tie in whatever order they add up.
     fn earned(&self) -> f64 {
-        rounded(self.cells.iter().flatten().filter_map(Mark::points).sum())
+        rounded(self.cells.iter().flatten().filter_map(StandingsCell::points).sum())
     }
 
     /// The lower, the better: how many problems to be minimised it lacks, and its points with the sign for that.
     fn cost(&self) -> (usize, f64) {
-        let rejected = self.cells.iter().flatten().filter(|mark| mark.result.verdict != Verdict::Ac);
+        let rejected = self.cells.iter().flatten().filter(|cell| cell.result.verdict != Verdict::Ac);
         match self.objective {
             Objective::Highest => (0, -self.earned()),
             Objective::Lowest => (rejected.count(), self.earned()),
@@ -136,7 +136,7 @@ impl Row<'_> {
 
     /// Nothing while some of the work is not judged, or if the problems' points do not add up.
     pub fn total(&self) -> Option<f64> {
-        let is_known = self.cells.iter().flatten().all(|mark| mark.points().is_some());
+        let is_known = self.cells.iter().flatten().all(|cell| cell.points().is_some());
         (is_known && self.objective != Objective::Mixed).then(|| self.earned())
     }
 
@@ -153,7 +153,7 @@ impl Row<'_> {
     }
 }
 
-impl Mark<'_> {
+impl StandingsCell<'_> {
     /// The score, else the number of tests passed. Nothing if the fault is not the solution's.
     pub fn points(&self) -> Option<f64> {
         let result = self.result;

@@ -17,7 +17,7 @@ use tempfile::TempDir;
 use super::protocol::{self, Request, Setup};
 use super::running::Running;
 use super::scratch::Scratch;
-use super::{Cancel, Command, Ending, Fault, HELPER_ARGUMENT, Step, View, host};
+use super::{Cancel, Command, ExitStatus, Fault, HELPER_ARGUMENT, Step, View, host};
 use crate::model::Isolation;
 use crate::text::excerpt;
 
@@ -75,7 +75,7 @@ impl Sandbox {
 
     /// Removes all that the last run left.
     pub fn clear(&self) -> Result<(), Fault> {
-        let failed = |error| Fault::Passing(format!("cannot empty the scratch folder: {error}"));
+        let failed = |error| Fault::Transient(format!("cannot empty the scratch folder: {error}"));
         self.scratch.clear().map_err(failed)?;
         self.links.iter().try_for_each(|(name, target)| self.scratch.link(name, target)).step("link a program's files")
     }
@@ -132,8 +132,8 @@ impl Helper {
     /// The fault for a helper whose socket has failed, with how it ended and what it printed.
     pub(super) fn died(&self) -> Fault {
         let mut message = "the sandbox helper died".to_owned();
-        if let Some(ending) = self.shut_down() {
-            message += &format!(" ({ending})");
+        if let Some(status) = self.shut_down() {
+            message += &format!(" ({status})");
         }
         let mut printed = Vec::new();
         // The pipe does not block, and what was read before an error is kept.
@@ -141,22 +141,22 @@ impl Helper {
         if !printed.is_empty() {
             message += &format!(": {}", excerpt(printed.trim_ascii(), 2, 0, 200).replace('\n', " "));
         }
-        Fault::Passing(message)
+        Fault::Transient(message)
     }
 
     /// Waits for its end without reaping it, so that its session's number cannot be given to another.
-    fn shut_down(&self) -> Option<Ending> {
+    fn shut_down(&self) -> Option<ExitStatus> {
         let _ = self.socket.shutdown(Shutdown::Both);
         let pid = Pid::from_child(&self.process);
         let status =
             retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)).ok()??;
-        status.exit_status().map(Ending::Exited).or(status.terminating_signal().map(Ending::Signalled))
+        status.exit_status().map(ExitStatus::Exited).or(status.terminating_signal().map(ExitStatus::Signalled))
     }
 }
 
 impl Drop for Helper {
     fn drop(&mut self) {
-        if self.shut_down().is_some_and(|ending| ending != Ending::Exited(0)) {
+        if self.shut_down().is_some_and(|status| status != ExitStatus::Exited(0)) {
             let members = host::session_members(Pid::from_child(&self.process));
             for group in members.into_iter().flat_map(|pid| getpgid(Some(pid))) {
                 let _ = kill_process_group(group, Signal::KILL);

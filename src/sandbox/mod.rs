@@ -19,10 +19,10 @@
 mod cancel;
 mod cgroup;
 mod client;
-mod dialogue;
 mod helper;
 mod host;
 mod input;
+mod interaction;
 mod protocol;
 mod running;
 mod scratch;
@@ -35,20 +35,20 @@ use serde::{Deserialize, Serialize};
 
 pub use cancel::Cancel;
 pub use client::{Sandbox, Spec};
-pub use dialogue::{Dialogue, Party, Silence};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use host::{
     NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, data_cap, largest_allocation,
     largest_stack, largest_thread_stack, name_and_kernel, namespace_conditions,
 };
 pub use input::Input;
+pub use interaction::{Interaction, Party, Silence};
 pub use running::Finished;
 pub use view::{Hidden, View};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
     /// The first word is the program's path; `PATH` is not searched.
-    pub words: Vec<OsString>,
+    pub argv: Vec<OsString>,
     /// The whole environment, as `NAME=value`.
     pub environment: Vec<OsString>,
     pub cpu: Duration,
@@ -61,8 +61,8 @@ pub struct Command {
 
 /// What happened in one run. Times and memory cover every process that the program started.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Facts {
-    pub ending: Ending,
+pub struct RunStats {
+    pub status: ExitStatus,
     pub stopped: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
@@ -72,12 +72,12 @@ pub struct Facts {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ExitStatus {
     Exited(i32),
     Signalled(i32),
 }
 
-impl Ending {
+impl ExitStatus {
     /// How the filter ends a program that uses another architecture's system calls.
     pub fn is_foreign_call(self) -> bool {
         self == Self::Signalled(libc::SIGSYS)
@@ -88,7 +88,7 @@ impl Ending {
     }
 }
 
-impl std::fmt::Display for Ending {
+impl std::fmt::Display for ExitStatus {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match *self {
             Self::Exited(code) => write!(formatter, "exit code {code}"),
@@ -119,9 +119,9 @@ pub enum Fault {
     Cancelled,
     /// Another try may succeed.
     #[error("{0}")]
-    Passing(String),
+    Transient(String),
     #[error("{0}")]
-    Lasting(String),
+    Permanent(String),
 }
 
 /// Names the step that failed, which a bare "operation not permitted" does not.
@@ -131,6 +131,6 @@ pub trait Step<T> {
 
 impl<T, E: std::fmt::Display> Step<T> for Result<T, E> {
     fn step(self, name: &str) -> Result<T, Fault> {
-        self.map_err(|error| Fault::Lasting(format!("cannot {name}: {error}")))
+        self.map_err(|error| Fault::Permanent(format!("cannot {name}: {error}")))
     }
 }

@@ -8,19 +8,19 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
 use super::protocol::{self, Request};
-use super::{Cancel, Ending, Facts, Fault, Sandbox, Step, Stop};
+use super::{Cancel, ExitStatus, Fault, RunStats, Sandbox, Step, Stop};
 
 /// This much is kept of both the start and the end of stderr.
 const STDERR_KEPT: usize = 8 << 10;
 const DEFAULT_PIPE_BYTES: u64 = 64 << 10;
 const LARGE_PIPE_BYTES: usize = 1 << 20;
 /// The harness looks at a run at least this often.
-const LONGEST_WAIT: Duration = Duration::from_millis(200);
+const MAX_WAIT: Duration = Duration::from_millis(200);
 /// A longer gap between two looks means that the harness was suspended, as by Ctrl-Z or in a paused container.
 const SUSPENSION: Duration = Duration::from_millis(900);
 
 pub struct Finished {
-    pub facts: Facts,
+    pub stats: RunStats,
     pub stderr: Vec<u8>,
     /// There was enough output for the program to have waited for its reader.
     pub filled_pipe: bool,
@@ -39,7 +39,7 @@ pub struct Running<'a> {
     stderr_bytes: usize,
     last_look: Instant,
     was_suspended: bool,
-    pub(super) result: Option<Result<Facts, Fault>>,
+    pub(super) result: Option<Result<RunStats, Fault>>,
 }
 
 impl<'a> Running<'a> {
@@ -69,19 +69,19 @@ impl<'a> Running<'a> {
     /// Discards the rest of the output and waits for the end.
     pub fn finish(mut self) -> Result<Finished, Fault> {
         io::copy(&mut self, &mut io::sink()).step("read the program's output")?;
-        let mut facts = self.result.take().expect("the output ends only with the run")?;
-        if facts.stopped == Some(Stop::Wall) && self.was_suspended {
-            return Err(Fault::Passing("accolade was suspended while the program's wall time ran out".into()));
+        let mut stats = self.result.take().expect("the output ends only with the run")?;
+        if stats.stopped == Some(Stop::Wall) && self.was_suspended {
+            return Err(Fault::Transient("accolade was suspended while the program's wall time ran out".into()));
         }
-        let failed = facts.ending != Ending::Exited(0);
+        let failed = stats.status != ExitStatus::Exited(0);
         if self.stdout_bytes > self.output_limit {
-            facts.stopped = Some(Stop::Output);
-        } else if failed && facts.stopped.is_none() && self.sandbox.scratch().is_full() {
+            stats.stopped = Some(Stop::Output);
+        } else if failed && stats.stopped.is_none() && self.sandbox.scratch().is_full() {
             if let Some(folder) = &self.sandbox.host_folder {
                 let folder = folder.path().display();
-                return Err(Fault::Lasting(format!("the disk that holds {folder} is full")));
+                return Err(Fault::Permanent(format!("the disk that holds {folder} is full")));
             }
-            facts.stopped = Some(Stop::Scratch);
+            stats.stopped = Some(Stop::Scratch);
         }
         let mut stderr = self.stderr_start;
         if self.stderr_bytes > 2 * STDERR_KEPT {
@@ -89,7 +89,7 @@ impl<'a> Running<'a> {
         }
         stderr.extend(self.stderr_end);
         Ok(Finished {
-            facts,
+            stats,
             stderr,
             filled_pipe: self.stdout_bytes.max(self.stderr_bytes as u64) >= DEFAULT_PIPE_BYTES,
         })
@@ -130,7 +130,7 @@ impl<'a> Running<'a> {
         let watched = self.watched();
         let to_poll = |&fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
         let mut fds: Vec<_> = watched.iter().flatten().map(to_poll).collect();
-        let timeout = Timespec::try_from(if ended { Duration::ZERO } else { LONGEST_WAIT }).ok();
+        let timeout = Timespec::try_from(if ended { Duration::ZERO } else { MAX_WAIT }).ok();
         let count = retry_on_intr(|| poll(&mut fds, timeout.as_ref()))?;
         let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
         let [stdout, stderr, reported, cancelled] = watched.map(|fd| fd.is_some() && ready.next() == Some(true));

@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 use super::{Fault, Step};
 
 /// The most files and folders that a scratch folder holds.
-pub(super) const MOST_ENTRIES: u64 = 8192;
+pub(super) const MAX_ENTRIES: u64 = 8192;
 
 /// The program may run as another user than the harness.
 const OPEN_TO_ALL: u32 = 0o777;

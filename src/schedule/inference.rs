@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use globset::{Glob, GlobSet};
 
-use super::Judged;
+use super::EntryResult;
 use crate::judge::is_near_limit;
 use crate::model::{Problem, Solution, SolutionResult, TimeBound, Verdict, show_time};
 use crate::plan::{Selection, Stopping};
@@ -52,7 +52,7 @@ pub fn set_limit(problem: &mut Problem, slowest: Option<(Duration, String)>) -> 
 }
 
 /// A result from the provisional limit stands if every run in it kept the real one.
-pub fn under_real_limit(problem: &Problem, mut judged: Judged) -> Option<Judged> {
+pub fn under_real_limit(problem: &Problem, mut judged: EntryResult) -> Option<EntryResult> {
     let limits = problem.limits;
     for test in &mut judged.result.tests {
         if test.cpu_ms > limits.time.as_secs_f64() * 1000.0 || test.wall_ms > limits.wall().as_secs_f64() * 1000.0 {

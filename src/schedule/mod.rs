@@ -1,23 +1,23 @@
 //! Spreads builds and tests over workers, and gives their results in a fixed order.
 
 mod board;
+mod collector;
 pub mod inference;
-mod ledger;
 mod parallel;
 mod progress;
 
 use std::sync::{Condvar, Mutex, MutexGuard, mpsc};
 use std::thread;
 
-use crate::judge::{BuildError, Case, Doubt, Job, Judge, Station};
+use crate::judge::{BuildError, Case, Job, Judge, Rerun, Runner};
 use crate::plan::Entry;
-use board::{Board, Next, Programs, Task, Ticket};
-pub use ledger::Ledger;
+use board::{Next, Programs, RunningTask, Task, TaskQueue};
+pub use collector::ResultCollector;
 pub use parallel::in_parallel;
-pub use progress::{Built, Judged};
+pub use progress::{Built, EntryResult};
 
 /// Gives the result of an entry that needs no judging.
-pub type Settled<'a> = &'a (dyn Fn(&Entry) -> Option<Judged> + Sync);
+pub type Settled<'a> = &'a (dyn Fn(&Entry) -> Option<EntryResult> + Sync);
 
 /// What the caller is asked and told meanwhile, from any thread.
 #[derive(Clone, Copy)]
@@ -33,11 +33,11 @@ pub fn run(
     entries: &[Entry],
     workers: usize,
     observer: Observer,
-    mut finished: impl FnMut(usize, Judged),
+    mut finished: impl FnMut(usize, EntryResult),
 ) {
     let workers = workers.min(entries.iter().map(|entry| entry.problem.tests.len().max(1)).sum());
     let (sender, receiver) = mpsc::channel();
-    let board = Mutex::new(Board::new(Ledger::new(judge, entries, observer, sender)));
+    let board = Mutex::new(TaskQueue::new(ResultCollector::new(judge, entries, observer, sender)));
     let shared = Shared { judge, entries, board, changed: Condvar::new() };
     thread::scope(|scope| {
         scope.spawn(|| {
@@ -45,7 +45,7 @@ pub fn run(
                 (1..workers).for_each(|_| drop(others.spawn(|| shared.work())));
                 shared.work();
             });
-            shared.board().ledger.close();
+            shared.board().collector.close();
         });
         receiver.into_iter().enumerate().for_each(|(index, result)| finished(index, result));
     });
@@ -54,18 +54,18 @@ pub fn run(
 struct Shared<'a> {
     judge: &'a Judge<'a>,
     entries: &'a [Entry<'a>],
-    board: Mutex<Board<'a>>,
+    board: Mutex<TaskQueue<'a>>,
     changed: Condvar,
 }
 
 impl<'a> Shared<'a> {
-    fn board(&self) -> MutexGuard<'_, Board<'a>> {
+    fn board(&self) -> MutexGuard<'_, TaskQueue<'a>> {
         self.board.lock().unwrap_or_else(|_| std::process::exit(2))
     }
 
     fn work(&self) {
         let _guard = ExitOnPanic;
-        let mut station = Station::new(self.judge);
+        let mut runner = Runner::new(self.judge);
         let mut current = None;
         let mut board = self.board();
         while !self.judge.cancel.is_set() {
@@ -90,7 +90,7 @@ impl<'a> Shared<'a> {
                     let case = Case { problem: entry.problem, test: &entry.problem.tests[index] };
                     let job = Job { case, solution: &programs.solution, jury: &programs.jury, patient };
                     let key = self.judge.result_key(&job);
-                    let outcome = key.as_ref().and_then(|key| self.judge.recall(key)).or_else(|| station.judge(&job));
+                    let outcome = key.as_ref().and_then(|key| self.judge.recall(key)).or_else(|| runner.judge(&job));
                     if let (Some(key), Some(outcome)) = (&key, &outcome)
                         && !outcome.result.reused
                         && self.stands(&ticket, outcome.doubt)
@@ -105,7 +105,7 @@ impl<'a> Shared<'a> {
         }
     }
 
-    fn stands(&self, ticket: &Ticket, doubt: Doubt) -> bool {
+    fn stands(&self, ticket: &RunningTask, doubt: Rerun) -> bool {
         !self.board().needs_rerun(ticket, doubt)
     }
 

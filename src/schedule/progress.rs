@@ -4,29 +4,29 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::checker::Deviation;
-use crate::judge::{BuildError, Executable, Judge, Outcome, Station};
+use crate::judge::{BuildError, Executable, Judge, Outcome, Runner};
 use crate::model::{SolutionResult, TestResult, Verdict};
-use crate::plan::{Entry, Tally, Wanted};
+use crate::plan::{Entry, PendingTests, Scorer};
 
 /// What the tally needs to know of an entry's programs.
 pub struct Built {
     pub toolchain: Option<String>,
-    pub grader: Option<Arc<Executable>>,
+    pub group_scorer: Option<Arc<Executable>>,
 }
 
 /// An entry's result, and how near its numbers were.
 #[derive(Clone)]
-pub struct Judged {
+pub struct EntryResult {
     pub result: SolutionResult,
     pub deviation: Deviation,
 }
 
 /// Tests that are the same run once, under the index of the first of them.
-pub struct Progress<'a> {
+pub struct EntryProgress<'a> {
     entry: &'a Entry<'a>,
     /// Nothing while it is being built.
     pub built: Option<Result<Built, BuildError>>,
-    wanted: Wanted<'a>,
+    pending: PendingTests<'a>,
     /// The tests, in the order in which they are handed out.
     order: Vec<usize>,
     /// The first place in that order that has not been looked at.
@@ -38,7 +38,7 @@ pub struct Progress<'a> {
     pub confirmed_timeouts: usize,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> EntryProgress<'a> {
     pub fn new(entry: &'a Entry<'a>) -> Self {
         let outcomes = vec![None; entry.problem.tests.len()];
         let mut order: Vec<_> = (0..outcomes.len()).collect();
@@ -50,7 +50,7 @@ impl<'a> Progress<'a> {
             entry,
             order,
             built: None,
-            wanted: Wanted::new(entry),
+            pending: PendingTests::new(entry),
             cursor: 0,
             outcomes,
             open: HashMap::new(),
@@ -90,8 +90,8 @@ impl<'a> Progress<'a> {
             let test = self.order[self.cursor];
             let run = self.run_of(test);
             match (&self.outcomes[run], self.open.get_mut(&run)) {
-                _ if !self.wanted.contains(test) => {}
-                (Some(outcome), _) if outcome.result.verdict.is_failure() => self.wanted.note_failure(test),
+                _ if !self.pending.contains(test) => {}
+                (Some(outcome), _) if outcome.result.verdict.is_failure() => self.pending.note_failure(test),
                 (Some(_), _) => {}
                 (None, Some(waiting)) => waiting.push(test),
                 (None, None) => return true,
@@ -106,7 +106,7 @@ impl<'a> Progress<'a> {
     }
 
     pub fn wants(&self, run: usize) -> bool {
-        self.open[&run].iter().any(|&test| self.wanted.contains(test))
+        self.open[&run].iter().any(|&test| self.pending.contains(test))
     }
 
     pub fn record(&mut self, run: usize, mut outcome: Option<Outcome>) {
@@ -114,7 +114,7 @@ impl<'a> Progress<'a> {
         if let Some(outcome) = &mut outcome {
             self.confirmed_timeouts += usize::from(outcome.is_confirmed_timeout());
             if outcome.result.verdict.is_failure() {
-                waiting.into_iter().for_each(|test| self.wanted.note_failure(test));
+                waiting.into_iter().for_each(|test| self.pending.note_failure(test));
             }
             let mut rules = self.entry.solution.expectation.iter().flat_map(|expected| &expected.rules);
             if rules.all(|rule| rule.message.is_none()) {
@@ -133,7 +133,7 @@ impl<'a> Progress<'a> {
         self.outcomes.iter().filter(|outcome| outcome.is_none()).count()
     }
 
-    pub fn conclude(mut self, judge: &Judge) -> Judged {
+    pub fn conclude(mut self, judge: &Judge) -> EntryResult {
         let entry = self.entry;
         let (verdict, message) = match self.built.take() {
             Some(Ok(built)) => return self.tally(judge, built),
@@ -142,18 +142,21 @@ impl<'a> Progress<'a> {
             Some(Err(BuildError::Fault(reason))) => (Verdict::Je, reason),
             Some(Err(BuildError::Cancelled)) | None => (Verdict::Skip, "interrupted".into()),
         };
-        Judged { result: entry.result(Tally::unjudged(entry, verdict, message), &[]), deviation: Deviation::default() }
+        EntryResult {
+            result: entry.result(Scorer::unjudged(entry, verdict, message), &[]),
+            deviation: Deviation::default(),
+        }
     }
 
-    fn tally(&self, judge: &Judge, built: Built) -> Judged {
-        let outcome = |test| self.outcomes[self.run_of(test)].as_ref().filter(|_| self.wanted.contains(test));
+    fn tally(&self, judge: &Judge, built: Built) -> EntryResult {
+        let outcome = |test| self.outcomes[self.run_of(test)].as_ref().filter(|_| self.pending.contains(test));
         let tests = 0..self.outcomes.len();
         let results = tests.clone().map(|test| Some(self.scored(test, outcome(test)?))).collect();
         let feedback: Vec<_> =
             tests.map(|test| outcome(test).map(|outcome| outcome.feedback.clone()).unwrap_or_default()).collect();
-        let mut station = Station::new(judge);
-        let tally = Tally::new(self.entry, results, &mut |arguments, grades| {
-            station.grade(built.grader.as_ref(), arguments, grades)
+        let mut runner = Runner::new(judge);
+        let tally = Scorer::new(self.entry, results, &mut |arguments, grades| {
+            runner.grade(built.group_scorer.as_ref(), arguments, grades)
         });
         let mut deviation = Deviation::default();
         for outcome in self.outcomes.iter().flatten() {
@@ -171,7 +174,7 @@ impl<'a> Progress<'a> {
         if !errors.is_empty() {
             result.package_is_at_fault = errors.into_iter().all(is_the_packages);
         }
-        Judged { result, deviation }
+        EntryResult { result, deviation }
     }
 
     /// One run may be worth different points in each group that shares it.
@@ -179,7 +182,11 @@ impl<'a> Progress<'a> {
         let problem = self.entry.problem;
         let test = &problem.tests[test];
         let result = TestResult { name: test.name.clone(), ..outcome.result.clone() };
-        match if result.verdict == Verdict::Ac { test.worth.score(outcome.award) } else { Ok(test.worth.rejected) } {
+        match if result.verdict == Verdict::Ac {
+            test.points.score(outcome.checker_score)
+        } else {
+            Ok(test.points.rejected)
+        } {
             Ok(score) => TestResult { score: problem.scoring.and(Some(score)), ..result },
             Err(why) => TestResult { verdict: Verdict::Je, message: Some(why), ..result },
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::bench::{Bench, Failure, Trial};
+use super::worker::{FailingInput, StressWorker, Trial};
 use crate::schedule::in_parallel;
 
 /// Bounds the results that are held at once.
@@ -14,7 +14,7 @@ pub enum Search {
     },
     Failed {
         seed: u64,
-        failure: Box<Failure>,
+        failure: Box<FailingInput>,
     },
     /// The fault is not the solution's.
     Stuck {
@@ -28,10 +28,10 @@ pub enum Search {
 }
 
 /// Gives a hash of the input that passed.
-fn try_seed(bench: &mut Bench, seed: u64) -> Result<blake3::Hash, Search> {
+fn try_seed(worker: &mut StressWorker, seed: u64) -> Result<blake3::Hash, Search> {
     let stuck = |why, input| Search::Stuck { seed, why, input };
-    let input = bench.generate(seed).map_err(|fault| stuck(fault.to_string(), Vec::new()))?;
-    match bench.try_input(&input, false) {
+    let input = worker.generate(seed).map_err(|fault| stuck(fault.to_string(), Vec::new()))?;
+    match worker.try_input(&input, false) {
         Ok(Trial::Passed) => Ok(blake3::hash(&input)),
         Ok(Trial::Failed(failure)) => Err(Search::Failed { seed, failure }),
         Ok(Trial::Void(why)) => Err(stuck(why, input)),
@@ -39,16 +39,18 @@ fn try_seed(bench: &mut Bench, seed: u64) -> Result<blake3::Hash, Search> {
     }
 }
 
-pub fn search(benches: &mut [Bench], first_seed: u64, runs: usize, advanced: &(dyn Fn() + Sync)) -> Search {
-    let judge = benches[0].cast.judge;
+pub fn search(workers: &mut [StressWorker], first_seed: u64, runs: usize, advanced: &(dyn Fn() + Sync)) -> Search {
+    let judge = workers[0].programs.judge;
     let (mut passed, mut inputs) = (0, HashSet::new());
     while passed < runs {
         let start = first_seed.wrapping_add(passed as u64);
-        let work = |bench: &mut Bench, index| try_seed(bench, start.wrapping_add(index as u64)).inspect(|_| advanced());
-        for result in in_parallel(judge, benches, BATCH.min(runs - passed), work, Result::is_err) {
+        let work = |worker: &mut StressWorker, index| {
+            try_seed(worker, start.wrapping_add(index as u64)).inspect(|_| advanced())
+        };
+        for result in in_parallel(judge, workers, BATCH.min(runs - passed), work, Result::is_err) {
             let result = match result {
                 // Load must not decide, so it runs again with the host to itself.
-                Err(Search::Failed { seed, failure }) if failure.is_in_doubt => try_seed(&mut benches[0], seed),
+                Err(Search::Failed { seed, failure }) if failure.is_in_doubt => try_seed(&mut workers[0], seed),
                 result => result,
             };
             match result {
@@ -66,6 +68,6 @@ pub fn search(benches: &mut [Bench], first_seed: u64, runs: usize, advanced: &(d
 }
 
 /// Whether the generator gives the same input for the seed again.
-pub fn is_repeatable(bench: &mut Bench, seed: u64, input: &[u8]) -> bool {
-    !bench.generate(seed).is_ok_and(|again| again != input)
+pub fn is_repeatable(worker: &mut StressWorker, seed: u64, input: &[u8]) -> bool {
+    !worker.generate(seed).is_ok_and(|again| again != input)
 }

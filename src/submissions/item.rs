@@ -9,11 +9,11 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::Diagnostic;
 use crate::package::{self, Archive};
-use crate::text::has_ending;
+use crate::text::has_extension;
 
-const LITTER_ENDINGS: [&str; 11] = ["bak", "orig", "swp", "swo", "tmp", "pyc", "o", "obj", "class", "iml", "dSYM"];
+const JUNK_EXTENSIONS: [&str; 11] = ["bak", "orig", "swp", "swo", "tmp", "pyc", "o", "obj", "class", "iml", "dSYM"];
 /// Files that lie beside a program and are no rival to it.
-const COMPANION_ENDINGS: [&str; 24] = [
+const COMPANION_EXTENSIONS: [&str; 24] = [
     "md", "txt", "pdf", "doc", "docx", "odt", "rtf", "tex", "png", "jpg", "jpeg", "html", "csv", "xlsx", "json", "xml",
     "toml", "log", "in", "out", "ans", "h", "hpp", "exe",
 ];
@@ -58,18 +58,18 @@ fn list(
 ) -> Result<Vec<Item>, String> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = paths.map_err(|error| format!("cannot be read: {error}"))?;
-    paths.retain(|path| !is_litter(path));
+    paths.retain(|path| !is_junk(path));
     paths.sort();
     Ok(paths.into_iter().map(|path| Item::read(path, prefix, depth, archives.as_deref_mut())).collect())
 }
 
-fn is_litter(path: &Path) -> bool {
+fn is_junk(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    package::is_litter(path.file_name().unwrap_or_default())
+    package::is_junk(path.file_name().unwrap_or_default())
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
         // A folder called john.o is somebody's.
-        || (has_ending(path, &LITTER_ENDINGS) && (!path.is_dir() || name.ends_with(".dSYM")))
+        || (has_extension(path, &JUNK_EXTENSIONS) && (!path.is_dir() || name.ends_with(".dSYM")))
 }
 
 /// Macs store an accent apart from its letter.
@@ -122,7 +122,7 @@ impl Item {
     /// Without an ending, it is a Makefile or what a compiler made.
     pub fn is_companion(&self) -> bool {
         match &self.content {
-            Content::File => self.path.extension().is_none() || has_ending(&self.path, &COMPANION_ENDINGS),
+            Content::File => self.path.extension().is_none() || has_extension(&self.path, &COMPANION_EXTENSIONS),
             Content::Folder(children) => children.iter().all(Self::is_companion),
             Content::Unreadable(_) => false,
         }

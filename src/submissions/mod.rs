@@ -12,7 +12,7 @@ use item::Item;
 use names::{Named, ProblemNames};
 
 /// How far below a contestant's folder their work is looked for.
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 
 pub enum Work {
     Submitted(Box<Solution>),
@@ -39,7 +39,7 @@ pub struct Class {
 
 /// All that belongs to one contestant.
 #[derive(Default)]
-struct Pile {
+struct ContestantFiles {
     /// By the problem's index, each with the boundary of its files.
     candidates: HashMap<usize, Vec<(Item, PathBuf)>>,
     unmatched: Vec<String>,
@@ -49,7 +49,7 @@ struct Pile {
 struct Reader<'a> {
     path: &'a Path,
     problems: ProblemNames,
-    piles: BTreeMap<String, Pile>,
+    by_contestant: BTreeMap<String, ContestantFiles>,
     /// The first spelling met of each name that a file or project gives.
     spellings: HashMap<String, String>,
     warnings: Vec<String>,
@@ -57,22 +57,22 @@ struct Reader<'a> {
 
 pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
     let mut archives = Vec::new();
-    let mut top = item::read_tree(path, DEEPEST, &mut archives)?;
+    let mut top = item::read_tree(path, MAX_DEPTH, &mut archives)?;
     let roots: Vec<_> = problems.iter().filter_map(|problem| problem.root.canonicalize().ok()).collect();
     top.retain(|item| !roots.iter().any(|root| root.starts_with(&item.path)));
     let mut reader = Reader {
         path,
         problems: ProblemNames::new(problems),
-        piles: BTreeMap::new(),
+        by_contestant: BTreeMap::new(),
         spellings: HashMap::new(),
         warnings: Vec::new(),
     };
     reader.sort_out(reader.unwrapped(&top), problems.len() == 1);
 
-    let Reader { piles, mut warnings, .. } = reader;
+    let Reader { by_contestant, mut warnings, .. } = reader;
     let mut contestants = Vec::new();
-    for (name, mut pile) in piles {
-        let work = (0..problems.len()).map(|problem| pile.work(&name, problem, path, &mut warnings)).collect();
+    for (name, mut files) in by_contestant {
+        let work = (0..problems.len()).map(|problem| files.work(&name, problem, path, &mut warnings)).collect();
         contestants.push(Contestant { name, work });
     }
     contestants.sort_by(|left, right| alphanumeric_sort::compare_str(names::key(&left.name), names::key(&right.name)));
@@ -129,7 +129,7 @@ impl Reader<'_> {
             // A contestant may be called A, like a problem.
             let is_contestant = has_contestant_folders && self.holds_work(item);
             match self.problems.find(&item.title).filter(|_| item.is_folder() && !is_contestant) {
-                Some(Named::Judged(problem)) => {
+                Some(Named::EntryResult(problem)) => {
                     self.warnings.extend(item.fault().map(|why| item.warning(self.path, why)));
                     item.children().iter().for_each(|entry| self.add_named_after_contestant(entry, problem));
                 }
@@ -147,22 +147,22 @@ impl Reader<'_> {
             return self.warnings.push(item.warning(self.path, "is not a source file, so it is not judged"));
         }
         let name = self.spellings.entry(names::key(&item.title)).or_insert_with(|| item.title.clone());
-        self.piles.entry(name.clone()).or_default().add(item, problem, &item.path);
+        self.by_contestant.entry(name.clone()).or_default().add(item, problem, &item.path);
     }
 
     fn add_contestant(&mut self, folder: &Item) {
-        let pile = self.piles.entry(folder.title.clone()).or_default();
+        let files = self.by_contestant.entry(folder.title.clone()).or_default();
         let mut open = vec![(folder, &folder.path)];
         while let Some((parent, boundary)) = open.pop() {
-            pile.unreadable = parent.fault().map(|why| format!("{} {why}", parent.name)).or(pile.unreadable.take());
+            files.unreadable = parent.fault().map(|why| format!("{} {why}", parent.name)).or(files.unreadable.take());
             let boundary = if parent.is_zip { &parent.path } else { boundary };
             for item in parent.children() {
                 match self.problems.find(&item.title) {
-                    Some(Named::Judged(problem)) => pile.add(item, problem, boundary),
+                    Some(Named::EntryResult(problem)) => files.add(item, problem, boundary),
                     Some(Named::Other) => {}
                     None if item.is_folder() => open.push((item, boundary)),
                     None => {
-                        pile.unmatched.extend((!item.is_companion()).then(|| item.name.clone()));
+                        files.unmatched.extend((!item.is_companion()).then(|| item.name.clone()));
                         self.warnings.push(item.warning(self.path, "matches no problem, so it is not judged"));
                     }
                 }
@@ -171,7 +171,7 @@ impl Reader<'_> {
     }
 }
 
-impl Pile {
+impl ContestantFiles {
     fn add(&mut self, item: &Item, problem: usize, boundary: &Path) {
         if !item.is_empty_folder() {
             let boundary = if item.is_zip { &item.path } else { boundary };

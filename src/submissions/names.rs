@@ -11,7 +11,7 @@ use crate::model::Problem;
 #[derive(Clone, Copy)]
 pub enum Named {
     /// By its index.
-    Judged(usize),
+    EntryResult(usize),
     /// A problem of the same set that this run leaves out.
     Other,
 }
@@ -34,12 +34,13 @@ pub fn key(name: &str) -> String {
 impl ProblemNames {
     pub fn new(problems: &[&Problem]) -> Self {
         let sets: BTreeSet<_> = problems.iter().filter_map(|problem| set_of(&problem.root)).collect();
-        let judged = problems.iter().enumerate().map(|(index, problem)| (problem.name.clone(), Named::Judged(index)));
+        let judged =
+            problems.iter().enumerate().map(|(index, problem)| (problem.name.clone(), Named::EntryResult(index)));
         let others = sets.iter().flat_map(|set| folder_names(set)).map(|name| (name, Named::Other));
         let mut names = HashMap::<_, Vec<Name>>::new();
         for (name, problem) in judged.chain(others) {
             let (exact, alike) = (name.nfc().collect::<String>(), names.entry(key(&name)).or_default());
-            if matches!(problem, Named::Judged(_)) || alike.iter().all(|known| known.exact != exact) {
+            if matches!(problem, Named::EntryResult(_)) || alike.iter().all(|known| known.exact != exact) {
                 alike.push(Name { exact, problem });
             }
         }

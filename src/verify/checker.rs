@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Finding, Findings, Standing, in_parallel};
+use super::{Finding, Findings, Severity, in_parallel};
 use crate::judge::{Case, Judge};
 use crate::model::{Problem, Test, Verdict};
 use crate::sandbox::Step;
@@ -34,13 +34,13 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
         }
     };
     if problem.judging.interactor.is_some() || problem.judging.extra_passes > 0 {
-        findings.add(Standing::Note, "tried only through the solutions, as the problem is interactive or multi-pass");
+        findings.add(Severity::Note, "tried only through the solutions, as the problem is interactive or multi-pass");
         return findings.list;
     }
     let answered =
         problem.tests.iter().filter(|test| test.same_as.is_none() && Case { problem, test }.answer().is_ok());
     if answered.clone().next().is_none() {
-        findings.add(Standing::Note, "not tried, as no test has an answer");
+        findings.add(Severity::Note, "not tried, as no test has an answer");
         return findings.list;
     }
     let is_blank = |test: &Test| {
@@ -57,9 +57,9 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
         problem.self_checks.outputs.iter().map(|known| (&known.test, Output::Known(&known.output, known.is_right))),
     );
 
-    let checks = in_parallel(judge, workers, &trials, |station, (test, output)| {
+    let checks = in_parallel(judge, workers, &trials, |runner, (test, output)| {
         let case = Case { problem, test };
-        station.check(case, &jury, &|| match *output {
+        runner.check(case, &jury, &|| match *output {
             Output::Answer => case.answer(),
             Output::Junk(_, bytes) => Ok(Box::new(bytes)),
             Output::Known(path, _) => Ok(Box::new(File::open(path).step(&format!("read {}", path.display()))?)),
@@ -67,7 +67,7 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     });
     let mut notes = 0;
     for ((test, output), check) in trials.iter().zip(checks) {
-        let Ok(check) = check.map_err(|fault| findings.add(Standing::Unknown, format!("{}: {fault}", test.name)))
+        let Ok(check) = check.map_err(|fault| findings.add(Severity::Unknown, format!("{}: {fault}", test.name)))
         else {
             continue;
         };
@@ -80,7 +80,7 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
         let said = check
             .message
             .into_iter()
-            .chain(check.referee_errors.map(|errors| text::excerpt(&errors, 0, 1, 120).replace('\n', " ")));
+            .chain(check.checker_errors.map(|errors| text::excerpt(&errors, 0, 1, 120).replace('\n', " ")));
         let said = said.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
         match (check.verdict, is_right) {
             (Verdict::Ac, true) | (Verdict::Wa, false) => {}
@@ -89,14 +89,14 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
             {
                 notes += 1
             }
-            (Verdict::Ac, false) => findings.add(Standing::Fault, format!("accepts {what} on {}", test.name)),
-            (Verdict::Wa, true) => findings.add(Standing::Fault, format!("rejects {what} of {}: {said}", test.name)),
-            _ => findings.add(Standing::Fault, format!("breaks on {what} for {}: {said}", test.name)),
+            (Verdict::Ac, false) => findings.add(Severity::Fault, format!("accepts {what} on {}", test.name)),
+            (Verdict::Wa, true) => findings.add(Severity::Fault, format!("rejects {what} of {}: {said}", test.name)),
+            _ => findings.add(Severity::Fault, format!("breaks on {what} for {}: {said}", test.name)),
         }
     }
     if notes > 0 {
         findings.add(
-            Standing::Note,
+            Severity::Note,
             format!("rejects {} as output, which the format allows", text::counted(notes, "secret answer")),
         );
         return findings.or_good("rejects empty and junk output");

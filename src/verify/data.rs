@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 
-use super::{Finding, Findings, Standing};
+use super::{Finding, Findings, Severity};
 use crate::judge::Case;
 use crate::model::{Item, Problem};
 use crate::text::counted;
@@ -19,7 +19,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
         {
             let case = Case { problem, test };
             if let Err(fault) = case.answer() {
-                findings.add(Standing::Fault, fault.to_string());
+                findings.add(Severity::Fault, fault.to_string());
             }
             if test.same_as.is_some() || test.missing.is_some() {
                 continue;
@@ -27,7 +27,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
             let mut hasher = blake3::Hasher::new();
             let read = case.input().map_err(io::Error::other).and_then(|mut input| io::copy(&mut input, &mut hasher));
             if let Err(error) = read {
-                findings.add(Standing::Fault, error.to_string());
+                findings.add(Severity::Fault, error.to_string());
                 continue;
             }
             // Groups that score apart may well repeat a test, and an interactor may keep its secret in the answer.
@@ -42,7 +42,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
                 (hasher.finalize(), secret, scope, &test.solution_arguments, &test.checker_arguments, &test.files);
             let first = *seen.entry(key).or_insert(&test.name);
             if *first != test.name {
-                findings.add(Standing::Fault, format!("{} has the same input as {first}", test.name));
+                findings.add(Severity::Fault, format!("{} has the same input as {first}", test.name));
             }
         }
     }

@@ -5,12 +5,12 @@ mod data;
 pub mod solutions;
 mod validators;
 
-use crate::judge::{BuildError, Judge, Station};
+use crate::judge::{BuildError, Judge, Runner};
 use crate::model::Problem;
 use crate::schedule;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Severity {
     Good,
     /// Worth knowing, or left unchecked for a reason that is no fault.
     Note,
@@ -20,7 +20,7 @@ pub enum Standing {
 }
 
 pub struct Finding {
-    pub standing: Standing,
+    pub severity: Severity,
     pub topic: &'static str,
     pub text: String,
 }
@@ -36,23 +36,23 @@ impl Findings {
         Self { topic, list: Vec::new() }
     }
 
-    fn add(&mut self, standing: Standing, text: impl Into<String>) {
-        self.list.push(Finding { standing, topic: self.topic, text: text.into() });
+    fn add(&mut self, severity: Severity, text: impl Into<String>) {
+        self.list.push(Finding { severity, topic: self.topic, text: text.into() });
     }
 
     fn unbuilt(&mut self, error: BuildError) {
         match error {
             BuildError::Rejected(why) | BuildError::Unavailable(why) | BuildError::Fault(why) => {
-                self.add(Standing::Unknown, why.lines().take(4).collect::<Vec<_>>().join(" "));
+                self.add(Severity::Unknown, why.lines().take(4).collect::<Vec<_>>().join(" "));
             }
-            BuildError::Cancelled => self.add(Standing::Unknown, "interrupted"),
+            BuildError::Cancelled => self.add(Severity::Unknown, "interrupted"),
         }
     }
 
     /// `good` is said only if nothing was wrong or unknown.
     fn or_good(mut self, good: impl Into<String>) -> Vec<Finding> {
-        if self.list.iter().all(|finding| finding.standing < Standing::Fault) {
-            self.add(Standing::Good, good);
+        if self.list.iter().all(|finding| finding.severity < Severity::Fault) {
+            self.add(Severity::Good, good);
             self.list.rotate_right(1);
         }
         self.list
@@ -71,8 +71,8 @@ fn in_parallel<T: Sync, R: Send>(
     judge: &Judge,
     workers: usize,
     items: &[T],
-    work: impl Fn(&mut Station, &T) -> R + Sync,
+    work: impl Fn(&mut Runner, &T) -> R + Sync,
 ) -> Vec<R> {
-    let mut stations: Vec<_> = (0..workers).map(|_| Station::new(judge)).collect();
-    schedule::in_parallel(judge, &mut stations, items.len(), |station, index| work(station, &items[index]), |_| false)
+    let mut runners: Vec<_> = (0..workers).map(|_| Runner::new(judge)).collect();
+    schedule::in_parallel(judge, &mut runners, items.len(), |runner, index| work(runner, &items[index]), |_| false)
 }

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::{Finding, Findings, Standing};
+use super::{Finding, Findings, Severity};
 use crate::model::{Problem, Solution, SolutionResult, TimeBound, Verdict, show_time};
 use crate::schedule::inference::{bounds, slowest};
 use crate::text::counted;
 
 const TESTS_NAMED: usize = 4;
 
-pub type Judged<'a> = (&'a Solution, &'a SolutionResult);
+pub type EntryResult<'a> = (&'a Solution, &'a SolutionResult);
 
-pub fn verdicts(results: &[Judged]) -> Vec<Finding> {
+pub fn verdicts(results: &[EntryResult]) -> Vec<Finding> {
     let mut findings = Findings::on("solutions");
     for (_, result) in results {
         let (name, verdict) = (&result.solution, result.verdict);
@@ -23,28 +23,28 @@ pub fn verdicts(results: &[Judged]) -> Vec<Finding> {
         let why =
             why.map(|why| format!(" ({})", why.lines().take(2).collect::<Vec<_>>().join(" "))).unwrap_or_default();
         if result.has_judge_error() {
-            let standing = if result.package_is_at_fault { Standing::Fault } else { Standing::Unknown };
-            findings.add(standing, format!("{name} met a judge error{why}"));
+            let severity = if result.package_is_at_fault { Severity::Fault } else { Severity::Unknown };
+            findings.add(severity, format!("{name} met a judge error{why}"));
         } else if verdict == Verdict::Skip {
-            findings.add(Standing::Note, format!("{name} was not judged{why}"));
+            findings.add(Severity::Note, format!("{name} was not judged{why}"));
         } else if result.as_expected == Some(false) {
             findings.add(
-                Standing::Fault,
+                Severity::Fault,
                 format!("{name} is {verdict}{why}; expected {}", result.expected.as_deref().unwrap_or_default()),
             );
         }
     }
     if !results.iter().any(|(_, result)| result.verdict == Verdict::Ac)
-        && findings.list.iter().all(|finding| finding.standing < Standing::Fault)
+        && findings.list.iter().all(|finding| finding.severity < Severity::Fault)
     {
-        findings.add(Standing::Fault, "no solution is accepted, so nothing confirms the answers");
+        findings.add(Severity::Fault, "no solution is accepted, so nothing confirms the answers");
     }
     let as_expected = results.iter().filter(|(_, result)| result.as_expected == Some(true)).count();
     findings.or_good(format!("{as_expected} as expected, and the answers agree with the accepted"))
 }
 
 /// Which tests catch each wrong solution.
-pub fn catches(results: &[Judged]) -> Vec<Finding> {
+pub fn catches(results: &[EntryResult]) -> Vec<Finding> {
     let mut findings = Findings::on("caught");
     for (_, result) in
         results.iter().filter(|(_, result)| result.as_expected != Some(false) && !result.has_judge_error())
@@ -54,7 +54,7 @@ pub fn catches(results: &[Judged]) -> Vec<Finding> {
         let shown = names[..names.len().min(TESTS_NAMED)].join(", ");
         if !names.is_empty() {
             findings.add(
-                Standing::Good,
+                Severity::Good,
                 format!("{} by {} of {}: {shown}{more}", result.solution, names.len(), result.tests.len()),
             );
         }
@@ -64,10 +64,10 @@ pub fn catches(results: &[Judged]) -> Vec<Finding> {
 
 /// The problem with its limit raised by the margin, and only the tests on which a solution that must
 /// be too slow was: there it should be too slow still.
-pub fn stretched(problem: &Problem, (solution, result): Judged) -> Vec<Problem> {
+pub fn stretched(problem: &Problem, (solution, result): EntryResult) -> Vec<Problem> {
     let stretch = |tests: Vec<usize>| {
         let slow = tests.into_iter().filter(|&index| result.tests[index].verdict == Verdict::Tle);
-        let mut stretched = Problem { scoring: None, grader: None, ..problem.clone() };
+        let mut stretched = Problem { scoring: None, group_scorer: None, ..problem.clone() };
         stretched.set_tests(
             slow.map(|index| crate::model::Test { same_as: None, ..problem.tests[index].clone() }).collect(),
         );
@@ -78,7 +78,7 @@ pub fn stretched(problem: &Problem, (solution, result): Judged) -> Vec<Problem> 
 }
 
 /// `too_slow` are the results on the [`stretched`] problems.
-pub fn margins(problem: &Problem, results: &[Judged], too_slow: &[SolutionResult]) -> Vec<Finding> {
+pub fn margins(problem: &Problem, results: &[EntryResult], too_slow: &[SolutionResult]) -> Vec<Finding> {
     let mut findings = Findings::on("time limit");
     let (limit, timing) = (problem.limits.time, problem.timing);
     let Some((time, name)) = slowest(problem, results.iter().copied()) else { return Vec::new() };
@@ -89,7 +89,7 @@ pub fn margins(problem: &Problem, results: &[Judged], too_slow: &[SolutionResult
     );
     if time.mul_f64(timing.accepted_margin) > limit {
         findings.add(
-            Standing::Fault,
+            Severity::Fault,
             format!(
                 "{name} takes {}; the limit of {} should be at least {} times that",
                 show_time(time),
@@ -104,7 +104,7 @@ pub fn margins(problem: &Problem, results: &[Judged], too_slow: &[SolutionResult
     {
         let time = show_time(Duration::from_secs_f64(result.worst_cpu_ms() / 1000.0));
         findings.add(
-            Standing::Fault,
+            Severity::Fault,
             format!(
                 "{} ends within {time}; it should need more than {} times the limit of {}",
                 result.solution,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Finding, Findings, Standing, in_parallel};
+use super::{Finding, Findings, Severity, in_parallel};
 use crate::judge::Judge;
 use crate::model::{Problem, Test};
 use crate::text::counted;
@@ -12,7 +12,7 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     let checks = &problem.self_checks;
     for script in &checks.not_run {
         let name = script.file_name().unwrap_or_default().display();
-        findings.add(Standing::Note, format!("{name} was not run: Checktestdata and VIVA scripts are not supported"));
+        findings.add(Severity::Note, format!("{name} was not run: Checktestdata and VIVA scripts are not supported"));
     }
     let mut validators = Vec::new();
     for program in &checks.validators {
@@ -22,7 +22,7 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
         }
     }
     if validators.is_empty() {
-        findings.add(Standing::Note, "not checked, as there is no validator to run");
+        findings.add(Severity::Note, "not checked, as there is no validator to run");
         return findings.list;
     }
     let mut seen = HashSet::new();
@@ -31,20 +31,20 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     });
     let inputs: Vec<_> =
         distinct.map(|(_, test)| (test, true)).chain(checks.invalid_inputs.iter().map(|test| (test, false))).collect();
-    let refusals = in_parallel(judge, workers, &inputs, |station, (test, _)| {
-        let refusals = validators.iter().map(|validator| validator.refusal(station, problem, test));
+    let refusals = in_parallel(judge, workers, &inputs, |runner, (test, _)| {
+        let refusals = validators.iter().map(|validator| validator.refusal(runner, problem, test));
         refusals.filter_map(Result::transpose).next().transpose()
     });
     let has_all = checks.not_run.is_empty() && validators.len() == checks.validators.len();
     for (&(Test { name, .. }, is_valid), refusal) in inputs.iter().zip(refusals) {
         match (refusal, is_valid) {
-            (Err(fault), _) => findings.add(Standing::Unknown, format!("{name}: {fault}")),
-            (Ok(Some(why)), true) => findings.add(Standing::Fault, format!("{name} is refused by {why}")),
+            (Err(fault), _) => findings.add(Severity::Unknown, format!("{name}: {fault}")),
+            (Ok(Some(why)), true) => findings.add(Severity::Fault, format!("{name} is refused by {why}")),
             (Ok(None), false) if has_all => {
-                findings.add(Standing::Fault, format!("{name} is meant to be invalid, but no validator refuses it"))
+                findings.add(Severity::Fault, format!("{name} is meant to be invalid, but no validator refuses it"))
             }
             (Ok(None), false) => {
-                findings.add(Standing::Note, format!("{name} is refused by none of the validators that ran"))
+                findings.add(Severity::Note, format!("{name} is refused by none of the validators that ran"))
             }
             _ => {}
         }

@@ -23,7 +23,7 @@ impl Watched {
             return self.add_tree(path, &|file| is_code(file) || Archive::is_zip(file));
         }
         self.files.insert(path.into());
-        if let (Some(language), Ok(real)) = (languages.of_file(path).first(), path.canonicalize()) {
+        if let (Some(language), Ok(real)) = (languages.for_file(path).first(), path.canonicalize()) {
             self.files.extend(with_imports(&real, language, None));
             self.folders.extend(real.parent().map(PathBuf::from));
         }
@@ -62,8 +62,13 @@ impl Watched {
             self.files.extend([&test.input].into_iter().chain(&test.answer).cloned());
             test.files.iter().for_each(|folder| self.add_tree(folder, &|_| true));
         }
-        for source in
-            problem.judging.checker.program().into_iter().chain(&problem.judging.interactor).chain(&problem.grader)
+        for source in problem
+            .judging
+            .checker
+            .program()
+            .into_iter()
+            .chain(&problem.judging.interactor)
+            .chain(&problem.group_scorer)
         {
             self.add_code(&source.path, languages);
         }
@@ -78,7 +83,7 @@ impl Watched {
     fn add_tree(&mut self, root: &Path, counts: &dyn Fn(&Path) -> bool) {
         let is_wanted = |entry: &walkdir::DirEntry| {
             let is_of_a_tool = || entry.file_type().is_dir() && package::is_made_by_a_tool(entry.path());
-            entry.depth() == 0 || !(package::is_litter(entry.file_name()) || is_of_a_tool())
+            entry.depth() == 0 || !(package::is_junk(entry.file_name()) || is_of_a_tool())
         };
         // Links can lead to one folder in ever more ways.
         let mut seen = BTreeSet::new();

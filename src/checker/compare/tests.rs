@@ -58,7 +58,7 @@ fn a_difference_deep_in_a_long_token_has_its_column() {
 
 #[test]
 fn the_tail_of_a_long_token_is_not_a_number() {
-    let start = "x".repeat(LONGEST_PIECE);
+    let start = "x".repeat(MAX_PIECE_BYTES);
     let close = rules(Spacing::Tokens, Some("1"));
     assert!(message(&format!("{start}1.5"), &format!("{start}1.6"), close).is_some());
 }

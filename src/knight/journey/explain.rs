@@ -12,7 +12,7 @@ pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {
     let mut lines = output_lines(output);
     for (&board, scenario) in boards.iter().zip(1..) {
         let (cause, drawings) = match answer_line(&mut lines, scenario) {
-            Ok(answer) => match wrong_answer(board, tours.of(board), answer) {
+            Ok(answer) => match wrong_answer(board, tours.find(board), answer) {
                 Some(fault) => fault,
                 None => continue,
             },

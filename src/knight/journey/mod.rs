@@ -34,7 +34,7 @@ pub fn solve(input: &[u8]) -> Result<String, InputError> {
     let mut tours = FirstTours::default();
     let mut output = String::new();
     for (board, scenario) in parse::boards(input)?.into_iter().zip(1..) {
-        let answer: String = match tours.of(board) {
+        let answer: String = match tours.find(board) {
             Some(tour) => tour.iter().copied().map(square_name).collect(),
             None => IMPOSSIBLE.into(),
         };

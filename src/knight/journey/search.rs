@@ -14,7 +14,7 @@ use crate::model::Square;
 pub struct FirstTours(HashMap<Board, Option<Vec<Square>>>);
 
 impl FirstTours {
-    pub fn of(&mut self, board: Board) -> Option<&[Square]> {
+    pub fn find(&mut self, board: Board) -> Option<&[Square]> {
         let tour = self.0.entry(board).or_insert_with(|| {
             let mut path = Vec::new();
             let found = board.squares().any(|start| completes(board, start, 0, &mut path));
@@ -77,7 +77,7 @@ mod tests {
         for rows in 1..=MAX_SQUARES {
             for columns in 1..=MAX_SQUARES / rows {
                 let board = Board { rows, columns };
-                assert_eq!(tours.of(board), brute_force(board).as_deref(), "{board:?}");
+                assert_eq!(tours.find(board), brute_force(board).as_deref(), "{board:?}");
             }
         }
         assert_eq!(tours.0.len(), 91);

@@ -11,7 +11,7 @@ use super::yaml::{Yaml, words};
 use super::{Package, flags, generators, ignored};
 use crate::model::{Checker, Diagnostic, Group, Item, KnownOutput, Problem, Test};
 use crate::package::folder;
-use crate::text::{counted, has_ending};
+use crate::text::{counted, has_extension};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const CHECKER_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
@@ -27,11 +27,11 @@ struct Reader<'a> {
 
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
     let data = folder::child(&problem.root, "data").expect("a package has data");
-    let listed = folder::files(&data, |folder| folder.extension().is_none_or(|ending| ending != "files"))?;
+    let listed = folder::files(&data, |folder| folder.extension().is_none_or(|extension| extension != "files"))?;
     let (mut files, mut ignored) = (HashMap::new(), BTreeSet::new());
     for name in listed {
         match ignored::ignored_part(&name) {
-            Some(part) if has_ending(&name, &["in", "ans"]) => drop(ignored.insert(data.join(part))),
+            Some(part) if has_extension(&name, &["in", "ans"]) => drop(ignored.insert(data.join(part))),
             Some(_) => {}
             None => drop(files.insert(with_fixed_case(&name), data.join(name))),
         }
@@ -48,7 +48,7 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     let mut stems: Vec<_> = reader
         .files
         .keys()
-        .filter(|name| name.extension().is_some_and(|ending| ending == "in"))
+        .filter(|name| name.extension().is_some_and(|extension| extension == "in"))
         .map(|name| name.with_extension(""))
         .collect();
     if !stems.is_empty() {
@@ -123,7 +123,7 @@ fn with_fixed_case(name: &Path) -> PathBuf {
         .enumerate()
         .map(|(index, part)| if index == 0 || is_group_file(part) { part.to_ascii_lowercase() } else { part.into() });
     let name: PathBuf = parts.collect();
-    name.extension().map_or(name.clone(), |ending| name.with_extension(ending.to_ascii_lowercase()))
+    name.extension().map_or(name.clone(), |extension| name.with_extension(extension.to_ascii_lowercase()))
 }
 
 fn group_for(folder: &Path, parent: usize, folders: &mut Vec<PathBuf>, groups: &mut Vec<Group>) -> usize {
@@ -154,8 +154,8 @@ impl Reader<'_> {
         Yaml::read_map(path, |text| String::from_utf8_lossy(&overlay.fill_constants(text.as_bytes())).into_owned())
     }
 
-    fn sibling(&self, stem: &Path, ending: &str) -> Option<PathBuf> {
-        self.files.get(&with_ending(stem, ending)).cloned()
+    fn sibling(&self, stem: &Path, extension: &str) -> Option<PathBuf> {
+        self.files.get(&with_added_extension(stem, extension)).cloned()
     }
 
     fn inherited(&self, folder: &Path) -> Inherited {
@@ -198,7 +198,7 @@ impl Reader<'_> {
                     "generators.yaml declares {}, which is not in data/; `bt generate` makes it",
                     stem.display()
                 );
-                (self.data.join(with_ending(stem, "in")), Some(why))
+                (self.data.join(with_added_extension(stem, "in")), Some(why))
             }
         };
         let files = Some(input.with_extension("files")).filter(|folder| folder.is_dir());
@@ -226,7 +226,7 @@ impl Reader<'_> {
         let is_lost = |name: &PathBuf| {
             let stem = name.with_extension("");
             name.starts_with("secret")
-                && name.extension().is_some_and(|ending| ending == "ans")
+                && name.extension().is_some_and(|extension| extension == "ans")
                 && !stems.contains(&stem)
         };
         let mut lost: Vec<_> = self.files.keys().filter(|name| is_lost(name)).collect();
@@ -247,9 +247,9 @@ impl Reader<'_> {
 }
 
 /// A test's name may have dots of its own.
-fn with_ending(stem: &Path, ending: &str) -> PathBuf {
+fn with_added_extension(stem: &Path, extension: &str) -> PathBuf {
     let mut name = stem.as_os_str().to_owned();
-    name.push(format!(".{ending}"));
+    name.push(format!(".{extension}"));
     name.into()
 }
 

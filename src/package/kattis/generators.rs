@@ -15,9 +15,9 @@ use crate::package::folder::child;
 const TEST_KEYS: [&str; 9] =
     ["generate", "copy", "count", "in", "ans", "out", "interaction", "in.statement", "in.download"];
 /// A sample may have no input of its own.
-const TEST_ENDINGS: [&str; 4] = [".in", ".interaction", ".in.statement", ".in.download"];
+const TEST_EXTENSIONS: [&str; 4] = [".in", ".interaction", ".in.statement", ".in.download"];
 /// BAPCtools' own limit.
-const MOST_REPEATS: usize = 100;
+const MAX_REPEATS: usize = 100;
 
 #[derive(Default)]
 struct Contents {
@@ -56,15 +56,15 @@ fn is_folder(entry: &Value) -> bool {
 
 /// How many tests an entry makes: its `count` is a number, a list, or a range such as `1..=3`.
 fn repeats(entry: &Value) -> usize {
-    let of_text = |text: String| match text.split_once("..=") {
+    let from_text = |text: String| match text.split_once("..=") {
         Some((low, high)) => high.trim().parse::<i64>().ok()?.checked_sub(low.trim().parse().ok()?)?.checked_add(1),
         None => text.parse().ok(),
     };
     let count = match &entry["count"] {
         Value::Array(values) => values.len(),
-        other => scalar(other).and_then(of_text).and_then(|count| count.try_into().ok()).unwrap_or(1),
+        other => scalar(other).and_then(from_text).and_then(|count| count.try_into().ok()).unwrap_or(1),
     };
-    count.min(MOST_REPEATS)
+    count.min(MAX_REPEATS)
 }
 
 /// `name` for `03-name`, and nothing left for `03`.
@@ -81,7 +81,7 @@ fn without_repeat(name: &str) -> &str {
 impl Search {
     fn note_file(&mut self, file: &Path) {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let Some(test) = TEST_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)) else { return };
+        let Some(test) = TEST_EXTENSIONS.iter().find_map(|extension| name.strip_suffix(extension)) else { return };
         self.present.entry(file.parent().unwrap_or(file).into()).or_default().tests.insert(test.into());
         for folder in file.ancestors().skip(1) {
             if let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) {

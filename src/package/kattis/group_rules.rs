@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Package;
 use super::yaml::{Yaml, number};
-use crate::model::{Aggregation, AwardRule, Diagnostic, Group, Item, Problem, VerdictRule, Worth};
+use crate::model::{Aggregation, CheckerScoreRule, Diagnostic, Group, Item, Problem, TestPoints, VerdictRule};
 
 pub const LEGACY_KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 
@@ -93,23 +93,23 @@ pub fn apply_legacy(
         problem.warnings.push(Diagnostic::new(&problem.root, message));
     }
     if is_custom {
-        group.grader_arguments = Some(flags);
-        problem.grader = package.only_program(&problem.root, "grader")?;
-        if problem.grader.is_none() {
+        group.scorer_arguments = Some(flags);
+        problem.group_scorer = package.only_program(&problem.root, "grader")?;
+        if problem.group_scorer.is_none() {
             return Err(Diagnostic::new(&problem.root, "a group has `grading: custom`, but the package has no grader"));
         }
     }
     if let Some(scoring) = problem.scoring.as_mut().filter(|_| index == 0) {
         scoring.best = if scoring.lower_is_better { low } else { high };
     }
-    let worth = Worth {
+    let points = TestPoints {
         accepted: setting(package, inherited, "accept_score", number)?.unwrap_or(1.0),
         rejected: setting(package, inherited, "reject_score", number)?.unwrap_or(0.0),
-        award: if package.is("score") { AwardRule::Always } else { AwardRule::Never },
+        checker_score: if package.is("score") { CheckerScoreRule::Always } else { CheckerScoreRule::Never },
     };
     // The format ignores the score of what is rejected.
-    problem.groups[index].rejected_score = Some(if index == 0 { 0.0 } else { worth.rejected });
-    set_worth(problem, index, worth);
+    problem.groups[index].rejected_score = Some(if index == 0 { 0.0 } else { points.rejected });
+    set_points(problem, index, points);
     Ok(())
 }
 
@@ -136,7 +136,7 @@ pub fn apply_current(file: &Yaml, index: usize, problem: &mut Problem) -> Result
     }
     if Some(index) == sample {
         problem.groups[index].max_score = Some(0.0);
-        set_worth(problem, index, Worth { award: AwardRule::Ignored, ..Worth::default() });
+        set_points(problem, index, TestPoints { checker_score: CheckerScoreRule::Ignored, ..TestPoints::default() });
         return Ok(());
     }
     let is_secret = Some(index) == secret;
@@ -156,21 +156,21 @@ pub fn apply_current(file: &Yaml, index: usize, problem: &mut Problem) -> Result
     (group.aggregation, group.max_score) = (aggregation.unwrap_or(Aggregation::PassFail), max_score);
     // A group that has failed may still have scored, so it does not settle the least of several.
     group.stops_at_failure = aggregation.is_none() || (group.aggregation == Aggregation::Min && !holds_groups);
-    let (accepted, award) = match (max_score, aggregation) {
+    let (accepted, checker_score) = match (max_score, aggregation) {
         (None, None) => return Err(file.fault("max_score", "a pass-fail group needs one")),
-        (None, Some(_)) => (0.0, AwardRule::NonNegative),
-        (Some(most), None) => (most, AwardRule::Never),
-        (Some(most), Some(Aggregation::Sum)) => (most / group.items.len() as f64, AwardRule::Optional),
-        (Some(most), Some(_)) => (most, AwardRule::Optional),
+        (None, Some(_)) => (0.0, CheckerScoreRule::NonNegative),
+        (Some(most), None) => (most, CheckerScoreRule::Never),
+        (Some(most), Some(Aggregation::Sum)) => (most / group.items.len() as f64, CheckerScoreRule::Optional),
+        (Some(most), Some(_)) => (most, CheckerScoreRule::Optional),
     };
-    set_worth(problem, index, Worth { accepted, rejected: 0.0, award });
+    set_points(problem, index, TestPoints { accepted, rejected: 0.0, checker_score });
     Ok(())
 }
 
-fn set_worth(problem: &mut Problem, group: usize, worth: Worth) {
+fn set_points(problem: &mut Problem, group: usize, points: TestPoints) {
     for item in &problem.groups[group].items {
         if let Item::Test(test) = *item {
-            problem.tests[test].worth = worth;
+            problem.tests[test].points = points;
         }
     }
 }

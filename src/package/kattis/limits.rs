@@ -11,7 +11,7 @@ use crate::text;
 
 const KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory output code \
     compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
-const MOST_PASSES: f64 = 10_000.0;
+const MAX_PASSES: f64 = 10_000.0;
 
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
     let settings = &package.settings;
@@ -32,7 +32,7 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     problem.overlay.build_time = settings.time("limits.compilation_time")?;
     problem.overlay.build_memory = settings.size("limits.compilation_memory")?;
     if package.is("multi-pass") {
-        let passes = settings.parse("limits.validation_passes", |text| within(text, 2.0, MOST_PASSES))?;
+        let passes = settings.parse("limits.validation_passes", |text| within(text, 2.0, MAX_PASSES))?;
         problem.judging.extra_passes = passes.unwrap_or(2.0) as u32 - 1;
     }
     read_time(package, problem)
@@ -103,11 +103,11 @@ fn from_ini_file(problem: &mut Problem) -> Result<Option<Duration>, Diagnostic> 
         let Some((key, value)) = line.split_once('=') else { continue };
         let (key, value) = (key.trim().to_lowercase(), value.trim().trim_matches(['"', '\'']));
         let fault = |why| Diagnostic::new(&path, why).at(Some(index + 1));
-        let has_own_referee = problem.origins.contains_key("checker");
+        let has_own_checker = problem.origins.contains_key("checker");
         match &*key {
             "timelimit" => time = Some(parse_time(value).map_err(fault)?),
             "name" => drop(problem.title.get_or_insert(value.into())),
-            "special_run" | "special_compare" if !value.is_empty() && !has_own_referee => {
+            "special_run" | "special_compare" if !value.is_empty() && !has_own_checker => {
                 return Err(fault(format!("{key} names a program on a DOMjudge server, which is not supported")));
             }
             _ => {}

@@ -20,11 +20,11 @@ use serde_json::Value;
 
 use super::folder::{self, child, entries, is_no_program};
 use crate::model::{Checker, Diagnostic, Overlay, Problem, Program, Protocol, Scoring, Source};
-use crate::text::has_ending;
+use crate::text::has_extension;
 use yaml::{Yaml, scalar};
 
 /// The endings in the format's table of languages.
-const SOURCE_ENDINGS: &str = "a68 adb apl c c++ cc cl cob cpp cr cs cxx d dart erl ex f90 fs fth go hs java jl js kt lisp \
+const SOURCE_EXTENSIONS: &str = "a68 adb apl c c++ cc cl cob cpp cr cs cxx d dart erl ex f90 fs fth go hs java jl js kt lisp \
     lua m ml mod nim odin pas php pl pm py py2 py3 rb rkt rs scala sh sim sno ss st swift ts vb zig";
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner \
@@ -77,7 +77,7 @@ pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
         let objectives = [package.settings.text("grading.objective")?, package.settings.text("scoring.objective")?];
         problem.scoring = Some(Scoring { best: None, lower_is_better: objectives.contains(&Some("min".into())) });
     }
-    package.read_referee(problem)?;
+    package.read_output_validator(problem)?;
     package.read_validators(problem);
     limits::read(&package, problem)?;
     data::read(&package, problem)?;
@@ -125,11 +125,11 @@ fn programs_in(folder: &Path) -> Vec<PathBuf> {
 
 /// Whether a file is source in one of the format's languages, or a folder holds some or has scripts.
 fn has_source(path: &Path) -> bool {
-    let endings: Vec<_> = SOURCE_ENDINGS.split(' ').collect();
+    let extensions: Vec<_> = SOURCE_EXTENSIONS.split(' ').collect();
     if !path.is_dir() {
-        return has_ending(path, &endings);
+        return has_extension(path, &extensions);
     }
-    let is_source = |name: &PathBuf| has_ending(name, &endings) || name == "build" || name == "run";
+    let is_source = |name: &PathBuf| has_extension(name, &extensions) || name == "build" || name == "run";
     folder::files(path, |_| true).unwrap_or_default().iter().any(is_source)
 }
 
@@ -138,10 +138,10 @@ impl Package {
         self.kinds.iter().any(|word| word == kind)
     }
 
-    fn jurys(&self, path: PathBuf) -> Source {
+    fn jury_source(&self, path: PathBuf) -> Source {
         let ignored =
             self.ignored.iter().filter_map(|entry| entry.strip_prefix(&path).ok()).map(PathBuf::from).collect();
-        Source { is_jurys: true, ignored, overlay: Box::new(self.overlay.clone()), ..Source::new(path) }
+        Source { is_jury_program: true, ignored, overlay: Box::new(self.overlay.clone()), ..Source::new(path) }
     }
 
     /// `name` is itself the program; with an `s` it holds programs.
@@ -165,7 +165,7 @@ impl Package {
             [_, second, ..] => {
                 Err(Diagnostic::new(second, format!("more than one {} is not supported", name.replace('_', " "))))
             }
-            _ => Ok(found.pop().map(|path| self.jurys(path))),
+            _ => Ok(found.pop().map(|path| self.jury_source(path))),
         }
     }
 
@@ -178,7 +178,7 @@ impl Package {
         Ok(Overlay { include, languages, ..self.overlay.clone() })
     }
 
-    fn read_referee(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
+    fn read_output_validator(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
         if let Some(folder) = child(&problem.root, "static_validator").filter(|folder| !entries(folder).is_empty()) {
             return Err(Diagnostic::new(&folder, "static validators are not supported"));
         }
@@ -216,12 +216,13 @@ impl Package {
         if let Some(folder) = child(&problem.root, "input_validator") {
             paths.extend(programs_in(&folder));
         }
-        let is_script = |path: &Path| path.extension().is_some_and(|ending| ending == "ctd" || ending == "viva");
+        let is_script =
+            |path: &Path| path.extension().is_some_and(|extension| extension == "ctd" || extension == "viva");
         let (not_run, programs): (Vec<_>, Vec<_>) = paths
             .into_iter()
             .partition(|path| is_script(path) || (path.is_dir() && entries(path).iter().all(|inner| is_script(inner))));
         let checks = &mut problem.self_checks;
-        checks.validators = programs.into_iter().map(|path| Program::Source(self.jurys(path))).collect();
+        checks.validators = programs.into_iter().map(|path| Program::Source(self.jury_source(path))).collect();
         (checks.not_run, checks.protocol, checks.answers_may_be_notes) = (not_run, Protocol::Kattis, true);
     }
 }

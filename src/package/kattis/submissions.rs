@@ -14,7 +14,7 @@ use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Rte, Tle, Wa};
 use crate::model::{Diagnostic, Expectation, Problem, Program, Solution};
 use crate::package::folder::{self, child, entries};
 
-const LONGEST_SOURCE: u64 = 1 << 20;
+const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 /// The format knows neither MLE nor OLE. Judges report the first as a crash, the second as either.
 pub const WRONG: &[Verdict] = &[Wa, Ole];
@@ -29,34 +29,34 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     for path in categories.iter().flat_map(|category| programs_in(category)) {
         let name = path.strip_prefix(&top).unwrap_or(&path).to_string_lossy().into_owned();
         let category = name.split('/').next().unwrap_or_default().to_lowercase();
-        let mut source = package.jurys(path);
+        let mut source = package.jury_source(path);
         let by_rules = rules.apply(&name, &mut source, problem)?;
         let is_standard = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"].contains(&&*category);
-        let by_tags = if is_standard { None } else { of_tags(&source.path, &mut problem.warnings) };
-        let expectation = by_tags.or(by_rules).or_else(|| of_category(&category));
+        let by_tags = if is_standard { None } else { expectation_from_tags(&source.path, &mut problem.warnings) };
+        let expectation = by_tags.or(by_rules).or_else(|| expectation_from_category(&category));
         problem.solutions.push(Solution::new(name, Program::Source(source), expectation));
     }
     Ok(())
 }
 
 /// As problemtools does for legacy packages, only the overall verdict is looked at.
-fn of_category(name: &str) -> Option<Expectation> {
+fn expectation_from_category(name: &str) -> Option<Expectation> {
     match name {
         "partially_accepted" => Some(Expectation { is_partial: true, ..Expectation::accepted() }),
         "wrong_answer" => Some(Expectation::any_of(WRONG)),
         "run_time_error" | "runtime_error" => Some(Expectation::any_of(CRASHED)),
-        _ => Expectation::of_folder(name),
+        _ => Expectation::from_folder_name(name),
     }
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@:` and `@EXPECTED_SCORE@:`.
-fn of_tags(program: &Path, warnings: &mut Vec<Diagnostic>) -> Option<Expectation> {
+fn expectation_from_tags(program: &Path, warnings: &mut Vec<Diagnostic>) -> Option<Expectation> {
     let inner = || folder::files(program, |_| true).unwrap_or_default().iter().map(|name| program.join(name)).collect();
     let files = if program.is_dir() { inner() } else { vec![program.to_owned()] };
     let mut tags = Vec::new();
     for path in files {
         let mut text = Vec::new();
-        File::open(&path).and_then(|file| file.take(LONGEST_SOURCE).read_to_end(&mut text)).ok()?;
+        File::open(&path).and_then(|file| file.take(MAX_SOURCE_BYTES).read_to_end(&mut text)).ok()?;
         for (index, line) in text.to_ascii_uppercase().lines().enumerate() {
             let values = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"].iter().filter_map(|tag| line.split_once_str(tag));
             tags.extend(values.map(|(_, value)| {

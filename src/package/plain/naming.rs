@@ -15,7 +15,7 @@ pub enum Role {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Style {
     /// `1.in`: such a file is a test even if nothing else in the folder is.
-    Ending,
+    Extension,
     /// COCI's `task.in.1a`, and old USACO's `I.1`.
     Middle,
     /// `input1.txt`
@@ -36,7 +36,7 @@ pub struct TestFile {
 /// The groups `before` and `after` make the name.
 static PATTERNS: LazyLock<[(Style, Regex); 5]> = LazyLock::new(|| {
     [
-        (Style::Ending, r"^(?<before>.+)\.(?<role>in|ans|out|sol)\.txt$"),
+        (Style::Extension, r"^(?<before>.+)\.(?<role>in|ans|out|sol)\.txt$"),
         (Style::Middle, r"^(?<before>.+\.)(?<role>in|ans|out|ou|sol)\.?(?<after>\d\w*)$"),
         (Style::Middle, r"^(?<role>i|o)\.(?<after>\d+)$"),
         (Style::Word, r"^(?:(?<before>.*\d|.+[._ -]))?(?<role>input|in|output|out|answer|ans|expected)[._ -]?(?<after>\d\w*)?\.txt$"),
@@ -68,14 +68,14 @@ pub fn classify(file: &Path) -> Option<TestFile> {
     let file_name = folders.pop()?;
     let folder_role = folders.iter().rev().find_map(|folder| role_of_folder(folder));
     folders.retain(|folder| role_of_folder(folder).is_none());
-    let (stem, ending) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
-    let by_ending = ["in", "ans", "out", "sol"].iter().any(|known| ending.eq_ignore_ascii_case(known));
+    let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
+    let by_extension = ["in", "ans", "out", "sol"].iter().any(|known| extension.eq_ignore_ascii_case(known));
 
-    let (style, role, name) = match (by_ending.then(|| role_of(ending)).flatten(), folder_role) {
+    let (style, role, name) = match (by_extension.then(|| role_of(extension)).flatten(), folder_role) {
         _ if ["Makefile", "MANIFEST", "configure", "requirements", "config.h"].contains(&stem) => return None,
-        (Some(role), None) => (Style::Ending, role, stem.into()),
-        (Some(role), Some(_)) => (Style::Ending, role, without_role_word(stem).into()),
-        (None, Some(role)) if stem.eq_ignore_ascii_case("readme") || !is_data(ending) => {
+        (Some(role), None) => (Style::Extension, role, stem.into()),
+        (Some(role), Some(_)) => (Style::Extension, role, without_role_word(stem).into()),
+        (None, Some(role)) if stem.eq_ignore_ascii_case("readme") || !is_data(extension) => {
             by_pattern(file_name).map(|file| (file.style, role, file.name))?
         }
         (None, Some(role)) => (Style::Folder, role, without_role_word(stem).into()),
@@ -85,8 +85,8 @@ pub fn classify(file: &Path) -> Option<TestFile> {
     Some(TestFile { style, role, name: folders.join("/") })
 }
 
-fn is_data(ending: &str) -> bool {
-    ["", "txt", "dat"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+fn is_data(extension: &str) -> bool {
+    ["", "txt", "dat"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// `input/input3.txt` goes with `output/output3.txt`.

@@ -17,7 +17,7 @@ fn by_name(files: &[PathBuf]) -> BTreeMap<(Style, String), Candidates<'_>> {
     groups.values_mut().for_each(|group| group.sort());
     // A name such as `input1.txt` or `01` could be anything, until some such file has an answer.
     let styles: BTreeSet<_> = groups.iter().filter(|(_, group)| is_pair(group)).map(|((style, _), _)| *style).collect();
-    groups.retain(|(style, _), _| *style == Style::Ending || styles.contains(style));
+    groups.retain(|(style, _), _| *style == Style::Extension || styles.contains(style));
     groups
 }
 

@@ -3,8 +3,8 @@
 mod dispatch;
 mod outbox;
 mod packing;
+mod registry;
 mod reports;
-mod roll;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -21,12 +21,12 @@ use crate::judge::Judge;
 use crate::model::{Isolation, TestResult};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::sandbox::Cancel;
-use crate::schedule::{Judged, Ledger, Observer};
+use crate::schedule::{EntryResult, Observer, ResultCollector};
 use dispatch::Dispatch;
-use roll::Roll;
+use registry::WorkerRegistry;
 
 /// How long a run waits for a server or workers that have gone.
-const PATIENCE: Duration = Duration::from_secs(120);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(120);
 /// The server's words for its own limit, an account's and a stream's. The client gives them only as text.
 const STORE_IS_FULL: [&str; 3] = ["insufficient resources", "resource limits exceeded", "maximum bytes exceeded"];
 /// How often a wait looks for Ctrl-C.
@@ -36,9 +36,9 @@ pub struct Coordinator<'a> {
     judge: &'a Judge<'a>,
     run: String,
     link: Link,
-    roll: Roll,
+    registry: WorkerRegistry,
     reports: Receiver<Report>,
-    troubles: Receiver<String>,
+    connection_warnings: Receiver<String>,
     outbox: RefCell<outbox::Sent>,
     insists_on_namespaces: bool,
     weakest_isolation: Cell<Option<Isolation>>,
@@ -50,7 +50,7 @@ pub struct Coordinator<'a> {
 
 /// Why something was not sent.
 #[derive(Clone)]
-enum Unsent {
+enum SendError {
     Cancelled,
     Fault(String),
 }
@@ -58,21 +58,21 @@ enum Unsent {
 impl<'a> Coordinator<'a> {
     /// Fails unless a worker of this version answers within seconds.
     pub fn connect(address: &Address, judge: &'a Judge<'a>, insists_on_namespaces: bool) -> Result<Self, String> {
-        let (trouble, troubles) = mpsc::channel();
-        let (runtime, link) = Link::open(address, move |warning| drop(trouble.send(warning)))?;
+        let (warning_sender, connection_warnings) = mpsc::channel();
+        let (runtime, link) = Link::open(address, move |warning| drop(warning_sender.send(warning)))?;
         let run = format!("{:032x}", fastrand::u128(..));
         let (sender, reports) = mpsc::channel();
         runtime.spawn(reports::listen(link.clone(), run.clone(), sender));
-        let roll = Roll::new(&run);
-        runtime.spawn(roll.clone().keep_calling(link.clone()));
+        let registry = WorkerRegistry::new(&run);
+        runtime.spawn(registry.clone().send_heartbeats(link.clone()));
         let (outbox, weakest_isolation, stalled, warned) = Default::default();
         let coordinator = Self {
             judge,
             run,
             link,
-            roll,
+            registry,
             reports,
-            troubles,
+            connection_warnings,
             outbox,
             insists_on_namespaces,
             weakest_isolation,
@@ -80,12 +80,18 @@ impl<'a> Coordinator<'a> {
             warned,
             runtime,
         };
-        coordinator.roll.await_workers(judge.cancel).map_err(|why| format!("no worker at {address}: {why}"))?;
+        coordinator.registry.await_workers(judge.cancel).map_err(|why| format!("no worker at {address}: {why}"))?;
         Ok(coordinator)
     }
 
     /// As [`crate::schedule::run`].
-    pub fn run(&self, entries: &[Entry], observer: Observer, warn: &dyn Fn(&str), finished: impl FnMut(usize, Judged)) {
+    pub fn run(
+        &self,
+        entries: &[Entry],
+        observer: Observer,
+        warn: &dyn Fn(&str),
+        finished: impl FnMut(usize, EntryResult),
+    ) {
         self.dispatch(entries, false, observer, warn, finished);
     }
 
@@ -106,11 +112,11 @@ impl<'a> Coordinator<'a> {
         alone: bool,
         observer: Observer,
         warn: &dyn Fn(&str),
-        mut finished: impl FnMut(usize, Judged),
+        mut finished: impl FnMut(usize, EntryResult),
     ) {
         let (sender, receiver) = mpsc::channel();
         let mut dispatch =
-            Dispatch::new(self, entries, alone, Ledger::new(self.judge, entries, observer, sender), warn);
+            Dispatch::new(self, entries, alone, ResultCollector::new(self.judge, entries, observer, sender), warn);
         let mut indices = 0..;
         loop {
             let goes_on = dispatch.step();
@@ -127,10 +133,10 @@ impl<'a> Coordinator<'a> {
     }
 
     /// Tries until it works, Ctrl-C comes, or the server has taken nothing for too long.
-    async fn persist<T>(&self, attempt: impl AsyncFn() -> Result<T, link::Error>) -> Result<T, Unsent> {
+    async fn retry_until_sent<T>(&self, attempt: impl AsyncFn() -> Result<T, link::Error>) -> Result<T, SendError> {
         let tries = async {
             loop {
-                let is_hopeless = self.stalled.get().is_some_and(|since| since.elapsed() > PATIENCE);
+                let is_hopeless = self.stalled.get().is_some_and(|since| since.elapsed() > GIVE_UP_AFTER);
                 let error = match self.link.is_connected() {
                     true => match attempt().await {
                         Ok(value) => return Ok(value),
@@ -140,10 +146,10 @@ impl<'a> Coordinator<'a> {
                 };
                 // Each further try would only leave more pieces of a file behind.
                 if STORE_IS_FULL.iter().any(|words| error.contains(words)) {
-                    return Err(Unsent::Fault("the NATS server's store is full".into()));
+                    return Err(SendError::Fault("the NATS server's store is full".into()));
                 }
                 if is_hopeless {
-                    return Err(Unsent::Fault(format!("cannot send to the NATS server: {error}")));
+                    return Err(SendError::Fault(format!("cannot send to the NATS server: {error}")));
                 }
                 self.stalled.set(self.stalled.get().or(Some(Instant::now())));
                 tokio::time::sleep(RETRY_PAUSE).await;
@@ -151,7 +157,7 @@ impl<'a> Coordinator<'a> {
         };
         tokio::select! {
             result = tries => result.inspect(|_| self.stalled.set(None)),
-            () = cancelled(self.judge.cancel) => Err(Unsent::Cancelled),
+            () = cancelled(self.judge.cancel) => Err(SendError::Cancelled),
         }
     }
 }
@@ -167,7 +173,7 @@ impl Drop for Coordinator<'_> {
     fn drop(&mut self) {
         let Self { link, run, .. } = &*self;
         let withdraw = async {
-            self.roll.dismiss(link).await?;
+            self.registry.dismiss(link).await?;
             link.streams.get_stream_no_info(TASKS).await?.purge().filter(link::task_subject("*", run)).await?;
             let reports = link.streams.get_stream_no_info(REPORTS).await?;
             reports.purge().filter(link::report_subject(run)).await?;

@@ -8,7 +8,7 @@ use async_nats::jetstream::object_store::ObjectStore;
 use futures_util::{StreamExt, stream};
 use walkdir::WalkDir;
 
-use super::{Coordinator, Unsent};
+use super::{Coordinator, SendError};
 use crate::cache::{Bundle, digest_of};
 use crate::judge::Case;
 use crate::model::{Problem, Test};
@@ -40,7 +40,7 @@ fn is_fresh(stored: SystemTime) -> bool {
 }
 
 impl Sent {
-    pub fn doubt(&mut self, digests: impl Iterator<Item = String>) {
+    pub fn mark_missing(&mut self, digests: impl Iterator<Item = String>) {
         self.suspect.extend(digests);
         self.stored.clear();
     }
@@ -52,40 +52,40 @@ impl Coordinator<'_> {
         &self,
         problem: &Problem,
         tests: &[usize],
-    ) -> Result<Vec<(usize, Result<Test, String>)>, Unsent> {
+    ) -> Result<Vec<(usize, Result<Test, String>)>, SendError> {
         let send = async |&index: &usize| match self.send_test(Case { problem, test: &problem.tests[index] }).await {
             Ok(test) => Ok((index, Ok(test))),
-            Err(Unsent::Fault(why)) => Ok((index, Err(why))),
-            Err(Unsent::Cancelled) => Err(Unsent::Cancelled),
+            Err(SendError::Fault(why)) => Ok((index, Err(why))),
+            Err(SendError::Cancelled) => Err(SendError::Cancelled),
         };
         stream::iter(tests).map(send).buffered(TESTS_AT_ONCE).collect::<Vec<_>>().await.into_iter().collect()
     }
 
-    async fn send_test(&self, case: Case<'_>) -> Result<Test, Unsent> {
+    async fn send_test(&self, case: Case<'_>) -> Result<Test, SendError> {
         let mut sent = Test { validator_arguments: Default::default(), ..case.test.clone() };
         if sent.answer.is_none() {
-            case.answer().map_err(|fault| Unsent::Fault(fault.to_string()))?;
+            case.answer().map_err(|fault| SendError::Fault(fault.to_string()))?;
         }
         for path in [&mut sent.input].into_iter().chain(&mut sent.answer) {
             *path = self.send_file(path).await?.into();
         }
         if let Some(folder) = &mut sent.files {
-            *folder = self.send_bytes(&bundled(folder).map_err(Unsent::Fault)?).await?.into();
+            *folder = self.send_bytes(&bundled(folder).map_err(SendError::Fault)?).await?.into();
         }
         Ok(sent)
     }
 
-    async fn send_file(&self, path: &Path) -> Result<String, Unsent> {
+    async fn send_file(&self, path: &Path) -> Result<String, SendError> {
         let known = self.outbox.borrow().digests.get(path).cloned();
         let digest = known.map_or_else(|| digest_of(path), Ok);
-        let digest = digest.map_err(|error| Unsent::Fault(format!("cannot read {}: {error}", path.display())))?;
+        let digest = digest.map_err(|error| SendError::Fault(format!("cannot read {}: {error}", path.display())))?;
         self.outbox.borrow_mut().digests.insert(path.into(), digest.clone());
-        self.persist(async || self.store(&digest, Content::File(path)).await).await.and(Ok(digest))
+        self.retry_until_sent(async || self.store(&digest, Content::File(path)).await).await.and(Ok(digest))
     }
 
-    pub(super) async fn send_bytes(&self, bytes: &[u8]) -> Result<String, Unsent> {
+    pub(super) async fn send_bytes(&self, bytes: &[u8]) -> Result<String, SendError> {
         let digest = blake3::hash(bytes).to_hex().to_string();
-        self.persist(async || self.store(&digest, Content::Bytes(bytes)).await).await.and(Ok(digest))
+        self.retry_until_sent(async || self.store(&digest, Content::Bytes(bytes)).await).await.and(Ok(digest))
     }
 
     async fn store(&self, digest: &str, content: Content<'_>) -> Result<(), Error> {

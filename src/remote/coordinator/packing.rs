@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Coordinator, Unsent};
-use crate::judge::{BuildError, Executable, Need};
+use super::{Coordinator, SendError};
+use crate::judge::{BuildError, Executable, Requirement};
 use crate::model::{Checker, Judging, Program, Source};
 use crate::plan::Entry;
 use crate::remote::link::task_subject;
@@ -16,11 +16,11 @@ pub struct Packed {
     checker: Option<Vec<u8>>,
     interactor: Option<Vec<u8>>,
     /// It runs here, where the results come together.
-    pub grader: Option<Arc<Executable>>,
+    pub group_scorer: Option<Arc<Executable>>,
 }
 
 /// The tests of one task, and how to run them.
-pub struct Order<'a> {
+pub struct TaskRequest<'a> {
     pub number: u64,
     pub tests: &'a [usize],
     pub confirmed_timeouts: usize,
@@ -30,28 +30,35 @@ pub struct Order<'a> {
 impl Coordinator<'_> {
     pub(super) fn pack(&self, Entry { problem, solution, .. }: &Entry) -> Result<Packed, BuildError> {
         let mut lane = Lane::default();
-        let mut choose = |needs: &[Need]| self.roll.extend(&mut lane, needs, self.judge.cancel);
+        let mut choose =
+            |requirements: &[Requirement]| self.registry.extend(&mut lane, requirements, self.judge.cancel);
         if self.insists_on_namespaces {
-            choose(&[Need::Namespaces])?;
+            choose(&[Requirement::Namespaces])?;
         }
-        let mut pack_jurys = |role, source: Option<&Source>| {
+        let mut pack_jury_program = |role, source: Option<&Source>| {
             let pack = |source: &Source| {
                 let packed = self.judge.pack(&Program::Source(source.clone()), &mut choose);
-                packed.map_err(|error| error.of_jurys(role, source))
+                packed.map_err(|error| error.in_jury_program(role, source))
             };
             source.map(pack).transpose()
         };
-        let checker = pack_jurys("checker", problem.judging.checker.program())?;
-        let interactor = pack_jurys("interactor", problem.judging.interactor.as_ref())?;
-        let grader = problem.grader.as_ref().map(|source| self.judge.build_jurys("grader", source)).transpose()?;
+        let checker = pack_jury_program("checker", problem.judging.checker.program())?;
+        let interactor = pack_jury_program("interactor", problem.judging.interactor.as_ref())?;
+        let group_scorer =
+            problem.group_scorer.as_ref().map(|source| self.judge.build_jury_program("grader", source)).transpose()?;
         let solution = self.judge.pack(&problem.overlaid(&solution.program), &mut choose)?;
-        Ok(Packed { lane, solution, checker, interactor, grader })
+        Ok(Packed { lane, solution, checker, interactor, group_scorer })
     }
 
     /// Returns once the server has the task and its files.
-    pub(super) async fn send_task(&self, entry: &Entry<'_>, packed: &Packed, order: Order<'_>) -> Result<(), Unsent> {
+    pub(super) async fn send_task(
+        &self,
+        entry: &Entry<'_>,
+        packed: &Packed,
+        request: TaskRequest<'_>,
+    ) -> Result<(), SendError> {
         let Entry { problem, solution, .. } = entry;
-        let send = async |parcel: &Option<Vec<u8>>| match parcel {
+        let send = async |packed_program: &Option<Vec<u8>>| match packed_program {
             Some(bytes) => self.send_bytes(bytes).await.map(Some),
             None => Ok(None),
         };
@@ -59,7 +66,7 @@ impl Coordinator<'_> {
         let judging = &problem.judging;
         let task = Task {
             run: self.run.clone(),
-            number: order.number,
+            number: request.number,
             label: format!("{} on {}", solution.name, problem.name),
             limits: problem.limits,
             judging: Judging {
@@ -71,12 +78,12 @@ impl Coordinator<'_> {
             solution: self.send_bytes(&packed.solution).await?,
             checker: send(&packed.checker).await?,
             interactor: send(&packed.interactor).await?,
-            tests: self.send_tests(problem, order.tests).await?,
+            tests: self.send_tests(problem, request.tests).await?,
             ends_at_failure: entry.may_stop_early(),
-            confirmed_timeouts: order.confirmed_timeouts,
-            alone: order.alone,
+            confirmed_timeouts: request.confirmed_timeouts,
+            alone: request.alone,
         };
         let (subject, id) = (task_subject(&packed.lane.name(), &self.run), format!("{}.{}", self.run, task.number));
-        self.persist(async || self.link.publish(&subject, &id, &task).await).await
+        self.retry_until_sent(async || self.link.publish(&subject, &id, &task).await).await
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::StreamExt;
 
 use crate::remote::link::{Error, Link, RETRY_PAUSE};
-use crate::remote::message::{News, Report};
+use crate::remote::message::{Report, Update};
 
 pub async fn listen(link: Link, run: String, reports: Sender<Report>) {
     loop {
@@ -29,11 +29,11 @@ async fn forward(link: &Link, run: &str, reports: &Sender<Report>) -> Result<(),
     let consumer = link.reports_of(run).await?;
     let mut messages = consumer.stream().heartbeat(Duration::from_secs(5)).messages().await?;
     while let Some(message) = messages.next().await.transpose()? {
-        if let Ok(Report { task, host, isolation, news }) = serde_json::from_slice(&message.payload) {
+        if let Ok(Report { task, host, isolation, update }) = serde_json::from_slice(&message.payload) {
             // If it were dropped, its test would be run again and again.
-            let unreadable = |error| News::Failed(format!("cannot read the worker's report: {error}"));
-            let news = serde_json::from_value(news).unwrap_or_else(unreadable);
-            reports.send(Report { task, host, isolation, news })?;
+            let unreadable = |error| Update::Failed(format!("cannot read the worker's report: {error}"));
+            let update = serde_json::from_value(update).unwrap_or_else(unreadable);
+            reports.send(Report { task, host, isolation, update })?;
         }
         message.ack().await?;
     }

@@ -10,7 +10,7 @@ use tokio::io::AsyncReadExt;
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
 
-use super::Shift;
+use super::CacheSession;
 use crate::cache::{Bundle, Key};
 use crate::model::Test;
 use crate::remote::link::{ACK_WAIT, Error, RETRY_PAUSE};
@@ -25,7 +25,7 @@ pub struct Downloads {
     turns: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
-pub enum Unfetched {
+pub enum FetchError {
     /// The task was stopped, or the cache cannot be written.
     Abandoned,
     /// The coordinator may be able to send it again.
@@ -42,9 +42,9 @@ enum Failure {
     Cache,
 }
 
-impl Shift<'_> {
+impl CacheSession<'_> {
     /// Puts this host's paths in the place of a test's digests.
-    pub(super) async fn fetch_test(&self, mut test: Test, cancel: &Cancel) -> Result<Test, Unfetched> {
+    pub(super) async fn fetch_test(&self, mut test: Test, cancel: &Cancel) -> Result<Test, FetchError> {
         for path in [&mut test.input].into_iter().chain(&mut test.answer) {
             *path = self.fetch(&path.to_string_lossy(), cancel).await?;
         }
@@ -56,12 +56,12 @@ impl Shift<'_> {
                 let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
                 postcard::from_bytes::<Bundle>(&bytes).map_err(|error| error.to_string())?.unpack(self.cache, &key)
             };
-            *folder = self.cache.build(&key).map_or_else(unpack, Ok).map_err(Unfetched::Unusable)?;
+            *folder = self.cache.build(&key).map_or_else(unpack, Ok).map_err(FetchError::Unusable)?;
         }
         Ok(test)
     }
 
-    pub(super) async fn fetch(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, Unfetched> {
+    pub(super) async fn fetch(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, FetchError> {
         let turn = self.inbox.turns.lock().expect("no thread panics").entry(digest.into()).or_default().clone();
         let _turn = turn.lock().await;
         let link = &self.worker.link;
@@ -78,11 +78,11 @@ impl Shift<'_> {
             };
             // A try that the server's absence spoilt says nothing of the file.
             if link.is_connected() && link.connections() == connections && !cancel.is_set() {
-                return Err(Unfetched::Missing { digest: digest.into(), why });
+                return Err(FetchError::Missing { digest: digest.into(), why });
             }
             tokio::time::sleep(RETRY_PAUSE).await;
         }
-        Err(Unfetched::Abandoned)
+        Err(FetchError::Abandoned)
     }
 
     async fn download(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, Failure> {

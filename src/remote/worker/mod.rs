@@ -1,10 +1,10 @@
 //! The side of `accolade worker`: pulls a task whenever a slot is free.
 
-mod crowd;
-mod custody;
 mod inbox;
-mod performance;
+mod lease;
 mod runs;
+mod slot_pool;
+mod task_run;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,9 +25,9 @@ use crate::cache::Cache;
 use crate::judge::Judge;
 use crate::model::Diagnostic;
 use crate::schedule::ExitOnPanic;
-use crowd::Crowd;
-use performance::Performance;
 use runs::Runs;
+use slot_pool::SlotPool;
+use task_run::TaskRun;
 
 /// How long one wait lasts, before a look at the other lanes and at Ctrl-C.
 const TICK: Duration = Duration::from_millis(100);
@@ -47,11 +47,11 @@ pub struct Worker {
 }
 
 /// The time for which a worker keeps the cache open. The cache is trimmed between two.
-struct Shift<'a> {
+struct CacheSession<'a> {
     worker: &'a Worker,
     judge: &'a Judge<'a>,
     cache: &'a Cache,
-    crowd: Crowd,
+    slot_pool: SlotPool,
     inbox: inbox::Downloads,
 }
 
@@ -72,14 +72,20 @@ impl Worker {
 
     /// Works until Ctrl-C, or until it is time to trim the cache. If that cannot be written, every further task
     /// would fail too, so it stops and leaves them to other workers.
-    pub fn work_a_shift(&self, judge: &Judge, cache: &Cache) -> Result<(), Diagnostic> {
-        let shift = &Shift { worker: self, judge, cache, crowd: Crowd::new(self.slots), inbox: Default::default() };
+    pub fn work_until_trim(&self, judge: &Judge, cache: &Cache) -> Result<(), Diagnostic> {
+        let session = &CacheSession {
+            worker: self,
+            judge,
+            cache,
+            slot_pool: SlotPool::new(self.slots),
+            inbox: Default::default(),
+        };
         let free = Arc::new(Semaphore::new(self.slots));
         let (mut lanes, mut has_worked) = (Lanes::default(), false);
         thread::scope(|scope| {
             while !judge.cancel.is_set() && cache.write_failure().is_none() && !cache.is_due_for_trimming() {
-                for need in self.runs.take_unexamined() {
-                    scope.spawn(move || self.runs.examined(judge.offer(&need), need));
+                for requirement in self.runs.take_unexamined() {
+                    scope.spawn(move || self.runs.examined(judge.offer(&requirement), requirement));
                 }
                 let served = self.runs.lanes();
                 if served.is_empty() {
@@ -100,13 +106,13 @@ impl Worker {
                 };
                 has_worked = true;
                 // Without it the task is not acknowledged, and goes to another worker.
-                let Ok(performance) = Performance::new(shift, task, message) else { continue };
+                let Ok(task_run) = TaskRun::new(session, task, message) else { continue };
                 // If it kills this worker too, it must take no other task with it.
-                let others = if performance.is_last_try() { self.slots as u32 - 1 } else { 0 };
+                let others = if task_run.is_last_try() { self.slots as u32 - 1 } else { 0 };
                 let others = self.runtime.block_on(free.clone().acquire_many_owned(others));
                 scope.spawn(move || {
                     let _held = (slot, others, ExitOnPanic);
-                    performance.give();
+                    task_run.run();
                 });
             }
         });

@@ -8,10 +8,10 @@ use futures_util::StreamExt;
 use tokio::sync::Notify;
 
 use super::Notice;
-use crate::judge::Need;
+use crate::judge::Requirement;
 use crate::remote::VERSION;
-use crate::remote::link::{Error, Link, ROLL_CALL, json};
-use crate::remote::message::{Call, Envelope, Lane, Offer, Presence, Task};
+use crate::remote::link::{Error, HEARTBEAT, Link, json};
+use crate::remote::message::{Envelope, Heartbeat, Lane, Offer, Presence, Task};
 use crate::sandbox::{largest_stack, name_and_kernel};
 
 /// A coordinator that is silent this long may have been killed.
@@ -19,7 +19,7 @@ const SILENCE: Duration = Duration::from_secs(15);
 const MEMORY: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum TaskState {
     Wanted,
     Withdrawn,
     /// Its coordinator is silent.
@@ -34,14 +34,14 @@ pub struct Runs {
 
 #[derive(Default)]
 struct State {
-    calls: HashMap<String, (Call, Instant)>,
+    heartbeats: HashMap<String, (Heartbeat, Instant)>,
     /// Nothing while a need is being examined.
-    offers: BTreeMap<Need, Option<Offer>>,
+    offers: BTreeMap<Requirement, Option<Offer>>,
 }
 
 impl State {
-    fn living(&self) -> impl Iterator<Item = &Call> {
-        self.calls.values().filter(|(_, heard)| heard.elapsed() < SILENCE).map(|(call, _)| call)
+    fn living(&self) -> impl Iterator<Item = &Heartbeat> {
+        self.heartbeats.values().filter(|(_, heard)| heard.elapsed() < SILENCE).map(|(heartbeat, _)| heartbeat)
     }
 }
 
@@ -52,22 +52,22 @@ impl Runs {
 
     /// Returns once the server will pass calls on.
     pub async fn listen(&self, link: &Link, slots: usize, notify: fn(Notice)) -> Result<(), Error> {
-        let mut calls = link.client.subscribe(ROLL_CALL).await?;
+        let mut heartbeats = link.client.subscribe(HEARTBEAT).await?;
         link.client.flush().await?;
         let (runs, client, worker) = (self.clone(), link.client.clone(), fastrand::u64(..));
-        let mut strangers = BTreeSet::new();
+        let mut other_versions = BTreeSet::new();
         tokio::spawn(async move {
-            while let Some(message) = calls.next().await {
+            while let Some(message) = heartbeats.next().await {
                 let Some(Envelope { version, host, body }) = Envelope::open(&message.payload) else { continue };
-                if body.is_none() && strangers.insert((host.clone(), version.clone())) {
+                if body.is_none() && other_versions.insert((host.clone(), version.clone())) {
                     let why = format!("refusing a run from {host}: it is accolade {version}, and this is {VERSION}");
                     notify(Notice::Warning(why));
                 }
-                let body = body.map(|call| Presence {
+                let body = body.map(|heartbeat| Presence {
                     worker,
                     slots,
                     largest_stack: largest_stack(),
-                    offers: runs.note(call),
+                    offers: runs.note(heartbeat),
                 });
                 if let Some(inbox) = message.reply {
                     let answer = Envelope { version: VERSION.into(), host: name_and_kernel().0, body };
@@ -78,12 +78,12 @@ impl Runs {
         Ok(())
     }
 
-    fn note(&self, call: Call) -> Vec<(Need, Offer)> {
+    fn note(&self, heartbeat: Heartbeat) -> Vec<(Requirement, Offer)> {
         let mut state = self.state();
-        let offer = |need: &Need| Some((need.clone(), state.offers.get(need)?.clone()?));
-        let offers = call.needs.iter().filter_map(offer).collect();
-        state.calls.retain(|_, (_, heard)| heard.elapsed() < MEMORY);
-        state.calls.insert(call.run.clone(), (call, Instant::now()));
+        let offer = |requirement: &Requirement| Some((requirement.clone(), state.offers.get(requirement)?.clone()?));
+        let offers = heartbeat.requirements.iter().filter_map(offer).collect();
+        state.heartbeats.retain(|_, (_, heard)| heard.elapsed() < MEMORY);
+        state.heartbeats.insert(heartbeat.run.clone(), (heartbeat, Instant::now()));
         self.called.notify_one();
         offers
     }
@@ -93,40 +93,41 @@ impl Runs {
     }
 
     /// Each need is given once.
-    pub fn take_unexamined(&self) -> BTreeSet<Need> {
+    pub fn take_unexamined(&self) -> BTreeSet<Requirement> {
         let mut state = self.state();
-        let asked = state.living().flat_map(|call| &call.needs);
-        let new: BTreeSet<_> = asked.filter(|need| !state.offers.contains_key(need)).cloned().collect();
-        state.offers.extend(new.iter().map(|need| (need.clone(), None)));
+        let asked = state.living().flat_map(|heartbeat| &heartbeat.requirements);
+        let new: BTreeSet<_> = asked.filter(|requirement| !state.offers.contains_key(requirement)).cloned().collect();
+        state.offers.extend(new.iter().map(|requirement| (requirement.clone(), None)));
         new
     }
 
-    pub fn examined(&self, offer: Offer, need: Need) {
-        self.state().offers.insert(need, Some(offer));
+    pub fn examined(&self, offer: Offer, requirement: Requirement) {
+        self.state().offers.insert(requirement, Some(offer));
     }
 
     /// Those of living runs whose needs this worker meets.
     pub fn lanes(&self) -> Vec<Lane> {
         let state = self.state();
-        let is_met = |need| matches!(state.offers.get(need), Some(Some(Ok(_))));
-        let served = state.living().flat_map(|call| &call.lanes).filter(|lane| lane.0.iter().all(is_met));
+        let is_met = |requirement| matches!(state.offers.get(requirement), Some(Some(Ok(_))));
+        let served = state.living().flat_map(|heartbeat| &heartbeat.lanes).filter(|lane| lane.0.iter().all(is_met));
         served.collect::<BTreeSet<_>>().into_iter().cloned().collect()
     }
 
     pub fn is_idle(&self) -> bool {
-        self.state().living().all(|call| call.lanes.is_empty())
+        self.state().living().all(|heartbeat| heartbeat.lanes.is_empty())
     }
 
-    pub fn standing(&self, task: &Task) -> Standing {
+    pub fn task_state(&self, task: &Task) -> TaskState {
         let mut state = self.state();
         // A task may come before its run's first call.
-        let (call, heard) = state.calls.entry(task.run.clone()).or_insert_with(|| (Call::default(), Instant::now()));
-        if task.number < call.issued && !call.open.contains(&task.number) {
-            Standing::Withdrawn
+        let (heartbeat, heard) =
+            state.heartbeats.entry(task.run.clone()).or_insert_with(|| (Heartbeat::default(), Instant::now()));
+        if task.number < heartbeat.issued && !heartbeat.open.contains(&task.number) {
+            TaskState::Withdrawn
         } else if heard.elapsed() > SILENCE {
-            Standing::Orphaned
+            TaskState::Orphaned
         } else {
-            Standing::Wanted
+            TaskState::Wanted
         }
     }
 }

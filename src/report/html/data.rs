@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::{Run, TestResult, Verdict};
-use crate::report::standings::{Mark, marks};
+use crate::report::standings::{StandingsCell, cells};
 use crate::report::{diff, figures};
 use crate::text::visible;
 
@@ -38,13 +38,13 @@ struct Solution {
 type Test = (Verdict, u64, u64, Option<usize>, Option<f64>);
 
 impl Data {
-    pub fn of(run: &Run) -> Self {
+    pub fn from_run(run: &Run) -> Self {
         let mut data = Self::default();
         let mut by_problem = HashMap::<_, Vec<_>>::new();
-        marks(run).for_each(|mark| by_problem.entry(&mark.problem.name).or_default().push(mark));
+        cells(run).for_each(|cell| by_problem.entry(&cell.problem.name).or_default().push(cell));
         for problem in &run.problems {
-            let marks = by_problem.remove(&problem.name).unwrap_or_default();
-            let Some(fullest) = marks.iter().max_by_key(|mark| mark.result.tests.len()) else { continue };
+            let cells = by_problem.remove(&problem.name).unwrap_or_default();
+            let Some(fullest) = cells.iter().max_by_key(|cell| cell.result.tests.len()) else { continue };
             let facts = json!({
                 "name": visible(&problem.name),
                 "title": problem.title.as_ref().map(visible),
@@ -53,22 +53,22 @@ impl Data {
                 "memoryLimit": problem.memory_limit_kib,
                 "tests": fullest.result.tests.iter().map(|test| visible(&test.name)).collect::<Vec<_>>(),
             });
-            let solutions = marks.iter().map(|mark| data.solution(mark)).collect();
+            let solutions = cells.iter().map(|cell| data.solution(cell)).collect();
             data.problems.push(Problem { facts, solutions });
         }
         data
     }
 
-    fn solution(&mut self, mark: &Mark) -> Solution {
-        let result = mark.result;
+    fn solution(&mut self, cell: &StandingsCell) -> Solution {
+        let result = cell.result;
         let facts = json!({
-            "id": mark.index,
+            "id": cell.index,
             "name": visible(&result.solution),
             "contestant": result.contestant.as_ref().map(visible),
-            "colour": mark.colour(),
-            "outcome": mark.outcome(),
-            "order": mark.order(),
-            "fraction": mark.fraction().unwrap_or_default() + &mark.caveat(),
+            "colour": cell.colour(),
+            "outcome": cell.outcome(),
+            "order": cell.order(),
+            "fraction": cell.fraction().unwrap_or_default() + &cell.caveat(),
             "expected": result.expected,
             "asExpected": result.as_expected,
             "groups": result.groups,

@@ -9,7 +9,7 @@ use askama::Template;
 
 use super::changes;
 use super::standings::Standings;
-use super::tally::{self, Tone};
+use super::summary::{self, Tone};
 use crate::model::Run;
 use crate::text::visible;
 use data::Data;
@@ -37,17 +37,18 @@ impl Page<'_> {
 }
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let standings = Standings::of(run);
+    let standings = Standings::from_run(run);
     let title = if standings.is_class { "Results" } else { "Judging report" }.into();
-    Page { run, title, is_feedback: false, phrases: tally::phrases(run), standings, data: Data::of(run) }
+    Page { run, title, is_feedback: false, phrases: summary::phrases(run), standings, data: Data::from_run(run) }
         .write_into(out)
 }
 
 /// `run` holds nothing but what this contestant may see.
 pub fn write_feedback(run: &Run, contestant: &str, out: &mut dyn Write) -> io::Result<()> {
     let title = format!("Feedback for {}", visible(contestant));
-    let phrases = (!run.complete).then(|| (Tone::Bad, tally::INTERRUPTED.into())).into_iter().collect();
-    Page { run, title, is_feedback: true, phrases, standings: Standings::of(run), data: Data::of(run) }.write_into(out)
+    let phrases = (!run.complete).then(|| (Tone::Bad, summary::INTERRUPTED.into())).into_iter().collect();
+    Page { run, title, is_feedback: true, phrases, standings: Standings::from_run(run), data: Data::from_run(run) }
+        .write_into(out)
 }
 
 /// Such as "2026-03-01 14:05 UTC".

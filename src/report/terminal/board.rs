@@ -8,16 +8,16 @@ use crate::model::Drawing;
 const CELL: usize = 3;
 const GAP: &str = "    ";
 /// No problem has a longer side; a report that was edited by hand might.
-const LONGEST_SIDE: usize = 26;
+const MAX_SIDE: usize = 26;
 
 pub fn side_by_side(drawings: &[Drawing]) -> Vec<String> {
-    let height = drawings.iter().map(|drawing| drawing.rows.min(LONGEST_SIDE) + 1).max().unwrap_or(0);
+    let height = drawings.iter().map(|drawing| drawing.rows.min(MAX_SIDE) + 1).max().unwrap_or(0);
     let line = |index| drawings.iter().map(|drawing| line_of(drawing, index)).collect::<Vec<_>>().join(GAP);
     (0..height).map(|index| line(index).trim_end().into()).collect()
 }
 
 fn line_of(drawing: &Drawing, index: usize) -> String {
-    let columns = drawing.columns.min(LONGEST_SIDE);
+    let columns = drawing.columns.min(MAX_SIDE);
     let width = (columns * CELL).max(drawing.caption.width());
     match index.checked_sub(1) {
         None => paint(DIM, padded(&drawing.caption, width)),

@@ -8,22 +8,22 @@ use crate::model::Baseline;
 use crate::report::changes::{conclusion, extent, rows};
 use crate::text::visible;
 
-const MOST_LINES: usize = 50;
+const MAX_LINES: usize = 50;
 
 pub fn table(baseline: &Baseline) -> String {
     let mut text = format!("{}  {}\n", paint(BOLD, "since the baseline"), paint(DIM, extent(baseline)));
-    for note in baseline.notes.iter().take(MOST_LINES) {
+    for note in baseline.notes.iter().take(MAX_LINES) {
         text += &format!("  {} {}\n", paint(WARN, "note:"), paint(PLAIN, note));
     }
-    let rows: Vec<_> = rows(baseline).take(MOST_LINES).collect();
+    let rows: Vec<_> = rows(baseline).take(MAX_LINES).collect();
     let widths: [usize; 4] =
         std::array::from_fn(|column| rows.iter().map(|row| visible(&row.cells[column]).width()).max().unwrap_or(0));
     for row in &rows {
         let [label, problem, solution, test] = std::array::from_fn(|column| padded(&row.cells[column], widths[column]));
         text += &format!("  {}  {problem}  {solution}  {test}  {}\n", paint(style(row.tone), label), row.cells[4]);
     }
-    if baseline.changes.len() > MOST_LINES {
-        text += &format!("  and {} more; an HTML or JSON report has all\n", baseline.changes.len() - MOST_LINES);
+    if baseline.changes.len() > MAX_LINES {
+        text += &format!("  and {} more; an HTML or JSON report has all\n", baseline.changes.len() - MAX_LINES);
     }
     text
 }

@@ -14,15 +14,15 @@ pub use changes::comparison;
 pub use failure::{evidence, plain_detail, plain_evidence};
 
 use super::figures;
-use super::standings::{Standings, marks};
-use super::tally::{self, Tone};
+use super::standings::{Standings, cells};
+use super::summary::{self, Tone};
 use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict, rounded};
 use crate::text::visible;
 use paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
 
-const WIDEST_NAME: usize = 44;
+const MAX_NAME_WIDTH: usize = 44;
 /// Beyond this many, failures get their line only.
-const MOST_DETAILS: usize = 10;
+const MAX_DETAILS: usize = 10;
 
 /// Writes a run a solution at a time, so that it can be shown while judging goes on.
 pub struct Terminal {
@@ -35,7 +35,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>, explain_all: bool) -> Self {
-        let name_width = names.map(|name| visible(name).width()).max().unwrap_or(0).min(WIDEST_NAME);
+        let name_width = names.map(|name| visible(name).width()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
         Self { name_width, problem: None, details_shown: 0, explain_all }
     }
 
@@ -48,7 +48,7 @@ impl Terminal {
         text += &self.line(problem, result);
         // A class's failures are for the report and the feedback: here they would bury the standings.
         let is_news = result.contestant.is_none() && (self.explain_all || result.as_expected != Some(true));
-        if (is_news || result.has_judge_error()) && self.details_shown < MOST_DETAILS {
+        if (is_news || result.has_judge_error()) && self.details_shown < MAX_DETAILS {
             let detail = failure::detail(result);
             self.details_shown += usize::from(!detail.is_empty());
             text += &detail;
@@ -97,9 +97,9 @@ impl Terminal {
 
 /// What was shown while the run was judged.
 pub fn solutions(run: &Run) -> String {
-    let handed_in = || marks(run).filter(|mark| !mark.result.missing);
-    let mut terminal = Terminal::new(handed_in().map(|mark| mark.result.solution.as_str()), false);
-    handed_in().map(|mark| terminal.solution(mark.problem, mark.result)).collect()
+    let handed_in = || cells(run).filter(|cell| !cell.result.missing);
+    let mut terminal = Terminal::new(handed_in().map(|cell| cell.result.solution.as_str()), false);
+    handed_in().map(|cell| terminal.solution(cell.problem, cell.result)).collect()
 }
 
 fn style(tone: Tone) -> Style {
@@ -113,10 +113,10 @@ fn style(tone: Tone) -> Style {
 
 /// The standings, if there are contestants, and a last line.
 pub fn summary(run: &Run, window: usize) -> String {
-    let standings = Standings::of(run);
+    let standings = Standings::from_run(run);
     let table = if standings.is_class { standings::table(&standings, window) } else { String::new() };
     let changes = run.baseline.as_ref().map(|baseline| format!("\n{}", changes::table(baseline))).unwrap_or_default();
-    let phrases: Vec<_> = tally::phrases(run).into_iter().map(|(tone, phrase)| paint(style(tone), phrase)).collect();
+    let phrases: Vec<_> = summary::phrases(run).into_iter().map(|(tone, phrase)| paint(style(tone), phrase)).collect();
     let sandbox = paint(if run.sandbox == Isolation::Off { WARN } else { DIM }, format!("sandbox: {}", run.sandbox));
-    format!("{table}{changes}\n{}  {} {sandbox}\n", phrases.join(", "), paint(DIM, tally::effort(run) + ","))
+    format!("{table}{changes}\n{}  {} {sandbox}\n", phrases.join(", "), paint(DIM, summary::effort(run) + ","))
 }

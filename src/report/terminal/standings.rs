@@ -5,14 +5,14 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
 use crate::model::ProblemSummary;
-use crate::report::standings::{Mark, Row, Standings};
+use crate::report::standings::{Row, Standings, StandingsCell};
 use crate::text::visible;
 
 const GAP: &str = "  ";
 // What names and headings are cut to, if the whole table does not fit.
-const WIDEST_NAME: usize = 32;
-const NARROWEST_NAME: usize = 10;
-const WIDEST_HEADING: usize = 18;
+const MAX_NAME_WIDTH: usize = 32;
+const MIN_NAME_WIDTH: usize = 10;
+const MAX_HEADING_WIDTH: usize = 18;
 
 struct Column {
     /// The heading first.
@@ -42,9 +42,9 @@ pub fn table(standings: &Standings, window: usize) -> String {
     };
     let (mut name, mut problems) = (names(usize::MAX), problem_columns(usize::MAX));
     if name.width + problems.iter().map(|column| GAP.len() + column.width).sum::<usize>() > room {
-        problems = problem_columns(WIDEST_HEADING);
+        problems = problem_columns(MAX_HEADING_WIDTH);
         let widest = problems.iter().map(|column| GAP.len() + column.width).max().unwrap_or(0);
-        name = names(room.saturating_sub(widest).clamp(NARROWEST_NAME, WIDEST_NAME));
+        name = names(room.saturating_sub(widest).clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH));
     }
 
     let mut text = String::new();
@@ -72,8 +72,8 @@ fn line(columns: &[&Column], index: usize) -> String {
     cells.collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"
 }
 
-fn cell(mark: Option<Mark>) -> (Style, String) {
-    mark.map_or((PLAIN, String::new()), |mark| (verdict_style(mark.colour()), mark.label()))
+fn cell(cell: Option<StandingsCell>) -> (Style, String) {
+    cell.map_or((PLAIN, String::new()), |cell| (verdict_style(cell.colour()), cell.label()))
 }
 
 /// Keeps both ends, since names often differ only at one of them.

@@ -17,7 +17,7 @@ const VERSION: ABI = ABI::V2;
 
 pub fn ruleset(setup: &Setup) -> Result<OwnedFd, Fault> {
     let ruleset = create(setup).step("create the Landlock rules")?;
-    ruleset.ok_or_else(|| Fault::Lasting("this kernel has no Landlock, or it is turned off".into()))
+    ruleset.ok_or_else(|| Fault::Permanent("this kernel has no Landlock, or it is turned off".into()))
 }
 
 fn create(setup: &Setup) -> Result<Option<OwnedFd>, RulesetError> {

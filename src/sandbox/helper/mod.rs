@@ -1,10 +1,10 @@
 //! The helper process: confines itself, then runs what the harness sends until the socket closes.
 
 mod bpf;
-mod family;
 mod filter;
 mod landlock;
 mod namespaces;
+mod process_tree;
 mod requests;
 mod shared_memory;
 mod spawn;

@@ -12,7 +12,7 @@ use rustix::thread;
 
 use super::DEVICES;
 use crate::sandbox::protocol::Setup;
-use crate::sandbox::scratch::MOST_ENTRIES;
+use crate::sandbox::scratch::MAX_ENTRIES;
 use crate::sandbox::{Fault, Step, View, name_and_kernel};
 
 /// The user and group that programs see themselves as.
@@ -56,7 +56,7 @@ fn require_kernel() -> Result<(), Fault> {
     let (_, release) = name_and_kernel();
     let mut numbers = release.split(['.', '-']).map(|number| number.parse().unwrap_or(0));
     if (numbers.next(), numbers.next()) < (Some(5), Some(14)) {
-        return Err(Fault::Lasting(format!("Linux {release} is older than 5.14")));
+        return Err(Fault::Permanent(format!("Linux {release} is older than 5.14")));
     }
     Ok(())
 }
@@ -114,7 +114,7 @@ fn build_root(setup: &Setup) -> Result<(), Fault> {
     fs::remove_dir(HOST).step("detach the host's files")?;
     make_read_only().step("make the root read-only")?;
 
-    let size = format!("mode=777,size={},nr_inodes={MOST_ENTRIES}", setup.scratch_bytes);
+    let size = format!("mode=777,size={},nr_inodes={MAX_ENTRIES}", setup.scratch_bytes);
     let size = CString::new(size).expect("numbers hold no NUL");
     mount::mount("scratch", &setup.scratch, "tmpfs", plain, &*size).step("mount the scratch folder")
 }

@@ -140,8 +140,8 @@ impl<'a> Request<'a> {
     pub fn connect(&self, fd: i32, address: u64, length: usize, scratch: &Path, password: u64) -> io::Result<()> {
         let refusal = || io::Error::from_raw_os_error(libc::EPERM);
         let address = self.read_memory(address, length.min(size_of::<libc::sockaddr_un>()))?;
-        let family = (libc::AF_UNIX as libc::sa_family_t).to_ne_bytes();
-        let path = address.strip_prefix(&family).ok_or_else(refusal)?;
+        let process_tree = (libc::AF_UNIX as libc::sa_family_t).to_ne_bytes();
+        let path = address.strip_prefix(&process_tree).ok_or_else(refusal)?;
         let listener = open_below(scratch, &self.resolve(libc::AT_FDCWD, path))?.ok_or_else(refusal)?;
         let info = self.read_proc(&format!("fdinfo/{fd}"));
         let flags = info.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
@@ -150,7 +150,7 @@ impl<'a> Request<'a> {
         // The helper must not wait for a listener that accepts nothing.
         let socket =
             socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC | SocketFlags::NONBLOCK, None)?;
-        let address = [&family[..], path_of(&listener).as_bytes()].concat();
+        let address = [&process_tree[..], path_of(&listener).as_bytes()].concat();
         // SAFETY: the address has the given length and outlives the call; the filter reads the password beside it.
         checked(unsafe {
             libc::syscall(libc::SYS_connect, socket.as_raw_fd(), address.as_ptr(), address.len(), password)

@@ -19,7 +19,7 @@ struct Launch<'a> {
     helper: &'a Helper,
     command: &'a Command,
     streams: &'a [OwnedFd; 3],
-    words: &'a [*const c_char],
+    argv: &'a [*const c_char],
     environment: &'a [*const c_char],
     failure: Option<io::Error>,
 }
@@ -27,12 +27,12 @@ struct Launch<'a> {
 /// Gives the process, which leads a new group, and a descriptor that is readable once it has ended.
 pub fn spawn(helper: &Helper, command: &Command, streams: Vec<OwnedFd>) -> Result<(Pid, OwnedFd), Fault> {
     let streams = streams.try_into().or(Err("too many open files")).step("pass the streams")?;
-    let (words, environment) = (c_strings(&command.words)?, c_strings(&command.environment)?);
+    let (argv, environment) = (c_strings(&command.argv)?, c_strings(&command.environment)?);
     let mut launch = Launch {
         helper,
         command,
         streams: &streams,
-        words: &pointers(&words),
+        argv: &pointers(&argv),
         environment: &pointers(&environment),
         failure: None,
     };
@@ -46,13 +46,13 @@ pub fn spawn(helper: &Helper, command: &Command, streams: Vec<OwnedFd>) -> Resul
         libc::clone(child, top, flags, (&raw mut launch).cast(), &raw mut ended)
     };
     let Some(pid) = Pid::from_raw(pid.max(0)) else {
-        return Err(Fault::Passing(format!("cannot start a process: {}", io::Error::last_os_error())));
+        return Err(Fault::Transient(format!("cannot start a process: {}", io::Error::last_os_error())));
     };
     // SAFETY: `CLONE_PIDFD` has just stored this new descriptor.
     let ended = unsafe { OwnedFd::from_raw_fd(ended) };
     if let Some(error) = launch.failure {
         let _ = process::waitpid(Some(pid), WaitOptions::empty());
-        return Err(error).step(&format!("start {}", command.words[0].display()));
+        return Err(error).step(&format!("start {}", command.argv[0].display()));
     }
     Ok((pid, ended))
 }
@@ -87,7 +87,7 @@ impl Launch<'_> {
             if let Some(ruleset) = &self.helper.ruleset {
                 checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
             }
-            libc::execve(self.words[0], self.words.as_ptr(), self.environment.as_ptr());
+            libc::execve(self.argv[0], self.argv.as_ptr(), self.environment.as_ptr());
         }
         Err(io::Error::last_os_error())
     }

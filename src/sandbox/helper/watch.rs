@@ -11,28 +11,28 @@ use rustix::process::Pid;
 use walkdir::WalkDir;
 
 use super::Helper;
-use super::family::Family;
+use super::process_tree::ProcessTree;
 use super::requests::{self, Answer, Call};
 use super::spawn::spawn;
 use super::usage::Usage;
 use crate::model::{Isolation, MIB, show_size};
 use crate::sandbox::protocol::{self, Request};
-use crate::sandbox::scratch::MOST_ENTRIES;
-use crate::sandbox::{Command, Ending, Facts, Fault, Stop, host};
+use crate::sandbox::scratch::MAX_ENTRIES;
+use crate::sandbox::{Command, ExitStatus, Fault, RunStats, Stop, host};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// Costlier checks are made at every so many polls.
 const SLOW_POLL: u32 = 8;
 /// Walking the scratch folder takes an open file for each level.
-const DEEPEST_FOLDER: usize = 100;
+const MAX_FOLDER_DEPTH: usize = 100;
 /// Compilers and checkers may write gigabytes, but hardly any needs more than this.
-const MOST_ROOM_REQUIRED: u64 = 256 * MIB;
+const MAX_ROOM_REQUIRED: u64 = 256 * MIB;
 
 struct Watch<'a> {
     helper: &'a Helper,
     command: &'a Command,
     started: Instant,
-    family: Family,
+    process_tree: ProcessTree,
     usage: Usage,
     members: Vec<Pid>,
     newest_pid: Option<String>,
@@ -41,7 +41,7 @@ struct Watch<'a> {
 }
 
 impl Helper {
-    pub(super) fn run(&mut self, command: &Command, streams: Vec<OwnedFd>) -> Result<Facts, Fault> {
+    pub(super) fn run(&mut self, command: &Command, streams: Vec<OwnedFd>) -> Result<RunStats, Fault> {
         if self.setup.isolation != Isolation::Namespaces {
             self.require_room()?;
         }
@@ -51,30 +51,30 @@ impl Helper {
             helper: self,
             command,
             started,
-            family: Family::new(leader, self.setup.isolation, self.filter.password),
+            process_tree: ProcessTree::new(leader, self.setup.isolation, self.filter.password),
             usage: Usage::default(),
             members: Vec::new(),
             newest_pid: None,
             polls: 0,
             refused_allocation: None,
         };
-        let facts = watch.follow(&ended);
-        if facts.ending == Ending::Signalled(libc::SIGKILL) && facts.stopped.is_none() {
+        let stats = watch.follow(&ended);
+        if stats.status == ExitStatus::Signalled(libc::SIGKILL) && stats.stopped.is_none() {
             let before = std::mem::replace(&mut self.out_of_memory_kills, host::out_of_memory_kills());
-            if self.out_of_memory_kills != before && facts.memory <= command.memory {
-                return Err(Fault::Passing("the host ran out of memory".into()));
+            if self.out_of_memory_kills != before && stats.memory <= command.memory {
+                return Err(Fault::Transient("the host ran out of memory".into()));
             }
         }
-        Ok(facts)
+        Ok(stats)
     }
 
     /// Afterwards is too late to ask: a program that finds the disk full may clean up, then fail.
     fn require_room(&self) -> Result<(), Fault> {
-        let required = self.setup.scratch_bytes.min(MOST_ROOM_REQUIRED);
+        let required = self.setup.scratch_bytes.min(MAX_ROOM_REQUIRED);
         // Some file systems report no size at all.
         if rustix::fs::statvfs(".").is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < required) {
             let required = show_size(required);
-            return Err(Fault::Lasting(format!(
+            return Err(Fault::Permanent(format!(
                 "the cache's disk has less than {required} free; set ACCOLADE_CACHE_DIR to a folder with room"
             )));
         }
@@ -83,23 +83,23 @@ impl Helper {
 }
 
 impl Watch<'_> {
-    fn follow(mut self, ended: &OwnedFd) -> Facts {
+    fn follow(mut self, ended: &OwnedFd) -> RunStats {
         let mut stopped = self.wait_for_the_end(ended);
         let wall = self.started.elapsed();
-        if self.family.reap() {
-            self.usage.sample(&self.family.members(), self.command.memory);
-            self.family.kill_all();
+        if self.process_tree.reap() {
+            self.usage.sample(&self.process_tree.members(), self.command.memory);
+            self.process_tree.kill_all();
         }
-        let ending = self.family.ending.expect("the leader has been reaped");
+        let status = self.process_tree.status.expect("the leader has been reaped");
         if self.usage.peak_tasks > self.helper.setup.tasks {
             stopped = stopped.or(Some(Stop::Tasks));
-        } else if ending == Ending::Signalled(libc::SIGXFSZ) {
+        } else if status == ExitStatus::Signalled(libc::SIGXFSZ) {
             stopped = stopped.or(Some(Stop::Scratch));
         }
-        Facts {
-            ending,
+        RunStats {
+            status,
             stopped,
-            cpu: self.family.reaped_cpu.max(self.usage.cpu()),
+            cpu: self.process_tree.reaped_cpu.max(self.usage.cpu()),
             wall,
             memory: self.peak_memory(),
             refused_allocation: self.refused_allocation,
@@ -108,7 +108,7 @@ impl Watch<'_> {
 
     /// Exec starts the kernel's figure at the helper's peak, so one of about that size cannot show a broken limit.
     fn peak_memory(&self) -> u64 {
-        let (reaped, limit) = (self.family.reaped_memory, self.command.memory);
+        let (reaped, limit) = (self.process_tree.reaped_memory, self.command.memory);
         let is_inherited = reaped > limit && host::own_peak_memory().is_some_and(|own| reaped <= own + MIB);
         self.usage.peak_memory.max(if is_inherited { limit } else { reaped })
     }
@@ -152,7 +152,7 @@ impl Watch<'_> {
         let (scratch, password) = (Path::new(&setup.scratch), filter.password);
         let answer = match request.call {
             Call::Map { .. } | Call::Remap { .. } => self.answer_allocation(&request),
-            Call::Signal { target } => requests::answer_signal(target, self.family.leader),
+            Call::Signal { target } => requests::answer_signal(target, self.process_tree.leader),
             Call::Chmod { fd, path, mode } => request.chmod(fd, path, mode, scratch, password).into(),
             Call::Connect { fd, address, length } => request.connect(fd, address, length, scratch, password).into(),
         };
@@ -165,7 +165,7 @@ impl Watch<'_> {
             return Answer::Fail(libc::ENOMEM);
         }
         if let Some(bytes) = request.new_shared_memory() {
-            self.usage.note_shared_memory(request.thread, bytes, || self.family.members());
+            self.usage.note_shared_memory(request.thread, bytes, || self.process_tree.members());
         }
         Answer::Continue
     }
@@ -173,14 +173,14 @@ impl Watch<'_> {
     fn broken_limit(&mut self) -> Option<Stop> {
         let is_slow_poll = self.polls.is_multiple_of(SLOW_POLL);
         self.polls += 1;
-        self.family.reap();
+        self.process_tree.reap();
         // Listing every process of the host is costly, and needless if none has been started.
         let load = fs::read_to_string("/proc/loadavg").ok();
         let newest_pid = load.and_then(|load| Some(load.rsplit_once(' ')?.1.to_owned()));
         if is_slow_poll || newest_pid != self.newest_pid {
-            (self.members, self.newest_pid) = (self.family.members(), newest_pid);
+            (self.members, self.newest_pid) = (self.process_tree.members(), newest_pid);
         }
-        let cpu = self.family.reaped_cpu + self.usage.sample(&self.members, self.command.memory);
+        let cpu = self.process_tree.reaped_cpu + self.usage.sample(&self.members, self.command.memory);
         let elapsed = self.started.elapsed();
         let late = elapsed.saturating_sub(self.command.wall);
         let is_overdue =
@@ -207,14 +207,14 @@ impl Watch<'_> {
         WalkDir::new(".").into_iter().zip(0..).any(|(entry, count)| {
             // A folder that is locked, or too deep to walk, could hold any amount.
             match entry.and_then(|entry| Ok((entry.depth(), entry.metadata()?))) {
-                Ok((depth, _)) if depth > DEEPEST_FOLDER => return true,
+                Ok((depth, _)) if depth > MAX_FOLDER_DEPTH => return true,
                 Ok((_, found)) => bytes += found.len(),
                 Err(error) => {
                     let kind = error.io_error().map(std::io::Error::kind);
                     return matches!(kind, Some(ErrorKind::PermissionDenied | ErrorKind::InvalidFilename));
                 }
             }
-            count > MOST_ENTRIES || bytes > self.helper.setup.scratch_bytes
+            count > MAX_ENTRIES || bytes > self.helper.setup.scratch_bytes
         })
     }
 }

@@ -49,7 +49,7 @@ pub fn chunks(length: usize) -> impl Iterator<Item = Span> {
 }
 
 impl Style {
-    pub fn of(text: &[u8], is_validated: bool) -> Self {
+    pub fn new(text: &[u8], is_validated: bool) -> Self {
         let words = text.split(u8::is_ascii_whitespace).filter(|token| integer(token).is_none());
         Self {
             is_validated,
@@ -60,7 +60,7 @@ impl Style {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(text: &'a [u8], style: &'a Style) -> Self {
+    pub fn new(text: &'a [u8], style: &'a Style) -> Self {
         let (mut lines, mut position) = (Vec::new(), 0);
         for line in text.lines_with_terminator() {
             let (start, mut tokens) = (position, Vec::new());

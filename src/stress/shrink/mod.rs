@@ -12,7 +12,7 @@ mod tests;
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::bench::{Bench, Failure, Trial};
+use super::worker::{FailingInput, StressWorker, Trial};
 use crate::model::{TestResult, Verdict};
 use crate::schedule::in_parallel;
 use layout::{Edit, Layout};
@@ -33,7 +33,7 @@ const PASSES: [Pass; 7] = [
 ];
 
 pub struct Shrunk {
-    pub failure: Failure,
+    pub failure: FailingInput,
     /// False if time ran out, or the user interrupted.
     pub is_finished: bool,
 }
@@ -41,20 +41,25 @@ pub struct Shrunk {
 /// Time ran out, or the user interrupted.
 struct Stopped;
 
-pub fn shrink(benches: &mut [Bench], original: &Failure, deadline: Instant, advanced: &(dyn Fn() + Sync)) -> Shrunk {
-    let cast = benches[0].cast;
-    let must_stop = || Instant::now() > deadline || cast.judge.cancel.is_set();
+pub fn shrink(
+    workers: &mut [StressWorker],
+    original: &FailingInput,
+    deadline: Instant,
+    advanced: &(dyn Fn() + Sync),
+) -> Shrunk {
+    let programs = workers[0].programs;
+    let must_stop = || Instant::now() > deadline || programs.judge.cancel.is_set();
     // A timeout counts only if it is far over the limit, or the result would be a borderline case.
     let patient = original.result.verdict == Verdict::Tle;
     let mut smallest = original.clone();
-    let batch = benches.len() * CANDIDATES_PER_WORKER;
-    let ending = reduce(&original.input, !cast.validators.is_empty(), batch, |candidates| {
-        let work = |bench: &mut Bench, index: usize| {
+    let batch = workers.len() * CANDIDATES_PER_WORKER;
+    let end = reduce(&original.input, !programs.validators.is_empty(), batch, |candidates| {
+        let work = |worker: &mut StressWorker, index: usize| {
             if must_stop() {
                 return Err(Stopped);
             }
             advanced();
-            match bench.try_input(&candidates[index], patient) {
+            match worker.try_input(&candidates[index], patient) {
                 Ok(Trial::Failed(failure)) if !failure.is_in_doubt && is_alike(&failure.result, &original.result) => {
                     Ok(Some(failure))
                 }
@@ -62,7 +67,7 @@ pub fn shrink(benches: &mut [Bench], original: &Failure, deadline: Instant, adva
             }
         };
         let mut results =
-            in_parallel(cast.judge, benches, candidates.len(), work, |result| !matches!(result, Ok(None)));
+            in_parallel(programs.judge, workers, candidates.len(), work, |result| !matches!(result, Ok(None)));
         match results.pop().transpose()?.flatten() {
             Some(failure) => {
                 smallest = *failure;
@@ -72,7 +77,7 @@ pub fn shrink(benches: &mut [Bench], original: &Failure, deadline: Instant, adva
             None => Ok(None),
         }
     });
-    Shrunk { failure: smallest, is_finished: ending.is_ok() }
+    Shrunk { failure: smallest, is_finished: end.is_ok() }
 }
 
 /// The message of a crash is its signal or exit code, and that of a timeout says which clock ran out.
@@ -88,7 +93,7 @@ fn reduce(
     batch: usize,
     mut first_failing: impl FnMut(&[Vec<u8>]) -> Result<Option<usize>, Stopped>,
 ) -> Result<(), Stopped> {
-    let style = layout::Style::of(original, is_validated);
+    let style = layout::Style::new(original, is_validated);
     let (mut text, mut rejected) = (original.to_vec(), HashSet::new());
     loop {
         let before = text.clone();
@@ -96,7 +101,7 @@ fn reduce(
             // After a step that worked, those before it would mostly fail again: they wait for the next round.
             let mut position = 0;
             'restart: loop {
-                let layout = Layout::of(&text, &style);
+                let layout = Layout::new(&text, &style);
                 let mut steps = pass(&layout).enumerate().skip(position).peekable();
                 while steps.peek().is_some() {
                     let candidates = steps.by_ref().take(batch).map(|(index, edits)| (index, layout.edited(edits)));

@@ -3,11 +3,11 @@ use super::reduce;
 fn shrunk(input: &str, is_validated: bool, fails: impl Fn(&str) -> bool) -> String {
     let [one, many] = [1, 16].map(|batch| {
         let mut smallest = input.to_owned();
-        let ending = reduce(input.as_bytes(), is_validated, batch, |candidates| {
+        let end = reduce(input.as_bytes(), is_validated, batch, |candidates| {
             let found = candidates.iter().position(|text| str::from_utf8(text).is_ok_and(&fails));
             Ok(found.inspect(|&index| smallest = String::from_utf8(candidates[index].clone()).unwrap()))
         });
-        assert!(ending.is_ok());
+        assert!(end.is_ok());
         smallest
     });
     assert_eq!(one, many);

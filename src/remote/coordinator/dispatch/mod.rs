@@ -1,23 +1,23 @@
 //! Keeps enough tasks in the queue, and gives each test the first result that comes for it.
 
-mod lookout;
+mod watchdog;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use super::packing::{Order, Packed};
-use super::{Coordinator, TICK, Unsent};
+use super::packing::{Packed, TaskRequest};
+use super::{Coordinator, SendError, TICK};
 use crate::judge::{BuildError, Outcome};
 use crate::model::Isolation;
 use crate::plan::Entry;
-use crate::remote::message::{Lane, News, Report};
-use crate::schedule::{Built, Ledger};
+use crate::remote::message::{Lane, Report, Update};
+use crate::schedule::{Built, ResultCollector};
 
 /// One to run and one to follow it. A short queue lets two runs take turns.
 const TASKS_PER_SLOT: usize = 2;
 /// Each worker that gets some of a solution's tests must build it, so tasks are large until the work runs low.
-const MOST_TESTS_PER_TASK: usize = 100;
-const MOST_SETBACKS: usize = 3;
+const MAX_TESTS_PER_TASK: usize = 100;
+const MAX_FILE_FAILURES: usize = 3;
 const INSPECTION_INTERVAL: Duration = Duration::from_secs(1);
 
 struct Open {
@@ -25,14 +25,14 @@ struct Open {
     /// Those without a result.
     tests: Vec<usize>,
     /// How often they came back for want of a file.
-    setbacks: usize,
+    file_failures: usize,
 }
 
 pub struct Dispatch<'a> {
     coordinator: &'a Coordinator<'a>,
     entries: &'a [Entry<'a>],
     alone: bool,
-    ledger: Ledger<'a>,
+    collector: ResultCollector<'a>,
     warn: &'a dyn Fn(&str),
     /// Of the entries under way.
     packed: BTreeMap<usize, Packed>,
@@ -42,7 +42,7 @@ pub struct Dispatch<'a> {
     inspected: Instant,
     heard: Instant,
     /// Their workers have gone, and the user knows.
-    deserted: BTreeSet<Lane>,
+    warned_lanes: BTreeSet<Lane>,
 }
 
 impl<'a> Dispatch<'a> {
@@ -50,19 +50,19 @@ impl<'a> Dispatch<'a> {
         coordinator: &'a Coordinator<'a>,
         entries: &'a [Entry<'a>],
         alone: bool,
-        ledger: Ledger<'a>,
+        collector: ResultCollector<'a>,
         warn: &'a dyn Fn(&str),
     ) -> Self {
-        let (packed, open, returned, deserted) = Default::default();
+        let (packed, open, returned, warned_lanes) = Default::default();
         let (inspected, heard) = (Instant::now(), Instant::now());
-        Self { coordinator, entries, alone, ledger, warn, packed, open, returned, inspected, heard, deserted }
+        Self { coordinator, entries, alone, collector, warn, packed, open, returned, inspected, heard, warned_lanes }
     }
 
     /// Says whether there is more to do.
     pub fn step(&mut self) -> bool {
         let coordinator = self.coordinator;
         coordinator.reports.try_iter().for_each(|report| self.take(report));
-        let room = coordinator.roll.slots().max(1) * TASKS_PER_SLOT;
+        let room = coordinator.registry.slots().max(1) * TASKS_PER_SLOT;
         let is_cancelled = coordinator.judge.cancel.is_set();
         let has_issued = !is_cancelled && self.open.len() < room && self.issue(room);
         let is_over = is_cancelled || (!has_issued && self.open.is_empty());
@@ -70,7 +70,7 @@ impl<'a> Dispatch<'a> {
             self.inspect();
         }
         if is_over {
-            self.ledger.close();
+            self.collector.close();
         } else if !has_issued && let Ok(report) = coordinator.reports.recv_timeout(TICK) {
             self.take(report);
         }
@@ -79,22 +79,22 @@ impl<'a> Dispatch<'a> {
 
     /// Says whether there was anything left to issue.
     fn issue(&mut self, room: usize) -> bool {
-        if let Some(Open { entry, tests, setbacks }) = self.returned.pop_front() {
+        if let Some(Open { entry, tests, file_failures }) = self.returned.pop_front() {
             let tests = self.still_wanted(entry, tests);
-            self.send(Open { entry, tests, setbacks });
+            self.send(Open { entry, tests, file_failures });
             return true;
         }
-        let size = self.ledger.tests_untaken().div_ceil(room).clamp(1, MOST_TESTS_PER_TASK);
+        let size = self.collector.tests_untaken().div_ceil(room).clamp(1, MAX_TESTS_PER_TASK);
         if let Some(&entry) = self.packed.keys().next_back() {
-            let progress = self.ledger.progress(entry);
+            let progress = self.collector.progress(entry);
             let tests: Vec<_> = std::iter::from_fn(|| progress.take_test()).take(size).collect();
             let has_tests = !tests.is_empty();
-            self.send(Open { entry, tests, setbacks: 0 });
+            self.send(Open { entry, tests, file_failures: 0 });
             if has_tests {
                 return true;
             }
         }
-        let Some(entry) = self.ledger.start_next() else { return false };
+        let Some(entry) = self.collector.start_next() else { return false };
         match self.coordinator.pack(&self.entries[entry]) {
             Ok(packed) => drop(self.packed.insert(entry, packed)),
             Err(error) => self.fail_build(entry, error),
@@ -103,50 +103,50 @@ impl<'a> Dispatch<'a> {
     }
 
     fn still_wanted(&mut self, entry: usize, tests: Vec<usize>) -> Vec<usize> {
-        let progress = self.ledger.progress(entry);
+        let progress = self.collector.progress(entry);
         let (wanted, needless): (Vec<_>, Vec<_>) = tests.into_iter().partition(|&test| progress.wants(test));
         needless.into_iter().for_each(|test| progress.record(test, None));
         wanted
     }
 
-    fn send(&mut self, Open { entry, tests, setbacks }: Open) {
+    fn send(&mut self, Open { entry, tests, file_failures }: Open) {
         if tests.is_empty() {
             return self.settle(entry);
         }
         let (coordinator, packed) = (self.coordinator, &self.packed[&entry]);
-        let number = coordinator.roll.issue(&packed.lane);
-        let confirmed_timeouts = self.ledger.progress(entry).confirmed_timeouts;
-        let order = Order { number, tests: &tests, confirmed_timeouts, alone: self.alone };
+        let number = coordinator.registry.issue(&packed.lane);
+        let confirmed_timeouts = self.collector.progress(entry).confirmed_timeouts;
+        let request = TaskRequest { number, tests: &tests, confirmed_timeouts, alone: self.alone };
         let sent = coordinator.runtime.block_on(async {
             tokio::select! {
-                sent = coordinator.send_task(&self.entries[entry], packed, order) => sent,
-                never = self.keep_telling() => never,
+                sent = coordinator.send_task(&self.entries[entry], packed, request) => sent,
+                never = self.keep_reporting() => never,
             }
         });
-        self.open.insert(number, Open { entry, tests, setbacks });
-        if let Err(Unsent::Fault(why)) = sent {
+        self.open.insert(number, Open { entry, tests, file_failures });
+        if let Err(SendError::Fault(why)) = sent {
             self.fail_task(number, &why, None);
         }
-        self.look_after(number);
+        self.check_workers_for(number);
     }
 
-    fn take(&mut self, Report { task, host, isolation, news }: Report) {
+    fn take(&mut self, Report { task, host, isolation, update }: Report) {
         self.heard = Instant::now();
-        let Some(Open { entry, tests, setbacks }) = self.open.get_mut(&task) else { return };
+        let Some(Open { entry, tests, file_failures }) = self.open.get_mut(&task) else { return };
         let (entry, weakest) = (*entry, &self.coordinator.weakest_isolation);
         weakest.set(weakest.get().filter(|&level| level != Isolation::Namespaces).or(Some(isolation)));
-        match news {
-            News::Built(Ok(toolchain)) => {
-                let built = Built { toolchain, grader: self.packed[&entry].grader.clone() };
-                self.ledger.progress(entry).built.get_or_insert(Ok(built));
+        match update {
+            Update::Built(Ok(toolchain)) => {
+                let built = Built { toolchain, group_scorer: self.packed[&entry].group_scorer.clone() };
+                self.collector.progress(entry).built.get_or_insert(Ok(built));
             }
-            News::Built(Err(error)) if self.ledger.progress(entry).built.is_some() => {
+            Update::Built(Err(error)) if self.collector.progress(entry).built.is_some() => {
                 self.fail_task(task, &format!("another worker built it, but on {host} {error}"), Some(&host));
             }
-            News::Built(Err(error)) => self.fail_build(entry, error),
+            Update::Built(Err(error)) => self.fail_build(entry, error),
             // A report may overtake the one of its build if that is delivered again. The test then runs again.
-            News::Tested(..) if self.ledger.progress(entry).built.is_none() => {}
-            News::Tested(test, mut outcome) => {
+            Update::Tested(..) if self.collector.progress(entry).built.is_none() => {}
+            Update::Tested(test, mut outcome) => {
                 let Some(position) = tests.iter().position(|&open| open == test) else { return };
                 tests.remove(position);
                 if tests.is_empty() {
@@ -154,28 +154,28 @@ impl<'a> Dispatch<'a> {
                 }
                 outcome.result.host = Some(host);
                 let has_failed = outcome.result.verdict.is_failure();
-                self.ledger.record(entry, test, Some(*outcome));
+                self.collector.record(entry, test, Some(*outcome));
                 if has_failed {
                     self.withdraw_unwanted(entry);
                 }
                 self.settle(entry);
             }
-            News::Ended { missing } => {
-                *setbacks += usize::from(!missing.is_empty());
-                match missing.values().next().filter(|_| *setbacks > MOST_SETBACKS) {
+            Update::Ended { missing } => {
+                *file_failures += usize::from(!missing.is_empty());
+                match missing.values().next().filter(|_| *file_failures > MAX_FILE_FAILURES) {
                     Some(why) => self.fail_task(task, &format!("cannot send a file to the worker: {why}"), Some(&host)),
                     None => self.take_back(task, false),
                 }
                 if !missing.is_empty() {
-                    self.coordinator.outbox.borrow_mut().doubt(missing.into_keys());
+                    self.coordinator.outbox.borrow_mut().mark_missing(missing.into_keys());
                 }
             }
-            News::Failed(why) => self.fail_task(task, &why, Some(&host)),
+            Update::Failed(why) => self.fail_task(task, &why, Some(&host)),
         }
     }
 
     fn close(&mut self, task: u64, withdrawn: bool) -> Open {
-        self.coordinator.roll.close(task, withdrawn);
+        self.coordinator.registry.close(task, withdrawn);
         self.open.remove(&task).expect("only open tasks are closed")
     }
 
@@ -190,32 +190,32 @@ impl<'a> Dispatch<'a> {
 
     fn withdraw_unwanted(&mut self, entry: usize) {
         for task in self.tasks(|open| open.entry == entry) {
-            let progress = self.ledger.progress(entry);
+            let progress = self.collector.progress(entry);
             if !self.open[&task].tests.iter().any(|&test| progress.wants(test)) {
-                self.close(task, true).tests.into_iter().for_each(|test| self.ledger.record(entry, test, None));
+                self.close(task, true).tests.into_iter().for_each(|test| self.collector.record(entry, test, None));
             }
         }
     }
 
     fn fail_build(&mut self, entry: usize, error: BuildError) {
-        self.ledger.progress(entry).built = Some(Err(error));
+        self.collector.progress(entry).built = Some(Err(error));
         self.settle(entry);
     }
 
     fn fail_task(&mut self, task: u64, why: &str, host: Option<&str>) {
         let Open { entry, tests, .. } = self.close(task, true);
-        let built = Built { toolchain: None, grader: self.packed[&entry].grader.clone() };
-        self.ledger.progress(entry).built.get_or_insert(Ok(built));
+        let built = Built { toolchain: None, group_scorer: self.packed[&entry].group_scorer.clone() };
+        self.collector.progress(entry).built.get_or_insert(Ok(built));
         for test in tests {
             let mut outcome = Outcome::judge_error(&self.entries[entry].problem.tests[test], why);
             outcome.result.host = host.map(Into::into);
-            self.ledger.record(entry, test, Some(outcome));
+            self.collector.record(entry, test, Some(outcome));
         }
         self.settle(entry);
     }
 
     fn settle(&mut self, entry: usize) {
-        if self.ledger.settle(entry) {
+        if self.collector.settle(entry) {
             self.tasks(|open| open.entry == entry).into_iter().for_each(|task| drop(self.close(task, true)));
             self.returned.retain(|rest| rest.entry != entry);
             self.packed.remove(&entry);

@@ -6,24 +6,24 @@ use async_nats::jetstream::{AckKind, Message};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::TICK;
-use super::runs::{Runs, Standing};
+use super::runs::{Runs, TaskState};
 use crate::remote::link::{ACK_WAIT, Link, RETRY_PAUSE, report_subject};
-use crate::remote::message::{News, Report, Task};
+use crate::remote::message::{Report, Task, Update};
 
-pub struct Custody {
+pub struct Lease {
     pub link: Link,
     pub runs: Runs,
     pub message: Message,
     pub task: std::sync::Arc<Task>,
 }
 
-impl Custody {
+impl Lease {
     /// Ends after the last report. `stop` is called if the task is no longer wanted, or `is_leaving` holds.
     pub async fn hold(self, reports: UnboundedReceiver<Report>, is_leaving: impl Fn() -> bool, stop: impl Fn()) {
         let keep = async {
             let (mut claimed, mut stop) = (Instant::now(), Some(&stop));
             loop {
-                if is_leaving() || self.runs.standing(&self.task) != Standing::Wanted {
+                if is_leaving() || self.runs.task_state(&self.task) != TaskState::Wanted {
                     stop.take().inspect(|stop| stop());
                 }
                 if claimed.elapsed() > ACK_WAIT / 5 && self.link.is_connected() {
@@ -46,13 +46,13 @@ impl Custody {
     async fn publish(&self, mut reports: UnboundedReceiver<Report>, is_leaving: &impl Fn() -> bool) -> bool {
         let (subject, mut is_complete, mut has_ended) = (report_subject(&self.task.run), true, false);
         while let Some(report) = reports.recv().await {
-            has_ended = matches!(report.news, News::Ended { .. });
+            has_ended = matches!(report.update, Update::Ended { .. });
             let id = format!("{:x}", fastrand::u128(..));
-            while is_complete && self.runs.standing(&self.task) != Standing::Withdrawn {
+            while is_complete && self.runs.task_state(&self.task) != TaskState::Withdrawn {
                 if self.link.is_connected() && self.link.publish(&subject, &id, &report).await.is_ok() {
                     break;
                 }
-                is_complete = !is_leaving() && self.runs.standing(&self.task) != Standing::Orphaned;
+                is_complete = !is_leaving() && self.runs.task_state(&self.task) != TaskState::Orphaned;
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         }

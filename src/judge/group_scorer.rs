@@ -3,18 +3,18 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::{Executable, Station};
+use super::{Executable, Runner};
 use crate::model::{Limits, Verdict};
 use crate::text;
 
-impl Station<'_> {
+impl Runner<'_> {
     pub fn grade(
         &mut self,
-        grader: Option<&Arc<Executable>>,
+        group_scorer: Option<&Arc<Executable>>,
         arguments: &[String],
         grades: &[(Verdict, f64)],
     ) -> Result<(Verdict, f64), String> {
-        let grader = grader.ok_or("the package has no grader")?;
+        let group_scorer = group_scorer.ok_or("the package has no grader")?;
         // Graders know only the verdicts of the Kattis format.
         let known = |verdict| match verdict {
             Verdict::Mle => Verdict::Rte,
@@ -22,7 +22,7 @@ impl Station<'_> {
             other => other,
         };
         let lines: String = grades.iter().map(|&(verdict, score)| format!("{} {score}\n", known(verdict))).collect();
-        let reply = self.ask(grader, arguments, Limits::JURY, None, &|| Ok(Box::new(Cursor::new(lines.clone()))));
+        let reply = self.ask(group_scorer, arguments, Limits::JURY, None, &|| Ok(Box::new(Cursor::new(lines.clone()))));
         let reply = reply.map_err(|fault| fault.to_string())?;
         if let Some(failure) = reply.failure {
             return Err(format!("the grader failed: {failure}"));

@@ -8,15 +8,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::build::{Draft, Terms};
+use super::build::{FoundProgram, Terms};
 use super::command::Invocation;
-use super::{BuildError, Executable, Judge, Need};
+use super::{BuildError, Executable, Judge, Requirement};
 use crate::cache::{Bundle, Key};
 use crate::language::{Project, is_elf};
 use crate::model::Program;
 
 #[derive(Serialize, Deserialize)]
-enum Parcel {
+enum PackedProgram {
     Builtin(String),
     Project {
         language: String,
@@ -30,7 +30,7 @@ enum Parcel {
     /// Its files keep their places, below a new root.
     Invocation {
         tool: Option<String>,
-        words: Vec<Word>,
+        argv: Vec<Word>,
         files: Bundle,
         library_path: BTreeSet<OsString>,
     },
@@ -43,15 +43,15 @@ enum Word {
 }
 
 /// Given needs of which any one will do, the best first: the index of one that can be met, or why none can.
-pub type Choose<'a> = &'a mut dyn FnMut(&[Need]) -> Result<usize, BuildError>;
+pub type Choose<'a> = &'a mut dyn FnMut(&[Requirement]) -> Result<usize, BuildError>;
 
 impl Judge<'_> {
     pub fn pack(&self, program: &Program, choose: Choose) -> Result<Vec<u8>, BuildError> {
-        let parcel = match self.draft(program)? {
-            Draft::Builtin(name) => Parcel::Builtin(name),
-            Draft::Project(Project { languages, files, sources, main, class, cpp_standard }, terms) => {
-                let needs: Vec<_> = languages.iter().map(|language| Need::language(language)).collect();
-                Parcel::Project {
+        let packed_program = match self.find(program)? {
+            FoundProgram::Builtin(name) => PackedProgram::Builtin(name),
+            FoundProgram::Project(Project { languages, files, sources, main, class, cpp_standard }, terms) => {
+                let needs: Vec<_> = languages.iter().map(|language| Requirement::language(language)).collect();
+                PackedProgram::Project {
                     language: languages[choose(&needs)?].id.clone(),
                     files: files.into_iter().collect(),
                     sources: sources.into_iter().map(Into::into).collect(),
@@ -61,16 +61,16 @@ impl Judge<'_> {
                     terms,
                 }
             }
-            Draft::Invocation(invocation) => {
-                choose(&[invocation.tool.clone().map_or_else(Need::this_machine, Need::Tool)])?;
+            FoundProgram::Invocation(invocation) => {
+                choose(&[invocation.tool.clone().map_or_else(Requirement::this_machine, Requirement::Tool)])?;
                 self.pack_invocation(invocation).map_err(BuildError::Unavailable)?
             }
         };
-        Ok(postcard::to_stdvec(&parcel).expect("a parcel is plain data"))
+        Ok(postcard::to_stdvec(&packed_program).expect("a parcel is plain data"))
     }
 
-    fn pack_invocation(&self, Invocation { tool, words, files, .. }: Invocation) -> Result<Parcel, String> {
-        let is_word = |path: &Path| words.iter().any(|word| word == path);
+    fn pack_invocation(&self, Invocation { tool, argv, files, .. }: Invocation) -> Result<PackedProgram, String> {
+        let is_word = |path: &Path| argv.iter().any(|word| word == path);
         let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file() || real.is_dir());
         // An import or a library is known by its own name, even if it is a link.
         let place = |path: &Path| match is_word(path) {
@@ -89,7 +89,7 @@ impl Judge<'_> {
             Some(real) => Word::File(below_root(&real).into()),
             None => Word::Text(word.clone()),
         };
-        Ok(Parcel::Invocation { tool, words: words.iter().map(word).collect(), files: bundle, library_path })
+        Ok(PackedProgram::Invocation { tool, argv: argv.iter().map(word).collect(), files: bundle, library_path })
     }
 
     /// What a sandbox would show of a file or folder.
@@ -102,30 +102,33 @@ impl Judge<'_> {
     }
 
     /// Builds what [`Self::pack`] made, once. The file's name must tell its content.
-    pub fn build_parcel(&self, file: &Path) -> Result<Arc<Executable>, BuildError> {
+    pub fn build_packed(&self, file: &Path) -> Result<Arc<Executable>, BuildError> {
         let unpack = || self.unpack(file).map_err(|why| BuildError::Fault(format!("cannot unpack the program: {why}")));
-        self.parcels.get(file.into(), || self.finish(unpack()?))
+        self.packed_programs.get(file.into(), || self.finish(unpack()?))
     }
 
-    fn unpack(&self, file: &Path) -> Result<Draft<'_>, String> {
+    fn unpack(&self, file: &Path) -> Result<FoundProgram<'_>, String> {
         let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
         Ok(match postcard::from_bytes(&bytes).map_err(|error| error.to_string())? {
-            Parcel::Builtin(name) => Draft::Builtin(name),
-            Parcel::Project { language, files, sources, main, class, cpp_standard, terms } => {
+            PackedProgram::Builtin(name) => FoundProgram::Builtin(name),
+            PackedProgram::Project { language, files, sources, main, class, cpp_standard, terms } => {
                 let languages = vec![self.languages.with_id(&language).ok_or("its language is unknown here")?];
                 let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
-                Draft::Project(Project { languages, files, sources, main: main.into(), class, cpp_standard }, terms)
+                FoundProgram::Project(
+                    Project { languages, files, sources, main: main.into(), class, cpp_standard },
+                    terms,
+                )
             }
-            Parcel::Invocation { tool, words, files, library_path } => {
-                tool.iter().try_for_each(|name| self.offer(&Need::Tool(name.clone())).map(drop))?;
+            PackedProgram::Invocation { tool, argv, files, library_path } => {
+                tool.iter().try_for_each(|name| self.offer(&Requirement::Tool(name.clone())).map(drop))?;
                 let root = files.unpack(self.cache, Key::new().add(&bytes))?;
                 let word = |word| match word {
                     Word::Text(text) => text,
                     Word::File(name) => root.join(name).into(),
                 };
-                let words = words.into_iter().map(word).collect();
+                let argv = argv.into_iter().map(word).collect();
                 let library_path = library_path.iter().map(|folder| root.join(folder)).collect();
-                Draft::Invocation(Invocation { tool, words, files: vec![root], listed: Vec::new(), library_path })
+                FoundProgram::Invocation(Invocation { tool, argv, files: vec![root], listed: Vec::new(), library_path })
             }
         })
     }

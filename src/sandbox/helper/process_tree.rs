@@ -5,21 +5,21 @@ use std::time::Duration;
 use rustix::process::{self, Pid};
 
 use crate::model::Isolation;
-use crate::sandbox::{Ending, host};
+use crate::sandbox::{ExitStatus, host};
 
-pub struct Family {
+pub struct ProcessTree {
     pub leader: Pid,
     isolation: Isolation,
     password: u64,
-    pub ending: Option<Ending>,
+    pub status: Option<ExitStatus>,
     /// The totals of those that the helper has reaped, with the children that they waited for.
     pub reaped_cpu: Duration,
     pub reaped_memory: u64,
 }
 
-impl Family {
+impl ProcessTree {
     pub fn new(leader: Pid, isolation: Isolation, password: u64) -> Self {
-        Self { leader, isolation, password, ending: None, reaped_cpu: Duration::ZERO, reaped_memory: 0 }
+        Self { leader, isolation, password, status: None, reaped_cpu: Duration::ZERO, reaped_memory: 0 }
     }
 
     pub fn members(&self) -> Vec<Pid> {
@@ -48,7 +48,7 @@ impl Family {
                 Isolation::Landlock => self.kill(-self.leader.as_raw_pid()),
                 _ => {
                     let members = self.members();
-                    if members.is_empty() && self.ending.is_some() {
+                    if members.is_empty() && self.status.is_some() {
                         return;
                     }
                     self.kill(-self.leader.as_raw_pid());
@@ -78,10 +78,10 @@ impl Family {
         }
         self.reaped_memory = self.reaped_memory.max(usage.ru_maxrss as u64 * 1024);
         if pid == self.leader.as_raw_pid() {
-            self.ending = Some(if libc::WIFSIGNALED(status) {
-                Ending::Signalled(libc::WTERMSIG(status))
+            self.status = Some(if libc::WIFSIGNALED(status) {
+                ExitStatus::Signalled(libc::WTERMSIG(status))
             } else {
-                Ending::Exited(libc::WEXITSTATUS(status))
+                ExitStatus::Exited(libc::WEXITSTATUS(status))
             });
         }
         pid

@@ -4,9 +4,9 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use super::{Cast, Generator};
+use super::{Generator, StressPrograms};
 use crate::cache::Cache;
-use crate::judge::{Case, Doubt, Job, Station};
+use crate::judge::{Case, Job, Rerun, Runner};
 use crate::model::{Limits, Problem, Test, TestResult, Verdict};
 use crate::sandbox::{Fault, Step};
 
@@ -14,20 +14,20 @@ use crate::sandbox::{Fault, Step};
 const REFERENCE_TIME_FACTOR: u32 = 10;
 
 /// Each program has a station of its own, so that it keeps its sandbox from one input to the next.
-pub struct Bench<'a> {
-    pub(super) cast: &'a Cast<'a>,
+pub struct StressWorker<'a> {
+    pub(super) programs: &'a StressPrograms<'a>,
     /// Within the cache, which no program can see.
     _folder: TempDir,
     test: Test,
     lenient: Problem,
-    generator: Station<'a>,
-    validators: Vec<Station<'a>>,
-    reference: Station<'a>,
-    solution: Station<'a>,
+    generator: Runner<'a>,
+    validators: Vec<Runner<'a>>,
+    reference: Runner<'a>,
+    solution: Runner<'a>,
 }
 
 #[derive(Clone)]
-pub struct Failure {
+pub struct FailingInput {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
     pub result: TestResult,
@@ -37,33 +37,33 @@ pub struct Failure {
 
 pub(super) enum Trial {
     Passed,
-    Failed(Box<Failure>),
+    Failed(Box<FailingInput>),
     /// Why the input says nothing about the solution.
     Void(String),
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(cast: &'a Cast<'a>, cache: &Cache) -> io::Result<Self> {
+impl<'a> StressWorker<'a> {
+    pub fn new(programs: &'a StressPrograms<'a>, cache: &Cache) -> io::Result<Self> {
         let folder = cache.draft_folder()?;
         // The last test has the arguments of the widest group, as a rule.
-        let model = cast.problem.tests.last().cloned().unwrap_or_default();
+        let model = programs.problem.tests.last().cloned().unwrap_or_default();
         let (input, answer) = (folder.path().join("input"), Some(folder.path().join("answer")));
-        let limits = Limits { time: cast.problem.limits.time * REFERENCE_TIME_FACTOR, ..cast.problem.limits };
-        let station = || Station::new(cast.judge);
+        let limits = Limits { time: programs.problem.limits.time * REFERENCE_TIME_FACTOR, ..programs.problem.limits };
+        let runner = || Runner::new(programs.judge);
         Ok(Self {
-            cast,
+            programs,
             _folder: folder,
             test: Test { input, answer, missing: None, ..model },
-            lenient: Problem { limits, judging: cast.problem.judging.clone(), ..Problem::default() },
-            generator: station(),
-            validators: cast.validators.iter().map(|_| station()).collect(),
-            reference: station(),
-            solution: station(),
+            lenient: Problem { limits, judging: programs.problem.judging.clone(), ..Problem::default() },
+            generator: runner(),
+            validators: programs.validators.iter().map(|_| runner()).collect(),
+            reference: runner(),
+            solution: runner(),
         })
     }
 
     pub(super) fn generate(&mut self, seed: u64) -> Result<Vec<u8>, Fault> {
-        match &self.cast.generator {
+        match &self.programs.generator {
             Generator::Builtin(puzzle) => Ok(puzzle.generate(seed).into()),
             Generator::Program(program) => {
                 let limits = Limits { output: Limits::default().output, ..Limits::JURY };
@@ -71,16 +71,16 @@ impl<'a> Bench<'a> {
                     self.generator.ask(program, &[seed.to_string()], limits, None, &|| Ok(Box::new(io::empty())))?;
                 reply
                     .failure
-                    .map_or(Ok(reply.stdout), |why| Err(Fault::Lasting(format!("the generator failed: {why}"))))
+                    .map_or(Ok(reply.stdout), |why| Err(Fault::Permanent(format!("the generator failed: {why}"))))
             }
         }
     }
 
     pub(super) fn try_input(&mut self, input: &[u8], patient: bool) -> Result<Trial, Fault> {
-        let Cast { problem, validators, solution, jury, .. } = self.cast;
+        let StressPrograms { problem, validators, solution, jury, .. } = self.programs;
         fs::write(&self.test.input, input).step("write an input to the cache")?;
-        for (validator, station) in validators.iter().zip(&mut self.validators) {
-            if let Some(why) = validator.refusal(station, problem, &self.test)? {
+        for (validator, runner) in validators.iter().zip(&mut self.validators) {
+            if let Some(why) = validator.refusal(runner, problem, &self.test)? {
                 return Ok(Trial::Void(format!("the input is refused by {why}")));
             }
         }
@@ -90,7 +90,7 @@ impl<'a> Bench<'a> {
         };
         let job = Job { case: Case { problem, test: &self.test }, solution, jury, patient };
         let outcome = self.solution.judge(&job).ok_or(Fault::Cancelled)?;
-        let (result, is_in_doubt) = (outcome.result, outcome.doubt != Doubt::None);
+        let (result, is_in_doubt) = (outcome.result, outcome.doubt != Rerun::None);
         if result.verdict == Verdict::Wa && jury.checker.is_some() && problem.judging.is_one_pass() {
             // A checker may want answers of another form than outputs, and then it rejects everything.
             let check = self.reference.check(job.case, jury, &|| job.case.answer())?;
@@ -102,19 +102,19 @@ impl<'a> Bench<'a> {
         Ok(match result.verdict {
             Verdict::Ac => Trial::Passed,
             Verdict::Je => Trial::Void(result.message.unwrap_or_default()),
-            _ => Trial::Failed(Box::new(Failure { input: input.into(), answer, result, is_in_doubt })),
+            _ => Trial::Failed(Box::new(FailingInput { input: input.into(), answer, result, is_in_doubt })),
         })
     }
 
     /// Where a referee leads the solution, there is no answer to make, but the reference must pass.
     fn answer(&mut self) -> Result<Result<Vec<u8>, (Verdict, String)>, Fault> {
-        let Cast { problem, reference, jury, .. } = self.cast;
+        let StressPrograms { problem, reference, jury, .. } = self.programs;
         let case = Case { problem: &self.lenient, test: &self.test };
         let path = self.test.answer.as_ref().expect("a generated test has a place for its answer");
         if problem.judging.is_one_pass() {
-            let ending = self.reference.answer(reference, case, path)?;
+            let end = self.reference.answer(reference, case, path)?;
             let answer = fs::read(path).step("read an answer from the cache")?;
-            return Ok(ending.map(|()| answer));
+            return Ok(end.map(|()| answer));
         }
         fs::write(path, "").step("write an answer to the cache")?;
         let job = Job { case, solution: reference, jury, patient: false };

@@ -9,22 +9,22 @@ use futures_util::StreamExt;
 use tokio::sync::Notify;
 use tokio::time::MissedTickBehavior;
 
-use super::{PATIENCE, TICK};
-use crate::judge::{BuildError, Need};
+use super::{GIVE_UP_AFTER, TICK};
+use crate::judge::{BuildError, Requirement};
 use crate::model::show_size;
 use crate::remote::VERSION;
-use crate::remote::link::{Error, Link, ROLL_CALL, json};
-use crate::remote::message::{Call, Envelope, Lane, Offer, Presence};
+use crate::remote::link::{Error, HEARTBEAT, Link, json};
+use crate::remote::message::{Envelope, Heartbeat, Lane, Offer, Presence};
 use crate::sandbox::{Cancel, name_and_kernel};
 
 const INTERVAL: Duration = Duration::from_secs(1);
 /// A worker that has not answered for this long is not counted on.
 const ABSENCE: Duration = Duration::from_secs(3);
 /// Between calls while an answer is awaited.
-const HASTE: Duration = Duration::from_millis(10);
+const FAST_POLL: Duration = Duration::from_millis(10);
 
 #[derive(Clone)]
-pub struct Roll {
+pub struct WorkerRegistry {
     state: Arc<Mutex<State>>,
     urgent: Arc<Notify>,
     started: Instant,
@@ -32,43 +32,45 @@ pub struct Roll {
 
 #[derive(Default)]
 struct State {
-    call: Call,
+    heartbeat: Heartbeat,
     /// The time spent calling. Unlike a clock, it stands still while this process is suspended.
     now: Duration,
-    workers: BTreeMap<u64, Member>,
+    workers: BTreeMap<u64, KnownWorker>,
     /// Workers of other versions: host and version.
-    strangers: BTreeSet<(String, String)>,
+    other_versions: BTreeSet<(String, String)>,
 }
 
-struct Member {
+struct KnownWorker {
     host: String,
     presence: Presence,
     heard: Duration,
 }
 
-impl Member {
-    fn offer(&self, need: &Need) -> Option<&Offer> {
-        self.presence.offers.iter().find(|(known, _)| known == need).map(|(_, offer)| offer)
+impl KnownWorker {
+    fn offer(&self, requirement: &Requirement) -> Option<&Offer> {
+        self.presence.offers.iter().find(|(known, _)| known == requirement).map(|(_, offer)| offer)
     }
 
     fn serves(&self, lane: &Lane) -> bool {
-        lane.0.iter().all(|need| self.offer(need).is_some_and(Result::is_ok))
+        lane.0.iter().all(|requirement| self.offer(requirement).is_some_and(Result::is_ok))
     }
 
     fn refusal(&self, lane: &Lane) -> Option<String> {
-        lane.0.iter().find_map(|need| Some(format!("{}: {}", self.host, self.offer(need)?.as_ref().err()?)))
+        lane.0
+            .iter()
+            .find_map(|requirement| Some(format!("{}: {}", self.host, self.offer(requirement)?.as_ref().err()?)))
     }
 }
 
 impl State {
-    fn heard_within(&self, time: Duration) -> impl Iterator<Item = &Member> + Clone {
-        self.workers.values().filter(move |member| self.now - member.heard <= time)
+    fn heard_within(&self, time: Duration) -> impl Iterator<Item = &KnownWorker> + Clone {
+        self.workers.values().filter(move |worker| self.now - worker.heard <= time)
     }
 }
 
-impl Roll {
+impl WorkerRegistry {
     pub fn new(run: &str) -> Self {
-        let state = State { call: Call { run: run.into(), ..Call::default() }, ..State::default() };
+        let state = State { heartbeat: Heartbeat { run: run.into(), ..Heartbeat::default() }, ..State::default() };
         Self { state: Arc::new(Mutex::new(state)), urgent: Arc::default(), started: Instant::now() }
     }
 
@@ -77,10 +79,10 @@ impl Roll {
     }
 
     fn payload(&self) -> Vec<u8> {
-        json(&Envelope { version: VERSION.into(), host: name_and_kernel().0, body: Some(&self.state().call) })
+        json(&Envelope { version: VERSION.into(), host: name_and_kernel().0, body: Some(&self.state().heartbeat) })
     }
 
-    pub async fn keep_calling(self, link: Link) -> Result<(), Error> {
+    pub async fn send_heartbeats(self, link: Link) -> Result<(), Error> {
         let inbox = link.client.new_inbox();
         let mut answers = link.client.subscribe(inbox.clone()).await?;
         let mut ticks = tokio::time::interval(INTERVAL);
@@ -95,7 +97,7 @@ impl Roll {
                 () = self.urgent.notified() => {}
             }
             if link.is_connected() {
-                link.client.publish_with_reply(ROLL_CALL, inbox.clone(), self.payload().into()).await?;
+                link.client.publish_with_reply(HEARTBEAT, inbox.clone(), self.payload().into()).await?;
             }
         }
     }
@@ -104,8 +106,8 @@ impl Roll {
         let mut state = self.state();
         let heard = state.now;
         match body {
-            Some(presence) => drop(state.workers.insert(presence.worker, Member { host, presence, heard })),
-            None => drop(state.strangers.insert((host, version))),
+            Some(presence) => drop(state.workers.insert(presence.worker, KnownWorker { host, presence, heard })),
+            None => drop(state.other_versions.insert((host, version))),
         }
     }
 
@@ -113,20 +115,20 @@ impl Roll {
         while self.state().workers.is_empty() {
             if cancel.is_set() || self.started.elapsed() > ABSENCE {
                 let hint = "start one with `accolade worker --queue URL`";
-                return Err(self.state().strangers.first().map_or(hint.into(), stranger));
+                return Err(self.state().other_versions.first().map_or(hint.into(), describe_other_version));
             }
             self.urgent.notify_one();
-            thread::sleep(HASTE);
+            thread::sleep(FAST_POLL);
         }
         Ok(())
     }
 
     /// Adds to `lane` the first of `needs` that some worker meets along with the rest, and gives its index.
-    pub fn extend(&self, lane: &mut Lane, needs: &[Need], cancel: &Cancel) -> Result<usize, BuildError> {
-        self.state().call.needs.extend(needs.iter().cloned());
+    pub fn extend(&self, lane: &mut Lane, requirements: &[Requirement], cancel: &Cancel) -> Result<usize, BuildError> {
+        self.state().heartbeat.requirements.extend(requirements.iter().cloned());
         let mut reason = String::new();
-        for (index, need) in needs.iter().enumerate() {
-            let wider = Lane(lane.0.iter().chain([need]).cloned().collect());
+        for (index, requirement) in requirements.iter().enumerate() {
+            let wider = Lane(lane.0.iter().chain([requirement]).cloned().collect());
             reason = loop {
                 match self.capability(&wider) {
                     Some(Ok(())) => {
@@ -137,7 +139,7 @@ impl Roll {
                     None if cancel.is_set() => return Err(BuildError::Cancelled),
                     None => self.urgent.notify_one(),
                 }
-                thread::sleep(if self.started.elapsed() < INTERVAL { HASTE } else { TICK });
+                thread::sleep(if self.started.elapsed() < INTERVAL { FAST_POLL } else { TICK });
             };
         }
         Err(BuildError::Unavailable(reason))
@@ -146,11 +148,11 @@ impl Roll {
     /// Nothing while a worker may yet say yes. One that was here lately counts, as it may be restarting.
     fn capability(&self, lane: &Lane) -> Option<Result<(), String>> {
         let state = self.state();
-        if state.heard_within(PATIENCE).any(|member| member.serves(lane)) {
+        if state.heard_within(GIVE_UP_AFTER).any(|worker| worker.serves(lane)) {
             return Some(Ok(()));
         }
-        let refusals: Option<Vec<_>> = state.heard_within(ABSENCE).map(|member| member.refusal(lane)).collect();
-        let is_settled = |refusals: &Vec<_>| !refusals.is_empty() || state.heard_within(PATIENCE).next().is_none();
+        let refusals: Option<Vec<_>> = state.heard_within(ABSENCE).map(|worker| worker.refusal(lane)).collect();
+        let is_settled = |refusals: &Vec<_>| !refusals.is_empty() || state.heard_within(GIVE_UP_AFTER).next().is_none();
         let why = refusals.filter(|refusals| self.started.elapsed() > INTERVAL && is_settled(refusals))?.pop();
         Some(Err(why.map_or("no worker is left".into(), |why| format!("no worker has {lane} ({why})"))))
     }
@@ -158,52 +160,56 @@ impl Roll {
     /// How long ago a worker for the lane last answered.
     pub fn silence(&self, lane: &Lane) -> Duration {
         let state = self.state();
-        let serving = state.workers.values().filter(|member| member.serves(lane));
-        serving.map(|member| state.now - member.heard).min().unwrap_or(Duration::MAX)
+        let serving = state.workers.values().filter(|worker| worker.serves(lane));
+        serving.map(|worker| state.now - worker.heard).min().unwrap_or(Duration::MAX)
     }
 
     pub fn slots(&self) -> usize {
-        self.state().heard_within(ABSENCE).map(|member| member.presence.slots).sum()
+        self.state().heard_within(ABSENCE).map(|worker| worker.presence.slots).sum()
     }
 
     /// Gives the number of a new task.
     pub fn issue(&self, lane: &Lane) -> u64 {
-        let call = &mut self.state().call;
-        if call.lanes.insert(lane.clone()) {
+        let heartbeat = &mut self.state().heartbeat;
+        if heartbeat.lanes.insert(lane.clone()) {
             self.urgent.notify_one();
         }
-        call.open.insert(call.issued);
-        call.issued += 1;
-        call.issued - 1
+        heartbeat.open.insert(heartbeat.issued);
+        heartbeat.issued += 1;
+        heartbeat.issued - 1
     }
 
     /// A worker that still has the task drops it at the next call, which is at once if it is `withdrawn`.
     pub fn close(&self, task: u64, withdrawn: bool) {
-        self.state().call.open.remove(&task);
+        self.state().heartbeat.open.remove(&task);
         if withdrawn {
             self.urgent.notify_one();
         }
     }
 
     pub async fn dismiss(&self, link: &Link) -> Result<(), Error> {
-        let run = self.state().call.run.clone();
-        self.state().call = Call { run, issued: u64::MAX, ..Call::default() };
-        Ok(link.client.publish(ROLL_CALL, self.payload().into()).await?)
+        let run = self.state().heartbeat.run.clone();
+        self.state().heartbeat = Heartbeat { run, issued: u64::MAX, ..Heartbeat::default() };
+        Ok(link.client.publish(HEARTBEAT, self.payload().into()).await?)
     }
 
     /// Differences between workers, and from this host, that may bear on a verdict.
-    pub fn misgivings(&self, memory_limit: u64) -> Vec<String> {
+    pub fn host_warnings(&self, memory_limit: u64) -> Vec<String> {
         let state = self.state();
-        let mut found: Vec<_> =
-            state.strangers.iter().map(|other| format!("ignoring a worker: {}", stranger(other))).collect();
-        for Member { host, presence, .. } in state.workers.values() {
+        let mut found: Vec<_> = state
+            .other_versions
+            .iter()
+            .map(|other| format!("ignoring a worker: {}", describe_other_version(other)))
+            .collect();
+        for KnownWorker { host, presence, .. } in state.workers.values() {
             if presence.largest_stack < memory_limit {
                 let stack = show_size(presence.largest_stack);
                 found.push(format!("the worker on {host} caps the stack at {stack}, so deep recursion may crash"));
             }
         }
-        for need in state.call.lanes.iter().flat_map(|lane| &lane.0) {
-            let toolchains = state.workers.values().filter_map(|member| member.offer(need)?.as_ref().ok()?.as_deref());
+        for requirement in state.heartbeat.lanes.iter().flat_map(|lane| &lane.0) {
+            let toolchains =
+                state.workers.values().filter_map(|worker| worker.offer(requirement)?.as_ref().ok()?.as_deref());
             let toolchains = Vec::from_iter(toolchains.collect::<BTreeSet<_>>());
             if toolchains.len() > 1 {
                 found.push(format!("the workers have different toolchains: {}", toolchains.join("; ")));
@@ -213,6 +219,6 @@ impl Roll {
     }
 }
 
-fn stranger((host, version): &(String, String)) -> String {
+fn describe_other_version((host, version): &(String, String)) -> String {
     format!("the one on {host} is accolade {version}, and this is {VERSION}; install the same version on both")
 }

@@ -16,12 +16,12 @@ use rustix::process::Pid;
 
 use super::client::pipe;
 use super::running::Running;
-use super::{Cancel, Command, Ending, Fault, Finished, Sandbox, Step, Stop, host};
+use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host};
 
 const TICK: Duration = Duration::from_millis(10);
 /// How much may wait for a reader. The solution's share is large, so that one which asks much and
 /// reads late does not block the interactor.
-const MOST_QUEUED: [usize; 2] = [32 << 20, 1 << 20];
+const MAX_QUEUED: [usize; 2] = [32 << 20, 1 << 20];
 const TRANSCRIPT_BYTES: usize = 4096;
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
@@ -39,7 +39,7 @@ pub enum Silence {
     OfTheInteractor,
 }
 
-pub struct Dialogue {
+pub struct Interaction {
     pub solution: Finished,
     pub interactor: Finished,
     /// The interactor was told that the solution had ended.
@@ -58,11 +58,11 @@ struct Side<'a> {
     queue: VecDeque<u8>,
 }
 
-impl Dialogue {
+impl Interaction {
     /// `is_accepting` tells from the interactor's exit code whether the solution may go on.
-    pub fn hold(
+    pub fn run(
         parties: [Party; 2],
-        patience: Duration,
+        max_silence: Duration,
         is_accepting: impl Fn(i32) -> bool,
         cancel: &Cancel,
     ) -> Result<Self, Fault> {
@@ -74,14 +74,14 @@ impl Dialogue {
         while !sides.iter().all(|side| side.running.is_over()) {
             let was_quiet = !relay(&mut sides, &mut transcript, &mut buffer).step("pass on the dialogue")?;
             let [solution, interactor] = &mut sides;
-            match (solution.ending()?, interactor.ending()?) {
-                (None, Some(Ending::Exited(code))) if is_accepting(code) => solution.close_after(interactor),
+            match (solution.status()?, interactor.status()?) {
+                (None, Some(ExitStatus::Exited(code))) if is_accepting(code) => solution.close_after(interactor),
                 (None, Some(_)) => solution.running.stop(Stop::Asked),
-                (Some(Ending::Exited(0)), None) => interactor.close_after(solution),
+                (Some(ExitStatus::Exited(0)), None) => interactor.close_after(solution),
                 (Some(_), None) => {
                     // Twice, since its processes are not read at one instant.
                     idle_ticks = if was_quiet && interactor.is_asleep() { idle_ticks + 1 } else { 0 };
-                    if idle_ticks >= 2 && (!interactor.has_unread() || idle_ticks * TICK > patience) {
+                    if idle_ticks >= 2 && (!interactor.has_unread() || idle_ticks * TICK > max_silence) {
                         interactor.running.stop(Stop::Asked);
                     }
                 }
@@ -90,7 +90,7 @@ impl Dialogue {
                     // file counts only once it has exited, as in problemtools and BAPCtools.
                     solution.close_after(interactor);
                     slept += TICK;
-                    if slept > patience {
+                    if slept > max_silence {
                         let is_ignored = interactor.has_unread() && !solution.has_unread();
                         silence = Some(if is_ignored { Silence::OfTheInteractor } else { Silence::OfTheSolution });
                         solution.running.stop(Stop::Wall);
@@ -108,7 +108,7 @@ impl Dialogue {
 
 /// Waits at most a tick and moves what can be moved. Says whether anything happened.
 fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) -> io::Result<bool> {
-    let has_room = [INTERACTOR, SOLUTION].map(|reader| sides[reader].queue.len() < MOST_QUEUED[reader]);
+    let has_room = [INTERACTOR, SOLUTION].map(|reader| sides[reader].queue.len() < MAX_QUEUED[reader]);
     let (mut fds, mut owners) = (Vec::new(), Vec::new());
     for (index, side) in sides.iter().enumerate() {
         let watched = side.running.watched().into_iter().enumerate().skip(usize::from(!has_room[index]));
@@ -147,8 +147,8 @@ impl<'a> Side<'a> {
         Ok(Self { running, reader, writer: Some(writer), queue: VecDeque::new() })
     }
 
-    fn ending(&self) -> Result<Option<Ending>, Fault> {
-        self.running.result.clone().transpose().map(|facts| facts.map(|facts| facts.ending))
+    fn status(&self) -> Result<Option<ExitStatus>, Fault> {
+        self.running.result.clone().transpose().map(|stats| stats.map(|stats| stats.status))
     }
 
     fn deliver(&mut self) -> io::Result<()> {

@@ -4,26 +4,31 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
 
 use super::Observer;
-use super::progress::{Judged, Progress};
+use super::progress::{EntryProgress, EntryResult};
 use crate::judge::{Judge, Outcome};
 use crate::plan::Entry;
 
-pub struct Ledger<'a> {
+pub struct ResultCollector<'a> {
     judge: &'a Judge<'a>,
     entries: &'a [Entry<'a>],
     observer: Observer<'a>,
     started: usize,
     tests_unstarted: usize,
-    active: BTreeMap<usize, Progress<'a>>,
+    active: BTreeMap<usize, EntryProgress<'a>>,
     /// Results that wait for earlier ones.
-    finished: BTreeMap<usize, Judged>,
+    finished: BTreeMap<usize, EntryResult>,
     sent: usize,
-    sender: Option<Sender<Judged>>,
+    sender: Option<Sender<EntryResult>>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> ResultCollector<'a> {
     /// Each entry's result is sent once, in the order of the entries.
-    pub fn new(judge: &'a Judge<'a>, entries: &'a [Entry<'a>], observer: Observer<'a>, sender: Sender<Judged>) -> Self {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        entries: &'a [Entry<'a>],
+        observer: Observer<'a>,
+        sender: Sender<EntryResult>,
+    ) -> Self {
         let (active, finished) = Default::default();
         let tests_unstarted = entries.iter().map(|entry| entry.problem.tests.len()).sum();
         Self { judge, entries, observer, started: 0, tests_unstarted, active, finished, sent: 0, sender: Some(sender) }
@@ -36,7 +41,7 @@ impl<'a> Ledger<'a> {
             self.started += 1;
             self.tests_unstarted -= entry.problem.tests.len();
             let Some(judged) = (self.observer.settled)(entry) else {
-                self.active.insert(index, Progress::new(entry));
+                self.active.insert(index, EntryProgress::new(entry));
                 return Some(index);
             };
             (self.observer.advanced)(entry.problem.tests.len() as u64);
@@ -46,10 +51,10 @@ impl<'a> Ledger<'a> {
 
     /// At most this many tests are yet to be handed out, if entries are taken one after another.
     pub fn tests_untaken(&self) -> usize {
-        self.tests_unstarted + self.active.values().next_back().map_or(0, Progress::untaken)
+        self.tests_unstarted + self.active.values().next_back().map_or(0, EntryProgress::untaken)
     }
 
-    pub fn progress(&mut self, entry: usize) -> &mut Progress<'a> {
+    pub fn progress(&mut self, entry: usize) -> &mut EntryProgress<'a> {
         self.active.get_mut(&entry).expect("an entry with open tasks is active")
     }
 
@@ -65,12 +70,12 @@ impl<'a> Ledger<'a> {
     }
 
     fn finish(&mut self, entry: usize) {
-        let progress = self.active.remove(&entry).unwrap_or_else(|| Progress::new(&self.entries[entry]));
+        let progress = self.active.remove(&entry).unwrap_or_else(|| EntryProgress::new(&self.entries[entry]));
         (self.observer.advanced)(progress.not_run() as u64);
         self.deliver(entry, progress.conclude(self.judge));
     }
 
-    fn deliver(&mut self, entry: usize, judged: Judged) {
+    fn deliver(&mut self, entry: usize, judged: EntryResult) {
         self.finished.insert(entry, judged);
         while let (Some(result), Some(sender)) = (self.finished.remove(&self.sent), &self.sender) {
             sender.send(result).expect("results are received until the ledger closes");

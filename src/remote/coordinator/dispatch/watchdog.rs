@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 
 use super::Dispatch;
-use crate::remote::coordinator::{Coordinator, PATIENCE, TICK};
+use crate::remote::coordinator::{Coordinator, GIVE_UP_AFTER, TICK};
 use crate::remote::link::{ACK_WAIT, TASKS, task_subject};
 use crate::remote::message::Lane;
 
@@ -19,41 +19,41 @@ impl Dispatch<'_> {
     pub(super) fn inspect(&mut self) {
         self.inspected = Instant::now();
         let coordinator = self.coordinator;
-        self.tell_troubles();
+        self.report_connection_warnings();
         let memory = self.entries.iter().map(|entry| entry.problem.limits.memory).max().unwrap_or(0);
-        for misgiving in coordinator.roll.misgivings(memory) {
-            if coordinator.warned.borrow_mut().insert(misgiving.clone()) {
-                (self.warn)(&misgiving);
+        for warning in coordinator.registry.host_warnings(memory) {
+            if coordinator.warned.borrow_mut().insert(warning.clone()) {
+                (self.warn)(&warning);
             }
         }
-        self.tasks(|_| true).into_iter().for_each(|task| self.look_after(task));
+        self.tasks(|_| true).into_iter().for_each(|task| self.check_workers_for(task));
         if self.heard.elapsed() > ACK_WAIT + Duration::from_secs(2) && !coordinator.judge.cancel.is_set() {
             self.heard = Instant::now();
             self.recover_lost_tasks();
         }
     }
 
-    fn tell_troubles(&self) {
-        self.coordinator.troubles.try_iter().for_each(|trouble| (self.warn)(&trouble));
+    fn report_connection_warnings(&self) {
+        self.coordinator.connection_warnings.try_iter().for_each(|warning| (self.warn)(&warning));
     }
 
     /// For as long as sending holds everything else up.
-    pub(super) async fn keep_telling<T>(&self) -> T {
+    pub(super) async fn keep_reporting<T>(&self) -> T {
         loop {
             tokio::time::sleep(TICK).await;
-            self.tell_troubles();
+            self.report_connection_warnings();
         }
     }
 
-    pub(super) fn look_after(&mut self, task: u64) {
+    pub(super) fn check_workers_for(&mut self, task: u64) {
         let Some(open) = self.open.get(&task) else { return };
-        let (lane, patience) = (&self.packed[&open.entry].lane, PATIENCE.as_secs());
-        let silence = self.coordinator.roll.silence(lane);
-        if silence > PATIENCE {
+        let (lane, patience) = (&self.packed[&open.entry].lane, GIVE_UP_AFTER.as_secs());
+        let silence = self.coordinator.registry.silence(lane);
+        if silence > GIVE_UP_AFTER {
             self.fail_task(task, &format!("{} has answered for {patience} s", nobody_for(lane)), None);
         } else if silence < SILENCE_WORTH_A_WARNING {
-            self.deserted.remove(lane);
-        } else if self.coordinator.link.is_connected() && self.deserted.insert(lane.clone()) {
+            self.warned_lanes.remove(lane);
+        } else if self.coordinator.link.is_connected() && self.warned_lanes.insert(lane.clone()) {
             (self.warn)(&format!("{} answers; waiting up to {patience} s for one", nobody_for(lane)));
         }
     }

@@ -1,11 +1,11 @@
 //! Which tests are still worth running, as failures come in, in any order.
 //!
-//! This only saves work. [`Tally`](super::Tally) decides afresh which results count.
+//! This only saves work. [`Scorer`](super::Scorer) decides afresh which results count.
 
 use super::{Entry, Stopping};
 use crate::model::{Group, Item, VerdictRule};
 
-pub struct Wanted<'a> {
+pub struct PendingTests<'a> {
     groups: &'a [Group],
     stopping: Stopping,
     tests: Vec<bool>,
@@ -16,7 +16,7 @@ pub struct Wanted<'a> {
     first_failures: Vec<usize>,
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> PendingTests<'a> {
     pub fn new(entry: &Entry<'a>) -> Self {
         let groups = &entry.problem.groups;
         let (mut test_places, mut group_places) = (vec![(0, 0); entry.problem.tests.len()], vec![(0, 0); groups.len()]);
@@ -60,7 +60,7 @@ impl<'a> Wanted<'a> {
         }
         let may_still_pass = group.verdict == VerdictRule::AlwaysAccept
             || group.accepts_if_any_does
-            || group.grader_arguments.is_some()
+            || group.scorer_arguments.is_some()
             || (group.ignores_unscored && group.unscored == Some(group.items[position]));
         if may_still_pass && !stops_everything {
             return;

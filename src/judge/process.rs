@@ -10,11 +10,11 @@ use super::case::{Case, store};
 use super::{Executable, verdict};
 use crate::checker::protocol::{self, ANSWER, FEEDBACK, INPUT, NEXT_INPUT, OUTPUT};
 use crate::checker::{Deviation, Mismatch};
-use crate::model::{Award, Difference, Limits, Protocol, Verdict};
-use crate::sandbox::{Cancel, Command, Ending, Fault, Finished, Input, Sandbox, Step};
+use crate::model::{CheckerScore, Difference, Limits, Protocol, Verdict};
+use crate::sandbox::{Cancel, Command, ExitStatus, Fault, Finished, Input, Sandbox, Step};
 use crate::text;
 
-const LONGEST_FEEDBACK: u64 = 64 << 10;
+const MAX_FEEDBACK_BYTES: u64 = 64 << 10;
 
 /// What was decided of one pass.
 pub struct Check {
@@ -22,18 +22,18 @@ pub struct Check {
     pub message: Option<String>,
     pub difference: Option<Difference>,
     pub deviation: Deviation,
-    pub award: Option<Award>,
+    pub checker_score: Option<CheckerScore>,
     /// All that the referee said.
     pub feedback: String,
     /// The stderr of a referee that failed.
-    pub referee_errors: Option<Vec<u8>>,
+    pub checker_errors: Option<Vec<u8>>,
     pub next_input: Option<Vec<u8>>,
 }
 
 impl Check {
     fn new(verdict: Verdict, message: Option<String>) -> Self {
-        let (difference, deviation, award, feedback, referee_errors, next_input) = Default::default();
-        Self { verdict, message, difference, deviation, award, feedback, referee_errors, next_input }
+        let (difference, deviation, checker_score, feedback, checker_errors, next_input) = Default::default();
+        Self { verdict, message, difference, deviation, checker_score, feedback, checker_errors, next_input }
     }
 }
 
@@ -53,14 +53,14 @@ impl From<Result<Deviation, Box<Mismatch>>> for Check {
 }
 
 #[derive(Clone, Copy)]
-pub struct Referee<'a> {
+pub struct CheckerProcess<'a> {
     pub role: &'static str,
     pub case: Case<'a>,
     pub executable: &'a Executable,
     pub sandbox: &'a Sandbox,
 }
 
-impl Referee<'_> {
+impl CheckerProcess<'_> {
     fn protocol(&self) -> Protocol {
         self.case.problem.judging.protocol
     }
@@ -70,20 +70,20 @@ impl Referee<'_> {
     }
 
     /// Gives it the test's files.
-    pub fn brief(&self, input: impl Read) -> Result<Command, Fault> {
+    pub fn prepare(&self, input: impl Read) -> Result<Command, Fault> {
         store(self.sandbox, INPUT, input)?;
         store(self.sandbox, ANSWER, self.case.answer()?)?;
         self.sandbox.scratch().create_folder(Path::new(FEEDBACK)).step("make the feedback folder")?;
         let folder = self.sandbox.working_folder();
         let mut command = self.executable.command(self.limits(), folder);
-        command.words.extend(protocol::arguments(self.protocol()).map(|name| folder.join(name).into()));
-        command.words.extend(self.case.test.checker_arguments.iter().map(Into::into));
+        command.argv.extend(protocol::arguments(self.protocol()).map(|name| folder.join(name).into()));
+        command.argv.extend(self.case.test.checker_arguments.iter().map(Into::into));
         Ok(command)
     }
 
     /// Judges the output that has been stored for it.
     pub fn check(&self, input: impl Read, cancel: &Cancel) -> Result<Check, Fault> {
-        let command = self.brief(input)?;
+        let command = self.prepare(input)?;
         let mut running = match self.protocol() {
             Protocol::Testlib => self.sandbox.start(command, &Input::empty()?, cancel)?,
             Protocol::Kattis => {
@@ -92,7 +92,7 @@ impl Referee<'_> {
             }
         };
         let mut stdout = Vec::new();
-        running.by_ref().take(LONGEST_FEEDBACK).read_to_end(&mut stdout).step("read the checker's message")?;
+        running.by_ref().take(MAX_FEEDBACK_BYTES).read_to_end(&mut stdout).step("read the checker's message")?;
         self.ruling(running.finish()?, &stdout)
     }
 
@@ -102,9 +102,9 @@ impl Referee<'_> {
         // An uncaught exception exits with 1, which is also how a testlib checker rejects.
         let has_crashed = self.protocol() == Protocol::Testlib
             && self.executable.crashed.iter().any(|sign| finished.stderr.contains_str(sign));
-        let ruling = match (finished.facts.stopped, finished.facts.ending) {
+        let ruling = match (finished.stats.stopped, finished.stats.status) {
             _ if has_crashed => Err("an uncaught error".into()),
-            (None, Ending::Exited(code)) => {
+            (None, ExitStatus::Exited(code)) => {
                 protocol::ruling(self.protocol(), code, &stdout.to_str_lossy(), &finished.stderr.to_str_lossy(), &file)
             }
             _ => {
@@ -115,9 +115,9 @@ impl Referee<'_> {
             Ok(ruling) => ruling,
             Err(why) => {
                 let said = ["judgeerror.txt", "judgemessage.txt"].map(|name| file(name).unwrap_or_default());
-                let referee_errors = Some([&finished.stderr, said.concat().as_bytes()].concat());
+                let checker_errors = Some([&finished.stderr, said.concat().as_bytes()].concat());
                 return Ok(Check {
-                    referee_errors,
+                    checker_errors,
                     ..(Verdict::Je, format!("the {} failed: {why}", self.role)).into()
                 });
             }
@@ -129,7 +129,12 @@ impl Referee<'_> {
             _ => said.or(Some(format!("rejected by the {}", self.role))),
         };
         let next_input = if self.protocol() == Protocol::Kattis { self.take_next_input()? } else { None };
-        Ok(Check { award: ruling.award, feedback: ruling.message, next_input, ..Check::new(ruling.verdict, message) })
+        Ok(Check {
+            checker_score: ruling.checker_score,
+            feedback: ruling.message,
+            next_input,
+            ..Check::new(ruling.verdict, message)
+        })
     }
 
     /// The start of each feedback file that it wrote, by name.
@@ -138,7 +143,7 @@ impl Referee<'_> {
         for name in protocol::FEEDBACK_FILES {
             if let Some(file) = self.sandbox.scratch().open(&Path::new(FEEDBACK).join(name))? {
                 let mut bytes = Vec::new();
-                file.take(LONGEST_FEEDBACK).read_to_end(&mut bytes).step(&format!("read {name}"))?;
+                file.take(MAX_FEEDBACK_BYTES).read_to_end(&mut bytes).step(&format!("read {name}"))?;
                 texts.insert(name, bytes.to_str_lossy().into_owned());
             }
         }

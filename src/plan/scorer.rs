@@ -9,9 +9,9 @@ const SEVERITY: [Verdict; 5] = [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdic
 const BOUND_ROUNDING: f64 = 1e-4;
 
 /// Runs the problem's grader with some arguments on the grades of a group's items.
-pub type Grader<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64), String>;
+pub type GroupScorer<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64), String>;
 
-pub struct Tally {
+pub struct Scorer {
     pub verdict: Verdict,
     pub score: Option<f64>,
     pub groups: Vec<GroupResult>,
@@ -24,7 +24,7 @@ pub struct Tally {
 struct Counter<'a> {
     groups: &'a [Group],
     results: &'a [Option<TestResult>],
-    grader: Grader<'a>,
+    group_scorer: GroupScorer<'a>,
     is_scored: bool,
     stopping: Stopping,
     chosen: Vec<bool>,
@@ -39,7 +39,7 @@ struct Counter<'a> {
     message: Option<String>,
 }
 
-impl Tally {
+impl Scorer {
     /// For a solution that did not get as far as the tests.
     pub fn unjudged(entry: &Entry, verdict: Verdict, message: String) -> Self {
         let tests =
@@ -50,12 +50,12 @@ impl Tally {
     }
 
     /// What ran beyond a stop is dropped, so that nothing depends on how many workers there were.
-    pub fn new(entry: &Entry, results: Vec<Option<TestResult>>, grader: Grader) -> Self {
+    pub fn new(entry: &Entry, results: Vec<Option<TestResult>>, group_scorer: GroupScorer) -> Self {
         let problem = entry.problem;
         let mut counter = Counter {
             groups: &problem.groups,
             results: &results,
-            grader,
+            group_scorer,
             is_scored: problem.scoring.is_some(),
             stopping: entry.stopping(),
             chosen: entry.chosen_tests(),
@@ -152,8 +152,8 @@ impl Counter<'_> {
         if !is_plain_list && grades.iter().any(|grade| grade.0 == Verdict::Je) {
             return Some((Verdict::Je, 0.0));
         }
-        if let Some(arguments) = &group.grader_arguments {
-            let graded = (self.grader)(arguments, &grades);
+        if let Some(arguments) = &group.scorer_arguments {
+            let graded = (self.group_scorer)(arguments, &grades);
             return Some(graded.map_err(|why| self.message = Some(why)).unwrap_or((Verdict::Je, 0.0)));
         }
         let mut verdicts: Vec<_> = grades.iter().map(|grade| grade.0).collect();

@@ -4,7 +4,7 @@ use std::sync::{Condvar, Mutex};
 
 use crate::sandbox::available_memory;
 
-pub struct Crowd {
+pub struct SlotPool {
     slots: usize,
     memory: u64,
     state: Mutex<State>,
@@ -19,7 +19,7 @@ struct State {
     taken: usize,
 }
 
-impl Crowd {
+impl SlotPool {
     pub fn new(slots: usize) -> Self {
         Self { slots, memory: available_memory().unwrap_or(u64::MAX), state: Mutex::default(), changed: Condvar::new() }
     }
