@@ -1,28 +1,53 @@
+//! Errors and warnings for the user.
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// Something wrong with one of the user's files.
-#[derive(Clone, Debug, PartialEq)]
+/// An error or a warning: where it is, what is wrong, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
-    pub path: PathBuf,
+    pub path: Option<PathBuf>,
     pub line: Option<usize>,
     pub message: String,
+    pub help: Option<String>,
 }
 
 impl Diagnostic {
+    /// A diagnostic about a file or folder.
     pub fn new(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: path.into(), line: None, message: message.to_string() }
+        Self { path: Some(path.into()), ..Self::general(message) }
+    }
+
+    /// A diagnostic that no file is the place of.
+    pub fn general(message: impl fmt::Display) -> Self {
+        Self { path: None, line: None, message: message.to_string(), help: None }
     }
 
     pub fn at(self, line: Option<usize>) -> Self {
         Self { line, ..self }
     }
+
+    pub fn with_help(self, help: impl fmt::Display) -> Self {
+        Self { help: Some(help.to_string()), ..self }
+    }
+
+    /// The place and the message, without the help.
+    pub fn headline(&self) -> String {
+        match (&self.path, self.line) {
+            (Some(path), Some(line)) => format!("{}:{line}: {}", path.display(), self.message),
+            (Some(path), None) => format!("{}: {}", path.display(), self.message),
+            (None, _) => self.message.clone(),
+        }
+    }
 }
 
+/// The form in a saved run, where the help follows on the same line.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(formatter, "{}{line}: {}", self.path.display(), self.message)
+        match &self.help {
+            Some(help) => write!(formatter, "{}; {help}", self.headline()),
+            None => formatter.write_str(&self.headline()),
+        }
     }
 }
 
