@@ -4,21 +4,25 @@
 #![cfg_attr(not(feature = "queue"), allow(unused, reason = "other modules keep the parts that `remote` calls"))]
 
 mod atomic;
+mod build;
 mod cache;
 mod checker;
 mod cli;
+mod event;
+mod execute;
 mod judge;
 mod knight;
 mod language;
+mod launch;
 mod model;
 mod package;
+mod pipeline;
 mod plan;
 mod regression;
 #[cfg(feature = "queue")]
 mod remote;
 mod report;
 mod sandbox;
-mod schedule;
 mod stress;
 mod submissions;
 mod text;

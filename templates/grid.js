@@ -14,9 +14,9 @@ function cell({ name, verdict }) {
   return element("button", { class: `cell ${verdict}`, tabindex: -1, title: label, "aria-label": label }, sign);
 }
 
-function expectation({ asExpected, expected, outcome }) {
+function expectation({ asExpected, expected, colour }) {
   if (asExpected === false) return element("small", { class: "bad" }, `expected ${expected}`);
-  return asExpected && outcome !== "AC" && element("small", { class: "plain" }, "as expected");
+  return asExpected && colour !== "AC" && element("small", { class: "plain" }, "as expected");
 }
 
 function rowOf(solution) {

@@ -23,7 +23,7 @@ const simplified = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "
 function applyFilters() {
   const [name, outcome, order] = [simplified(byId("name").value.trim()), byId("outcome").value, byId("order").value];
   const hasOutcome = (solution) =>
-    ({ "": true, [REJECTED]: solution.outcome !== "AC", [UNEXPECTED]: solution.asExpected === false })[outcome] ??
+    ({ "": true, [REJECTED]: solution.colour !== "AC", [UNEXPECTED]: solution.asExpected === false })[outcome] ??
     solution.outcome === outcome;
   const isWanted = (solution) =>
     hasOutcome(solution) && simplified(`${solution.contestant ?? ""}\n${solution.name}\n${solution.problem.name}`).includes(name);

@@ -63,7 +63,7 @@ function sourceView({ name, text }, isOpen) {
 function panel(solution) {
   const { problem, message, groups, source, toolchain, hosts } = solution;
   const tests = testsOf(solution);
-  const isRejected = solution.outcome === "CE";
+  const isRejected = solution.verdict === "CE";
   return element("div", { class: "panel" },
     excerpt(isRejected ? "compiler message" : solution.outcome, message),
     element("div", { class: "tests", "aria-live": "polite" }),

@@ -1,36 +1,20 @@
-//! The command line: a file for each command, and for each group of options that they share.
+//! The command line: parses the arguments, calls one function, and maps its status to an exit code.
 
-mod baseline;
-mod bless;
-mod compare;
-mod completions;
-mod doctor;
-mod host;
-mod list;
-mod man;
-mod output;
-mod problems;
-#[cfg(feature = "queue")]
-mod queue;
-mod report;
-mod report_files;
-mod roster;
-mod run;
-mod session;
-mod solutions;
-mod solve;
-mod source_text;
-mod stress;
-mod test_filter;
-mod venue;
-mod verify;
-mod watch;
-#[cfg(feature = "queue")]
-mod worker;
+mod commands;
+mod logging;
+mod options;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+
+use crate::event::Observer;
+use crate::model::Diagnostic;
+use crate::pipeline::{Status, status_of};
+use crate::report::terminal::Console;
+#[cfg(feature = "queue")]
+use commands::worker;
+use commands::{bless, compare, completions, doctor, list, man, report, run, solve, stress, verify};
 
 /// An offline judge: runs programs against problem folders, isolated and under limits.
 #[derive(Parser)]
@@ -69,34 +53,47 @@ enum Command {
     Man(man::Arguments),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Exit {
-    Success = 0,
-    ExpectationFailed = 1,
-    CouldNotJudge = 2,
-}
-
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    output::choose_colors(cli.color);
-    let result = match cli.command {
-        Command::Run(arguments) => run::run(&arguments),
-        Command::List(arguments) => list::run(&arguments),
-        Command::Compare(arguments) => compare::run(&arguments),
-        Command::Report(arguments) => report::run(&arguments),
-        Command::Verify(arguments) => verify::run(&arguments),
-        Command::Bless(arguments) => bless::run(&arguments),
-        Command::Stress(arguments) => stress::run(&arguments),
-        Command::Solve(arguments) => solve::run(&arguments),
-        #[cfg(feature = "queue")]
-        Command::Worker(arguments) => worker::run(&arguments),
-        Command::Doctor(arguments) => doctor::run(&arguments),
-        Command::Completions(arguments) => completions::run(&arguments),
-        Command::Man(_) => man::run(),
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let console = Console::default();
+    let observer: Observer = &|event| console.show(event);
+    logging::start(observer);
+    let mut status = run_command(&cli.command, &console, observer);
+    if let Some(failure) = console.write_failure() {
+        status = status_of(observer, |_| Err(failure.clone()));
+    }
+    ExitCode::from(match status {
+        Status::Success => 0,
+        Status::ExpectationFailed => 1,
+        Status::CouldNotJudge => 2,
+    })
+}
+
+fn run_command(command: &Command, console: &Console, observer: Observer) -> Status {
+    let print = |text: Result<String, Diagnostic>| {
+        status_of(observer, |_| {
+            console.print(&text?);
+            Ok(Status::Success)
+        })
     };
-    let exit = result.and_then(|exit| output::finish().and(Ok(exit))).unwrap_or_else(|error| {
-        output::error(format!("{error:#}"));
-        Exit::CouldNotJudge
-    });
-    ExitCode::from(exit as u8)
+    match command {
+        Command::Run(arguments) => run::run(arguments, observer),
+        Command::List(arguments) => status_of(observer, |observer| list::run(arguments, observer)),
+        Command::Compare(arguments) => status_of(observer, |observer| compare::run(arguments, observer)),
+        Command::Report(arguments) => status_of(observer, |observer| report::run(arguments, observer)),
+        Command::Verify(arguments) => status_of(observer, |observer| verify::run(arguments, observer)),
+        Command::Bless(arguments) => status_of(observer, |observer| bless::run(arguments, observer)),
+        Command::Stress(arguments) => status_of(observer, |observer| stress::run(arguments, observer)),
+        #[cfg(feature = "queue")]
+        Command::Worker(arguments) => status_of(observer, |observer| worker::run(arguments, observer)),
+        Command::Doctor(arguments) => status_of(observer, |observer| doctor::run(arguments, observer)),
+        Command::Solve(arguments) => print(solve::answer(arguments)),
+        Command::Completions(arguments) => print(Ok(completions::script(arguments, Cli::command()))),
+        Command::Man(_) => print(man::page(Cli::command()).map_err(Diagnostic::general)),
+    }
 }

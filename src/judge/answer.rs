@@ -1,44 +1,60 @@
 //! A trusted solution's whole output, to serve as an answer.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Case, Executable, pass, verdict};
-use crate::model::{Verdict, show_size};
+use super::{Case, Rerun, TimeBudget, batch, pass};
+use crate::launch::{Executable, Failure, diagnosis};
 use crate::sandbox::{Cancel, Fault, Sandbox, Step};
 use crate::text;
 
-/// How the run failed, if it did.
-pub type Answer = Result<(), (Verdict, String)>;
+/// How a trusted solution failed to give an answer.
+pub struct AnswerFailure {
+    pub failure: Failure,
+    pub rerun: Rerun,
+    /// The last line of its stderr.
+    pub last_words: String,
+}
 
-pub(super) fn of(
+impl fmt::Display for AnswerFailure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.last_words.is_empty() {
+            write!(formatter, "{}", self.failure)
+        } else {
+            write!(formatter, "{}: {}", self.failure, self.last_words)
+        }
+    }
+}
+
+/// Runs the program, and replaces the file `output` with what it wrote.
+pub fn write(
     program: &Executable,
     case: Case,
     sandbox: &Sandbox,
     cancel: &Cancel,
     output: &Path,
-) -> Result<Answer, Fault> {
+) -> Result<Result<(), AnswerFailure>, Fault> {
     let store = |source: &mut dyn Read| {
         File::create(output).and_then(|mut file| io::copy(source, &mut file)).step("write an answer to the cache")
     };
-    let limits = case.problem.limits;
-    let command = pass::prepare(program, case, sandbox)?;
-    let mut running = sandbox.start(command, &pass::feed(case, sandbox, case.input()?)?, cancel)?;
+    let limits = case.spec.limits;
+    let command = pass::prepare_solution(program, case, sandbox)?;
+    let mut running = sandbox.start(command, &batch::provide_input(case, sandbox, case.input()?)?, cancel)?;
     store(&mut running)?;
     let finished = running.finish()?;
-    let failure = verdict::of_run(&finished, program, limits);
-    if let Some((verdict, why)) = failure.or_else(|| verdict::out_of_memory(&finished, program, limits)) {
-        let said = text::excerpt(&finished.stderr, 0, 1, 200).replace("…\n", "");
-        return Ok(Err((verdict, if said.is_empty() { why } else { format!("{why}: {said}") })));
+    let failure = diagnosis::failure(&finished, program, limits);
+    if let Some(failure) = failure.or_else(|| diagnosis::out_of_memory(&finished, program, limits)) {
+        let rerun = Rerun::after(&failure, &finished, case.spec, TimeBudget::Normal);
+        let last_words = text::excerpt(&finished.stderr, 0, 1, 200).replace("…\n", "");
+        return Ok(Err(AnswerFailure { failure, rerun, last_words }));
     }
-    if let Some(name) = &case.problem.judging.output_file {
-        let Some(file) = sandbox.scratch().open(Path::new(name))? else {
-            return Ok(Err((Verdict::Wa, format!("did not write the file {name}"))));
+    if let Some(name) = case.spec.task.output_file() {
+        match batch::open_output_file(sandbox, name, limits.output)? {
+            Ok(mut file) => store(&mut file)?,
+            Err(failure) => return Ok(Err(AnswerFailure { failure, rerun: Rerun::Never, last_words: String::new() })),
         };
-        if store(&mut file.take(limits.output + 1))? > limits.output {
-            return Ok(Err((Verdict::Ole, format!("wrote more than {}", show_size(limits.output)))));
-        }
     }
     Ok(Ok(()))
 }

@@ -4,10 +4,9 @@ use std::io::Read;
 
 use bstr::ByteSlice;
 
-use super::pass::{Pass, input_of};
-use super::{Job, Judge};
+use super::pass::{Pass, PassResult};
 use crate::knight::Puzzle;
-use crate::model::{Detail, Explanation, Isolation, Program, Verdict};
+use crate::model::{Detail, Explanation, Isolation, Verdict};
 use crate::text::excerpt;
 
 const WIDTH: usize = 100;
@@ -27,56 +26,68 @@ const REFUSALS: [&str; 9] = [
     "Function not implemented",
 ];
 
-impl Job<'_> {
-    pub(super) fn detail(&self, judge: &Judge, pass: &Pass, later_input: Option<&[u8]>) -> Detail {
-        let Pass { finished, check, output, .. } = pass;
-        let (stderr, author) =
-            match (&check.checker_errors, self.jury.checker.as_ref().or(self.jury.interactor.as_ref())) {
-                (Some(errors), Some(process)) => (errors, process),
-                _ => (&finished.stderr, self.solution),
-            };
+pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail {
+    let PassResult { check, output, .. } = result;
+    let stderr = relevant_stderr(pass, result);
+    let output_start = &output[..output.len().min(INPUT_READ as usize)];
+    Detail {
+        input: excerpt(&input_start(pass, INPUT_READ), 6, 0, WIDTH),
+        output: if check.difference.is_some() { String::new() } else { excerpt(output_start, 4, 0, WIDTH) },
+        stderr: excerpt(&stderr, 5, 3, WIDTH * 2),
+        dialogue: excerpt(&result.transcript, 0, 8, WIDTH),
+        difference: check.difference.clone(),
+        explanation: if check.verdict() == Verdict::Wa { explain(pass, output) } else { None },
+        hint: hint(result, &stderr, isolation).map(String::from),
+    }
+}
+
+/// The stderr of the program that failed: the checker, or else the solution.
+fn relevant_stderr(pass: &Pass, result: &PassResult) -> Vec<u8> {
+    let programs = pass.job.programs;
+    let checker = programs.jury.checker.as_ref().or(programs.jury.interactor.as_ref());
+    let (stderr, author) = match (&result.check.checker_errors, checker) {
+        (Some(errors), Some(checker)) => (errors, checker),
+        _ => (&result.finished.stderr, &programs.solution),
+    };
+    match &author.folder {
         // A traceback should name the user's file, not its copy in the cache.
-        let copy = author.folder.as_ref().map(|folder| folder.join(""));
-        let stderr = copy.map_or(stderr.clone(), |folder| stderr.replace(folder.as_os_str().as_encoded_bytes(), ""));
-        let was_refused = REFUSALS.iter().any(|sign| stderr.contains_str(sign));
-        let hint = match judge.isolation {
-            _ if pass.both_waited => Some(
-                "both sides were waiting for the other; does the solution flush its output after each line?".into(),
-            ),
-            Isolation::Off => None,
-            _ if finished.stats.status.is_foreign_call() => Some("the sandbox runs only 64-bit programs".into()),
-            _ => was_refused.then(|| {
-                "the sandbox may be the cause: a program starts in an empty folder, writes only there, has no network, \
-                 and reads only its own and the system's files. `--expose PATH` lets it read more"
-                    .into()
-            }),
-        };
-        Detail {
-            input: excerpt(&self.input_start(later_input, INPUT_READ), 6, 0, WIDTH),
-            output: if check.difference.is_some() {
-                String::new()
-            } else {
-                excerpt(&output[..output.len().min(INPUT_READ as usize)], 4, 0, WIDTH)
-            },
-            stderr: excerpt(&stderr, 5, 3, WIDTH * 2),
-            dialogue: excerpt(&pass.transcript, 0, 8, WIDTH),
-            difference: check.difference.clone(),
-            explanation: (check.verdict == Verdict::Wa).then(|| self.explain(output)).flatten(),
-            hint,
-        }
+        Some(folder) => stderr.replace(folder.join("").as_os_str().as_encoded_bytes(), ""),
+        None => stderr.clone(),
     }
+}
 
-    fn input_start(&self, later_input: Option<&[u8]>, length: u64) -> Vec<u8> {
-        let mut start = Vec::new();
-        // It was read once already, and an excerpt is not worth a failure.
-        let _ = input_of(self.case, later_input).map(|input| input.take(length).read_to_end(&mut start));
-        start
+fn hint(result: &PassResult, stderr: &[u8], isolation: Isolation) -> Option<&'static str> {
+    if result.both_waited {
+        Some("both sides were waiting for the other; does the solution flush its output after each line?")
+    } else if isolation == Isolation::Off {
+        None
+    } else if result.finished.stats.status.is_foreign_call() {
+        Some("the sandbox runs only 64-bit programs")
+    } else if REFUSALS.iter().any(|sign| stderr.contains_str(sign)) {
+        Some(
+            "the sandbox may be the cause: a program starts in an empty folder, writes only there, has no network, \
+             and reads only its own and the system's files. `--expose PATH` lets it read more",
+        )
+    } else {
+        None
     }
+}
 
-    fn explain(&self, output: &[u8]) -> Option<Explanation> {
-        let Some(Program::Builtin(name)) = &self.case.problem.reference else { return None };
-        let input = self.input_start(None, MAX_EXPLAINED as u64);
-        let is_whole = input.len().max(output.len()) < MAX_EXPLAINED;
-        Puzzle::named(name).filter(|_| is_whole)?.explain(&input, output)
+fn input_start(pass: &Pass, length: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    // It was read once already, and an excerpt is not worth a failure.
+    if let Ok(input) = pass.input() {
+        let _ = input.take(length).read_to_end(&mut start);
     }
+    start
+}
+
+/// A wrong answer in the problem's own terms, if a built-in solver knows the problem.
+fn explain(pass: &Pass, output: &[u8]) -> Option<Explanation> {
+    let puzzle = Puzzle::named(pass.job.case.spec.explainer.as_ref()?)?;
+    let input = input_start(&Pass { later_input: None, ..*pass }, MAX_EXPLAINED as u64);
+    if input.len().max(output.len()) >= MAX_EXPLAINED {
+        return None;
+    }
+    puzzle.explain(&input, output)
 }

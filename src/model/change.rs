@@ -57,6 +57,13 @@ pub enum Reading {
     Number(f64),
 }
 
+impl Change {
+    /// Whether it is a change of this solution.
+    pub fn is_of(&self, problem: &str, solution: &str, contestant: &Option<String>) -> bool {
+        self.problem == problem && self.solution == solution && self.contestant == *contestant
+    }
+}
+
 impl Baseline {
     pub fn regressions(&self) -> usize {
         self.changes.iter().filter(|change| change.regression).count()

@@ -9,7 +9,16 @@ use super::Source;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Checker {
     Compare(Comparison),
-    Program(Source),
+    Program(JuryProgram),
+}
+
+/// A checker or interactor, and how to talk to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JuryProgram {
+    pub source: Source,
+    pub protocol: Protocol,
+    /// How many more times it may have the solution run on one test.
+    pub extra_passes: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,19 +61,30 @@ impl Default for Checker {
     }
 }
 
+impl JuryProgram {
+    pub fn testlib(source: Source) -> Self {
+        Self { source, protocol: Protocol::Testlib, extra_passes: 0 }
+    }
+}
+
+impl Spacing {
+    pub const ALL: [Self; 3] = [Self::Tokens, Self::Lines, Self::Exact];
+
+    /// The name by which users choose it as a checker.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tokens => "tokens",
+            Self::Lines => "lines",
+            Self::Exact => "exact",
+        }
+    }
+}
+
 impl Checker {
+    /// The built-in comparison of that name, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
-        let all = [Spacing::Tokens, Spacing::Lines, Spacing::Exact];
-        let mut all = all.map(|spacing| Self::Compare(Comparison { spacing, ..Comparison::default() })).into_iter();
-        all.find(|checker| checker.to_string().eq_ignore_ascii_case(name))
-    }
-
-    pub fn program(&self) -> Option<&Source> {
-        if let Self::Program(source) = self { Some(source) } else { None }
-    }
-
-    pub fn comparison(&self) -> Option<Comparison> {
-        if let Self::Compare(comparison) = self { Some(*comparison) } else { None }
+        let spacing = Spacing::ALL.into_iter().find(|spacing| spacing.name().eq_ignore_ascii_case(name))?;
+        Some(Self::Compare(Comparison { spacing, ..Comparison::default() }))
     }
 }
 
@@ -80,9 +100,9 @@ impl Tolerance {
 impl fmt::Display for Checker {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Program(source) => formatter.write_str(&source.file_name()),
+            Self::Program(program) => formatter.write_str(&program.source.file_name()),
             Self::Compare(Comparison { spacing, ignores_case, tolerance }) => {
-                formatter.write_str(&format!("{spacing:?}").to_lowercase())?;
+                formatter.write_str(spacing.name())?;
                 formatter.write_str(if *ignores_case { " in any case" } else { "" })?;
                 match tolerance {
                     Some(tolerance) => write!(formatter, " within {:e}", tolerance.absolute.max(tolerance.relative)),

@@ -1,10 +1,12 @@
 //! What a solution is meant to get.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::Verdict;
+use super::{ExpectationSummary, Verdict};
 
+/// What a solution is meant to get.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expectation {
     /// The solution's verdict is one of these. Empty allows any but CE.
@@ -62,6 +64,17 @@ impl Expectation {
         }))
     }
 
+    /// The form that a report holds. The first rule stands for all.
+    pub fn summary(&self) -> ExpectationSummary {
+        let verdicts = self.rules.first().map_or(&self.verdicts[..], Rule::headline_verdicts);
+        ExpectationSummary {
+            verdicts: Vec::from_iter(verdicts.iter().copied().collect::<BTreeSet<_>>()),
+            partial: self.is_partial,
+            // JSON has no infinity.
+            scores: self.scores.iter().map(|range| [range.start().max(f64::MIN), range.end().min(f64::MAX)]).collect(),
+        }
+    }
+
     /// The sets of tests, among `test_count`, that bound the time limit from one side.
     pub fn bounds(&self, side: TimeBound, test_count: usize) -> Vec<Vec<usize>> {
         let verdict = if side == TimeBound::FastEnough { Verdict::Ac } else { Verdict::Tle };
@@ -72,24 +85,38 @@ impl Expectation {
     }
 }
 
+impl Rule {
+    /// The verdicts that it requires, or else those that it permits.
+    fn headline_verdicts(&self) -> &[Verdict] {
+        if self.required.is_empty() { &self.permitted } else { &self.required }
+    }
+}
+
+/// Such as "WA or TLE".
 pub fn either(verdicts: &[Verdict]) -> String {
-    verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
+    let mut seen = BTreeSet::new();
+    let codes: Vec<_> =
+        verdicts.iter().filter(|verdict| seen.insert(**verdict)).map(|verdict| verdict.code()).collect();
+    codes.join(" or ")
 }
 
 impl fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut parts = Vec::new();
-        parts.extend((!self.verdicts.is_empty()).then(|| either(&self.verdicts)));
-        parts.extend(self.is_partial.then(|| "a partial score".into()));
+        if !self.verdicts.is_empty() {
+            parts.push(either(&self.verdicts));
+        }
+        if self.is_partial {
+            parts.push("a partial score".into());
+        }
         parts.extend(self.scores.iter().map(|range| match (range.start(), range.end()) {
             (low, high) if low == high => format!("a score of {low}"),
             (low, high) => format!("a score from {low} to {high}"),
         }));
-        if let Some(rule) = self.rules.first() {
-            parts.push(match (&rule.required[..], &rule.permitted[..]) {
-                ([], []) => "any verdict".into(),
-                ([], verdicts) | (verdicts, _) => either(verdicts),
-            });
+        match self.rules.first().map(Rule::headline_verdicts) {
+            Some([]) => parts.push("any verdict".into()),
+            Some(verdicts) => parts.push(either(verdicts)),
+            None => {}
         }
         formatter.write_str(&parts.join(" with "))
     }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A problem's groups form a tree whose root is the first. A group comes after its parent, and
+use super::Verdict;
+
+/// Tests and groups that get a verdict and a score together. A problem's groups form a tree whose root is the first. A group comes after its parent, and
 /// after the groups that it requires.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
@@ -10,21 +12,21 @@ pub struct Group {
     pub items: Vec<Item>,
     /// The items after one that fails do not count.
     pub stops_at_failure: bool,
-    /// It is not run, and scores nothing, unless these pass.
+    /// The groups that must pass for this one to be run and to score.
     pub requires: Vec<usize>,
     pub verdict: VerdictRule,
     pub accepts_if_any_does: bool,
     pub aggregation: Aggregation,
     /// An item that has no say in the group's score.
     pub unscored: Option<Item>,
-    /// Nor has that item a say in its verdict.
+    /// The unscored item has no say in the verdict either.
     pub ignores_unscored: bool,
-    /// If present, the problem's grader decides in place of the rules above.
+    /// The arguments for the problem's group scorer, if that decides in place of the rules above.
     pub scorer_arguments: Option<Vec<String>>,
-    /// A score outside these bounds is the package's fault.
+    /// The bounds of its score. A score outside them is the package's fault.
     pub min_score: Option<f64>,
     pub max_score: Option<f64>,
-    /// If present, what it scores unless it is accepted, whatever its items score.
+    /// Its score when it is not accepted, if that does not come from its items.
     pub rejected_score: Option<f64>,
 }
 
@@ -84,22 +86,42 @@ pub enum CheckerScore {
     Fraction(f64),
 }
 
+/// The verdict and the score of a test or a group.
+pub type Grade = (Verdict, f64);
+
+/// What a checker or a group scorer did wrong in giving a score.
+#[derive(Debug, thiserror::Error)]
+pub enum ScoreError {
+    #[error("the checker gave {0} points, and a score cannot be negative")]
+    Negative(f64),
+    #[error("the checker gave no points, which this test needs")]
+    Missing,
+    #[error("the checker gave points, which this test does not take")]
+    Unwanted,
+    #[error("the checker gave {score} points to a test that is worth {worth}")]
+    OutOfRange { score: f64, worth: f64 },
+    #[error("the grader failed: {0}")]
+    ScorerFailed(String),
+    #[error("the grader printed `{0}`, not a verdict and a score")]
+    NotAGrade(String),
+}
+
 impl TestPoints {
-    /// The score of an accepted test, or what the checker did wrong.
-    pub fn score(&self, checker_score: Option<CheckerScore>) -> Result<f64, String> {
+    /// The score of an accepted test.
+    pub fn score(&self, checker_score: Option<CheckerScore>) -> Result<f64, ScoreError> {
         let score = match (self.checker_score, checker_score) {
             (CheckerScoreRule::NonNegative, Some(CheckerScore::Points(points))) if points < 0.0 => {
-                return Err(format!("the checker gave {points} points, and a score cannot be negative"));
+                return Err(ScoreError::Negative(points));
             }
             (CheckerScoreRule::Always | CheckerScoreRule::NonNegative, Some(CheckerScore::Points(points))) => {
                 return Ok(points);
             }
             (CheckerScoreRule::Always | CheckerScoreRule::NonNegative, _) => {
-                return Err("the checker gave no points, which this test needs".into());
+                return Err(ScoreError::Missing);
             }
             (_, None) | (CheckerScoreRule::Ignored, _) => return Ok(self.accepted),
             (CheckerScoreRule::Never, Some(_)) => {
-                return Err("the checker gave points, which this test does not take".into());
+                return Err(ScoreError::Unwanted);
             }
             (CheckerScoreRule::Percent, Some(CheckerScore::Points(percent))) => self.accepted * percent / 100.0,
             (_, Some(CheckerScore::Points(points))) => points,
@@ -108,15 +130,15 @@ impl TestPoints {
         if (0.0..=self.accepted + SCORE_ROUNDING).contains(&score) {
             Ok(score)
         } else {
-            Err(format!("the checker gave {score} points to a test that is worth {}", self.accepted))
+            Err(ScoreError::OutOfRange { score, worth: self.accepted })
         }
     }
 }
 
-/// Scores that differ by less are equal: graders print six decimals.
+/// The difference below which two scores are equal: group scorers print six decimals.
 pub const SCORE_ROUNDING: f64 = 1e-6;
 
-/// To six decimals, and never a negative zero.
+/// Points rounded to six decimals, and never a negative zero.
 pub fn rounded(points: f64) -> f64 {
     (points * 1e6).round() / 1e6 + 0.0
 }

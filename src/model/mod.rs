@@ -6,25 +6,30 @@ mod diagnostic;
 mod expectation;
 mod explanation;
 mod group;
+mod job;
 mod limits;
 mod problem;
 mod run;
+mod settings;
 mod solution;
 mod verdict;
 
 pub use change::{Baseline, Change, ChangeKind, Reading};
-pub use checker::{Checker, Comparison, Protocol, Spacing, Tolerance};
-pub use diagnostic::Diagnostic;
+pub use checker::{Checker, Comparison, JuryProgram, Protocol, Spacing, Tolerance};
+pub use diagnostic::{Diagnostic, InvalidValue};
 pub use expectation::{Expectation, Rule, TimeBound, either};
 pub use explanation::{Drawing, Explanation, Square};
 pub use group::{
-    Aggregation, CheckerScore, CheckerScoreRule, Group, Item, SCORE_ROUNDING, TestPoints, VerdictRule, rounded,
+    Aggregation, CheckerScore, CheckerScoreRule, Grade, Group, Item, SCORE_ROUNDING, ScoreError, TestPoints,
+    VerdictRule, rounded,
 };
+pub use job::{JobSpec, NamedFiles, TaskType, TaskTypeError};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
-pub use problem::{Judging, KnownOutput, Problem, Scoring, Settings, Test, Timing};
+pub use problem::{KnownOutput, Problem, Scoring, Setting, Test, Timing};
 pub use run::{
-    Detail, Difference, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, SourceFile,
-    TestResult, Window,
+    Detail, Difference, ExpectationSummary, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult,
+    SourceFile, TestResult, Window,
 };
-pub use solution::{Overlay, Program, Solution, Source};
+pub use settings::Settings;
+pub use solution::{Overlay, Program, Solution, Source, ToolchainName};
 pub use verdict::Verdict;

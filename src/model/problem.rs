@@ -7,9 +7,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Checker, Comparison, Diagnostic, Group, Item, Limits, Overlay, ProblemSummary, Program, Protocol, Solution, Source,
-    Spacing, TestPoints, Tolerance,
+    Comparison, Diagnostic, Group, Item, JobSpec, Overlay, ProblemSummary, Program, Protocol, Solution, Source,
+    TestPoints,
 };
+
+/// Tests, the rules for judging them, and the programs that come with them.
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -18,21 +20,21 @@ pub struct Problem {
     pub root: PathBuf,
     /// The folder, zip or folder in a zip that the user can name to get this problem again.
     pub location: PathBuf,
-    /// For people to read: no rule depends on it.
+    /// The name of its package format, for people to read. No rule depends on it.
     pub format: String,
-    pub limits: Limits,
+    pub spec: JobSpec,
     pub timing: Timing,
-    pub judging: Judging,
-    /// Where each setting that is not the default came from, by its key in `problem.toml`.
-    pub origins: BTreeMap<&'static str, String>,
+    /// Where each setting that is not the default came from, for people to read.
+    pub origins: BTreeMap<Setting, String>,
     pub tests: Vec<Test>,
     pub groups: Vec<Group>,
     pub scoring: Option<Scoring>,
+    /// The program that turns the results in a group into its verdict and score. Kattis calls it a grader.
     pub group_scorer: Option<Source>,
-    /// Applies to every solution given as source.
+    /// What is added to every solution that is given as source.
     pub overlay: Overlay,
     pub reference: Option<Program>,
-    /// Prints an input for a seed.
+    /// The program that prints an input for a seed.
     pub generator: Option<Program>,
     /// What a run judges when the user names nothing.
     pub solutions: Vec<Solution>,
@@ -40,27 +42,17 @@ pub struct Problem {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// How a solution meets a test, and who decides on it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Judging {
-    pub checker: Checker,
-    /// If present it decides, and then a checker program judges the file that it wrote.
-    pub interactor: Option<Source>,
-    /// Of the checker and the interactor.
-    pub protocol: Protocol,
-    /// How many more times they may have the solution run on one test.
-    pub extra_passes: u32,
-    /// Theirs, if not the usual ones.
-    pub jury_limits: Option<Limits>,
-    /// Names in the working folder that take the place of stdin and stdout.
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    /// Tests reach programs byte for byte.
-    pub raw_input: bool,
-    /// The checker and the interactor find the solution's files in their working folder.
-    pub shows_submission: bool,
+/// A setting of a problem that more than one place can give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Setting {
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    Checker,
+    Tolerance,
 }
 
+/// One input, with its answer and its own settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Test {
     pub name: String,
@@ -70,19 +62,19 @@ pub struct Test {
     pub missing: Option<String>,
     pub is_sample: bool,
     pub points: TestPoints,
-    /// An earlier test that is the same in all but name and worth.
+    /// The index of an earlier test that is the same in all but name and points.
     pub same_as: Option<usize>,
-    /// Takes the place of the problem's.
+    /// The comparison that takes the place of the problem's.
     pub comparison: Option<Comparison>,
     pub checker_arguments: Vec<String>,
-    /// By validator name; the empty name stands for all.
+    /// The arguments for each validator, by its name. The empty name stands for all.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     pub solution_arguments: Vec<String>,
     /// A folder whose files the solution finds in its working folder.
     pub files: Option<PathBuf>,
 }
 
-/// The room that the time limit must leave.
+/// The margins that the time limit must keep from the jury's solutions.
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
     /// The limit is at least this many times the slowest accepted run.
@@ -119,16 +111,6 @@ pub struct KnownOutput {
     pub is_right: bool,
 }
 
-/// What a file or the command line says about judging.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<u64>,
-    pub output_limit: Option<u64>,
-    pub checker: Option<Checker>,
-    pub tolerance: Option<Tolerance>,
-}
-
 impl Default for Timing {
     fn default() -> Self {
         Self { accepted_margin: 2.0, too_slow_margin: 1.5, infer_in_steps_of: None }
@@ -150,10 +132,6 @@ impl Problem {
         self.tests = tests;
     }
 
-    pub fn needs_answers(&self) -> bool {
-        self.judging.interactor.is_none()
-    }
-
     /// A solution, with what the problem adds to it.
     pub fn overlaid(&self, solution: &Program) -> Program {
         match solution {
@@ -161,80 +139,6 @@ impl Problem {
                 Program::Source(Source { overlay: Box::new(self.overlay.clone()), ..source.clone() })
             }
             other => other.clone(),
-        }
-    }
-
-    pub fn apply(&mut self, settings: &Settings, origin: &str) -> Result<(), String> {
-        let given = [
-            ("time_limit", settings.time_limit.is_some()),
-            ("memory_limit", settings.memory_limit.is_some()),
-            ("output_limit", settings.output_limit.is_some()),
-            ("checker", settings.checker.is_some()),
-            ("tolerance", settings.tolerance.is_some()),
-        ];
-        self.origins.extend(given.iter().filter(|(_, is_given)| *is_given).map(|&(key, _)| (key, origin.into())));
-        if let Some(time) = settings.time_limit {
-            self.limits.time = time;
-            self.timing.infer_in_steps_of = None;
-        }
-        self.limits.memory = settings.memory_limit.unwrap_or(self.limits.memory);
-        self.limits.output = settings.output_limit.unwrap_or(self.limits.output);
-        if let Some(checker) = &settings.checker {
-            self.set_checker(checker)?;
-        }
-        settings.tolerance.map_or(Ok(()), |tolerance| self.set_tolerance(tolerance))
-    }
-
-    fn set_checker(&mut self, checker: &Checker) -> Result<(), String> {
-        let judging = &mut self.judging;
-        let is_compared = matches!(checker, Checker::Compare(_));
-        if judging.extra_passes > 0
-            || (judging.interactor.is_some() && (is_compared || judging.protocol != Protocol::Testlib))
-        {
-            return Err(format!("an interactive or multi-pass problem cannot be judged by the checker `{checker}`"));
-        }
-        // A tolerance is a setting of its own, so it outlasts a change of spacing.
-        let changed = |old: Option<Comparison>| match checker {
-            Checker::Compare(new) if new.spacing != Spacing::Exact => {
-                Some(Comparison { tolerance: old?.tolerance, ..*new })
-            }
-            _ => None,
-        };
-        judging.checker = changed(judging.checker.comparison()).map_or(checker.clone(), Checker::Compare);
-        if judging.protocol != Protocol::Testlib {
-            self.tests.iter_mut().for_each(|test| test.checker_arguments.clear());
-        }
-        judging.protocol = Protocol::Testlib;
-        self.tests.iter_mut().for_each(|test| test.comparison = changed(test.comparison));
-        Ok(())
-    }
-
-    fn set_tolerance(&mut self, tolerance: Tolerance) -> Result<(), String> {
-        let described = self.judging.describe();
-        match &mut self.judging.checker {
-            Checker::Compare(comparison)
-                if comparison.spacing != Spacing::Exact && self.judging.interactor.is_none() =>
-            {
-                let of_tests = self.tests.iter_mut().filter_map(|test| test.comparison.as_mut());
-                of_tests.chain([comparison]).for_each(|comparison| comparison.tolerance = Some(tolerance));
-                Ok(())
-            }
-            _ => Err(format!("a tolerance needs the checker `tokens` or `lines`, not `{described}`")),
-        }
-    }
-}
-
-impl Judging {
-    /// Whether a solution just turns an input into an output, with no referee leading it.
-    pub fn is_one_pass(&self) -> bool {
-        self.interactor.is_none() && self.extra_passes == 0
-    }
-
-    pub fn describe(&self) -> String {
-        let passes = if self.extra_passes > 0 { ", multi-pass" } else { "" };
-        match &self.interactor {
-            Some(interactor) => format!("{} (interactive{passes})", interactor.file_name()),
-            None => format!("{}{passes}", self.checker),
         }
     }
 }
@@ -245,10 +149,10 @@ impl From<&Problem> for ProblemSummary {
             name: problem.name.clone(),
             title: problem.title.clone(),
             test_count: problem.tests.len(),
-            time_limit_ms: problem.limits.time.as_millis() as u64,
-            memory_limit_kib: problem.limits.memory / 1024,
-            output_limit_kib: problem.limits.output / 1024,
-            checker: problem.judging.describe(),
+            time_limit_ms: problem.spec.limits.time.as_millis() as u64,
+            memory_limit_kib: problem.spec.limits.memory / 1024,
+            output_limit_kib: problem.spec.limits.output / 1024,
+            checker: problem.spec.task.to_string(),
             max_score: problem.scoring.filter(|scoring| !scoring.lower_is_better).and_then(|scoring| scoring.best),
             samples: problem.tests.iter().filter(|test| test.is_sample).map(|test| test.name.clone()).collect(),
             lower_is_better: problem.scoring.is_some_and(|scoring| scoring.lower_is_better),

@@ -1,13 +1,19 @@
 //! A run's results: the JSON report, and all that any other report needs.
+//!
+//! These types, with those of `change.rs` and `explanation.rs`, are the public schema: a field's name must never
+//! change. A test compares them with `docs/run.schema.json`. Results on their way have types of their own.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Baseline, Explanation, Verdict};
 
 pub const SCHEMA: u32 = 1;
+/// The share of the time limit above which a test is near it.
+const NEAR_LIMIT: f64 = 0.8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -80,6 +86,9 @@ pub struct SolutionResult {
     pub verdict: Verdict,
     /// The expectation in words.
     pub expected: Option<String>,
+    /// The expectation as data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expectation: Option<ExpectationSummary>,
     /// Null without an expectation, or when too little was judged to tell.
     pub as_expected: Option<bool>,
     /// Null unless the problem has scoring rules.
@@ -96,12 +105,25 @@ pub struct SolutionResult {
     /// The contestant handed in nothing for this problem. The verdict is then SKIP.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missing: bool,
-    /// Its judge errors come from the package's scores or missing tests. It is not saved.
-    #[serde(skip)]
-    pub package_is_at_fault: bool,
+
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub source: Vec<SourceFile>,
     pub tests: Vec<TestResult>,
+}
+
+/// What a solution is meant to get, without a package's rules on single tests.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct ExpectationSummary {
+    /// One of these verdicts. Empty allows any.
+    pub verdicts: Vec<Verdict>,
+    /// A score short of the best.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// A score within each of these pairs of bounds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scores: Vec<[f64; 2]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -196,7 +218,11 @@ pub struct Window {
 
 impl fmt::Display for Isolation {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
+        formatter.pad(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::Off => "off",
+        })
     }
 }
 
@@ -205,9 +231,15 @@ impl Run {
         !self.complete || !self.errors.is_empty() || self.results.iter().any(SolutionResult::has_judge_error)
     }
 
+    pub fn has_regressed(&self) -> bool {
+        self.baseline.as_ref().is_some_and(|baseline| baseline.regressions() > 0)
+    }
+
     pub fn results_by_problem(&self) -> HashMap<&str, Vec<&SolutionResult>> {
         let mut groups = HashMap::<_, Vec<_>>::new();
-        self.results.iter().for_each(|result| groups.entry(&*result.problem).or_default().push(result));
+        for result in &self.results {
+            groups.entry(&*result.problem).or_default().push(result);
+        }
         groups
     }
 
@@ -248,6 +280,11 @@ impl SolutionResult {
 }
 
 impl TestResult {
+    /// Sets `near_limit`, for a pass that a slower host might fail.
+    pub fn mark_if_near(&mut self, time_limit: Duration) {
+        self.near_limit = self.verdict == Verdict::Ac && self.cpu_ms > time_limit.as_secs_f64() * 1000.0 * NEAR_LIMIT;
+    }
+
     /// A result for which no program ran.
     pub fn unmeasured(name: &str, verdict: Verdict, message: Option<String>) -> Self {
         Self {

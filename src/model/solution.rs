@@ -113,3 +113,18 @@ impl Solution {
         Self { name, contestant: None, program, expectation, named: false }
     }
 }
+
+/// A language, and the version of its compiler or interpreter if that tells one.
+pub struct ToolchainName {
+    pub language: String,
+    pub version: Option<String>,
+}
+
+impl std::fmt::Display for ToolchainName {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.version {
+            Some(version) => write!(formatter, "{}: {version}", self.language),
+            None => formatter.write_str(&self.language),
+        }
+    }
+}

@@ -23,6 +23,21 @@ impl Verdict {
     /// The ways in which a solution can fail a test.
     pub const REJECTIONS: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Rte];
 
+    /// The abbreviation that reports and group scorers use.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Ac => "AC",
+            Self::Wa => "WA",
+            Self::Tle => "TLE",
+            Self::Mle => "MLE",
+            Self::Ole => "OLE",
+            Self::Rte => "RTE",
+            Self::Ce => "CE",
+            Self::Je => "JE",
+            Self::Skip => "SKIP",
+        }
+    }
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Ac | Self::Skip)
     }
@@ -30,6 +45,6 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_uppercase())
+        formatter.pad(self.code())
     }
 }

@@ -52,9 +52,11 @@ impl Archive {
         unpack().map_err(|error| Diagnostic::new(zip, format!("cannot unpack: {error}")))
     }
 
-    /// Names the zip wherever a message names the temporary folder.
-    pub fn shown(&self, message: &str) -> String {
-        message.replace(&*self.folder.to_string_lossy(), &self.zip.to_string_lossy())
+    /// The path into the zip for one of the unpacked files.
+    pub fn as_named(&self, path: &Path) -> Option<PathBuf> {
+        let mut named = self.zip.clone();
+        named.extend(path.strip_prefix(&self.folder).ok()?);
+        Some(named)
     }
 }
 

@@ -21,43 +21,59 @@ pub use writing::{add_test, answer_path, write_test_file};
 
 use crate::model::{Diagnostic, Problem};
 
+/// The problems in some paths, and what went wrong in reading them.
 #[derive(Default)]
 pub struct Found {
     pub problems: Vec<Problem>,
-    /// One broken problem does not stop the others.
+    /// Why problems could not be read. One broken problem does not stop the others.
     pub errors: Vec<Diagnostic>,
-    /// About what is not a problem at all.
+    /// Warnings about what is not a problem at all.
     skipped: Vec<Diagnostic>,
-    /// Holds the files of the problems that came in zips.
+    /// The zips that problems came in, which hold their unpacked files.
     archives: Vec<Archive>,
 }
 
 impl Found {
-    pub fn error_messages(&self) -> Vec<String> {
-        self.errors.iter().map(|error| self.shown(error)).collect()
+    /// The errors, as the user is to see them.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.errors.iter().map(|error| self.relocated(error)).collect()
     }
 
-    pub fn warning_messages(&self) -> Vec<String> {
-        self.skipped
-            .iter()
-            .chain(self.problems.iter().flat_map(|problem| &problem.warnings))
-            .map(|warning| self.shown(warning))
-            .collect()
+    /// The warnings, as the user is to see them.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let warnings = self.skipped.iter().chain(self.problems.iter().flat_map(|problem| &problem.warnings));
+        warnings.map(|warning| self.relocated(warning)).collect()
     }
 
     /// Where a file lies now that the user names within one of the problems' zips. Any other path stays.
     pub fn unpacked(&self, path: &Path) -> PathBuf {
-        let inside = self.archives.iter().filter(|_| !path.exists()).find_map(|archive| archive.unpacked(path));
-        inside.unwrap_or(path.into())
+        if path.exists() {
+            return path.into();
+        }
+        self.archives.iter().find_map(|archive| archive.unpacked(path)).unwrap_or(path.into())
     }
 
-    /// With the path of any zip in place of its temporary folder.
-    pub fn shown(&self, message: impl ToString) -> String {
-        self.archives.iter().fold(message.to_string(), |message, archive| archive.shown(&message))
+    /// The reverse of [`Self::unpacked`]: the path by which the user would name a file.
+    pub fn as_named(&self, path: &Path) -> PathBuf {
+        self.archives.iter().find_map(|archive| archive.as_named(path)).unwrap_or(path.into())
+    }
+
+    /// The diagnostic, with its place in the zip that it came from.
+    pub fn relocated(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        let path = diagnostic.path.as_ref().map(|path| self.as_named(path));
+        Diagnostic { path, message: self.with_named_paths(&diagnostic.message), ..diagnostic.clone() }
+    }
+
+    /// A text for people, with the path of each zip wherever it quotes that zip's temporary folder.
+    pub fn with_named_paths(&self, text: &str) -> String {
+        let replace = |text: String, archive: &Archive| {
+            text.replace(&*archive.folder.to_string_lossy(), &archive.zip.to_string_lossy())
+        };
+        self.archives.iter().fold(text.into(), replace)
     }
 }
 
-/// `builtins` are the names of the solvers that a problem may give as its reference.
+/// The problems in these folders and zips. `builtins` are the names of the solvers that a problem may give as its reference.
 pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
     let mut found = Found::default();
     let mut seen = std::collections::HashSet::new();
@@ -130,10 +146,6 @@ fn load(root: &Path, builtins: &[&str]) -> Result<Problem, Diagnostic> {
     }
     if let Some(path) = folder::child(root, plain::SETTINGS_FILE) {
         plain::read_settings(&path, &mut problem, builtins)?;
-    }
-    let judging = &problem.judging;
-    if judging.interactor.is_some() && (judging.input_file.is_some() || judging.output_file.is_some()) {
-        return Err(Diagnostic::new(root, "an interactive problem with named input or output files is not supported"));
     }
     solutions::add_reference_and_neighbours(&mut problem);
     Ok(problem)

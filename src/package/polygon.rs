@@ -6,8 +6,8 @@ use roxmltree::{Document, Node};
 
 use crate::model::Verdict::{self, Ac, Mle, Rte, Tle, Wa};
 use crate::model::{
-    Aggregation, Checker, CheckerScoreRule, Diagnostic, Expectation, Group, Item, Overlay, Problem, Program, Scoring,
-    Solution, Source, Test, TestPoints, parse_size, parse_time,
+    Aggregation, Checker, CheckerScoreRule, Diagnostic, Expectation, Group, Item, JuryProgram, NamedFiles, Overlay,
+    Problem, Program, Scoring, Setting, Settings, Solution, Source, Test, TestPoints, parse_size, parse_time,
 };
 use crate::text;
 
@@ -88,15 +88,15 @@ impl<'a> Reader<'a> {
         let named_file = |attribute| {
             named_file(attribute).map(super::scratch_file_name).transpose().map_err(|why| self.fault(judging, why))
         };
-        (problem.judging.input_file, problem.judging.output_file) =
-            (named_file("input-file")?, named_file("output-file")?);
+        let files = NamedFiles { input: named_file("input-file")?, output: named_file("output-file")? };
+        problem.spec.task.set_files(files).map_err(|why| self.fault(judging, why))?;
         let testset = all(judging, "testset").into_iter().find(|testset| testset.attribute("name") == Some("tests"));
         let testset = testset.ok_or_else(|| self.fault(judging, "there is no testset named `tests`"))?;
-        problem.limits.time = self.value(testset, "time-limit", |text| parse_time(&format!("{text}ms")))?;
+        problem.spec.limits.time = self.value(testset, "time-limit", |text| parse_time(&format!("{text}ms")))?;
         let bytes =
             |text: &str| parse_size(&format!("{}k", text.parse::<f64>().map_err(|error| error.to_string())? / 1024.0));
-        problem.limits.memory = self.value(testset, "memory-limit", bytes)?;
-        problem.origins.extend(["time_limit", "memory_limit", "checker"].map(|key| (key, SETTINGS_FILE.into())));
+        problem.spec.limits.memory = self.value(testset, "memory-limit", bytes)?;
+        problem.origins.extend([Setting::TimeLimit, Setting::MemoryLimit].map(|key| (key, SETTINGS_FILE.into())));
 
         let count: usize =
             self.value(testset, "test-count", |text| text.parse().map_err(|_| format!("`{text}` is not a count")))?;
@@ -211,8 +211,17 @@ impl<'a> Reader<'a> {
             let overlay = Box::new(Overlay { resources: resources.clone(), ..Overlay::default() });
             Ok(Source { overlay, language: language(kind), cpp_standard: cpp_standard(kind), ..Source::new(path) })
         };
-        problem.judging.checker = Checker::Program(source(self.required(self.top, "assets/checker")?)?);
-        problem.judging.interactor = first(self.top, "assets/interactor").map(source).transpose()?;
+        let node = self.required(self.top, "assets/checker")?;
+        let settings =
+            Settings { checker: Some(Checker::Program(JuryProgram::testlib(source(node)?))), ..Settings::default() };
+        settings.apply(problem, SETTINGS_FILE).map_err(|why| self.fault(node, why))?;
+        if let Some(node) = first(self.top, "assets/interactor") {
+            problem
+                .spec
+                .task
+                .set_interactor(JuryProgram::testlib(source(node)?))
+                .map_err(|why| self.fault(node, why))?;
+        }
         for node in all(self.top, "assets/validators/validator") {
             problem.self_checks.validators.push(Program::Source(source(node)?));
         }

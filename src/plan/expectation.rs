@@ -13,7 +13,7 @@ enum Finding {
     Broken(Option<String>),
 }
 
-pub fn assess(entry: &Entry, expected: &Expectation, feedback: &[String], result: &mut SolutionResult) {
+pub fn assess(entry: &Entry, expected: &Expectation, feedback: &[&str], result: &mut SolutionResult) {
     let mut findings = vec![check_verdict(entry, expected, result.verdict)];
     if result.verdict != Verdict::Ce {
         findings.push(check_score(entry, expected, result.score));
@@ -55,7 +55,7 @@ fn check_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Fin
     Finding::Holds
 }
 
-fn check_rule(rule: &Rule, result: &SolutionResult, feedback: &[String]) -> Finding {
+fn check_rule(rule: &Rule, result: &SolutionResult, feedback: &[&str]) -> Finding {
     let tests = || rule.tests.iter().map(|&index| &result.tests[index]);
     let is_forbidden = |verdict: Verdict| {
         !matches!(verdict, Verdict::Skip | Verdict::Je)
@@ -69,10 +69,12 @@ fn check_rule(rule: &Rule, result: &SolutionResult, feedback: &[String]) -> Find
         return Finding::Open;
     }
     if !rule.required.is_empty() && !tests().any(|test| rule.required.contains(&test.verdict)) {
-        return Finding::Broken(Some(format!("no test that its rule covers is {}", either(&rule.required))));
+        return Finding::Broken(Some(format!("none of the tests in question is {}", either(&rule.required))));
     }
-    if let Some(message) =
-        rule.message.as_ref().filter(|message| !rule.tests.iter().any(|&index| feedback[index].contains(*message)))
+    if let Some(message) = rule
+        .message
+        .as_ref()
+        .filter(|message| !rule.tests.iter().any(|&index| feedback[index].contains(message.as_str())))
     {
         return Finding::Broken(Some(format!("the checker never said `{message}`")));
     }

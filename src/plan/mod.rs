@@ -1,18 +1,20 @@
 //! Which solution meets which tests, and what its results add up to.
 
 mod expectation;
+pub mod inference;
 mod pending;
 mod scorer;
 #[cfg(test)]
 mod tests;
 
-use globset::GlobSet;
+use globset::{Glob, GlobSet};
 
 pub use pending::PendingTests;
 pub use scorer::Scorer;
 
 use crate::model::{Expectation, Problem, Solution, SolutionResult, Verdict};
 
+/// When a solution's remaining tests are left out.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Stopping {
     /// Where the problem's rules say, and at the first failure of a solution that is meant to fail.
@@ -22,14 +24,16 @@ pub enum Stopping {
     Never,
 }
 
+/// Which tests a solution is run on.
 #[derive(Default)]
 pub struct Selection {
-    /// Empty chooses every test.
+    /// The patterns for the tests' names. An empty set chooses every test.
     pub tests: GlobSet,
     pub stopping: Stopping,
 }
 
 /// One solution on one problem.
+#[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Solution,
@@ -37,11 +41,22 @@ pub struct Entry<'a> {
 }
 
 impl Selection {
+    pub fn all(stopping: Stopping) -> Self {
+        Self { tests: GlobSet::empty(), stopping }
+    }
+
+    /// The tests of exactly these names, unless there are too many for a set of patterns.
+    pub fn named<'a>(names: impl IntoIterator<Item = &'a str>, stopping: Stopping) -> Option<Self> {
+        let patterns = names.into_iter().flat_map(|name| Glob::new(&globset::escape(name)));
+        Some(Self { tests: GlobSet::new(patterns).ok()?, stopping })
+    }
+
+    /// Whether it chooses any of the problem's tests.
     pub fn touches(&self, problem: &Problem) -> bool {
         problem.tests.iter().any(|test| self.includes(&test.name))
     }
 
-    /// A pattern that matches a folder chooses the tests in it.
+    /// Whether it chooses the test. A pattern that matches a folder chooses the tests in it.
     pub fn includes(&self, test_name: &str) -> bool {
         let folders = test_name.match_indices('/').map(|(end, _)| &test_name[..end]);
         self.tests.is_empty() || folders.chain([test_name]).any(|name| self.tests.is_match(name))
@@ -57,9 +72,9 @@ impl Entry<'_> {
         self.solution.expectation.as_ref()
     }
 
-    /// What is left of [`Stopping::WhenSettled`] is to follow the problem's groups.
+    /// The selection's rule, refined by the expectation. Here [`Stopping::WhenSettled`] means only the groups' rules.
     fn stopping(&self) -> Stopping {
-        let Some(expected) = self.expectation().filter(|_| self.selection.stopping == Stopping::WhenSettled) else {
+        let (Some(expected), Stopping::WhenSettled) = (self.expectation(), self.selection.stopping) else {
             return self.selection.stopping;
         };
         let is_one_group = self.problem.groups.len() == 1 && self.problem.scoring.is_none();
@@ -82,14 +97,15 @@ impl Entry<'_> {
         }
     }
 
-    /// `feedback` is what the checker said of each test.
-    pub fn result(&self, scorer: Scorer, feedback: &[String]) -> SolutionResult {
+    /// The entry's result, compared with its expectation. `feedback` is what the checker said of each test.
+    pub fn result(&self, scorer: Scorer, feedback: &[&str]) -> SolutionResult {
         let mut result = SolutionResult {
             problem: self.problem.name.clone(),
             solution: self.solution.name.clone(),
             contestant: self.solution.contestant.clone(),
             verdict: scorer.verdict,
             expected: self.expectation().map(ToString::to_string),
+            expectation: self.expectation().map(Expectation::summary),
             as_expected: None,
             score: scorer.score,
             groups: scorer.groups,
@@ -98,10 +114,11 @@ impl Entry<'_> {
             rerun: String::new(),
             tests: scorer.tests,
             missing: false,
-            package_is_at_fault: scorer.is_out_of_bounds,
             source: Vec::new(),
         };
-        if let Some(expected) = self.expectation().filter(|_| !matches!(result.verdict, Verdict::Je | Verdict::Skip)) {
+        if let Some(expected) = self.expectation()
+            && !matches!(result.verdict, Verdict::Je | Verdict::Skip)
+        {
             expectation::assess(self, expected, feedback, &mut result);
         }
         result

@@ -1,7 +1,9 @@
 //! Adds the tests' results up, group by group, to a verdict and a score.
 
 use super::{Entry, Stopping};
-use crate::model::{Aggregation, Group, GroupResult, Item, TestResult, Verdict, VerdictRule, rounded};
+use crate::model::{
+    Aggregation, Grade, Group, GroupResult, Item, ScoreError, TestResult, Verdict, VerdictRule, rounded,
+};
 
 /// From the worst.
 const SEVERITY: [Verdict; 5] = [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
@@ -9,7 +11,7 @@ const SEVERITY: [Verdict; 5] = [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdic
 const BOUND_ROUNDING: f64 = 1e-4;
 
 /// Runs the problem's grader with some arguments on the grades of a group's items.
-pub type GroupScorer<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64), String>;
+pub type GroupScorer<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<Grade, ScoreError>;
 
 pub struct Scorer {
     pub verdict: Verdict,
@@ -154,7 +156,7 @@ impl Counter<'_> {
         }
         if let Some(arguments) = &group.scorer_arguments {
             let graded = (self.group_scorer)(arguments, &grades);
-            return Some(graded.map_err(|why| self.message = Some(why)).unwrap_or((Verdict::Je, 0.0)));
+            return Some(graded.map_err(|why| self.message = Some(why.to_string())).unwrap_or((Verdict::Je, 0.0)));
         }
         let mut verdicts: Vec<_> = grades.iter().map(|grade| grade.0).collect();
         if let Some(index) = unscored.filter(|_| grades.len() > 1) {

@@ -98,10 +98,7 @@ impl Pair<'_> {
         // An accepted solution that fails now is told by its tests. One that was meant to score less is not.
         let is_meant_to_fail =
             old.as_expected == Some(true) && (old.verdict != Verdict::Ac || new.verdict == Verdict::Ac);
-        // An expectation that is missed may be followed by the reason.
-        let [before, now] =
-            [old, new].map(|result| result.expected.as_deref().and_then(|text| text.split(", but ").next()));
-        let lost_expectation = is_meant_to_fail && new.as_expected == Some(false) && before == now;
+        let lost_expectation = is_meant_to_fail && new.as_expected == Some(false) && old.expectation == new.expectation;
         let has_same_tests = of_tests.iter().all(|change| change.old.is_some() && change.new.is_some());
         let is_told = of_tests.iter().any(|change| !matches!(change.old, Some(Reading::Number(_))));
         if lost_expectation || (old.verdict != new.verdict && (compared == 0 || !is_told)) {

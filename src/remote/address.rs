@@ -7,9 +7,10 @@ use std::{env, fmt, io};
 use async_nats::{ConnectOptions, ServerAddr};
 use percent_encoding::percent_decode_str;
 
+use crate::model::Diagnostic;
 use crate::text;
 
-/// The variables are those of the `nats` command.
+// The variables are those of the `nats` command.
 const USER: &str = "NATS_USER";
 const PASSWORD: &str = "NATS_PASSWORD";
 const TOKEN: &str = "NATS_TOKEN";
@@ -20,9 +21,9 @@ const CERTIFICATE_FILE: &str = "NATS_CERT";
 const KEY_FILE: &str = "NATS_KEY";
 
 pub struct Address {
-    /// Without credentials.
+    /// The URL, without credentials.
     pub(super) server: ServerAddr,
-    /// Those in the URL, as the variables that would give them.
+    /// The credentials in the URL, as the variables that would give them.
     pub credentials: Option<[(&'static str, String); 3]>,
 }
 
@@ -30,26 +31,29 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-/// The error does not quote the variable, which by mistake may hold the secret itself.
-fn secret_text(name: &str) -> Result<Option<String>, String> {
+/// The text of the file that a variable names. An error does not quote the variable, which may hold the secret itself.
+fn secret_text(name: &str) -> Result<Option<String>, Diagnostic> {
     let text = variable(name).map(|path| io::read_to_string(text::clean(File::open(path)?)));
-    text.transpose().map_err(|error| format!("{name} must be the path of a readable file: {error}"))
+    text.transpose()
+        .map_err(|error| Diagnostic::general(format!("{name} must be the path of a readable file: {error}")))
 }
 
-/// No program may see these.
+/// The files with credentials, which no program may see.
 pub fn secret_files() -> Vec<PathBuf> {
     [CREDENTIALS_FILE, SEED_FILE, KEY_FILE].into_iter().filter_map(variable).map(PathBuf::from).collect()
 }
 
 impl Address {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        const FORM: &str = "--queue takes a URL such as nats://host:4222 or tls://host:4222; \
-                            write `/`, `?` and `#` in a password as %2F, %3F and %23";
-        let mut url = text.parse::<ServerAddr>().or(Err(FORM))?.into_inner();
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let malformed = || {
+            Diagnostic::general("--queue takes a URL such as nats://host:4222 or tls://host:4222")
+                .with_help("write `/`, `?` and `#` in a password as %2F, %3F and %23")
+        };
+        let mut url = text.parse::<ServerAddr>().map_err(|_| malformed())?.into_inner();
         // An unescaped `/` would make the start of a password look like a port.
         let is_bare = ["", "/"].contains(&url.path()) && url.query().is_none() && url.fragment().is_none();
         if !is_bare || !url.has_host() || !["nats", "tls"].contains(&url.scheme()) {
-            return Err(FORM.into());
+            return Err(malformed());
         }
         let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let credentials = match (decoded(url.username()), url.password().map(decoded)) {
@@ -57,13 +61,13 @@ impl Address {
             (token, None) if token.is_empty() => None,
             (token, None) => Some([(USER, String::new()), (PASSWORD, String::new()), (TOKEN, token)]),
         };
-        url.set_password(None).and(url.set_username("")).or(Err(FORM))?;
-        Ok(Self { server: ServerAddr::from_url(url).or(Err(FORM))?, credentials })
+        url.set_password(None).and(url.set_username("")).map_err(|()| malformed())?;
+        Ok(Self { server: ServerAddr::from_url(url).map_err(|_| malformed())?, credentials })
     }
 }
 
 /// Credentials and certificates, from the environment.
-pub(super) fn options() -> Result<ConnectOptions, String> {
+pub(super) fn options() -> Result<ConnectOptions, Diagnostic> {
     let mut options = ConnectOptions::new();
     match (variable(USER), variable(PASSWORD)) {
         (Some(user), Some(password)) => options = options.user_and_password(user, password),
@@ -75,13 +79,17 @@ pub(super) fn options() -> Result<ConnectOptions, String> {
         options = options.token(token);
     }
     if let Some(text) = secret_text(CREDENTIALS_FILE)? {
-        options = options.credentials(&text).or(Err(format!("{CREDENTIALS_FILE}: not a credentials file")))?;
+        options = options
+            .credentials(&text)
+            .map_err(|_| Diagnostic::new(CREDENTIALS_FILE.as_ref(), "not a credentials file"))?;
     }
     if let Some(text) = secret_text(SEED_FILE)? {
         // NATS's tools may save the public key beside it.
         let seed = text.lines().map(str::trim).find(|line| line.starts_with("SU"));
-        options =
-            options.nkey(seed.ok_or(format!("{SEED_FILE}: no line holds a user's seed, which starts with SU"))?.into());
+        options = options.nkey(
+            seed.ok_or(Diagnostic::new(SEED_FILE.as_ref(), "no line holds a user's seed, which starts with SU"))?
+                .into(),
+        );
     }
     if let Some(path) = variable(AUTHORITY_FILE) {
         options = options.add_root_certificates(path.into()).require_tls(true);
@@ -91,7 +99,7 @@ pub(super) fn options() -> Result<ConnectOptions, String> {
             Ok(options.add_client_certificate(certificate.into(), key.into()).require_tls(true))
         }
         (None, None) => Ok(options),
-        _ => Err(format!("{CERTIFICATE_FILE} and {KEY_FILE} go together; set both")),
+        _ => Err(Diagnostic::general(format!("{CERTIFICATE_FILE} and {KEY_FILE} go together")).with_help("set both")),
     }
 }
 
@@ -115,7 +123,7 @@ mod tests {
         assert_eq!(parts("tls://ann:a%2Fb@c@judge"), ("tls://judge".into(), Some("ann|a/b@c|".into())));
         assert_eq!(parts("nats://s3cret@judge:1"), ("nats://judge:1".into(), Some("||s3cret".into())));
         for text in ["nats://ann:123/456@judge", "nats://ann:123#456@judge", "http://judge", "ws://judge", ""] {
-            assert!(Address::parse(text).is_err_and(|why| !why.contains("123")), "{text}");
+            assert!(Address::parse(text).is_err_and(|why| !why.to_string().contains("123")), "{text}");
         }
     }
 }

@@ -6,11 +6,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::VERSION;
+use super::requirement::{Offer, Requirement};
+use crate::build::BuildError;
 use crate::cache::Key;
-use crate::judge::{BuildError, Outcome, Requirement};
-use crate::model::{Isolation, Judging, Limits, Test};
+use crate::judge::Outcome;
+use crate::model::{Isolation, JobSpec, Test};
 
-/// Wraps a roll call or its answer. Every version reads this much, and the body only of its own.
+/// Wraps a heartbeat or its answer. Every version reads this much, and the body only of its own.
 #[derive(Serialize, Deserialize)]
 pub struct Envelope<T> {
     pub version: String,
@@ -19,7 +21,7 @@ pub struct Envelope<T> {
 }
 
 impl<T: serde::de::DeserializeOwned> Envelope<T> {
-    /// There is no body if it is of another version.
+    /// Reads a message. There is no body if it is of another version.
     pub fn open(payload: &[u8]) -> Option<Self> {
         let Envelope { version, host, body } = serde_json::from_slice::<Envelope<serde_json::Value>>(payload).ok()?;
         let body = body.filter(|_| version == VERSION).and_then(|body| serde_json::from_value(body).ok());
@@ -43,27 +45,27 @@ impl fmt::Display for Lane {
     }
 }
 
+/// What a coordinator tells all workers, each second.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Heartbeat {
     pub run: String,
-    /// Workers say which of these they can meet.
+    /// The requirements to which workers are to answer.
     pub requirements: BTreeSet<Requirement>,
     pub lanes: BTreeSet<Lane>,
-    /// Tasks are numbered from 0. One below this that is not open has been withdrawn.
+    /// How many tasks there have been. They are numbered from 0, and one that is not open has been withdrawn.
     pub issued: u64,
     pub open: BTreeSet<u64>,
 }
 
-/// A toolchain, or why the need cannot be met.
-pub type Offer = Result<Option<String>, String>;
+/// A worker's answer to a heartbeat.
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Presence {
-    /// A host may have several.
+    /// The worker's random id, since a host may have several.
     pub worker: u64,
     pub slots: usize,
     pub largest_stack: u64,
-    /// A need that is still being examined is left out.
+    /// Its answers. A requirement that it is still examining is left out.
     pub offers: Vec<(Requirement, Offer)>,
 }
 
@@ -72,18 +74,15 @@ pub struct Presence {
 pub struct Task {
     pub run: String,
     pub number: u64,
-    /// For the worker's log.
+    /// The task's name in the worker's log.
     pub label: String,
-    pub limits: Limits,
-    /// Its programs are mere file names.
-    pub judging: Judging,
-    /// The built-in solver that can explain a wrong answer.
-    pub explainer: Option<String>,
+    /// The rules for judging. The programs in it are mere file names.
+    pub spec: JobSpec,
     pub solution: String,
     pub checker: Option<String>,
     pub interactor: Option<String>,
-    /// Each with its index, and digests for paths. An error says why it cannot be run.
-    pub tests: Vec<(usize, Result<Test, String>)>,
+    /// The tests, each with its index in the problem.
+    pub tests: Vec<(usize, SentTest)>,
     /// A failure may spare later tests, which the coordinator works out.
     pub ends_at_failure: bool,
     pub confirmed_timeouts: usize,
@@ -91,6 +90,15 @@ pub struct Task {
     pub alone: bool,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub enum SentTest {
+    /// A test with digests in the place of paths.
+    Ready(Box<Test>),
+    /// Why a test cannot be run.
+    Unusable(String),
+}
+
+/// A worker's message about a task.
 #[derive(Serialize, Deserialize)]
 pub struct Report<N = Update> {
     pub task: u64,
@@ -101,14 +109,14 @@ pub struct Report<N = Update> {
 
 #[derive(Serialize, Deserialize)]
 pub enum Update {
-    /// With the solution's toolchain.
+    /// The build is over, and has given the solution's toolchain.
     Built(Result<Option<String>, BuildError>),
     Tested(usize, Box<Outcome>),
-    /// Its tests that have no result yet are the coordinator's again.
+    /// The task is over. Its tests that have no result yet are the coordinator's again.
     Ended {
         /// The digests of files that did not come, each with the reason.
         missing: BTreeMap<String, String>,
     },
-    /// Those tests cannot be judged, for this reason.
+    /// The tests that have no result yet cannot be judged, for this reason.
     Failed(String),
 }

@@ -1,25 +1,28 @@
 //! Judging on other machines, through NATS JetStream. The only async code.
 //!
 //! ```text
-//! coordinator ── roll call, each second ──▶ workers    what the run needs, and which tasks it still wants
-//!             ◀─ presence ────────────────             slots, and which needs each can meet
+//! coordinator ── heartbeat, each second ──▶ workers    what the run requires, and which tasks it still wants
+//!             ◀─ presence ────────────────             slots, and which requirements each can meet
 //!             ── files ──▶ object store ──▶            tests and programs, by hash
 //!             ── tasks ──▶ work queue ────▶            one solution and some of its tests
 //!             ◀─ reports ─ work queue ◀────            the build, each test, the end of the task
 //! ```
 //!
-//! Tasks with the same needs share a *lane*: a subject, and a consumer that only workers who meet those needs pull
+//! Tasks with the same requirements share a *lane*: a subject, and a consumer that only workers who meet them pull
 //! from. JetStream may deliver a task or a report twice, so the coordinator keeps the first result of each test.
 
 mod address;
 mod coordinator;
 mod link;
 mod message;
+mod packed_program;
+mod requirement;
+mod timeouts;
 mod worker;
 
 pub use address::{Address, secret_files};
 pub use coordinator::Coordinator;
-pub use worker::{Notice, Worker};
+pub use worker::Worker;
 
-/// Both sides must be built from the same source.
+/// This build's version. Both sides must be built from the same source.
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH"));

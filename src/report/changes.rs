@@ -1,11 +1,11 @@
 //! The changes since a baseline in words, the same in every report.
 
 use super::figures;
-use super::summary::Tone;
+use super::tone::Tone;
 use crate::model::{Baseline, Change, ChangeKind, Reading, rounded};
 use crate::text::counted;
 
-pub const HEADINGS: [&str; 5] = ["Change", "Problem", "Solution", "Test", "Was, and is"];
+pub const HEADINGS: [&str; 5] = ["Change", "Problem", "Solution", "Test", "Before and after"];
 
 pub struct Row {
     pub tone: Tone,
@@ -32,10 +32,10 @@ pub fn extent(baseline: &Baseline) -> String {
 fn row(change: &Change) -> Row {
     let (tone, label) = match (change.kind, change.regression) {
         (ChangeKind::Broke, _) => (Tone::Doubtful, "broke"),
-        (ChangeKind::Fixed, _) => (Tone::Good, "mended"),
+        (ChangeKind::Fixed, _) => (Tone::Good, "fixed"),
         (ChangeKind::Verdict, _) => (Tone::Doubtful, "changed"),
-        (ChangeKind::Appeared, _) => (Tone::Plain, "appeared"),
-        (ChangeKind::Went, _) => (Tone::Doubtful, "went"),
+        (ChangeKind::Appeared, _) => (Tone::Plain, "added"),
+        (ChangeKind::Went, _) => (Tone::Doubtful, "removed"),
         (ChangeKind::Score, true) => (Tone::Bad, "worse score"),
         (ChangeKind::Score, false) => (Tone::Plain, "score"),
         (ChangeKind::Time, true) => (Tone::Bad, "slower"),

@@ -9,15 +9,13 @@ mod figures;
 mod html;
 mod junit;
 mod markdown;
-mod progress;
+mod migration;
 mod saved;
-mod stale;
 mod standings;
 mod summary;
 pub mod terminal;
+mod tone;
 
 pub use destination::Destination;
 pub use feedback::Feedback;
-pub use progress::Progress;
 pub use saved::load;
-pub use stale::stale_answers;

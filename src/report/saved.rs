@@ -23,7 +23,7 @@ pub fn load(path: &Path) -> Result<Run, Diagnostic> {
 
     let mut json = Vec::new();
     File::open(path).and_then(|file| text::decode(file).read_to_end(&mut json)).map_err(|error| {
-        Diagnostic::new(path, format!("cannot be read: {error}; `accolade run -r FILE.json` saves a run"))
+        Diagnostic::new(path, format!("cannot be read: {error}")).with_help("`accolade run -r FILE.json` saves a run")
     })?;
     let damaged = |why: String| Diagnostic::new(path, format!("is not a run saved as JSON, or is damaged: {why}"));
     // First, because a newer schema may differ in any other field.
@@ -32,7 +32,8 @@ pub fn load(path: &Path) -> Result<Run, Diagnostic> {
         let advice = if schema > SCHEMA { "; a newer accolade wrote it" } else { "" };
         return Err(Diagnostic::new(path, format!("has schema {schema}, and this accolade reads {SCHEMA}{advice}")));
     }
-    let run: Run = serde_json::from_slice(&json).map_err(|error| damaged(error.to_string()))?;
+    let mut run: Run = serde_json::from_slice(&json).map_err(|error| damaged(error.to_string()))?;
+    super::migration::migrate(&mut run);
     let problems: HashSet<_> = run.problems.iter().map(|problem| &problem.name).collect();
     match run.results.iter().find(|result| !problems.contains(&result.problem)) {
         Some(stray) => Err(damaged(format!("it has a result for `{}`, but no such problem", stray.problem))),

@@ -3,16 +3,9 @@
 use std::collections::HashSet;
 
 use super::changes;
+use super::tone::Tone;
 use crate::model::{Run, SolutionResult, Verdict};
 use crate::text::counted;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Tone {
-    Plain,
-    Good,
-    Bad,
-    Doubtful,
-}
 
 pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
     let count = |has: &dyn Fn(&SolutionResult) -> bool| run.results.iter().filter(|result| has(result)).count();

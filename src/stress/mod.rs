@@ -10,21 +10,24 @@ pub use search::{Search, is_repeatable, search};
 pub use shrink::shrink;
 pub use worker::{FailingInput, StressWorker};
 
-use crate::judge::{Executable, Judge, Jury, Validator};
+use crate::build::Programs;
+use crate::execute::LocalExecutor;
+use crate::judge::Validator;
 use crate::knight::Puzzle;
+use crate::launch::Executable;
 use crate::model::Problem;
 
-/// All that takes part, built.
+/// All programs that take part in a stress test, built, and where they run.
 pub struct StressPrograms<'a> {
-    pub judge: &'a Judge<'a>,
+    pub executor: &'a LocalExecutor<'a>,
     pub problem: &'a Problem,
     pub generator: Generator,
     pub validators: Vec<Validator>,
-    pub reference: Arc<Executable>,
-    pub solution: Arc<Executable>,
-    pub jury: Jury,
+    pub reference: Programs,
+    pub tested: Programs,
 }
 
+/// What makes an input from a seed.
 pub enum Generator {
     Builtin(Puzzle),
     Program(Arc<Executable>),

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 
 use super::worker::{FailingInput, StressWorker, Trial};
-use crate::schedule::in_parallel;
+use crate::event::{Event, Observer};
+use crate::judge::{Rerun, TimeBudget};
 
-/// Bounds the results that are held at once.
+/// The most results that are held at once.
 const BATCH: usize = 4096;
 
+/// How a search ended.
 pub enum Search {
     Passed {
         distinct_inputs: usize,
@@ -16,7 +18,7 @@ pub enum Search {
         seed: u64,
         failure: Box<FailingInput>,
     },
-    /// The fault is not the solution's.
+    /// Something other than the solution failed.
     Stuck {
         seed: u64,
         why: String,
@@ -27,40 +29,44 @@ pub enum Search {
     },
 }
 
-/// Gives a hash of the input that passed.
-fn try_seed(worker: &mut StressWorker, seed: u64) -> Result<blake3::Hash, Search> {
-    let stuck = |why, input| Search::Stuck { seed, why, input };
-    let input = worker.generate(seed).map_err(|fault| stuck(fault.to_string(), Vec::new()))?;
-    match worker.try_input(&input, false) {
-        Ok(Trial::Passed) => Ok(blake3::hash(&input)),
-        Ok(Trial::Failed(failure)) => Err(Search::Failed { seed, failure }),
-        Ok(Trial::Void(why)) => Err(stuck(why, input)),
-        Err(fault) => Err(stuck(fault.to_string(), input)),
+/// A hash of the seed's input if that passes, or else the end of the search.
+fn try_seed(worker: &mut StressWorker, seed: u64) -> (Result<blake3::Hash, Search>, Rerun) {
+    let stuck = |why, input| Err(Search::Stuck { seed, why, input });
+    let input = match worker.generate(seed) {
+        Ok(input) => input,
+        Err(fault) => return (stuck(fault.to_string(), Vec::new()), Rerun::Never),
+    };
+    match worker.try_input(&input, TimeBudget::Normal) {
+        Ok(Trial::Passed) => (Ok(blake3::hash(&input)), Rerun::Never),
+        Ok(Trial::Failed(failure)) => {
+            let rerun = failure.outcome.rerun;
+            (Err(Search::Failed { seed, failure }), rerun)
+        }
+        Ok(Trial::Unusable { why, rerun }) => (stuck(why, input), rerun),
+        Err(fault) => (stuck(fault.to_string(), input), Rerun::Never),
     }
 }
 
-pub fn search(workers: &mut [StressWorker], first_seed: u64, runs: usize, advanced: &(dyn Fn() + Sync)) -> Search {
-    let judge = workers[0].programs.judge;
+pub fn search(workers: &mut [StressWorker], first_seed: u64, runs: usize, observer: Observer) -> Search {
+    let executor = workers[0].programs.executor;
+    let cancel = executor.builder.cancel;
     let (mut passed, mut inputs) = (0, HashSet::new());
     while passed < runs {
         let start = first_seed.wrapping_add(passed as u64);
         let work = |worker: &mut StressWorker, index| {
-            try_seed(worker, start.wrapping_add(index as u64)).inspect(|_| advanced())
+            let (result, rerun) = try_seed(worker, start.wrapping_add(index as u64));
+            observer(Event::Advanced(result.is_ok().into()));
+            (result, rerun)
         };
-        for result in in_parallel(judge, workers, BATCH.min(runs - passed), work, Result::is_err) {
-            let result = match result {
-                // Load must not decide, so it runs again with the host to itself.
-                Err(Search::Failed { seed, failure }) if failure.is_in_doubt => try_seed(&mut workers[0], seed),
-                result => result,
-            };
+        for result in executor.map_until(workers, BATCH.min(runs - passed), work, Result::is_err) {
             match result {
-                Ok(hash) => drop(inputs.insert(hash)),
-                Err(_) if judge.cancel.is_set() => break,
+                Ok(hash) => inputs.insert(hash),
+                Err(_) if cancel.is_set() => break,
                 Err(end) => return end,
-            }
+            };
             passed += 1;
         }
-        if judge.cancel.is_set() {
+        if cancel.is_set() {
             return Search::Interrupted { passed };
         }
     }

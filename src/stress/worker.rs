@@ -1,128 +1,140 @@
-//! One worker's sandboxes and files, and the trial of one input.
+//! One thread's sandboxes and files, and the trial of one input.
 
 use std::{fs, io};
 
 use tempfile::TempDir;
 
 use super::{Generator, StressPrograms};
-use crate::cache::Cache;
-use crate::judge::{Case, Job, Rerun, Runner};
-use crate::model::{Limits, Problem, Test, TestResult, Verdict};
+use crate::judge::{Case, Job, Outcome, Rerun, Runner, TimeBudget};
+use crate::model::{JobSpec, Limits, Test, Verdict};
 use crate::sandbox::{Fault, Step};
 
-/// A reference is often a brute force, and its speed is not what is being tested.
+/// How many times the time limit the reference gets. It is often a brute force, and its speed is not being tested.
 const REFERENCE_TIME_FACTOR: u32 = 10;
 
-/// Each program has a station of its own, so that it keeps its sandbox from one input to the next.
+/// Tries inputs, on one thread. Each program has a runner of its own, and so keeps its sandbox from one to the next.
 pub struct StressWorker<'a> {
     pub(super) programs: &'a StressPrograms<'a>,
-    /// Within the cache, which no program can see.
+    /// The folder of the test's files. It lies within the cache, which no program can see.
     _folder: TempDir,
     test: Test,
-    lenient: Problem,
+    reference_spec: JobSpec,
     generator: Runner<'a>,
     validators: Vec<Runner<'a>>,
     reference: Runner<'a>,
     solution: Runner<'a>,
 }
 
+/// An input on which the solution fails.
 #[derive(Clone)]
 pub struct FailingInput {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
-    pub result: TestResult,
-    /// It ran out of time, and load may be the cause.
-    pub(super) is_in_doubt: bool,
+    pub outcome: Outcome,
 }
 
 pub(super) enum Trial {
     Passed,
     Failed(Box<FailingInput>),
-    /// Why the input says nothing about the solution.
-    Void(String),
+    /// The input says nothing about the solution.
+    Unusable {
+        why: String,
+        rerun: Rerun,
+    },
+}
+
+impl Trial {
+    fn unusable(why: String) -> Self {
+        Self::Unusable { why, rerun: Rerun::Never }
+    }
+
+    fn reference_failed(verdict: Verdict, message: String, rerun: Rerun) -> Self {
+        Self::Unusable { why: format!("the reference failed with {verdict}: {message}"), rerun }
+    }
 }
 
 impl<'a> StressWorker<'a> {
-    pub fn new(programs: &'a StressPrograms<'a>, cache: &Cache) -> io::Result<Self> {
-        let folder = cache.draft_folder()?;
+    pub fn new(programs: &'a StressPrograms<'a>) -> io::Result<Self> {
+        let executor = programs.executor;
+        let folder = executor.builder.cache.draft_folder()?;
         // The last test has the arguments of the widest group, as a rule.
         let model = programs.problem.tests.last().cloned().unwrap_or_default();
         let (input, answer) = (folder.path().join("input"), Some(folder.path().join("answer")));
-        let limits = Limits { time: programs.problem.limits.time * REFERENCE_TIME_FACTOR, ..programs.problem.limits };
-        let runner = || Runner::new(programs.judge);
+        let mut reference_spec = programs.problem.spec.clone();
+        reference_spec.limits.time *= REFERENCE_TIME_FACTOR;
         Ok(Self {
             programs,
             _folder: folder,
             test: Test { input, answer, missing: None, ..model },
-            lenient: Problem { limits, judging: programs.problem.judging.clone(), ..Problem::default() },
-            generator: runner(),
-            validators: programs.validators.iter().map(|_| runner()).collect(),
-            reference: runner(),
-            solution: runner(),
+            reference_spec,
+            generator: executor.runner(),
+            validators: programs.validators.iter().map(|_| executor.runner()).collect(),
+            reference: executor.runner(),
+            solution: executor.runner(),
         })
     }
 
     pub(super) fn generate(&mut self, seed: u64) -> Result<Vec<u8>, Fault> {
-        match &self.programs.generator {
-            Generator::Builtin(puzzle) => Ok(puzzle.generate(seed).into()),
-            Generator::Program(program) => {
-                let limits = Limits { output: Limits::default().output, ..Limits::JURY };
-                let reply =
-                    self.generator.ask(program, &[seed.to_string()], limits, None, &|| Ok(Box::new(io::empty())))?;
-                reply
-                    .failure
-                    .map_or(Ok(reply.stdout), |why| Err(Fault::Permanent(format!("the generator failed: {why}"))))
-            }
+        let program = match &self.programs.generator {
+            Generator::Builtin(puzzle) => return Ok(puzzle.generate(seed).into()),
+            Generator::Program(program) => program,
+        };
+        let limits = Limits { output: Limits::default().output, ..Limits::JURY };
+        let reply =
+            self.generator.capture(program, &[seed.to_string()], limits, None, &|| Ok(Box::new(io::empty())))?;
+        match reply.failure_message() {
+            Some(why) => Err(Fault::Permanent(format!("the generator failed: {why}"))),
+            None => Ok(reply.stdout),
         }
     }
 
-    pub(super) fn try_input(&mut self, input: &[u8], patient: bool) -> Result<Trial, Fault> {
-        let StressPrograms { problem, validators, solution, jury, .. } = self.programs;
+    pub(super) fn try_input(&mut self, input: &[u8], budget: TimeBudget) -> Result<Trial, Fault> {
+        let StressPrograms { problem, validators, tested, .. } = self.programs;
+        let spec = &problem.spec;
         fs::write(&self.test.input, input).step("write an input to the cache")?;
         for (validator, runner) in validators.iter().zip(&mut self.validators) {
-            if let Some(why) = validator.refusal(runner, problem, &self.test)? {
-                return Ok(Trial::Void(format!("the input is refused by {why}")));
+            if let Some(why) = validator.refusal(runner, Case { spec, test: &self.test })? {
+                return Ok(Trial::unusable(format!("the input is refused by {why}")));
             }
         }
-        let answer = match self.answer()? {
+        let answer = match self.run_reference()? {
             Ok(answer) => answer,
-            Err((verdict, why)) => return Ok(Trial::Void(format!("the reference failed with {verdict}: {why}"))),
+            Err(unusable) => return Ok(unusable),
         };
-        let job = Job { case: Case { problem, test: &self.test }, solution, jury, patient };
-        let outcome = self.solution.judge(&job).ok_or(Fault::Cancelled)?;
-        let (result, is_in_doubt) = (outcome.result, outcome.doubt != Rerun::None);
-        if result.verdict == Verdict::Wa && jury.checker.is_some() && problem.judging.is_one_pass() {
-            // A checker may want answers of another form than outputs, and then it rejects everything.
-            let check = self.reference.check(job.case, jury, &|| job.case.answer())?;
-            if check.verdict != Verdict::Ac {
-                let why = check.message.unwrap_or_default();
-                return Ok(Trial::Void(format!("the checker does not accept the reference's output either: {why}")));
-            }
+        let case = Case { spec, test: &self.test };
+        let outcome = self.solution.judge(&Job { case, programs: tested, budget }).ok_or(Fault::Cancelled)?;
+        // A checker may want answers of another form than outputs, and then it rejects everything.
+        if outcome.verdict() == Verdict::Wa
+            && tested.jury.checker.is_some()
+            && spec.task.output_is_answer()
+            && let Some(why) = self.reference.check(case, &tested.jury, &|| case.answer())?.failure
+        {
+            return Ok(Trial::unusable(format!("the checker does not accept the reference's output either: {why}")));
         }
-        Ok(match result.verdict {
+        Ok(match outcome.verdict() {
             Verdict::Ac => Trial::Passed,
-            Verdict::Je => Trial::Void(result.message.unwrap_or_default()),
-            _ => Trial::Failed(Box::new(FailingInput { input: input.into(), answer, result, is_in_doubt })),
+            Verdict::Je => Trial::unusable(outcome.message().unwrap_or_default()),
+            _ => Trial::Failed(Box::new(FailingInput { input: input.into(), answer, outcome })),
         })
     }
 
-    /// Where a referee leads the solution, there is no answer to make, but the reference must pass.
-    fn answer(&mut self) -> Result<Result<Vec<u8>, (Verdict, String)>, Fault> {
-        let StressPrograms { problem, reference, jury, .. } = self.programs;
-        let case = Case { problem: &self.lenient, test: &self.test };
+    /// Writes the answer, and gives it. An interactive or multi-pass task has none, but the reference must pass.
+    fn run_reference(&mut self) -> Result<Result<Vec<u8>, Trial>, Fault> {
+        let programs = &self.programs.reference;
+        let case = Case { spec: &self.reference_spec, test: &self.test };
         let path = self.test.answer.as_ref().expect("a generated test has a place for its answer");
-        if problem.judging.is_one_pass() {
-            let end = self.reference.answer(reference, case, path)?;
-            let answer = fs::read(path).step("read an answer from the cache")?;
-            return Ok(end.map(|()| answer));
+        if case.spec.task.output_is_answer() {
+            return Ok(match self.reference.write_answer(&programs.solution, case, path)? {
+                Ok(()) => Ok(fs::read(path).step("read an answer from the cache")?),
+                Err(failed) => Err(Trial::reference_failed(failed.failure.verdict(), failed.to_string(), failed.rerun)),
+            });
         }
         fs::write(path, "").step("write an answer to the cache")?;
-        let job = Job { case, solution: reference, jury, patient: false };
-        let result = self.reference.judge(&job).ok_or(Fault::Cancelled)?.result;
-        Ok(if result.verdict == Verdict::Ac {
-            Ok(Vec::new())
-        } else {
-            Err((result.verdict, result.message.unwrap_or_default()))
+        let outcome =
+            self.reference.judge(&Job { case, programs, budget: TimeBudget::Normal }).ok_or(Fault::Cancelled)?;
+        Ok(match outcome.verdict() {
+            Verdict::Ac => Ok(Vec::new()),
+            verdict => Err(Trial::reference_failed(verdict, outcome.message().unwrap_or_default(), outcome.rerun)),
         })
     }
 }

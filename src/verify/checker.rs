@@ -1,16 +1,16 @@
 //! The checker accepts the answers, and rejects nothing and nonsense without crashing.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Finding, Findings, Severity, in_parallel};
-use crate::judge::{Case, Judge};
+use super::{Finding, Findings, Severity};
+use crate::execute::LocalExecutor;
+use crate::judge::{Case, Rerun};
+use crate::launch::open;
 use crate::model::{Problem, Test, Verdict};
-use crate::sandbox::Step;
 use crate::text;
 
-/// Junk is tried on this many tests.
+/// The number of tests on which junk is tried.
 const JUNK_TESTS: usize = 5;
 const JUNK: [(&str, &[u8]); 3] = [
     ("empty output", b""),
@@ -24,28 +24,32 @@ enum Output<'a> {
     Known(&'a Path, bool),
 }
 
-pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
+pub fn check(executor: &LocalExecutor, problem: &Problem) -> Vec<Finding> {
     let mut findings = Findings::on("checker");
-    let jury = match judge.build_jury(problem) {
+    let jury = match executor.builder.build_jury(problem) {
         Ok(jury) => jury,
         Err(error) => {
             findings.unbuilt(error);
             return findings.list;
         }
     };
-    if problem.judging.interactor.is_some() || problem.judging.extra_passes > 0 {
+    if !problem.spec.task.output_is_answer() {
         findings.add(Severity::Note, "tried only through the solutions, as the problem is interactive or multi-pass");
         return findings.list;
     }
-    let answered =
-        problem.tests.iter().filter(|test| test.same_as.is_none() && Case { problem, test }.answer().is_ok());
+    let answered = problem
+        .tests
+        .iter()
+        .filter(|test| test.same_as.is_none() && Case { spec: &problem.spec, test }.answer().is_ok());
     if answered.clone().next().is_none() {
         findings.add(Severity::Note, "not tried, as no test has an answer");
         return findings.list;
     }
     let is_blank = |test: &Test| {
         let mut start = Vec::new();
-        Case { problem, test }.answer().is_ok_and(|answer| answer.take(4096).read_to_end(&mut start).is_ok())
+        Case { spec: &problem.spec, test }
+            .answer()
+            .is_ok_and(|answer| answer.take(4096).read_to_end(&mut start).is_ok())
             && start.trim_ascii().is_empty()
     };
     let mut trials: Vec<_> = answered.clone().map(|test| (test, Output::Answer)).collect();
@@ -57,19 +61,23 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
         problem.self_checks.outputs.iter().map(|known| (&known.test, Output::Known(&known.output, known.is_right))),
     );
 
-    let checks = in_parallel(judge, workers, &trials, |runner, (test, output)| {
-        let case = Case { problem, test };
-        runner.check(case, &jury, &|| match *output {
+    let checks = executor.map(&trials, |runner, (test, output)| {
+        let case = Case { spec: &problem.spec, test };
+        let check = runner.check(case, &jury, &|| match *output {
             Output::Answer => case.answer(),
             Output::Junk(_, bytes) => Ok(Box::new(bytes)),
-            Output::Known(path, _) => Ok(Box::new(File::open(path).step(&format!("read {}", path.display()))?)),
-        })
+            Output::Known(path, _) => Ok(Box::new(open(path)?)),
+        });
+        (check, Rerun::Never)
     });
     let mut notes = 0;
     for ((test, output), check) in trials.iter().zip(checks) {
-        let Ok(check) = check.map_err(|fault| findings.add(Severity::Unknown, format!("{}: {fault}", test.name)))
-        else {
-            continue;
+        let check = match check {
+            Ok(check) => check,
+            Err(fault) => {
+                findings.add(Severity::Unknown, format!("{}: {fault}", test.name));
+                continue;
+            }
         };
         let (what, is_right) = match *output {
             Output::Answer => ("the answer", true),
@@ -77,12 +85,12 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
             Output::Known(_, true) => ("the valid output", true),
             Output::Known(_, false) => ("the invalid output", false),
         };
-        let said = check
-            .message
-            .into_iter()
-            .chain(check.checker_errors.map(|errors| text::excerpt(&errors, 0, 1, 120).replace('\n', " ")));
-        let said = said.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
-        match (check.verdict, is_right) {
+        let mut said = check.failure.as_ref().map(ToString::to_string).unwrap_or_default();
+        let last_words = text::excerpt(check.checker_errors.as_deref().unwrap_or_default(), 0, 1, 120);
+        if !last_words.is_empty() {
+            said += &format!(": {}", last_words.replace('\n', " "));
+        }
+        match (check.verdict(), is_right) {
             (Verdict::Ac, true) | (Verdict::Wa, false) => {}
             (Verdict::Wa, true)
                 if matches!(output, Output::Answer) && problem.self_checks.answers_may_be_notes && !test.is_sample =>

@@ -17,7 +17,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
             .iter()
             .filter_map(|item| if let Item::Test(index) = item { Some(&problem.tests[*index]) } else { None })
         {
-            let case = Case { problem, test };
+            let case = Case { spec: &problem.spec, test };
             if let Err(fault) = case.answer() {
                 findings.add(Severity::Fault, fault.to_string());
             }
@@ -35,7 +35,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
             let secret = test
                 .answer
                 .as_ref()
-                .filter(|_| !problem.needs_answers())
+                .filter(|_| !problem.spec.task.needs_answers())
                 .and_then(|path| std::fs::read(path).ok())
                 .map(|bytes| blake3::hash(&bytes));
             let key =

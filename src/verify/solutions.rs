@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use super::{Finding, Findings, Severity};
+use crate::execute::EntryResult;
 use crate::model::{Problem, Solution, SolutionResult, TimeBound, Verdict, show_time};
-use crate::schedule::inference::{bounds, slowest};
+use crate::plan::inference::{bounds, slowest};
 use crate::text::counted;
 
 const TESTS_NAMED: usize = 4;
 
-pub type EntryResult<'a> = (&'a Solution, &'a SolutionResult);
-
+/// Whether each solution got its expected verdict. Here and below, `results` are those of the problem's solutions.
 pub fn verdicts(results: &[EntryResult]) -> Vec<Finding> {
     let mut findings = Findings::on("solutions");
-    for (_, result) in results {
+    for EntryResult { result, package_is_at_fault, .. } in results {
         let (name, verdict) = (&result.solution, result.verdict);
         let failure = result.failures().find(|test| test.verdict == Verdict::Je);
         let failure = if verdict == Verdict::Je { failure } else { failure.or(result.failures().next()) };
@@ -23,7 +23,7 @@ pub fn verdicts(results: &[EntryResult]) -> Vec<Finding> {
         let why =
             why.map(|why| format!(" ({})", why.lines().take(2).collect::<Vec<_>>().join(" "))).unwrap_or_default();
         if result.has_judge_error() {
-            let severity = if result.package_is_at_fault { Severity::Fault } else { Severity::Unknown };
+            let severity = if *package_is_at_fault { Severity::Fault } else { Severity::Unknown };
             findings.add(severity, format!("{name} met a judge error{why}"));
         } else if verdict == Verdict::Skip {
             findings.add(Severity::Note, format!("{name} was not judged{why}"));
@@ -34,21 +34,20 @@ pub fn verdicts(results: &[EntryResult]) -> Vec<Finding> {
             );
         }
     }
-    if !results.iter().any(|(_, result)| result.verdict == Verdict::Ac)
+    if !results.iter().any(|judged| judged.result.verdict == Verdict::Ac)
         && findings.list.iter().all(|finding| finding.severity < Severity::Fault)
     {
         findings.add(Severity::Fault, "no solution is accepted, so nothing confirms the answers");
     }
-    let as_expected = results.iter().filter(|(_, result)| result.as_expected == Some(true)).count();
+    let as_expected = results.iter().filter(|judged| judged.result.as_expected == Some(true)).count();
     findings.or_good(format!("{as_expected} as expected, and the answers agree with the accepted"))
 }
 
 /// Which tests catch each wrong solution.
 pub fn catches(results: &[EntryResult]) -> Vec<Finding> {
     let mut findings = Findings::on("caught");
-    for (_, result) in
-        results.iter().filter(|(_, result)| result.as_expected != Some(false) && !result.has_judge_error())
-    {
+    let results = results.iter().map(|judged| &judged.result);
+    for result in results.filter(|result| result.as_expected != Some(false) && !result.has_judge_error()) {
         let names: Vec<_> = result.failures().map(|test| test.name.as_str()).collect();
         let more = if names.len() > TESTS_NAMED { ", …" } else { "" };
         let shown = names[..names.len().min(TESTS_NAMED)].join(", ");
@@ -64,24 +63,28 @@ pub fn catches(results: &[EntryResult]) -> Vec<Finding> {
 
 /// The problem with its limit raised by the margin, and only the tests on which a solution that must
 /// be too slow was: there it should be too slow still.
-pub fn stretched(problem: &Problem, (solution, result): EntryResult) -> Vec<Problem> {
+pub fn stretched(problem: &Problem, solution: &Solution, result: &SolutionResult) -> Vec<Problem> {
     let stretch = |tests: Vec<usize>| {
         let slow = tests.into_iter().filter(|&index| result.tests[index].verdict == Verdict::Tle);
         let mut stretched = Problem { scoring: None, group_scorer: None, ..problem.clone() };
         stretched.set_tests(
             slow.map(|index| crate::model::Test { same_as: None, ..problem.tests[index].clone() }).collect(),
         );
-        stretched.limits.time = problem.limits.time.mul_f64(problem.timing.too_slow_margin);
+        stretched.spec.limits.time = problem.spec.limits.time.mul_f64(problem.timing.too_slow_margin);
         Some(stretched).filter(|stretched| !stretched.tests.is_empty())
     };
     bounds(problem, solution, TimeBound::TooSlow).into_iter().filter_map(stretch).collect()
 }
 
-/// `too_slow` are the results on the [`stretched`] problems.
+/// Whether the time limit keeps its margins. `too_slow` are the results on the [`stretched`] problems.
 pub fn margins(problem: &Problem, results: &[EntryResult], too_slow: &[SolutionResult]) -> Vec<Finding> {
     let mut findings = Findings::on("time limit");
-    let (limit, timing) = (problem.limits.time, problem.timing);
-    let Some((time, name)) = slowest(problem, results.iter().copied()) else { return Vec::new() };
+    let (limit, timing) = (problem.spec.limits.time, problem.timing);
+    let Some((time, name)) =
+        slowest(problem, problem.solutions.iter().zip(results.iter().map(|judged| &judged.result)))
+    else {
+        return Vec::new();
+    };
     let mut good = format!(
         "{} is {:.1} times the slowest run of {name}",
         show_time(limit),
@@ -120,8 +123,11 @@ pub fn margins(problem: &Problem, results: &[EntryResult], too_slow: &[SolutionR
     findings.or_good(good)
 }
 
-pub fn tolerance(problem: &Problem, largest_error: Option<f64>) -> Vec<Finding> {
-    let comparisons = problem.tests.iter().filter_map(|test| test.comparison.or(problem.judging.checker.comparison()));
+/// How much of the tolerance the accepted solutions need.
+pub fn tolerance(problem: &Problem, results: &[EntryResult]) -> Vec<Finding> {
+    let accepted = results.iter().filter(|judged| judged.result.verdict == Verdict::Ac);
+    let largest_error = accepted.map(|judged| judged.deviation.largest).reduce(f64::max);
+    let comparisons = problem.tests.iter().filter_map(|test| test.comparison.or(problem.spec.task.comparison()));
     let allowed = comparisons
         .filter_map(|rules| rules.tolerance)
         .map(|bound| bound.absolute.max(bound.relative))

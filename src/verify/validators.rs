@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Finding, Findings, Severity, in_parallel};
-use crate::judge::Judge;
+use super::{Finding, Findings, Severity};
+use crate::execute::LocalExecutor;
+use crate::judge::{Case, Rerun, Validator};
 use crate::model::{Problem, Test};
 use crate::text::counted;
 
-pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
+pub fn check(executor: &LocalExecutor, problem: &Problem) -> Vec<Finding> {
     let mut findings = Findings::on("inputs");
     let checks = &problem.self_checks;
     for script in &checks.not_run {
@@ -16,7 +17,7 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     }
     let mut validators = Vec::new();
     for program in &checks.validators {
-        match judge.build_validator(program) {
+        match Validator::build(executor.builder, program, checks.protocol) {
             Ok(validator) => validators.push(validator),
             Err(error) => findings.unbuilt(error),
         }
@@ -31,9 +32,9 @@ pub fn check(judge: &Judge, problem: &Problem, workers: usize) -> Vec<Finding> {
     });
     let inputs: Vec<_> =
         distinct.map(|(_, test)| (test, true)).chain(checks.invalid_inputs.iter().map(|test| (test, false))).collect();
-    let refusals = in_parallel(judge, workers, &inputs, |runner, (test, _)| {
-        let refusals = validators.iter().map(|validator| validator.refusal(runner, problem, test));
-        refusals.filter_map(Result::transpose).next().transpose()
+    let refusals = executor.map(&inputs, |runner, (test, _)| {
+        let refusals = validators.iter().map(|validator| validator.refusal(runner, Case { spec: &problem.spec, test }));
+        (refusals.filter_map(Result::transpose).next().transpose(), Rerun::Never)
     });
     let has_all = checks.not_run.is_empty() && validators.len() == checks.validators.len();
     for (&(Test { name, .. }, is_valid), refusal) in inputs.iter().zip(refusals) {

@@ -62,14 +62,7 @@ impl Watched {
             self.files.extend([&test.input].into_iter().chain(&test.answer).cloned());
             test.files.iter().for_each(|folder| self.add_tree(folder, &|_| true));
         }
-        for source in problem
-            .judging
-            .checker
-            .program()
-            .into_iter()
-            .chain(&problem.judging.interactor)
-            .chain(&problem.group_scorer)
-        {
+        for source in problem.spec.task.programs().map(|program| &program.source).chain(&problem.group_scorer) {
             self.add_code(&source.path, languages);
         }
         if with_solutions {

@@ -50,7 +50,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// Waits for the end of a save that takes several steps.
-    pub fn settle(&mut self, must_stop: impl Fn() -> bool) {
+    pub fn wait_for_quiet(&mut self, must_stop: impl Fn() -> bool) {
         thread::sleep(PAUSE);
         while !must_stop() && self.has_changed() {
             thread::sleep(PAUSE);

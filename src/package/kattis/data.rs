@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::group_rules::{Inherited, LEGACY_KEYS, apply_current, apply_legacy};
 use super::yaml::{Yaml, words};
 use super::{Package, flags, generators, ignored};
-use crate::model::{Checker, Diagnostic, Group, Item, KnownOutput, Problem, Test};
+use crate::model::{Checker, Diagnostic, Group, Item, KnownOutput, Problem, Setting, TaskType, Test};
 use crate::package::folder;
 use crate::text::{counted, has_extension};
 
@@ -104,11 +104,11 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
             apply_current(reader.settings.get(folder).map_or(&Yaml::default(), |file| file), index, problem)?;
         }
     }
-    if let (Checker::Compare(usual), Some(own)) =
-        (&mut problem.judging.checker, problem.tests.last().and_then(|test| test.comparison))
+    if let (TaskType::Batch { checker: Checker::Compare(usual), .. }, Some(own)) =
+        (&mut problem.spec.task, problem.tests.last().and_then(|test| test.comparison))
     {
         *usual = own;
-        problem.origins.insert("checker", "the package".into());
+        problem.origins.insert(Setting::Checker, "the package".into());
     }
     reader.warn_of_lost_tests(&stems, problem);
     share_equal_tests(&mut problem.tests);
@@ -143,7 +143,7 @@ fn share_equal_tests(tests: &mut [Test]) {
     for (index, test) in tests.iter_mut().enumerate() {
         let real = |path: Option<&PathBuf>| path.map(|path| path.canonicalize().unwrap_or(path.clone()));
         let files = [Some(&test.input), test.answer.as_ref(), test.files.as_ref()].map(real);
-        let key = (files, format!("{:?}", (&test.checker_arguments, &test.solution_arguments, test.comparison)));
+        let key = (files, test.checker_arguments.clone(), test.solution_arguments.clone());
         test.same_as = Some(*first_of_its_kind.entry(key).or_insert(index)).filter(|&first| first != index);
     }
 }
@@ -171,7 +171,7 @@ impl Reader<'_> {
         }
         let settings = &self.package.settings;
         let mut checker_arguments = settings.words("validator_flags")?.unwrap_or_default();
-        let is_compared = problem.judging.checker.comparison().is_some() && problem.judging.interactor.is_none();
+        let is_compared = problem.spec.task.comparison().is_some();
         let compare = |arguments: &[String], file: &Yaml, key: &str| {
             is_compared
                 .then(|| flags::comparison(arguments, self.package.is_legacy))

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Package;
 use super::yaml::{Yaml, number, scalar};
-use crate::model::{Diagnostic, Limits, MIB, Problem, Timing, parse_time, show_time};
+use crate::model::{Diagnostic, Limits, MIB, Problem, Setting, Timing, parse_time, show_time};
 use crate::package::folder::child;
 use crate::text;
 
@@ -21,21 +21,26 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
         problem.origins.insert(field, if stated.is_some() { "problem.yaml" } else { "the format" }.into());
         Ok(stated.unwrap_or(usual))
     };
-    problem.limits.memory = size("limits.memory", "memory_limit", 2048 * MIB)?;
-    problem.limits.output = size("limits.output", "output_limit", 8 * MIB)?;
-    problem.judging.jury_limits = Some(Limits {
+    problem.spec.limits.memory = size("limits.memory", Setting::MemoryLimit, 2048 * MIB)?;
+    problem.spec.limits.output = size("limits.output", Setting::OutputLimit, 8 * MIB)?;
+    problem.spec.jury_limits = Limits {
         time: settings.time("limits.validation_time")?.unwrap_or(Limits::JURY.time),
         memory: settings.size("limits.validation_memory")?.unwrap_or(Limits::JURY.memory),
         output: settings.size("limits.validation_output")?.unwrap_or(Limits::JURY.output),
-    });
+    };
     problem.overlay.code_bytes = settings.number("limits.code")?.map(|kib| (kib * 1024.0) as u64);
     problem.overlay.build_time = settings.time("limits.compilation_time")?;
     problem.overlay.build_memory = settings.size("limits.compilation_memory")?;
-    if package.is("multi-pass") {
-        let passes = settings.parse("limits.validation_passes", |text| within(text, 2.0, MAX_PASSES))?;
-        problem.judging.extra_passes = passes.unwrap_or(2.0) as u32 - 1;
-    }
     read_time(package, problem)
+}
+
+/// How many more times than once the output validator may have a solution run on a test.
+pub fn extra_passes(package: &Package) -> Result<u32, Diagnostic> {
+    if !package.is("multi-pass") {
+        return Ok(0);
+    }
+    let passes = package.settings.parse("limits.validation_passes", |text| within(text, 2.0, MAX_PASSES))?;
+    Ok(passes.unwrap_or(2.0) as u32 - 1)
 }
 
 fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
@@ -76,8 +81,8 @@ fn read_time(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic>
         );
         problem.warnings.push(Diagnostic::new(&problem.root, message));
     }
-    problem.limits.time = time;
-    problem.origins.insert("time_limit", origin.into());
+    problem.spec.limits.time = time;
+    problem.origins.insert(Setting::TimeLimit, origin.into());
     if package.is_legacy {
         // The legacy multiplier is a way to choose a limit, not a demand on one that was chosen.
         problem.timing.accepted_margin = problem.timing.accepted_margin.min(usual.accepted_margin);
@@ -103,7 +108,7 @@ fn from_ini_file(problem: &mut Problem) -> Result<Option<Duration>, Diagnostic> 
         let Some((key, value)) = line.split_once('=') else { continue };
         let (key, value) = (key.trim().to_lowercase(), value.trim().trim_matches(['"', '\'']));
         let fault = |why| Diagnostic::new(&path, why).at(Some(index + 1));
-        let has_own_checker = problem.origins.contains_key("checker");
+        let has_own_checker = problem.spec.task.comparison().is_none();
         match &*key {
             "timelimit" => time = Some(parse_time(value).map_err(fault)?),
             "name" => drop(problem.title.get_or_insert(value.into())),

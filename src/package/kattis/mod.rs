@@ -19,7 +19,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::folder::{self, child, entries, is_no_program};
-use crate::model::{Checker, Diagnostic, Overlay, Problem, Program, Protocol, Scoring, Source};
+use crate::model::{
+    Checker, Diagnostic, JuryProgram, Overlay, Problem, Program, Protocol, Scoring, Setting, Source, TaskType,
+};
 use crate::text::has_extension;
 use yaml::{Yaml, scalar};
 
@@ -70,8 +72,8 @@ pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
     let name = package.settings.get("name");
     problem.title =
         name.and_then(|name| scalar(name.get("en").or_else(|| name.as_object()?.values().next()).unwrap_or(name)));
-    problem.judging.raw_input = true;
-    problem.judging.shows_submission = !is_legacy;
+    problem.spec.raw_input = true;
+    problem.spec.shows_submission = !is_legacy;
     problem.overlay = package.solution_overlay(&problem.root)?;
     if package.is("scoring") {
         let objectives = [package.settings.text("grading.objective")?, package.settings.text("scoring.objective")?];
@@ -183,7 +185,6 @@ impl Package {
             return Err(Diagnostic::new(&folder, "static validators are not supported"));
         }
         let needed_for = ["custom", "interactive", "multi-pass"].into_iter().find(|kind| self.is(kind));
-        problem.judging.protocol = Protocol::Kattis;
         match (self.only_program(&problem.root, "output_validator")?, needed_for) {
             (None, None) => {}
             (None, Some(kind)) => {
@@ -197,13 +198,15 @@ impl Package {
                     .warnings
                     .push(Diagnostic::new(&program.path, "is not used, as problem.yaml lacks `validation: custom`"));
             }
-            (Some(program), _) => {
-                if self.is("interactive") {
-                    problem.judging.interactor = Some(program);
+            (Some(source), _) => {
+                let program =
+                    JuryProgram { source, protocol: Protocol::Kattis, extra_passes: limits::extra_passes(self)? };
+                problem.spec.task = if self.is("interactive") {
+                    TaskType::Interactive { interactor: Box::new(program), checker: None }
                 } else {
-                    problem.judging.checker = Checker::Program(program);
-                }
-                problem.origins.insert("checker", "the package".into());
+                    TaskType::batch(Checker::Program(program))
+                };
+                problem.origins.insert(Setting::Checker, "the package".into());
             }
         }
         Ok(())

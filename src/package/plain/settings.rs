@@ -6,7 +6,8 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::model::{
-    Checker, Diagnostic, Problem, Program, Protocol, Settings, Source, Tolerance, parse_size, parse_time,
+    Checker, Diagnostic, JuryProgram, NamedFiles, Problem, Program, Protocol, Settings, Source, Spacing, Tolerance,
+    parse_size, parse_time,
 };
 use crate::package::scratch_file_name;
 use crate::text;
@@ -41,19 +42,20 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
     let keys: Keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
     let checker = |name: &str| match Checker::named(name) {
         Some(checker) => Ok(checker),
-        None => file.program(name, &["tokens", "lines", "exact"]).map(Checker::Program),
+        None => file.program(name, &Spacing::ALL.map(Spacing::name)).map(JuryProgram::testlib).map(Checker::Program),
     };
     let builtin_or_file = |name: &str| match builtins.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         Some(&known) => Ok(Program::Builtin(known.into())),
         None => file.program(name, builtins).map(Program::Source),
     };
-    let judging = &mut problem.judging;
+    let task = &mut problem.spec.task;
     if let Some(interactor) = file.parse(&keys.interactor, |name| file.program(name, &[]))? {
-        (judging.interactor, judging.protocol) = (Some(interactor), Protocol::Testlib);
+        task.set_interactor(JuryProgram::testlib(interactor)).map_err(|why| Diagnostic::new(path, why))?;
     }
-    judging.input_file = file.parse(&keys.input_file, scratch_file_name)?.or(judging.input_file.take());
-    judging.output_file = file.parse(&keys.output_file, scratch_file_name)?.or(judging.output_file.take());
-    judging.raw_input = keys.raw_input.unwrap_or(judging.raw_input);
+    let input = file.parse(&keys.input_file, scratch_file_name)?;
+    let output = file.parse(&keys.output_file, scratch_file_name)?;
+    task.set_files(NamedFiles { input, output }).map_err(|why| Diagnostic::new(path, why))?;
+    problem.spec.raw_input = keys.raw_input.unwrap_or(problem.spec.raw_input);
     let settings = Settings {
         time_limit: file.parse(&keys.time_limit, parse_time)?,
         memory_limit: file.parse(&keys.memory_limit, parse_size)?,
@@ -61,10 +63,13 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
         checker: file.parse(&keys.checker, checker)?,
         tolerance: file.parse(&keys.tolerance, Tolerance::parse)?,
     };
-    problem
-        .apply(&settings, super::SETTINGS_FILE)
-        .map_err(|why| file.fault(keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span), &why))?;
+    settings.apply(problem, super::SETTINGS_FILE).map_err(|why| {
+        file.fault(keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span), &why.to_string())
+    })?;
     problem.reference = file.parse(&keys.reference, builtin_or_file)?.or(problem.reference.take());
+    if let Some(Program::Builtin(name)) = &problem.reference {
+        problem.spec.explainer = Some(name.clone());
+    }
     let of_builtin = problem.reference.clone().filter(|reference| matches!(reference, Program::Builtin(_)));
     problem.generator = file.parse(&keys.generator, builtin_or_file)?.or(of_builtin.clone());
     if let Some(validator) = file.parse(&keys.validator, builtin_or_file)?.or(of_builtin) {

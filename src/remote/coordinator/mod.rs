@@ -11,40 +11,42 @@ use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use globset::{Glob, GlobSet};
 use tokio::runtime::Runtime;
 
 use super::Address;
 use super::link::{self, Link, REPORTS, RETRY_PAUSE, TASKS};
 use super::message::Report;
-use crate::judge::Judge;
-use crate::model::{Isolation, TestResult};
+use crate::build::Builder;
+use crate::event::Observer;
+use crate::execute::{EntryResult, Executor, ResultCollector};
+use crate::judge::Runner;
+use crate::model::{Diagnostic, Isolation, TestResult};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::sandbox::Cancel;
-use crate::schedule::{EntryResult, Observer, ResultCollector};
 use dispatch::Dispatch;
 use registry::WorkerRegistry;
 
-/// How long a run waits for a server or workers that have gone.
-const GIVE_UP_AFTER: Duration = Duration::from_secs(120);
 /// The server's words for its own limit, an account's and a stream's. The client gives them only as text.
 const STORE_IS_FULL: [&str; 3] = ["insufficient resources", "resource limits exceeded", "maximum bytes exceeded"];
 /// How often a wait looks for Ctrl-C.
 const TICK: Duration = Duration::from_millis(50);
 
+/// The executor that hands tasks to the workers of a queue.
 pub struct Coordinator<'a> {
-    judge: &'a Judge<'a>,
+    builder: &'a Builder<'a>,
+    /// The run's random id.
     run: String,
     link: Link,
     registry: WorkerRegistry,
     reports: Receiver<Report>,
-    connection_warnings: Receiver<String>,
+    connection_warnings: Receiver<Diagnostic>,
     outbox: RefCell<outbox::Sent>,
     insists_on_namespaces: bool,
     weakest_isolation: Cell<Option<Isolation>>,
     /// Since when the server has not taken anything.
     stalled: Cell<Option<Instant>>,
-    warned: RefCell<BTreeSet<String>>,
+    /// The warnings about hosts that have been given.
+    warned: RefCell<BTreeSet<Diagnostic>>,
     runtime: Runtime,
 }
 
@@ -56,93 +58,63 @@ enum SendError {
 }
 
 impl<'a> Coordinator<'a> {
-    /// Fails unless a worker of this version answers within seconds.
-    pub fn connect(address: &Address, judge: &'a Judge<'a>, insists_on_namespaces: bool) -> Result<Self, String> {
+    /// Connects to the server. Fails unless a worker of this version answers within seconds.
+    pub fn connect(
+        address: &Address,
+        builder: &'a Builder<'a>,
+        insists_on_namespaces: bool,
+    ) -> Result<Self, Diagnostic> {
         let (warning_sender, connection_warnings) = mpsc::channel();
-        let (runtime, link) = Link::open(address, move |warning| drop(warning_sender.send(warning)))?;
+        let (runtime, link) = Link::open(address, warning_sender)?;
         let run = format!("{:032x}", fastrand::u128(..));
         let (sender, reports) = mpsc::channel();
         runtime.spawn(reports::listen(link.clone(), run.clone(), sender));
-        let registry = WorkerRegistry::new(&run);
+        let registry = WorkerRegistry::new(&run, link.timeouts.give_up);
         runtime.spawn(registry.clone().send_heartbeats(link.clone()));
-        let (outbox, weakest_isolation, stalled, warned) = Default::default();
         let coordinator = Self {
-            judge,
+            builder,
             run,
             link,
             registry,
             reports,
             connection_warnings,
-            outbox,
+            outbox: RefCell::default(),
             insists_on_namespaces,
-            weakest_isolation,
-            stalled,
-            warned,
+            weakest_isolation: Cell::default(),
+            stalled: Cell::default(),
+            warned: RefCell::default(),
             runtime,
         };
-        coordinator.registry.await_workers(judge.cancel).map_err(|why| format!("no worker at {address}: {why}"))?;
+        coordinator.registry.await_workers(address, builder.cancel)?;
         Ok(coordinator)
     }
 
-    /// As [`crate::schedule::run`].
-    pub fn run(
-        &self,
-        entries: &[Entry],
-        observer: Observer,
-        warn: &dyn Fn(&str),
-        finished: impl FnMut(usize, EntryResult),
-    ) {
-        self.dispatch(entries, false, observer, warn, finished);
-    }
-
-    /// Runs one test with a worker to itself.
-    pub fn measure(&self, &Entry { problem, solution, .. }: &Entry, test: usize) -> Option<TestResult> {
-        let tests = GlobSet::new(Glob::new(&globset::escape(&problem.tests[test].name))).ok()?;
-        let entries = [Entry { problem, solution, selection: &Selection { tests, stopping: Stopping::Never } }];
-        let (observer, mut result) = (Observer { settled: &|_| None, advanced: &|_| {} }, None);
-        self.dispatch(&entries, true, observer, &|_| {}, |_, judged| {
-            result = judged.result.tests.into_iter().nth(test)
-        });
-        result
-    }
-
-    fn dispatch(
-        &self,
-        entries: &[Entry],
-        alone: bool,
-        observer: Observer,
-        warn: &dyn Fn(&str),
-        mut finished: impl FnMut(usize, EntryResult),
-    ) {
+    /// [`Executor::run`]. If `alone`, each task has its worker to itself.
+    fn dispatch(&self, entries: &[Entry], alone: bool, observer: Observer, finished: &mut dyn FnMut(EntryResult)) {
         let (sender, receiver) = mpsc::channel();
         let mut dispatch =
-            Dispatch::new(self, entries, alone, ResultCollector::new(self.judge, entries, observer, sender), warn);
-        let mut indices = 0..;
-        loop {
-            let goes_on = dispatch.step();
-            receiver.try_iter().zip(&mut indices).for_each(|(judged, index)| finished(index, judged));
-            if !goes_on {
-                return;
+            Dispatch::new(self, entries, alone, ResultCollector::new(entries, observer, sender), observer);
+        let mut goes_on = true;
+        while goes_on {
+            goes_on = dispatch.step();
+            for progress in receiver.try_iter() {
+                let mut runner = Runner::new(self.builder.sandboxes, self.builder.cancel);
+                finished(EntryResult::new(progress, &mut |scorer, arguments, grades| {
+                    runner.score_group(scorer, arguments, grades)
+                }));
             }
         }
-    }
-
-    /// The weakest level at which a worker has judged, and how the workers differ.
-    pub fn conditions(&self) -> (Isolation, Vec<String>) {
-        (self.weakest_isolation.get().unwrap_or(self.judge.isolation), self.warned.borrow().iter().cloned().collect())
     }
 
     /// Tries until it works, Ctrl-C comes, or the server has taken nothing for too long.
     async fn retry_until_sent<T>(&self, attempt: impl AsyncFn() -> Result<T, link::Error>) -> Result<T, SendError> {
         let tries = async {
             loop {
-                let is_hopeless = self.stalled.get().is_some_and(|since| since.elapsed() > GIVE_UP_AFTER);
-                let error = match self.link.is_connected() {
-                    true => match attempt().await {
-                        Ok(value) => return Ok(value),
-                        Err(error) => error.to_string(),
-                    },
-                    false => "it is gone".into(),
+                let is_hopeless = self.stalled.get().is_some_and(|since| since.elapsed() > self.link.timeouts.give_up);
+                let result = if self.link.is_connected() { attempt().await } else { Err("it is gone".into()) };
+                let error = match result {
+                    Ok(value) => return Ok(value),
+                    Err(error) => error.to_string(),
                 };
                 // Each further try would only leave more pieces of a file behind.
                 if STORE_IS_FULL.iter().any(|words| error.contains(words)) {
@@ -157,8 +129,27 @@ impl<'a> Coordinator<'a> {
         };
         tokio::select! {
             result = tries => result.inspect(|_| self.stalled.set(None)),
-            () = cancelled(self.judge.cancel) => Err(SendError::Cancelled),
+            () = cancelled(self.builder.cancel) => Err(SendError::Cancelled),
         }
+    }
+}
+
+impl Executor for Coordinator<'_> {
+    fn run(&self, entries: &[Entry], observer: Observer, finished: &mut dyn FnMut(EntryResult)) {
+        self.dispatch(entries, false, observer, finished);
+    }
+
+    fn measure(&self, entry: &Entry, test: usize) -> Option<TestResult> {
+        let selection = &Selection::named([entry.problem.tests[test].name.as_str()], Stopping::Never)?;
+        let mut result = None;
+        self.dispatch(&[Entry { selection, ..*entry }], true, &|_| {}, &mut |judged| {
+            result = judged.result.tests.into_iter().nth(test);
+        });
+        result
+    }
+
+    fn isolation(&self) -> Isolation {
+        self.weakest_isolation.get().unwrap_or(self.builder.sandboxes.isolation)
     }
 }
 

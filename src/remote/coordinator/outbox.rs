@@ -13,18 +13,20 @@ use crate::cache::{Bundle, digest_of};
 use crate::judge::Case;
 use crate::model::{Problem, Test};
 use crate::remote::link::{Error, LIFETIME};
+use crate::remote::message::SentTest;
 
 const TESTS_AT_ONCE: usize = 8;
 
+/// What is known of the files in the object store, by their digests.
 #[derive(Default)]
 pub struct Sent {
     digests: HashMap<PathBuf, String>,
     /// When each was stored. This holds only for one connection.
     stored: HashMap<String, SystemTime>,
-    /// A worker could not get these, whatever the server says it has.
+    /// The files that a worker could not get, whatever the server says it has.
     suspect: HashSet<String>,
     store: Option<(u64, ObjectStore)>,
-    /// Storing a file again removes the copy that a worker may be reading, so each is sent by one upload at a time.
+    /// A lock for each file. Storing one again removes the copy that a worker may be reading.
     turns: HashMap<String, std::sync::Arc<tokio::sync::Mutex<()>>>,
 }
 
@@ -34,7 +36,7 @@ enum Content<'a> {
     Bytes(&'a [u8]),
 }
 
-/// A file must outlast every task that names it.
+/// Whether a file need not be stored again. It must outlast every task that names it.
 fn is_fresh(stored: SystemTime) -> bool {
     stored.elapsed().unwrap_or_default() < LIFETIME / 2
 }
@@ -47,15 +49,18 @@ impl Sent {
 }
 
 impl Coordinator<'_> {
-    /// Gives each test with digests for paths, or why it cannot be run.
+    /// Stores the files of the tests with these indices.
     pub(super) async fn send_tests(
         &self,
         problem: &Problem,
         tests: &[usize],
-    ) -> Result<Vec<(usize, Result<Test, String>)>, SendError> {
-        let send = async |&index: &usize| match self.send_test(Case { problem, test: &problem.tests[index] }).await {
-            Ok(test) => Ok((index, Ok(test))),
-            Err(SendError::Fault(why)) => Ok((index, Err(why))),
+    ) -> Result<Vec<(usize, SentTest)>, SendError> {
+        let send = async |&index: &usize| match self
+            .send_test(Case { spec: &problem.spec, test: &problem.tests[index] })
+            .await
+        {
+            Ok(test) => Ok((index, SentTest::Ready(Box::new(test)))),
+            Err(SendError::Fault(why)) => Ok((index, SentTest::Unusable(why))),
             Err(SendError::Cancelled) => Err(SendError::Cancelled),
         };
         stream::iter(tests).map(send).buffered(TESTS_AT_ONCE).collect::<Vec<_>>().await.into_iter().collect()
@@ -70,7 +75,7 @@ impl Coordinator<'_> {
             *path = self.send_file(path).await?.into();
         }
         if let Some(folder) = &mut sent.files {
-            *folder = self.send_bytes(&bundled(folder).map_err(SendError::Fault)?).await?.into();
+            *folder = self.send_bytes(&bundled(folder)?).await?.into();
         }
         Ok(sent)
     }
@@ -95,13 +100,15 @@ impl Coordinator<'_> {
         if self.outbox.borrow().stored.get(digest).is_some_and(|&stored| is_fresh(stored)) {
             return Ok(());
         }
-        let present = store.info(digest).await.ok().filter(|info| !info.deleted);
-        let present = present.filter(|_| !self.outbox.borrow().suspect.contains(digest));
+        let is_suspect = || self.outbox.borrow().suspect.contains(digest);
+        let present = store.info(digest).await.ok().filter(|info| !info.deleted && !is_suspect());
         let stored = present.and_then(|info| info.modified).map(SystemTime::from).filter(|&stored| is_fresh(stored));
-        match content {
-            _ if stored.is_some() => {}
-            Content::File(path) => drop(store.put(digest, &mut tokio::fs::File::open(path).await?).await?),
-            Content::Bytes(mut bytes) => drop(store.put(digest, &mut bytes).await?),
+        if stored.is_none() {
+            tracing::debug!(digest, "sending a file");
+            match content {
+                Content::File(path) => store.put(digest, &mut tokio::fs::File::open(path).await?).await?,
+                Content::Bytes(mut bytes) => store.put(digest, &mut bytes).await?,
+            };
         }
         self.outbox.borrow_mut().suspect.remove(digest);
         self.outbox.borrow_mut().stored.insert(digest.into(), stored.unwrap_or_else(SystemTime::now));
@@ -120,10 +127,12 @@ impl Coordinator<'_> {
     }
 }
 
-fn bundled(folder: &Path) -> Result<Vec<u8>, String> {
+fn bundled(folder: &Path) -> Result<Vec<u8>, SendError> {
     let entries: Result<Vec<_>, _> = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().collect();
-    let entries = entries.map_err(|error| format!("cannot read the test's files: {error}"))?.into_iter();
+    let entries =
+        entries.map_err(|error| SendError::Fault(format!("cannot read the test's files: {error}")))?.into_iter();
     let files = entries.filter(|entry| entry.file_type().is_file());
-    let bundle = Bundle::read(files.map(|entry| (entry.relative_path().into(), entry.into_path())))?;
+    let bundle = Bundle::read(files.map(|entry| (entry.relative_path().into(), entry.into_path())));
+    let bundle = bundle.map_err(|why| SendError::Fault(why.to_string()))?;
     Ok(postcard::to_stdvec(&bundle).expect("a bundle is plain data"))
 }

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use super::{Coordinator, SendError};
-use crate::judge::{BuildError, Executable, Requirement};
-use crate::model::{Checker, Judging, Program, Source};
+use crate::build::{BuildError, Role};
+use crate::launch::Executable;
+use crate::model::{JuryProgram, Program, Source};
 use crate::plan::Entry;
 use crate::remote::link::task_subject;
 use crate::remote::message::{Lane, Task};
+use crate::remote::packed_program::pack;
+use crate::remote::requirement::Requirement;
 
 /// An entry's programs, each in a language that one and the same worker has.
 pub struct Packed {
@@ -15,7 +18,7 @@ pub struct Packed {
     solution: Vec<u8>,
     checker: Option<Vec<u8>>,
     interactor: Option<Vec<u8>>,
-    /// It runs here, where the results come together.
+    /// The group scorer, which runs here, where the results come together.
     pub group_scorer: Option<Arc<Executable>>,
 }
 
@@ -31,26 +34,24 @@ impl Coordinator<'_> {
     pub(super) fn pack(&self, Entry { problem, solution, .. }: &Entry) -> Result<Packed, BuildError> {
         let mut lane = Lane::default();
         let mut choose =
-            |requirements: &[Requirement]| self.registry.extend(&mut lane, requirements, self.judge.cancel);
+            |requirements: &[Requirement]| self.registry.extend(&mut lane, requirements, self.builder.cancel);
         if self.insists_on_namespaces {
             choose(&[Requirement::Namespaces])?;
         }
-        let mut pack_jury_program = |role, source: Option<&Source>| {
-            let pack = |source: &Source| {
-                let packed = self.judge.pack(&Program::Source(source.clone()), &mut choose);
-                packed.map_err(|error| error.in_jury_program(role, source))
-            };
-            source.map(pack).transpose()
+        let mut pack_jury_program = |role: Role, program: Option<&JuryProgram>| {
+            let Some(JuryProgram { source, .. }) = program else { return Ok(None) };
+            let packed = pack(self.builder, &Program::Source(source.clone()), &mut choose);
+            packed.map(Some).map_err(|error| role.blame(source, error))
         };
-        let checker = pack_jury_program("checker", problem.judging.checker.program())?;
-        let interactor = pack_jury_program("interactor", problem.judging.interactor.as_ref())?;
-        let group_scorer =
-            problem.group_scorer.as_ref().map(|source| self.judge.build_jury_program("grader", source)).transpose()?;
-        let solution = self.judge.pack(&problem.overlaid(&solution.program), &mut choose)?;
+        let checker = pack_jury_program(Role::Checker, problem.spec.task.checker_program())?;
+        let interactor = pack_jury_program(Role::Interactor, problem.spec.task.interactor())?;
+        let build_scorer = |source| self.builder.build_jury_program(Role::GroupScorer, source);
+        let group_scorer = problem.group_scorer.as_ref().map(build_scorer).transpose()?;
+        let solution = pack(self.builder, &problem.overlaid(&solution.program), &mut choose)?;
         Ok(Packed { lane, solution, checker, interactor, group_scorer })
     }
 
-    /// Returns once the server has the task and its files.
+    /// Sends a task. Returns once the server has the task and its files.
     pub(super) async fn send_task(
         &self,
         entry: &Entry<'_>,
@@ -62,19 +63,15 @@ impl Coordinator<'_> {
             Some(bytes) => self.send_bytes(bytes).await.map(Some),
             None => Ok(None),
         };
-        let bare = |source: &Source| Source::new(source.file_name());
-        let judging = &problem.judging;
+        let mut spec = problem.spec.clone();
+        for program in spec.task.programs_mut() {
+            program.source = Source::new(program.source.file_name());
+        }
         let task = Task {
             run: self.run.clone(),
             number: request.number,
             label: format!("{} on {}", solution.name, problem.name),
-            limits: problem.limits,
-            judging: Judging {
-                checker: judging.checker.program().map(bare).map_or(judging.checker.clone(), Checker::Program),
-                interactor: judging.interactor.as_ref().map(bare),
-                ..judging.clone()
-            },
-            explainer: if let Some(Program::Builtin(name)) = &problem.reference { Some(name.clone()) } else { None },
+            spec,
             solution: self.send_bytes(&packed.solution).await?,
             checker: send(&packed.checker).await?,
             interactor: send(&packed.interactor).await?,
@@ -84,6 +81,7 @@ impl Coordinator<'_> {
             alone: request.alone,
         };
         let (subject, id) = (task_subject(&packed.lane.name(), &self.run), format!("{}.{}", self.run, task.number));
+        tracing::debug!(task = task.number, label = ?task.label, tests = ?request.tests, "sending a task");
         self.retry_until_sent(async || self.link.publish(&subject, &id, &task).await).await
     }
 }

@@ -1,4 +1,4 @@
-//! The roll call: tells workers what the run wants, and learns who is there and what they have.
+//! The known workers. A heartbeat tells them what the run wants, and their answers say what they have.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -9,18 +9,19 @@ use futures_util::StreamExt;
 use tokio::sync::Notify;
 use tokio::time::MissedTickBehavior;
 
-use super::{GIVE_UP_AFTER, TICK};
-use crate::judge::{BuildError, Requirement};
-use crate::model::show_size;
-use crate::remote::VERSION;
+use super::TICK;
+use crate::build::BuildError;
+use crate::model::{Diagnostic, show_size};
 use crate::remote::link::{Error, HEARTBEAT, Link, json};
-use crate::remote::message::{Envelope, Heartbeat, Lane, Offer, Presence};
+use crate::remote::message::{Envelope, Heartbeat, Lane, Presence};
+use crate::remote::requirement::{Offer, Requirement};
+use crate::remote::{Address, VERSION};
 use crate::sandbox::{Cancel, name_and_kernel};
 
 const INTERVAL: Duration = Duration::from_secs(1);
-/// A worker that has not answered for this long is not counted on.
+/// The silence after which a worker is not counted on.
 const ABSENCE: Duration = Duration::from_secs(3);
-/// Between calls while an answer is awaited.
+/// The time between heartbeats while an answer is awaited.
 const FAST_POLL: Duration = Duration::from_millis(10);
 
 #[derive(Clone)]
@@ -28,12 +29,14 @@ pub struct WorkerRegistry {
     state: Arc<Mutex<State>>,
     urgent: Arc<Notify>,
     started: Instant,
+    /// The silence after which a worker has gone for good.
+    give_up: Duration,
 }
 
 #[derive(Default)]
 struct State {
     heartbeat: Heartbeat,
-    /// The time spent calling. Unlike a clock, it stands still while this process is suspended.
+    /// The time for which heartbeats have been sent. Unlike a clock, it stands still while this process is suspended.
     now: Duration,
     workers: BTreeMap<u64, KnownWorker>,
     /// Workers of other versions: host and version.
@@ -69,9 +72,9 @@ impl State {
 }
 
 impl WorkerRegistry {
-    pub fn new(run: &str) -> Self {
+    pub fn new(run: &str, give_up: Duration) -> Self {
         let state = State { heartbeat: Heartbeat { run: run.into(), ..Heartbeat::default() }, ..State::default() };
-        Self { state: Arc::new(Mutex::new(state)), urgent: Arc::default(), started: Instant::now() }
+        Self { state: Arc::new(Mutex::new(state)), urgent: Arc::default(), started: Instant::now(), give_up }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -90,7 +93,9 @@ impl WorkerRegistry {
         loop {
             tokio::select! {
                 Some(answer) = answers.next() => {
-                    Envelope::open(&answer.payload).into_iter().for_each(|answer| self.note(answer));
+                    if let Some(answer) = Envelope::open(&answer.payload) {
+                        self.note(answer);
+                    }
                     continue;
                 }
                 _ = ticks.tick() => self.state().now += INTERVAL,
@@ -105,17 +110,21 @@ impl WorkerRegistry {
     fn note(&self, Envelope { version, host, body }: Envelope<Presence>) {
         let mut state = self.state();
         let heard = state.now;
-        match body {
-            Some(presence) => drop(state.workers.insert(presence.worker, KnownWorker { host, presence, heard })),
-            None => drop(state.other_versions.insert((host, version))),
+        if let Some(presence) = body {
+            state.workers.insert(presence.worker, KnownWorker { host, presence, heard });
+        } else {
+            state.other_versions.insert((host, version));
         }
     }
 
-    pub fn await_workers(&self, cancel: &Cancel) -> Result<(), String> {
+    pub fn await_workers(&self, address: &Address, cancel: &Cancel) -> Result<(), Diagnostic> {
         while self.state().workers.is_empty() {
             if cancel.is_set() || self.started.elapsed() > ABSENCE {
-                let hint = "start one with `accolade worker --queue URL`";
-                return Err(self.state().other_versions.first().map_or(hint.into(), describe_other_version));
+                let nobody = format!("no worker at {address}");
+                return Err(match self.state().other_versions.first() {
+                    Some(other) => version_mismatch(&nobody, other),
+                    None => Diagnostic::general(nobody).with_help("start one with `accolade worker --queue URL`"),
+                });
             }
             self.urgent.notify_one();
             thread::sleep(FAST_POLL);
@@ -123,10 +132,10 @@ impl WorkerRegistry {
         Ok(())
     }
 
-    /// Adds to `lane` the first of `needs` that some worker meets along with the rest, and gives its index.
+    /// Adds to `lane` the first of `requirements` that some worker meets along with the rest, and gives its index.
     pub fn extend(&self, lane: &mut Lane, requirements: &[Requirement], cancel: &Cancel) -> Result<usize, BuildError> {
         self.state().heartbeat.requirements.extend(requirements.iter().cloned());
-        let mut reason = String::new();
+        let mut reason = BuildError::Cancelled;
         for (index, requirement) in requirements.iter().enumerate() {
             let wider = Lane(lane.0.iter().chain([requirement]).cloned().collect());
             reason = loop {
@@ -142,19 +151,27 @@ impl WorkerRegistry {
                 thread::sleep(if self.started.elapsed() < INTERVAL { FAST_POLL } else { TICK });
             };
         }
-        Err(BuildError::Unavailable(reason))
+        Err(reason)
     }
 
-    /// Nothing while a worker may yet say yes. One that was here lately counts, as it may be restarting.
-    fn capability(&self, lane: &Lane) -> Option<Result<(), String>> {
+    /// Whether some worker serves the lane, or nothing while one may yet say so. A worker that was here lately
+    /// counts, as it may be restarting.
+    fn capability(&self, lane: &Lane) -> Option<Result<(), BuildError>> {
         let state = self.state();
-        if state.heard_within(GIVE_UP_AFTER).any(|worker| worker.serves(lane)) {
+        if state.heard_within(self.give_up).any(|worker| worker.serves(lane)) {
             return Some(Ok(()));
         }
-        let refusals: Option<Vec<_>> = state.heard_within(ABSENCE).map(|worker| worker.refusal(lane)).collect();
-        let is_settled = |refusals: &Vec<_>| !refusals.is_empty() || state.heard_within(GIVE_UP_AFTER).next().is_none();
-        let why = refusals.filter(|refusals| self.started.elapsed() > INTERVAL && is_settled(refusals))?.pop();
-        Some(Err(why.map_or("no worker is left".into(), |why| format!("no worker has {lane} ({why})"))))
+        if self.started.elapsed() <= INTERVAL {
+            return None;
+        }
+        let mut refusals: Vec<_> =
+            state.heard_within(ABSENCE).map(|worker| worker.refusal(lane)).collect::<Option<_>>()?;
+        let reason = match refusals.pop() {
+            Some(why) => format!("no worker has {lane} ({why})"),
+            None if state.heard_within(self.give_up).next().is_none() => "no worker is left".into(),
+            None => return None,
+        };
+        Some(Err(BuildError::Unavailable(reason)))
     }
 
     /// How long ago a worker for the lane last answered.
@@ -168,7 +185,7 @@ impl WorkerRegistry {
         self.state().heard_within(ABSENCE).map(|worker| worker.presence.slots).sum()
     }
 
-    /// Gives the number of a new task.
+    /// Opens a new task, and gives its number.
     pub fn issue(&self, lane: &Lane) -> u64 {
         let heartbeat = &mut self.state().heartbeat;
         if heartbeat.lanes.insert(lane.clone()) {
@@ -179,7 +196,7 @@ impl WorkerRegistry {
         heartbeat.issued - 1
     }
 
-    /// A worker that still has the task drops it at the next call, which is at once if it is `withdrawn`.
+    /// Closes a task. A worker that still has it drops it at the next heartbeat, which is at once if `withdrawn`.
     pub fn close(&self, task: u64, withdrawn: bool) {
         self.state().heartbeat.open.remove(&task);
         if withdrawn {
@@ -194,17 +211,15 @@ impl WorkerRegistry {
     }
 
     /// Differences between workers, and from this host, that may bear on a verdict.
-    pub fn host_warnings(&self, memory_limit: u64) -> Vec<String> {
+    pub fn host_warnings(&self, memory_limit: u64) -> Vec<Diagnostic> {
         let state = self.state();
-        let mut found: Vec<_> = state
-            .other_versions
-            .iter()
-            .map(|other| format!("ignoring a worker: {}", describe_other_version(other)))
-            .collect();
+        let mut found: Vec<_> =
+            state.other_versions.iter().map(|other| version_mismatch("ignoring a worker", other)).collect();
         for KnownWorker { host, presence, .. } in state.workers.values() {
             if presence.largest_stack < memory_limit {
                 let stack = show_size(presence.largest_stack);
-                found.push(format!("the worker on {host} caps the stack at {stack}, so deep recursion may crash"));
+                let message = format!("the worker on {host} caps the stack at {stack}, so deep recursion may crash");
+                found.push(Diagnostic::general(message));
             }
         }
         for requirement in state.heartbeat.lanes.iter().flat_map(|lane| &lane.0) {
@@ -212,13 +227,15 @@ impl WorkerRegistry {
                 state.workers.values().filter_map(|worker| worker.offer(requirement)?.as_ref().ok()?.as_deref());
             let toolchains = Vec::from_iter(toolchains.collect::<BTreeSet<_>>());
             if toolchains.len() > 1 {
-                found.push(format!("the workers have different toolchains: {}", toolchains.join("; ")));
+                let message = format!("the workers have different toolchains: {}", toolchains.join("; "));
+                found.push(Diagnostic::general(message));
             }
         }
         found
     }
 }
 
-fn describe_other_version((host, version): &(String, String)) -> String {
-    format!("the one on {host} is accolade {version}, and this is {VERSION}; install the same version on both")
+fn version_mismatch(consequence: &str, (host, version): &(String, String)) -> Diagnostic {
+    Diagnostic::general(format!("{consequence}: the one on {host} is accolade {version}, and this is {VERSION}"))
+        .with_help("install the same version on both")
 }

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use super::CacheSession;
 use crate::cache::{Bundle, Key};
 use crate::model::Test;
-use crate::remote::link::{ACK_WAIT, Error, RETRY_PAUSE};
+use crate::remote::link::{Error, RETRY_PAUSE};
 use crate::sandbox::Cancel;
 
 const BUFFER_BYTES: usize = 128 << 10;
@@ -21,7 +21,7 @@ const BUFFER_BYTES: usize = 128 << 10;
 #[derive(Default)]
 pub struct Downloads {
     store: OnceCell<ObjectStore>,
-    /// Slots that want the same file wait for one download.
+    /// A lock for each digest, so that slots that want the same file wait for one download.
     turns: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
@@ -53,10 +53,11 @@ impl CacheSession<'_> {
             let file = self.fetch(&digest, cancel).await?;
             let key = Key::new().add(digest).clone();
             let unpack = || {
-                let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
-                postcard::from_bytes::<Bundle>(&bytes).map_err(|error| error.to_string())?.unpack(self.cache, &key)
+                let bundle: Bundle = postcard::from_bytes(&std::fs::read(file)?)?;
+                Ok::<_, Box<dyn std::error::Error>>(bundle.unpack(self.builder.cache, &key)?)
             };
-            *folder = self.cache.build(&key).map_or_else(unpack, Ok).map_err(FetchError::Unusable)?;
+            let unpacked = self.builder.cache.build(&key).map_or_else(unpack, Ok);
+            *folder = unpacked.map_err(|why| FetchError::Unusable(why.to_string()))?;
         }
         Ok(test)
     }
@@ -66,7 +67,7 @@ impl CacheSession<'_> {
         let _turn = turn.lock().await;
         let link = &self.worker.link;
         while !cancel.is_set() {
-            if let Some(path) = self.cache.received(digest) {
+            if let Some(path) = self.builder.cache.received(digest) {
                 return Ok(path);
             }
             let connections = link.connections();
@@ -92,15 +93,16 @@ impl CacheSession<'_> {
         }
         let store = self.inbox.store.get_or_try_init(|| link.files()).await.map_err(Failure::Network)?;
         let mut object = store.get(digest).await.map_err(|error| Failure::Network(error.into()))?;
-        let mut draft = self.cache.draft_file().or(Err(Failure::Cache))?;
+        let mut draft = self.builder.cache.draft_file().or(Err(Failure::Cache))?;
         let mut buffer = vec![0; object.info.size.clamp(1, BUFFER_BYTES)];
         while !cancel.is_set() {
-            let read = timeout(ACK_WAIT, object.read(&mut buffer)).await.unwrap_or_else(|late| Err(late.into()));
+            let read =
+                timeout(link.timeouts.lease, object.read(&mut buffer)).await.unwrap_or_else(|late| Err(late.into()));
             match read.map_err(|error| Failure::Network(error.into()))? {
-                0 => return self.cache.receive(digest, draft).or(Err(Failure::Cache))?.ok_or(Failure::Damaged),
+                0 => return self.builder.cache.receive(digest, draft).or(Err(Failure::Cache))?.ok_or(Failure::Damaged),
                 count => draft
                     .write_all(&buffer[..count])
-                    .map_err(|error| self.cache.unwritable(error))
+                    .map_err(|error| self.builder.cache.unwritable(error))
                     .or(Err(Failure::Cache))?,
             }
         }

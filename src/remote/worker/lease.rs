@@ -7,7 +7,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::TICK;
 use super::runs::{Runs, TaskState};
-use crate::remote::link::{ACK_WAIT, Link, RETRY_PAUSE, report_subject};
+use crate::remote::link::{Link, RETRY_PAUSE, report_subject};
 use crate::remote::message::{Report, Task, Update};
 
 pub struct Lease {
@@ -26,7 +26,7 @@ impl Lease {
                 if is_leaving() || self.runs.task_state(&self.task) != TaskState::Wanted {
                     stop.take().inspect(|stop| stop());
                 }
-                if claimed.elapsed() > ACK_WAIT / 5 && self.link.is_connected() {
+                if claimed.elapsed() > self.link.timeouts.lease / 5 && self.link.is_connected() {
                     claimed = Instant::now();
                     let _ = self.message.ack_with(AckKind::Progress).await;
                 }

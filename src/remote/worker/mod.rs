@@ -3,11 +3,12 @@
 mod inbox;
 mod lease;
 mod runs;
-mod slot_pool;
 mod task_run;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -19,73 +20,82 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use super::Address;
-use super::link::{ACK_WAIT, Error, Link, RETRY_PAUSE};
+use super::link::{Error, Link, RETRY_PAUSE};
 use super::message::{Lane, Task};
-use crate::cache::Cache;
-use crate::judge::Judge;
+use crate::build::{BuildError, Builder, Memo};
+use crate::event::{Event, Observer};
+use crate::execute::{ExitOnPanic, SlotPool};
+use crate::launch::Executable;
 use crate::model::Diagnostic;
-use crate::schedule::ExitOnPanic;
+use crate::sandbox::available_memory;
 use runs::Runs;
-use slot_pool::SlotPool;
 use task_run::TaskRun;
 
 /// How long one wait lasts, before a look at the other lanes and at Ctrl-C.
 const TICK: Duration = Duration::from_millis(100);
 
-pub enum Notice {
-    Warning(String),
-    /// A task that is over.
-    Progress(String),
-}
-
-pub struct Worker {
+/// A connection to a queue, from which this host takes tasks.
+pub struct Worker<'a> {
     link: Link,
     runs: Runs,
     slots: usize,
-    notify: fn(Notice),
+    observer: Observer<'a>,
+    /// The warnings from the network's thread.
+    warnings: Mutex<Receiver<Diagnostic>>,
     runtime: Runtime,
 }
 
-/// The time for which a worker keeps the cache open. The cache is trimmed between two.
+/// What a worker holds for as long as it keeps the cache open. The cache is trimmed between two sessions.
 struct CacheSession<'a> {
-    worker: &'a Worker,
-    judge: &'a Judge<'a>,
-    cache: &'a Cache,
+    worker: &'a Worker<'a>,
+    builder: &'a Builder<'a>,
     slot_pool: SlotPool,
     inbox: inbox::Downloads,
+    /// The builds of packed programs, by their files, whose names tell their content.
+    builds: Memo<PathBuf, Result<Arc<Executable>, BuildError>>,
 }
 
+/// The consumers of the lanes that this worker serves.
 #[derive(Default)]
 struct Lanes {
     consumers: BTreeMap<Lane, PullConsumer>,
     turn: usize,
 }
 
-impl Worker {
-    pub fn connect(address: &Address, slots: usize, notify: fn(Notice)) -> Result<Self, String> {
-        let (runtime, link) = Link::open(address, move |warning| notify(Notice::Warning(warning)))?;
+impl<'a> Worker<'a> {
+    pub fn connect(address: &Address, slots: usize, observer: Observer<'a>) -> Result<Self, Diagnostic> {
+        let (sender, warnings) = mpsc::channel();
+        let (runtime, link) = Link::open(address, sender.clone())?;
         let runs = Runs::default();
-        let listening = runtime.block_on(runs.listen(&link, slots, notify));
-        listening.map_err(|error| format!("cannot listen at {address}: {error}"))?;
-        Ok(Self { link, runs, slots, notify, runtime })
+        let listening = runtime.block_on(runs.listen(&link, slots, sender));
+        listening.map_err(|error| Diagnostic::general(format!("cannot listen at {address}: {error}")))?;
+        Ok(Self { link, runs, slots, observer, warnings: Mutex::new(warnings), runtime })
+    }
+
+    fn report_warnings(&self) {
+        for warning in self.warnings.lock().expect("no thread panics").try_iter() {
+            (self.observer)(Event::Notice(&warning));
+        }
     }
 
     /// Works until Ctrl-C, or until it is time to trim the cache. If that cannot be written, every further task
     /// would fail too, so it stops and leaves them to other workers.
-    pub fn work_until_trim(&self, judge: &Judge, cache: &Cache) -> Result<(), Diagnostic> {
+    pub fn work_until_trim(&self, builder: &Builder) -> Result<(), Diagnostic> {
+        let cache = builder.cache;
         let session = &CacheSession {
             worker: self,
-            judge,
-            cache,
-            slot_pool: SlotPool::new(self.slots),
-            inbox: Default::default(),
+            builder,
+            slot_pool: SlotPool::new(self.slots, available_memory().unwrap_or(u64::MAX)),
+            inbox: inbox::Downloads::default(),
+            builds: Memo::default(),
         };
         let free = Arc::new(Semaphore::new(self.slots));
         let (mut lanes, mut has_worked) = (Lanes::default(), false);
         thread::scope(|scope| {
-            while !judge.cancel.is_set() && cache.write_failure().is_none() && !cache.is_due_for_trimming() {
+            while !builder.cancel.is_set() && cache.write_failure().is_none() && !cache.is_due_for_trimming() {
+                self.report_warnings();
                 for requirement in self.runs.take_unexamined() {
-                    scope.spawn(move || self.runs.examined(judge.offer(&requirement), requirement));
+                    scope.spawn(move || self.runs.examined(requirement.offer(builder), requirement));
                 }
                 let served = self.runs.lanes();
                 if served.is_empty() {
@@ -116,6 +126,7 @@ impl Worker {
                 });
             }
         });
+        self.report_warnings();
         cache.write_failure().cloned().map_or(Ok(()), Err)
     }
 }
@@ -124,10 +135,12 @@ impl Lanes {
     /// Takes the lanes in turn, and waits on only one, since each wait could bring a task of its own.
     async fn pull(&mut self, link: &Link, served: Vec<Lane>) -> Option<Message> {
         self.consumers.retain(|lane, _| served.contains(lane));
-        for waits in served.iter().map(|_| false).skip(usize::from(served.len() == 1)).chain([true]) {
+        let quick_looks = if served.len() == 1 { 0 } else { served.len() };
+        for look in 0..=quick_looks {
+            let waits = look == quick_looks;
             self.turn += 1;
             let lane = &served[self.turn % served.len()];
-            match timeout(ACK_WAIT / 4, self.pull_from(link, lane, waits)).await {
+            match timeout(link.timeouts.lease / 4, self.pull_from(link, lane, waits)).await {
                 Ok(Ok(None)) => {}
                 Ok(Ok(message)) => return message,
                 _ => {
@@ -148,9 +161,10 @@ impl Lanes {
             self.consumers.insert(lane.clone(), link.tasks_in(lane).await?);
         }
         let consumer = &self.consumers[lane];
-        let mut batch = match waits {
-            true => consumer.batch().max_messages(1).expires(TICK).messages().await?,
-            false => consumer.fetch().max_messages(1).messages().await?,
+        let mut batch = if waits {
+            consumer.batch().max_messages(1).expires(TICK).messages().await?
+        } else {
+            consumer.fetch().max_messages(1).messages().await?
         };
         batch.next().await.transpose()
     }

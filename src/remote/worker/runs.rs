@@ -1,22 +1,24 @@
-//! What the coordinators' roll calls have said, and this worker's answer to them.
+//! What the coordinators' heartbeats have said, and this worker's answer to them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use tokio::sync::Notify;
 
-use super::Notice;
-use crate::judge::Requirement;
+use crate::model::Diagnostic;
 use crate::remote::VERSION;
 use crate::remote::link::{Error, HEARTBEAT, Link, json};
-use crate::remote::message::{Envelope, Heartbeat, Lane, Offer, Presence, Task};
+use crate::remote::message::{Envelope, Heartbeat, Lane, Presence, Task};
+use crate::remote::requirement::{Offer, Requirement};
 use crate::sandbox::{largest_stack, name_and_kernel};
 
-/// A coordinator that is silent this long may have been killed.
+/// The silence after which a coordinator may have been killed.
 const SILENCE: Duration = Duration::from_secs(15);
-const MEMORY: Duration = Duration::from_secs(3600);
+/// The silence after which a run is forgotten.
+const FORGET_AFTER: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TaskState {
@@ -35,7 +37,7 @@ pub struct Runs {
 #[derive(Default)]
 struct State {
     heartbeats: HashMap<String, (Heartbeat, Instant)>,
-    /// Nothing while a need is being examined.
+    /// This worker's answer to each requirement, or nothing while that is being examined.
     offers: BTreeMap<Requirement, Option<Offer>>,
 }
 
@@ -50,8 +52,8 @@ impl Runs {
         self.state.lock().expect("no thread panics")
     }
 
-    /// Returns once the server will pass calls on.
-    pub async fn listen(&self, link: &Link, slots: usize, notify: fn(Notice)) -> Result<(), Error> {
+    /// Starts to answer heartbeats. Returns once the server will pass them on.
+    pub async fn listen(&self, link: &Link, slots: usize, warnings: Sender<Diagnostic>) -> Result<(), Error> {
         let mut heartbeats = link.client.subscribe(HEARTBEAT).await?;
         link.client.flush().await?;
         let (runs, client, worker) = (self.clone(), link.client.clone(), fastrand::u64(..));
@@ -61,7 +63,7 @@ impl Runs {
                 let Some(Envelope { version, host, body }) = Envelope::open(&message.payload) else { continue };
                 if body.is_none() && other_versions.insert((host.clone(), version.clone())) {
                     let why = format!("refusing a run from {host}: it is accolade {version}, and this is {VERSION}");
-                    notify(Notice::Warning(why));
+                    let _ = warnings.send(Diagnostic::general(why));
                 }
                 let body = body.map(|heartbeat| Presence {
                     worker,
@@ -82,7 +84,7 @@ impl Runs {
         let mut state = self.state();
         let offer = |requirement: &Requirement| Some((requirement.clone(), state.offers.get(requirement)?.clone()?));
         let offers = heartbeat.requirements.iter().filter_map(offer).collect();
-        state.heartbeats.retain(|_, (_, heard)| heard.elapsed() < MEMORY);
+        state.heartbeats.retain(|_, (_, heard)| heard.elapsed() < FORGET_AFTER);
         state.heartbeats.insert(heartbeat.run.clone(), (heartbeat, Instant::now()));
         self.called.notify_one();
         offers
@@ -92,7 +94,7 @@ impl Runs {
         self.called.notified().await;
     }
 
-    /// Each need is given once.
+    /// The requirements that have no answer yet. Each is given once.
     pub fn take_unexamined(&self) -> BTreeSet<Requirement> {
         let mut state = self.state();
         let asked = state.living().flat_map(|heartbeat| &heartbeat.requirements);
@@ -105,7 +107,7 @@ impl Runs {
         self.state().offers.insert(requirement, Some(offer));
     }
 
-    /// Those of living runs whose needs this worker meets.
+    /// The lanes of living runs whose requirements this worker meets.
     pub fn lanes(&self) -> Vec<Lane> {
         let state = self.state();
         let is_met = |requirement| matches!(state.offers.get(requirement), Some(Some(Ok(_))));
@@ -119,7 +121,7 @@ impl Runs {
 
     pub fn task_state(&self, task: &Task) -> TaskState {
         let mut state = self.state();
-        // A task may come before its run's first call.
+        // A task may come before its run's first heartbeat.
         let (heartbeat, heard) =
             state.heartbeats.entry(task.run.clone()).or_insert_with(|| (Heartbeat::default(), Instant::now()));
         if task.number < heartbeat.issued && !heartbeat.open.contains(&task.number) {

@@ -10,21 +10,25 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
 
+use super::CacheSession;
 use super::inbox::FetchError;
 use super::lease::Lease;
 use super::runs::TaskState;
-use super::{CacheSession, Notice};
+use crate::build::{BuildError, Jury, Programs, Role};
 use crate::cache::stays_inside;
-use crate::judge::{BuildError, Case, Executable, Job, Jury, Outcome, RERUNS_BEFORE_PATIENCE, Runner};
-use crate::model::{Limits, Problem, Program, Source, Test};
-use crate::remote::message::{Report, Task, Update};
+use crate::event::{Event, WorkerEvent};
+use crate::judge::{Case, Job, Outcome, Runner, TimeBudget};
+use crate::launch::Executable;
+use crate::model::{JuryProgram, Limits, Test};
+use crate::remote::message::{Report, SentTest, Task, Update};
+use crate::remote::packed_program;
 use crate::sandbox::{Cancel, name_and_kernel};
-use crate::text::counted;
 
-/// A task is given up once this many workers have gone silent with it.
+/// How many workers may go silent with a task before it is given up.
 const MAX_TRIES: i64 = 3;
 const TESTS_FETCHED_AT_ONCE: usize = 8;
 
+/// A task in this worker's hands.
 pub struct TaskRun<'a> {
     session: &'a CacheSession<'a>,
     task: Arc<Task>,
@@ -37,14 +41,14 @@ pub struct TaskRun<'a> {
 }
 
 impl<'a> TaskRun<'a> {
-    /// From here on the server knows that the task is in hand.
+    /// Takes a lease on the task, so that the server knows that it is in hand.
     pub fn new(session: &'a CacheSession<'a>, task: Task, message: Message) -> io::Result<Self> {
         let (worker, task) = (session.worker, Arc::new(task));
         let deliveries = message.info().map_or(1, |info| info.delivered);
         let (cancel, stop) = Cancel::with_switch()?;
         let (reports, receiver) = unbounded_channel();
         let lease = Lease { link: worker.link.clone(), runs: worker.runs.clone(), message, task: task.clone() };
-        let lease = worker.runtime.spawn(lease.hold(receiver, session.judge.cancel.watcher(), stop));
+        let lease = worker.runtime.spawn(lease.hold(receiver, session.builder.cancel.watcher(), stop));
         Ok(Self { session, task, deliveries, cancel, reports, lease, missing: RefCell::default() })
     }
 
@@ -54,7 +58,7 @@ impl<'a> TaskRun<'a> {
 
     pub fn run(self) {
         let (worker, task) = (self.session.worker, &self.task);
-        let mut files = task.judging.input_file.iter().chain(&task.judging.output_file);
+        let mut files = task.spec.task.input_file().into_iter().chain(task.spec.task.output_file());
         if self.deliveries > MAX_TRIES {
             self.report(Update::Failed(format!(
                 "given up: {MAX_TRIES} workers in a row died or were cut off while on it"
@@ -62,8 +66,9 @@ impl<'a> TaskRun<'a> {
         } else if !files.all(|name| stays_inside(name.as_ref())) {
             self.report(Update::Failed("the input or output file lies outside the working folder".into()));
         } else if worker.runs.task_state(task) == TaskState::Wanted {
-            let judged = self.build_and_judge();
-            (worker.notify)(Notice::Progress(format!("{}: {}", task.label, counted(judged, "test"))));
+            tracing::debug!(task = task.number, label = ?task.label, deliveries = self.deliveries, "took a task");
+            let tests = self.build_and_judge();
+            (worker.observer)(Event::Worker(WorkerEvent::TaskEnded { label: &task.label, tests }));
         }
         self.report(Update::Ended { missing: self.missing.take() });
         drop(self.reports);
@@ -71,12 +76,12 @@ impl<'a> TaskRun<'a> {
         let _ = worker.runtime.block_on(self.lease);
     }
 
-    /// Once the cache has failed, any bad news may be this host's doing.
+    /// Sends an update, unless the cache has failed: any bad news may then be this host's doing.
     fn report(&self, update: Update) {
-        if self.session.cache.write_failure().is_some() {
+        if self.session.builder.cache.write_failure().is_some() {
             return;
         }
-        let (host, isolation) = (name_and_kernel().0, self.session.judge.isolation);
+        let (host, isolation) = (name_and_kernel().0, self.session.builder.sandboxes.isolation);
         let _ = self.reports.send(Report { task: self.task.number, host, isolation, update });
     }
 
@@ -85,28 +90,23 @@ impl<'a> TaskRun<'a> {
         let Self { session, task, cancel, .. } = self;
         let built = self.build();
         if !matches!(built, Err(BuildError::Cancelled)) {
-            self.report(Update::Built(
-                built.as_ref().map(|(solution, _)| solution.toolchain.clone()).map_err(Clone::clone),
-            ));
+            let toolchain = built.as_ref().map(|programs| programs.solution.toolchain.clone());
+            self.report(Update::Built(toolchain.map_err(Clone::clone)));
         }
-        let Ok((solution, jury)) = &built else { return 0 };
-        let reference = task.explainer.clone().map(Program::Builtin);
-        let problem = &Problem { limits: task.limits, judging: task.judging.clone(), reference, ..Problem::default() };
-        let mut runner = Runner::with_cancel(session.judge, cancel);
+        let Ok(programs) = &built else { return 0 };
+        let mut runner = Runner::new(session.builder.sandboxes, cancel);
         let (mut judged, mut timeouts) = (0, task.confirmed_timeouts);
         for ((index, _), test) in task.tests.iter().zip(session.worker.runtime.block_on(self.fetch_tests())) {
             let outcome = match &test.map_err(|error| self.permanent_reason(error)) {
-                _ if cancel.is_set() || session.cache.write_failure().is_some() => None,
+                _ if cancel.is_set() || session.builder.cache.write_failure().is_some() => None,
                 Err(None) => continue,
-                Err(Some(why)) => Some(Outcome::judge_error(&Test::default(), why)),
-                Ok(test) => {
-                    let patient = timeouts >= RERUNS_BEFORE_PATIENCE;
-                    self.judge(&mut runner, Job { case: Case { problem, test }, solution, jury, patient })
-                }
+                Err(Some(why)) => Some(Outcome::judge_error(why)),
+                Ok(test) => self.judge(&mut runner, Case { spec: &task.spec, test }, programs, timeouts),
             };
             let Some(outcome) = outcome else { break };
-            let is_last = task.ends_at_failure && outcome.result.verdict.is_failure();
-            (judged, timeouts) = (judged + 1, timeouts + usize::from(outcome.is_confirmed_timeout()));
+            let is_last = task.ends_at_failure && outcome.failure.is_some();
+            judged += 1;
+            timeouts += usize::from(outcome.is_confirmed_timeout());
             self.report(Update::Tested(*index, Box::new(outcome)));
             if is_last {
                 break;
@@ -115,53 +115,56 @@ impl<'a> TaskRun<'a> {
         judged
     }
 
-    fn build(&self) -> Result<(Arc<Executable>, Jury), BuildError> {
-        let Self { session, task, cancel, .. } = self;
-        let build = |digest: &str| {
-            let file = session.worker.runtime.block_on(session.fetch(digest, cancel));
-            let file =
-                file.map_err(|error| self.permanent_reason(error).map_or(BuildError::Cancelled, BuildError::Fault))?;
-            session.slot_pool.beside_others(Limits::JURY.memory, || session.judge.build_packed(&file)).0
+    fn build(&self) -> Result<Programs, BuildError> {
+        let task = &self.task;
+        let build_jury_program = |role: Role, digest: &Option<String>, program: Option<&JuryProgram>| {
+            let (Some(digest), Some(program)) = (digest, program) else { return Ok(None) };
+            self.build_packed(digest).map(Some).map_err(|error| role.blame(&program.source, error))
         };
-        let jury_source = |role, digest: &Option<String>, source: Option<&Source>| {
-            let built = digest
-                .as_ref()
-                .zip(source)
-                .map(|(digest, source)| build(digest).map_err(|error| error.in_jury_program(role, source)));
-            built.transpose()
+        let jury = Jury {
+            checker: build_jury_program(Role::Checker, &task.checker, task.spec.task.checker_program())?,
+            interactor: build_jury_program(Role::Interactor, &task.interactor, task.spec.task.interactor())?,
+            group_scorer: None,
         };
-        let checker = jury_source("checker", &task.checker, task.judging.checker.program())?;
-        let interactor = jury_source("interactor", &task.interactor, task.judging.interactor.as_ref())?;
-        Ok((build(&task.solution)?, Jury { checker, interactor, group_scorer: None }))
+        Ok(Programs { solution: self.build_packed(&task.solution)?, jury })
     }
 
-    /// Why there will never be such a file. Nothing if the coordinator is to try again.
+    fn build_packed(&self, digest: &str) -> Result<Arc<Executable>, BuildError> {
+        let session = self.session;
+        let file = session.worker.runtime.block_on(session.fetch(digest, &self.cancel));
+        let file =
+            file.map_err(|error| self.permanent_reason(error).map_or(BuildError::Cancelled, BuildError::Fault))?;
+        let build = || session.builds.get(file.clone(), || packed_program::build(session.builder, &file));
+        session.slot_pool.shared(Limits::JURY.memory, build)
+    }
+
+    /// Why there will never be such a file, or nothing if the coordinator is to try again.
     fn permanent_reason(&self, error: FetchError) -> Option<String> {
         match error {
             FetchError::Abandoned => None,
-            FetchError::Missing { digest, why } => self.missing.borrow_mut().insert(digest, why).and(None),
+            FetchError::Missing { digest, why } => {
+                self.missing.borrow_mut().insert(digest, why);
+                None
+            }
             FetchError::Unusable(why) => Some(why),
         }
     }
 
     async fn fetch_tests(&self) -> Vec<Result<Test, FetchError>> {
-        let fetch = async |(_, test): &(usize, Result<Test, String>)| {
-            self.session.fetch_test(test.clone().map_err(FetchError::Unusable)?, &self.cancel).await
+        let fetch = async |(_, test): &(usize, SentTest)| match test {
+            SentTest::Ready(test) => self.session.fetch_test(Test::clone(test), &self.cancel).await,
+            SentTest::Unusable(why) => Err(FetchError::Unusable(why.clone())),
         };
         stream::iter(&self.task.tests).map(fetch).buffered(TESTS_FETCHED_AT_ONCE).collect().await
     }
 
-    fn judge(&self, runner: &mut Runner, job: Job) -> Option<Outcome> {
+    /// `timeouts` is how often the solution has been too slow even alone.
+    fn judge(&self, runner: &mut Runner, case: Case, programs: &Programs, timeouts: usize) -> Option<Outcome> {
         let slot_pool = &self.session.slot_pool;
+        let mut run = |budget| runner.judge(&Job { case, programs, budget });
         if self.task.alone {
-            return slot_pool.alone(|| runner.judge(&job));
+            return slot_pool.alone(|| run(TimeBudget::Normal));
         }
-        let (outcome, was_crowded) = slot_pool.beside_others(self.task.limits.memory, || runner.judge(&job));
-        if !outcome.as_ref()?.doubt.calls_for_rerun(was_crowded) {
-            return outcome;
-        }
-        let mut again = slot_pool.alone(|| runner.judge(&Job { patient: false, ..job }))?;
-        again.result.rerun_alone = true;
-        Some(again)
+        slot_pool.judge(case.spec.limits.memory, |attempt| run(attempt.budget(timeouts)))
     }
 }

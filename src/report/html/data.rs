@@ -65,6 +65,7 @@ impl Data {
             "id": cell.index,
             "name": visible(&result.solution),
             "contestant": result.contestant.as_ref().map(visible),
+            "verdict": result.verdict,
             "colour": cell.colour(),
             "outcome": cell.outcome(),
             "order": cell.order(),

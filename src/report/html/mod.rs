@@ -9,7 +9,8 @@ use askama::Template;
 
 use super::changes;
 use super::standings::Standings;
-use super::summary::{self, Tone};
+use super::summary;
+use super::tone::Tone;
 use crate::model::Run;
 use crate::text::visible;
 use data::Data;

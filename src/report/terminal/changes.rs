@@ -2,8 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint};
-use super::style;
+use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, tone_style};
 use crate::model::Baseline;
 use crate::report::changes::{conclusion, extent, rows};
 use crate::text::visible;
@@ -20,7 +19,7 @@ pub fn table(baseline: &Baseline) -> String {
         std::array::from_fn(|column| rows.iter().map(|row| visible(&row.cells[column]).width()).max().unwrap_or(0));
     for row in &rows {
         let [label, problem, solution, test] = std::array::from_fn(|column| padded(&row.cells[column], widths[column]));
-        text += &format!("  {}  {problem}  {solution}  {test}  {}\n", paint(style(row.tone), label), row.cells[4]);
+        text += &format!("  {}  {problem}  {solution}  {test}  {}\n", paint(tone_style(row.tone), label), row.cells[4]);
     }
     if baseline.changes.len() > MAX_LINES {
         text += &format!("  and {} more; an HTML or JSON report has all\n", baseline.changes.len() - MAX_LINES);
@@ -31,5 +30,5 @@ pub fn table(baseline: &Baseline) -> String {
 /// The table with a last line, for when nothing else of the run is shown.
 pub fn comparison(baseline: &Baseline) -> String {
     let (tone, phrase) = conclusion(baseline);
-    format!("{}\n{}\n", table(baseline), paint(style(tone), phrase))
+    format!("{}\n{}\n", table(baseline), paint(tone_style(tone), phrase))
 }

@@ -1,122 +1,19 @@
-//! The report on a terminal: a line for each solution, and the detail of what went wrong.
+//! What every command shows in a terminal. [`Console`] prints; the views only make text.
 
+mod bless;
 mod board;
 mod changes;
+mod console;
 mod diff;
+mod doctor;
 mod failure;
-pub mod paint;
+mod list;
+mod paint;
+mod run;
 mod standings;
+mod stress;
+mod verify;
+mod watch;
 
-use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
-
-pub use changes::comparison;
-pub use failure::{evidence, plain_detail, plain_evidence};
-
-use super::figures;
-use super::standings::{Standings, cells};
-use super::summary::{self, Tone};
-use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict, rounded};
-use crate::text::visible;
-use paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
-
-const MAX_NAME_WIDTH: usize = 44;
-/// Beyond this many, failures get their line only.
-const MAX_DETAILS: usize = 10;
-
-/// Writes a run a solution at a time, so that it can be shown while judging goes on.
-pub struct Terminal {
-    name_width: usize,
-    problem: Option<String>,
-    details_shown: usize,
-    /// Show a failure in detail even if it was expected.
-    explain_all: bool,
-}
-
-impl Terminal {
-    pub fn new<'a>(names: impl Iterator<Item = &'a str>, explain_all: bool) -> Self {
-        let name_width = names.map(|name| visible(name).width()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
-        Self { name_width, problem: None, details_shown: 0, explain_all }
-    }
-
-    pub fn solution(&mut self, problem: &ProblemSummary, result: &SolutionResult) -> String {
-        let mut text = String::new();
-        if self.problem.as_ref() != Some(&problem.name) {
-            let gap = if self.problem.replace(problem.name.clone()).is_some() { "\n" } else { "" };
-            text += &format!("{gap}{}  {}\n", paint(BOLD, &problem.name), paint(DIM, figures::conditions(problem)));
-        }
-        text += &self.line(problem, result);
-        // A class's failures are for the report and the feedback: here they would bury the standings.
-        let is_news = result.contestant.is_none() && (self.explain_all || result.as_expected != Some(true));
-        if (is_news || result.has_judge_error()) && self.details_shown < MAX_DETAILS {
-            let detail = failure::detail(result);
-            self.details_shown += usize::from(!detail.is_empty());
-            text += &detail;
-        }
-        text
-    }
-
-    fn line(&self, problem: &ProblemSummary, result: &SolutionResult) -> String {
-        let (total, not_run) = (result.tests.len(), result.count(Verdict::Skip));
-        let mut line =
-            format!("  {} {}", paint::verdict(result.verdict, 4), paint::padded(&result.solution, self.name_width));
-        if not_run < total {
-            let passed = format!("{}/{total}", result.count(Verdict::Ac));
-            let (time, memory) = (figures::time(result.worst_cpu_ms()), figures::memory(result.worst_memory_kib()));
-            line += &format!("  {passed:>width$}  {time:>7}  {memory:>9}", width = 2 * total.to_string().len() + 1);
-        }
-        let mut notes = Vec::new();
-        if let Some(score) = result.score {
-            let most = problem.max_score.map(|most| format!("/{}", rounded(most))).unwrap_or_default();
-            notes.push(paint(BOLD, format!("score {}{most}", rounded(score))));
-        }
-        match (result.as_expected, &result.expected) {
-            (Some(true), _) if result.verdict != Verdict::Ac => notes.push(paint(DIM, "as expected")),
-            (Some(false), Some(expected)) => notes.push(paint(BAD, format!("expected {expected}"))),
-            _ => {}
-        }
-        if result.verdict == Verdict::Skip {
-            notes.extend(result.message.iter().map(|reason| paint(DIM, reason)));
-        } else if (1..total).contains(&not_run) {
-            notes.push(paint(if result.verdict == Verdict::Ac { WARN } else { DIM }, format!("{not_run} not run")));
-        }
-        if result.tests.iter().any(|test| test.near_limit) {
-            notes.push(paint(WARN, "near the time limit"));
-        }
-        if result.reused() > 0 {
-            notes.push(paint(DIM, format!("{} reused", result.reused())));
-        }
-        match result.hosts()[..] {
-            [] => {}
-            [host] => notes.push(paint(DIM, format!("on {host}"))),
-            ref several => notes.push(paint(DIM, format!("on {} hosts", several.len()))),
-        }
-        format!("{line}  {}", notes.join(", ")).trim_end().to_owned() + "\n"
-    }
-}
-
-/// What was shown while the run was judged.
-pub fn solutions(run: &Run) -> String {
-    let handed_in = || cells(run).filter(|cell| !cell.result.missing);
-    let mut terminal = Terminal::new(handed_in().map(|cell| cell.result.solution.as_str()), false);
-    handed_in().map(|cell| terminal.solution(cell.problem, cell.result)).collect()
-}
-
-fn style(tone: Tone) -> Style {
-    match tone {
-        Tone::Plain => PLAIN,
-        Tone::Good => GOOD,
-        Tone::Bad => BAD,
-        Tone::Doubtful => WARN,
-    }
-}
-
-/// The standings, if there are contestants, and a last line.
-pub fn summary(run: &Run, window: usize) -> String {
-    let standings = Standings::from_run(run);
-    let table = if standings.is_class { standings::table(&standings, window) } else { String::new() };
-    let changes = run.baseline.as_ref().map(|baseline| format!("\n{}", changes::table(baseline))).unwrap_or_default();
-    let phrases: Vec<_> = summary::phrases(run).into_iter().map(|(tone, phrase)| paint(style(tone), phrase)).collect();
-    let sandbox = paint(if run.sandbox == Isolation::Off { WARN } else { DIM }, format!("sandbox: {}", run.sandbox));
-    format!("{table}{changes}\n{}  {} {sandbox}\n", phrases.join(", "), paint(DIM, summary::effort(run) + ","))
-}
+pub use console::Console;
+pub use failure::{plain_detail, plain_evidence};

@@ -4,6 +4,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::Verdict;
+use crate::report::tone::Tone;
 use crate::text::visible;
 
 pub const PLAIN: Style = Style::new();
@@ -36,5 +37,14 @@ pub fn verdict_style(verdict: Verdict) -> Style {
         Verdict::Rte | Verdict::Ce => AnsiColor::Magenta.on_default(),
         Verdict::Je => BAD.invert(),
         Verdict::Skip => DIM,
+    }
+}
+
+pub fn tone_style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => PLAIN,
+        Tone::Good => GOOD,
+        Tone::Bad => BAD,
+        Tone::Doubtful => WARN,
     }
 }

@@ -13,8 +13,9 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::worker::{FailingInput, StressWorker, Trial};
-use crate::model::{TestResult, Verdict};
-use crate::schedule::in_parallel;
+use crate::event::{Event, Observer};
+use crate::judge::{Outcome, Rerun, TimeBudget};
+use crate::model::Verdict;
 use layout::{Edit, Layout};
 
 const CANDIDATES_PER_WORKER: usize = 8;
@@ -32,6 +33,7 @@ const PASSES: [Pass; 7] = [
     simpler::characters,
 ];
 
+/// The smallest failing input that was found.
 pub struct Shrunk {
     pub failure: FailingInput,
     /// False if time ran out, or the user interrupted.
@@ -41,33 +43,28 @@ pub struct Shrunk {
 /// Time ran out, or the user interrupted.
 struct Stopped;
 
-pub fn shrink(
-    workers: &mut [StressWorker],
-    original: &FailingInput,
-    deadline: Instant,
-    advanced: &(dyn Fn() + Sync),
-) -> Shrunk {
+pub fn shrink(workers: &mut [StressWorker], original: &FailingInput, deadline: Instant, observer: Observer) -> Shrunk {
     let programs = workers[0].programs;
-    let must_stop = || Instant::now() > deadline || programs.judge.cancel.is_set();
-    // A timeout counts only if it is far over the limit, or the result would be a borderline case.
-    let patient = original.result.verdict == Verdict::Tle;
+    let must_stop = || Instant::now() > deadline || programs.executor.builder.cancel.is_set();
+    // A timeout counts only if it is far over the limit, or the result would be a borderline case. So none is rerun.
+    let budget = if original.outcome.verdict() == Verdict::Tle { TimeBudget::Extended } else { TimeBudget::Normal };
+    let still_fails = |outcome: &Outcome| outcome.rerun == Rerun::Never && is_alike(outcome, &original.outcome);
+    let try_candidate = |worker: &mut StressWorker, input: &[u8]| {
+        if must_stop() {
+            return Err(Stopped);
+        }
+        observer(Event::Advanced(1));
+        match worker.try_input(input, budget) {
+            Ok(Trial::Failed(failure)) if still_fails(&failure.outcome) => Ok(Some(failure)),
+            _ => Ok(None),
+        }
+    };
     let mut smallest = original.clone();
     let batch = workers.len() * CANDIDATES_PER_WORKER;
     let end = reduce(&original.input, !programs.validators.is_empty(), batch, |candidates| {
-        let work = |worker: &mut StressWorker, index: usize| {
-            if must_stop() {
-                return Err(Stopped);
-            }
-            advanced();
-            match worker.try_input(&candidates[index], patient) {
-                Ok(Trial::Failed(failure)) if !failure.is_in_doubt && is_alike(&failure.result, &original.result) => {
-                    Ok(Some(failure))
-                }
-                _ => Ok(None),
-            }
-        };
+        let work = |worker: &mut StressWorker, index: usize| (try_candidate(worker, &candidates[index]), Rerun::Never);
         let mut results =
-            in_parallel(programs.judge, workers, candidates.len(), work, |result| !matches!(result, Ok(None)));
+            programs.executor.map_until(workers, candidates.len(), work, |result| !matches!(result, Ok(None)));
         match results.pop().transpose()?.flatten() {
             Some(failure) => {
                 smallest = *failure;
@@ -80,13 +77,15 @@ pub fn shrink(
     Shrunk { failure: smallest, is_finished: end.is_ok() }
 }
 
-/// The message of a crash is its signal or exit code, and that of a timeout says which clock ran out.
-fn is_alike(one: &TestResult, other: &TestResult) -> bool {
-    one.verdict == other.verdict
-        && (!matches!(one.verdict, Verdict::Rte | Verdict::Tle) || one.message == other.message)
+/// Whether two runs failed in the same way. A crash must have the same signal or exit code, and a timeout the same clock.
+fn is_alike(one: &Outcome, other: &Outcome) -> bool {
+    match one.verdict() {
+        Verdict::Rte | Verdict::Tle => (&one.failure, one.failed_pass) == (&other.failure, other.failed_pass),
+        verdict => verdict == other.verdict(),
+    }
 }
 
-/// `first_failing` gives the index of the first of some inputs that still fails.
+/// Applies every kind of step until none works. `first_failing` gives the index of the first of some inputs that still fails.
 fn reduce(
     original: &[u8],
     is_validated: bool,

@@ -7,41 +7,45 @@ use std::time::{Duration, Instant};
 
 use super::packing::{Packed, TaskRequest};
 use super::{Coordinator, SendError, TICK};
-use crate::judge::{BuildError, Outcome};
+use crate::build::BuildError;
+use crate::event::Observer;
+use crate::execute::{Built, ResultCollector};
+use crate::judge::Outcome;
 use crate::model::Isolation;
 use crate::plan::Entry;
 use crate::remote::message::{Lane, Report, Update};
-use crate::schedule::{Built, ResultCollector};
 
-/// One to run and one to follow it. A short queue lets two runs take turns.
+/// How many tasks are open for each slot: one to run and one to follow it. A short queue lets two runs take turns.
 const TASKS_PER_SLOT: usize = 2;
-/// Each worker that gets some of a solution's tests must build it, so tasks are large until the work runs low.
+/// The size of a task until the work runs low. It is large, as each worker that gets a task must build its solution.
 const MAX_TESTS_PER_TASK: usize = 100;
 const MAX_FILE_FAILURES: usize = 3;
 const INSPECTION_INTERVAL: Duration = Duration::from_secs(1);
 
-struct Open {
+/// A task that is not over.
+struct OpenTask {
     entry: usize,
-    /// Those without a result.
+    /// Its tests that have no result yet.
     tests: Vec<usize>,
     /// How often they came back for want of a file.
     file_failures: usize,
 }
 
+/// The state of the tasks for one list of entries.
 pub struct Dispatch<'a> {
     coordinator: &'a Coordinator<'a>,
     entries: &'a [Entry<'a>],
     alone: bool,
     collector: ResultCollector<'a>,
-    warn: &'a dyn Fn(&str),
-    /// Of the entries under way.
+    observer: Observer<'a>,
+    /// The programs of the entries under way.
     packed: BTreeMap<usize, Packed>,
-    open: BTreeMap<u64, Open>,
+    open: BTreeMap<u64, OpenTask>,
     /// What is left of tasks that ended early.
-    returned: VecDeque<Open>,
+    returned: VecDeque<OpenTask>,
     inspected: Instant,
     heard: Instant,
-    /// Their workers have gone, and the user knows.
+    /// The lanes that have no worker, and of which the user has been warned.
     warned_lanes: BTreeSet<Lane>,
 }
 
@@ -51,19 +55,31 @@ impl<'a> Dispatch<'a> {
         entries: &'a [Entry<'a>],
         alone: bool,
         collector: ResultCollector<'a>,
-        warn: &'a dyn Fn(&str),
+        observer: Observer<'a>,
     ) -> Self {
-        let (packed, open, returned, warned_lanes) = Default::default();
-        let (inspected, heard) = (Instant::now(), Instant::now());
-        Self { coordinator, entries, alone, collector, warn, packed, open, returned, inspected, heard, warned_lanes }
+        Self {
+            coordinator,
+            entries,
+            alone,
+            collector,
+            observer,
+            packed: BTreeMap::new(),
+            open: BTreeMap::new(),
+            returned: VecDeque::new(),
+            inspected: Instant::now(),
+            heard: Instant::now(),
+            warned_lanes: BTreeSet::new(),
+        }
     }
 
-    /// Says whether there is more to do.
+    /// Takes in reports and issues a task. Says whether there is more to do.
     pub fn step(&mut self) -> bool {
         let coordinator = self.coordinator;
-        coordinator.reports.try_iter().for_each(|report| self.take(report));
+        for report in coordinator.reports.try_iter() {
+            self.take(report);
+        }
         let room = coordinator.registry.slots().max(1) * TASKS_PER_SLOT;
-        let is_cancelled = coordinator.judge.cancel.is_set();
+        let is_cancelled = coordinator.builder.cancel.is_set();
         let has_issued = !is_cancelled && self.open.len() < room && self.issue(room);
         let is_over = is_cancelled || (!has_issued && self.open.is_empty());
         if is_over || self.inspected.elapsed() > INSPECTION_INTERVAL {
@@ -77,11 +93,11 @@ impl<'a> Dispatch<'a> {
         !is_over
     }
 
-    /// Says whether there was anything left to issue.
+    /// Issues the next task, and says whether there was one.
     fn issue(&mut self, room: usize) -> bool {
-        if let Some(Open { entry, tests, file_failures }) = self.returned.pop_front() {
+        if let Some(OpenTask { entry, tests, file_failures }) = self.returned.pop_front() {
             let tests = self.still_wanted(entry, tests);
-            self.send(Open { entry, tests, file_failures });
+            self.send(OpenTask { entry, tests, file_failures });
             return true;
         }
         let size = self.collector.tests_untaken().div_ceil(room).clamp(1, MAX_TESTS_PER_TASK);
@@ -89,14 +105,16 @@ impl<'a> Dispatch<'a> {
             let progress = self.collector.progress(entry);
             let tests: Vec<_> = std::iter::from_fn(|| progress.take_test()).take(size).collect();
             let has_tests = !tests.is_empty();
-            self.send(Open { entry, tests, file_failures: 0 });
+            self.send(OpenTask { entry, tests, file_failures: 0 });
             if has_tests {
                 return true;
             }
         }
         let Some(entry) = self.collector.start_next() else { return false };
         match self.coordinator.pack(&self.entries[entry]) {
-            Ok(packed) => drop(self.packed.insert(entry, packed)),
+            Ok(packed) => {
+                self.packed.insert(entry, packed);
+            }
             Err(error) => self.fail_build(entry, error),
         }
         true
@@ -105,13 +123,15 @@ impl<'a> Dispatch<'a> {
     fn still_wanted(&mut self, entry: usize, tests: Vec<usize>) -> Vec<usize> {
         let progress = self.collector.progress(entry);
         let (wanted, needless): (Vec<_>, Vec<_>) = tests.into_iter().partition(|&test| progress.wants(test));
-        needless.into_iter().for_each(|test| progress.record(test, None));
+        for test in needless {
+            progress.record(test, None);
+        }
         wanted
     }
 
-    fn send(&mut self, Open { entry, tests, file_failures }: Open) {
+    fn send(&mut self, OpenTask { entry, tests, file_failures }: OpenTask) {
         if tests.is_empty() {
-            return self.settle(entry);
+            return self.finish_if_done(entry);
         }
         let (coordinator, packed) = (self.coordinator, &self.packed[&entry]);
         let number = coordinator.registry.issue(&packed.lane);
@@ -123,7 +143,7 @@ impl<'a> Dispatch<'a> {
                 never = self.keep_reporting() => never,
             }
         });
-        self.open.insert(number, Open { entry, tests, file_failures });
+        self.open.insert(number, OpenTask { entry, tests, file_failures });
         if let Err(SendError::Fault(why)) = sent {
             self.fail_task(number, &why, None);
         }
@@ -132,9 +152,11 @@ impl<'a> Dispatch<'a> {
 
     fn take(&mut self, Report { task, host, isolation, update }: Report) {
         self.heard = Instant::now();
-        let Some(Open { entry, tests, file_failures }) = self.open.get_mut(&task) else { return };
+        let Some(OpenTask { entry, tests, file_failures }) = self.open.get_mut(&task) else { return };
         let (entry, weakest) = (*entry, &self.coordinator.weakest_isolation);
-        weakest.set(weakest.get().filter(|&level| level != Isolation::Namespaces).or(Some(isolation)));
+        if matches!(weakest.get(), None | Some(Isolation::Namespaces)) {
+            weakest.set(Some(isolation));
+        }
         match update {
             Update::Built(Ok(toolchain)) => {
                 let built = Built { toolchain, group_scorer: self.packed[&entry].group_scorer.clone() };
@@ -152,19 +174,21 @@ impl<'a> Dispatch<'a> {
                 if tests.is_empty() {
                     self.close(task, false);
                 }
-                outcome.result.host = Some(host);
-                let has_failed = outcome.result.verdict.is_failure();
+                outcome.host = Some(host);
+                let has_failed = outcome.failure.is_some();
                 self.collector.record(entry, test, Some(*outcome));
                 if has_failed {
                     self.withdraw_unwanted(entry);
                 }
-                self.settle(entry);
+                self.finish_if_done(entry);
             }
             Update::Ended { missing } => {
                 *file_failures += usize::from(!missing.is_empty());
-                match missing.values().next().filter(|_| *file_failures > MAX_FILE_FAILURES) {
-                    Some(why) => self.fail_task(task, &format!("cannot send a file to the worker: {why}"), Some(&host)),
-                    None => self.take_back(task, false),
+                match missing.values().next() {
+                    Some(why) if *file_failures > MAX_FILE_FAILURES => {
+                        self.fail_task(task, &format!("cannot send a file to the worker: {why}"), Some(&host))
+                    }
+                    _ => self.take_back(task, false),
                 }
                 if !missing.is_empty() {
                     self.coordinator.outbox.borrow_mut().mark_missing(missing.into_keys());
@@ -174,7 +198,7 @@ impl<'a> Dispatch<'a> {
         }
     }
 
-    fn close(&mut self, task: u64, withdrawn: bool) -> Open {
+    fn close(&mut self, task: u64, withdrawn: bool) -> OpenTask {
         self.coordinator.registry.close(task, withdrawn);
         self.open.remove(&task).expect("only open tasks are closed")
     }
@@ -184,7 +208,7 @@ impl<'a> Dispatch<'a> {
         self.returned.push_back(rest);
     }
 
-    fn tasks(&self, is_meant: impl Fn(&Open) -> bool) -> Vec<u64> {
+    fn tasks(&self, is_meant: impl Fn(&OpenTask) -> bool) -> Vec<u64> {
         self.open.iter().filter(|(_, open)| is_meant(open)).map(|(&task, _)| task).collect()
     }
 
@@ -192,31 +216,34 @@ impl<'a> Dispatch<'a> {
         for task in self.tasks(|open| open.entry == entry) {
             let progress = self.collector.progress(entry);
             if !self.open[&task].tests.iter().any(|&test| progress.wants(test)) {
-                self.close(task, true).tests.into_iter().for_each(|test| self.collector.record(entry, test, None));
+                for test in self.close(task, true).tests {
+                    self.collector.record(entry, test, None);
+                }
             }
         }
     }
 
     fn fail_build(&mut self, entry: usize, error: BuildError) {
         self.collector.progress(entry).built = Some(Err(error));
-        self.settle(entry);
+        self.finish_if_done(entry);
     }
 
     fn fail_task(&mut self, task: u64, why: &str, host: Option<&str>) {
-        let Open { entry, tests, .. } = self.close(task, true);
+        let OpenTask { entry, tests, .. } = self.close(task, true);
         let built = Built { toolchain: None, group_scorer: self.packed[&entry].group_scorer.clone() };
         self.collector.progress(entry).built.get_or_insert(Ok(built));
         for test in tests {
-            let mut outcome = Outcome::judge_error(&self.entries[entry].problem.tests[test], why);
-            outcome.result.host = host.map(Into::into);
+            let outcome = Outcome { host: host.map(Into::into), ..Outcome::judge_error(why) };
             self.collector.record(entry, test, Some(outcome));
         }
-        self.settle(entry);
+        self.finish_if_done(entry);
     }
 
-    fn settle(&mut self, entry: usize) {
-        if self.collector.settle(entry) {
-            self.tasks(|open| open.entry == entry).into_iter().for_each(|task| drop(self.close(task, true)));
+    fn finish_if_done(&mut self, entry: usize) {
+        if self.collector.finish_if_done(entry) {
+            for task in self.tasks(|open| open.entry == entry) {
+                self.close(task, true);
+            }
             self.returned.retain(|rest| rest.entry != entry);
             self.packed.remove(&entry);
         }

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 
 use super::Dispatch;
-use crate::remote::coordinator::{Coordinator, GIVE_UP_AFTER, TICK};
-use crate::remote::link::{ACK_WAIT, TASKS, task_subject};
+use crate::event::Event;
+use crate::model::Diagnostic;
+use crate::remote::coordinator::{Coordinator, TICK};
+use crate::remote::link::{TASKS, task_subject};
 use crate::remote::message::Lane;
 
 const SILENCE_WORTH_A_WARNING: Duration = Duration::from_secs(4);
@@ -20,24 +22,30 @@ impl Dispatch<'_> {
         self.inspected = Instant::now();
         let coordinator = self.coordinator;
         self.report_connection_warnings();
-        let memory = self.entries.iter().map(|entry| entry.problem.limits.memory).max().unwrap_or(0);
+        let memory = self.entries.iter().map(|entry| entry.problem.spec.limits.memory).max().unwrap_or(0);
         for warning in coordinator.registry.host_warnings(memory) {
             if coordinator.warned.borrow_mut().insert(warning.clone()) {
-                (self.warn)(&warning);
+                (self.observer)(Event::Warnings(&[warning]));
             }
         }
-        self.tasks(|_| true).into_iter().for_each(|task| self.check_workers_for(task));
-        if self.heard.elapsed() > ACK_WAIT + Duration::from_secs(2) && !coordinator.judge.cancel.is_set() {
+        for task in self.tasks(|_| true) {
+            self.check_workers_for(task);
+        }
+        if self.heard.elapsed() > coordinator.link.timeouts.lease + Duration::from_secs(2)
+            && !coordinator.builder.cancel.is_set()
+        {
             self.heard = Instant::now();
             self.recover_lost_tasks();
         }
     }
 
     fn report_connection_warnings(&self) {
-        self.coordinator.connection_warnings.try_iter().for_each(|warning| (self.warn)(&warning));
+        for warning in self.coordinator.connection_warnings.try_iter() {
+            (self.observer)(Event::Notice(&warning));
+        }
     }
 
-    /// For as long as sending holds everything else up.
+    /// Reports on the connection without end, for as long as sending holds everything else up.
     pub(super) async fn keep_reporting<T>(&self) -> T {
         loop {
             tokio::time::sleep(TICK).await;
@@ -47,18 +55,19 @@ impl Dispatch<'_> {
 
     pub(super) fn check_workers_for(&mut self, task: u64) {
         let Some(open) = self.open.get(&task) else { return };
-        let (lane, patience) = (&self.packed[&open.entry].lane, GIVE_UP_AFTER.as_secs());
-        let silence = self.coordinator.registry.silence(lane);
-        if silence > GIVE_UP_AFTER {
-            self.fail_task(task, &format!("{} has answered for {patience} s", nobody_for(lane)), None);
+        let (lane, give_up) = (&self.packed[&open.entry].lane, self.coordinator.link.timeouts.give_up);
+        let (silence, seconds) = (self.coordinator.registry.silence(lane), give_up.as_secs());
+        if silence > give_up {
+            self.fail_task(task, &format!("{} has answered for {seconds} s", nobody_for(lane)), None);
         } else if silence < SILENCE_WORTH_A_WARNING {
             self.warned_lanes.remove(lane);
         } else if self.coordinator.link.is_connected() && self.warned_lanes.insert(lane.clone()) {
-            (self.warn)(&format!("{} answers; waiting up to {patience} s for one", nobody_for(lane)));
+            let message = format!("{} answers; waiting up to {seconds} s for one", nobody_for(lane));
+            (self.observer)(Event::Notice(&Diagnostic::general(message)));
         }
     }
 
-    /// A server that crashed, or came back with an empty store, cannot deliver what it no longer has.
+    /// Takes all tasks back if the server holds none of them, as after a crash that emptied its store.
     fn recover_lost_tasks(&mut self) {
         let Coordinator { runtime, link, run, .. } = self.coordinator;
         let holds_none = async {
@@ -66,7 +75,9 @@ impl Dispatch<'_> {
             Some(stream.info_with_subjects(task_subject("*", run)).await.ok()?.next().await.is_none())
         };
         if link.is_connected() && runtime.block_on(holds_none) == Some(true) {
-            self.tasks(|_| true).into_iter().for_each(|task| self.take_back(task, true));
+            for task in self.tasks(|_| true) {
+                self.take_back(task, true);
+            }
         }
     }
 }

@@ -1,0 +1,119 @@
+//! Runs a compiler in a sandbox of its own, and keeps what it made.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::toolchain::Toolchain;
+use super::{BuildError, Builder};
+use crate::cache::Key;
+use crate::language::Project;
+use crate::launch::{Executable, Failure, Quota, diagnosis, retrying, store_folder};
+use crate::model::{Diagnostic, Limits, MIB};
+use crate::sandbox::{Input, Step};
+use crate::text;
+
+/// A compiler's quota. A large initialised array is written twice: in the object file, and in the program.
+const QUOTA: Quota = Quota { scratch_bytes: 2048 * MIB, tasks: 512 };
+/// A compiler's stack. Compilers start many threads, and each reserves this much.
+const STACK: u64 = 64 * MIB;
+/// The limits for compiling a standard library.
+const BUILD_CACHE_LIMITS: Limits = Limits { time: Duration::from_secs(300), ..Limits::JURY };
+
+/// What becomes of the files that a compiler keeps for itself.
+#[derive(Clone, Copy)]
+pub(super) enum BuildCache<'a> {
+    Unused,
+    /// This folder of the compiler's home is kept with the build.
+    Keep(&'a Path),
+    /// The files in this folder are copied into the compiler's home.
+    StartFrom(&'a Path),
+}
+
+impl Builder<'_> {
+    pub(super) fn compile(
+        &self,
+        project: &Project,
+        toolchain: &Toolchain,
+        limits: Limits,
+    ) -> Result<PathBuf, BuildError> {
+        let key = self.key(project, toolchain, limits);
+        let Some(command) = toolchain.build_command(project) else {
+            let files = project.files.iter().map(|(name, bytes)| Ok((name.clone(), &bytes[..])));
+            return stored(self.cache.store_build(&key, files));
+        };
+        if let Some(folder) = self.precompiled_header(project, toolchain) {
+            let mut compiler = toolchain.compiler_for(&command, project);
+            compiler.environment.insert("CPLUS_INCLUDE_PATH".into(), folder.clone().into());
+            compiler.files.push(folder);
+            // Only a build without this short cut may blame the program.
+            if let Ok(folder) = self.run_compiler(&compiler, project, &key, limits, BuildCache::Unused) {
+                return Ok(folder);
+            }
+        }
+        let filled = self.filled_build_cache(toolchain);
+        let build_cache = filled.as_deref().map_or(BuildCache::Unused, BuildCache::StartFrom);
+        self.run_compiler(&toolchain.compiler_for(&command, project), project, &key, limits, build_cache)
+    }
+
+    /// The compiler's own cache as the language's empty program leaves it. No solution ever adds to it.
+    fn filled_build_cache(&self, toolchain: &Toolchain) -> Option<PathBuf> {
+        let (name, empty) = (toolchain.language.build_cache.as_ref()?, Project::empty(toolchain.language)?);
+        let key = self.key_of_own_files(&empty, toolchain, BUILD_CACHE_LIMITS);
+        let compiler = toolchain.compiler_for(&toolchain.build_command(&empty)?, &empty);
+        let fill = || self.run_compiler(&compiler, &empty, &key, BUILD_CACHE_LIMITS, BuildCache::Keep(name)).ok();
+        self.memos.shared_builds.get(key.name(), || self.cache.build(&key).or_else(fill))
+    }
+
+    pub(super) fn run_compiler(
+        &self,
+        compiler: &Executable,
+        project: &Project,
+        key: &Key,
+        limits: Limits,
+        build_cache: BuildCache,
+    ) -> Result<PathBuf, BuildError> {
+        retrying(|| {
+            let sandbox = self.sandboxes.create(compiler, QUOTA)?;
+            let scratch = sandbox.scratch();
+            if let BuildCache::StartFrom(folder) = build_cache {
+                store_folder(&sandbox, Some(folder))?;
+            }
+            for (name, content) in &project.files {
+                scratch.create(name).and_then(|mut file| file.write_all(content)).step("copy the program's files")?;
+            }
+            let mut command = compiler.command(limits, sandbox.working_folder());
+            command.stack = command.stack.min(STACK);
+            tracing::debug!(argv = ?command.argv, key = key.name(), "compiling");
+            let mut running = sandbox.start(command, &Input::empty()?, self.cancel)?;
+            let mut message = Vec::new();
+            running.by_ref().take(16 << 10).read_to_end(&mut message).step("read the compiler's message")?;
+            let finished = running.finish()?;
+            if let Some(why) = diagnosis::failure(&finished, compiler, limits) {
+                if let Failure::JudgeError(why) = why {
+                    return Ok(Err(BuildError::Fault(format!("the compiler failed: {why}"))));
+                }
+                message.extend(&finished.stderr);
+                let mut message = text::excerpt(&message, 40, 5, 200);
+                if finished.stats.stopped.is_some() || message.is_empty() {
+                    message.insert_str(0, &format!("the compiler failed: {why}\n"));
+                }
+                return Ok(Err(BuildError::Rejected(message)));
+            }
+            let is_product = |name: &PathBuf| match build_cache {
+                BuildCache::Keep(folder) => name.starts_with(folder),
+                // Toolchains keep their own caches in the home folder, which is the scratch folder.
+                _ => project.files.contains_key(name) || !name.to_string_lossy().starts_with('.'),
+            };
+            let open = |name: PathBuf| match scratch.open_existing(&name) {
+                Ok(file) => Ok((name, file)),
+                Err(fault) => Err(Diagnostic::new(&name, fault)),
+            };
+            Ok(stored(self.cache.store_build(key, scratch.files()?.into_iter().filter(is_product).map(open))))
+        })?
+    }
+}
+
+fn stored(result: Result<PathBuf, Diagnostic>) -> Result<PathBuf, BuildError> {
+    result.map_err(|error| BuildError::Fault(error.to_string()))
+}

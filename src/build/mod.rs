@@ -1,0 +1,62 @@
+//! From a program to something that runs: toolchains, compiling, and the key of a build in the cache.
+
+mod command;
+mod compile;
+mod error;
+mod jury;
+mod key;
+mod memo;
+mod precompiled;
+mod program;
+mod toolchain;
+mod toolchain_check;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+pub use command::Invocation;
+pub use error::BuildError;
+pub use jury::{Jury, Programs, Role};
+pub use memo::Memo;
+pub use program::{BuildOptions, FoundProgram};
+
+use crate::cache::Cache;
+use crate::language::{Languages, Tool};
+use crate::launch::{Executable, SandboxFactory};
+use crate::model::Program;
+use crate::sandbox::Cancel;
+
+/// Builds programs, each once, from any number of threads.
+pub struct Builder<'a> {
+    pub languages: &'a Languages,
+    pub cache: &'a Cache,
+    pub sandboxes: &'a SandboxFactory,
+    pub cancel: &'a Cancel,
+    memos: Memos,
+}
+
+/// What a builder has worked out so far.
+#[derive(Default)]
+struct Memos {
+    tools: Memo<String, Result<Tool, BuildError>>,
+    /// Whether a toolchain works, by the language's id and the index of its build command.
+    toolchain_checks: Memo<(String, usize), Result<(), BuildError>>,
+    /// The folders of precompiled headers and of compilers' own caches, by key.
+    shared_builds: Memo<String, Option<PathBuf>>,
+    tree_stamps: Memo<Vec<PathBuf>, String>,
+    builds_wanting_header: AtomicUsize,
+    builds: Memo<Program, Result<Arc<Executable>, BuildError>>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(languages: &'a Languages, cache: &'a Cache, sandboxes: &'a SandboxFactory, cancel: &'a Cancel) -> Self {
+        Self { languages, cache, sandboxes, cancel, memos: Memos::default() }
+    }
+
+    /// Finds a compiler or interpreter. That may run it without isolation, so `name` must not come from a submission.
+    pub fn tool(&self, name: &str) -> Result<Tool, BuildError> {
+        let find = || Tool::find(name, self.languages.for_tool(name));
+        self.memos.tools.get(name.into(), || find().map_err(|why| BuildError::Unavailable(why.to_string())))
+    }
+}

@@ -1,0 +1,58 @@
+//! Most of a contest solution's build goes to `<bits/stdc++.h>`, so GCC gets it precompiled.
+//!
+//! It is offered only to a program that starts with that very line, where it means the same as the
+//! header itself, and is built with the same command.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::sync::atomic::Ordering;
+
+use regex_lite::Regex;
+
+use super::Builder;
+use super::compile::BuildCache;
+use super::toolchain::Toolchain;
+use crate::language::Project;
+use crate::model::Limits;
+
+/// Precompiling costs about three builds, so a run starts it only once it has needed this many.
+const WORTHWHILE_BUILDS: usize = 3;
+
+static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\A(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#\s*include\s*<bits/stdc\+\+\.h>")
+        .expect("the pattern is tested")
+});
+
+impl Builder<'_> {
+    /// A folder for the include path.
+    pub(super) fn precompiled_header(&self, project: &Project, toolchain: &Toolchain) -> Option<PathBuf> {
+        let mut template = toolchain.build_command(project)?;
+        let [source] = &project.sources[..] else { return None };
+        let output = template.windows(2).position(|argv| argv == ["-o", "program"])? + 1;
+        if template[0] != "g++" || !STARTS_WITH_HEADER.is_match(&String::from_utf8_lossy(&project.files[source])) {
+            return None;
+        }
+        let header = Project::from_text(toolchain.language, "bits/all.hpp".into(), "#include <bits/stdc++.h>\n");
+        let header = Project { cpp_standard: project.cpp_standard, ..header };
+        let key = self.key(&header, toolchain, Limits::JURY);
+        if self.memos.builds_wanting_header.fetch_add(1, Ordering::Relaxed) + 1 < WORTHWHILE_BUILDS {
+            return self.cache.build(&key);
+        }
+        template[output] = "bits/stdc++.h.gch".into();
+        let compiler = toolchain.compiler_for(&template, &header);
+        let build = || self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused).ok();
+        self.memos.shared_builds.get(key.name(), || self.cache.build(&key).or_else(build))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::STARTS_WITH_HEADER;
+
+    #[test]
+    fn only_comments_may_come_before_the_header() {
+        let offered = |start: &str| STARTS_WITH_HEADER.is_match(&format!("{start}#include <bits/stdc++.h>"));
+        assert!(["", "// mine\n\n/* a ** b */ "].map(offered) == [true; 2]);
+        assert!(["#define int long\n", "/* a */ int b; /* c */", "// goes on \\\n", "// "].map(offered) == [false; 4]);
+    }
+}

@@ -1,0 +1,117 @@
+//! From a program to something that runs.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::command::Invocation;
+use super::toolchain::Toolchain;
+use super::{BuildError, Builder};
+use crate::cache::files_of_build;
+use crate::language::{Project, ProjectError};
+use crate::launch::Executable;
+use crate::model::{Limits, Problem, Program};
+
+/// A program whose files have been found. It takes no toolchain to get this far.
+pub enum FoundProgram<'a> {
+    Builtin(String),
+    Project(Project<'a>, BuildOptions),
+    Invocation(Invocation),
+}
+
+/// How a package wants a project built and run.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct BuildOptions {
+    limits: Limits,
+    runs_among_its_files: bool,
+}
+
+impl Builder<'_> {
+    pub fn build(&self, program: &Program) -> Result<Arc<Executable>, BuildError> {
+        self.memos.builds.get(program.clone(), || self.finish(self.find(program)?))
+    }
+
+    pub fn build_solution(&self, program: &Program, problem: &Problem) -> Result<Arc<Executable>, BuildError> {
+        self.build(&problem.overlaid(program))
+    }
+
+    /// The first step of a build: finds the program's files.
+    pub fn find(&self, program: &Program) -> Result<FoundProgram<'_>, BuildError> {
+        let source = match program {
+            Program::Builtin(name) => return Ok(FoundProgram::Builtin(name.clone())),
+            Program::Command(argv) => return self.command_line(argv).map(FoundProgram::Invocation),
+            Program::Source(source) => source,
+        };
+        if source.path.canonicalize().is_ok_and(|real| !source.may_use(&real)) {
+            return Err(BuildError::Unavailable("it is a link to a file outside the submission".into()));
+        }
+        let limits = Limits {
+            time: source.overlay.build_time.unwrap_or(Limits::JURY.time),
+            memory: source.overlay.build_memory.unwrap_or(Limits::JURY.memory),
+            ..Limits::JURY
+        };
+        let runs_among_its_files = source.overlay.runs_among_its_files;
+        match Project::read(source, self.languages, &|path| self.sandboxes.hidden().contains(path)) {
+            Ok(project) => Ok(FoundProgram::Project(project, BuildOptions { limits, runs_among_its_files })),
+            Err(ProjectError::UnknownLanguage) if source.path.is_file() => {
+                self.executable(source).map(FoundProgram::Invocation)
+            }
+            Err(ProjectError::Forbidden(rule)) => Err(BuildError::Rejected(rule)),
+            Err(error) => Err(BuildError::Unavailable(error.to_string())),
+        }
+    }
+
+    /// The second step of a build, which may take place on another host.
+    pub fn finish(&self, found: FoundProgram) -> Result<Arc<Executable>, BuildError> {
+        Ok(Arc::new(match found {
+            FoundProgram::Builtin(name) => self.builtin(&name)?,
+            FoundProgram::Project(project, options) => {
+                let mut executable = self.build_project(&project, options.limits)?;
+                if options.runs_among_its_files && (project.files.len() > 1 || project.sources.is_empty()) {
+                    executable.links = executable.folder.iter().flat_map(|folder| files_of_build(folder)).collect();
+                }
+                executable
+            }
+            FoundProgram::Invocation(invocation) => self.invoke(invocation)?,
+        }))
+    }
+
+    fn build_project(&self, project: &Project, limits: Limits) -> Result<Executable, BuildError> {
+        let mut reason = None;
+        for &language in &project.languages {
+            let toolchains = (0..language.build.len().max(1)).map(|index| self.toolchain(language, index));
+            for toolchain in toolchains.clone().flatten() {
+                if let Some(folder) = self.cache.build(&self.key(project, &toolchain, limits))
+                    && self.check_runtime(&toolchain).is_ok()
+                {
+                    tracing::debug!(main = ?project.main, ?folder, "build found in the cache");
+                    return Ok(self.executable_from_build(project, &toolchain, folder));
+                }
+            }
+            for toolchain in toolchains {
+                match toolchain.and_then(|toolchain| self.build_with(project, &toolchain, limits)) {
+                    Err(BuildError::Unavailable(why)) => reason = reason.or(Some(why)),
+                    result => return result,
+                }
+            }
+        }
+        Err(BuildError::Unavailable(reason.expect("a project has a language")))
+    }
+
+    fn build_with(&self, project: &Project, toolchain: &Toolchain, limits: Limits) -> Result<Executable, BuildError> {
+        self.check_runtime(toolchain)?;
+        match self.compile(project, toolchain, limits) {
+            Ok(folder) => Ok(self.executable_from_build(project, toolchain, folder)),
+            // The program is blamed only if the toolchain can build another.
+            Err(rejected @ BuildError::Rejected(_)) => {
+                self.check_toolchain(toolchain)?;
+                self.check_build_limits(toolchain, limits)?;
+                match toolchain.lacking_standard(project) {
+                    Some(year) => Err(BuildError::Unavailable(format!("it needs a compiler for C++{year}"))),
+                    None => Err(rejected),
+                }
+            }
+            Err(error) => Err(error),
+        }
+    }
+}

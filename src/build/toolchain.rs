@@ -1,0 +1,120 @@
+//! A language's commands, with their tools found and their blanks filled in.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::command::own_libraries;
+use super::{BuildError, Builder};
+use crate::cache::Key;
+use crate::language::{Language, Project, Tool};
+use crate::launch::{Executable, replace};
+use crate::model::ToolchainName;
+
+/// One way to build and run a language, with its tools found.
+pub(super) struct Toolchain<'a> {
+    pub language: &'a Language,
+    /// The index of its build command among the language's.
+    pub index: usize,
+    pub compiler: Option<Tool>,
+    pub runtime: Option<Tool>,
+}
+
+impl Builder<'_> {
+    pub(super) fn toolchain<'a>(&self, language: &'a Language, index: usize) -> Result<Toolchain<'a>, BuildError> {
+        let compiler = language.build.get(index).map(|argv| self.tool(&argv.0[0])).transpose()?;
+        let runtime =
+            Some(&language.run.0[0]).filter(|word| !word.contains('{')).map(|name| self.tool(name)).transpose()?;
+        Ok(Toolchain { language, index, compiler, runtime })
+    }
+
+    pub(super) fn executable_from_build(
+        &self,
+        project: &Project,
+        toolchain: &Toolchain,
+        folder: PathBuf,
+    ) -> Executable {
+        let mut executable = toolchain.prepare(&toolchain.language.run.0, toolchain.runtime.as_ref(), project, &folder);
+        if let (Some(compiler), None) = (&toolchain.compiler, &toolchain.runtime) {
+            // A compiler outside the system's folders may link with libraries of its own.
+            let (libraries, library_path) = own_libraries(executable.argv[0].as_ref());
+            let is_trusted = |library: &PathBuf| {
+                let mut folders = compiler.files.iter().chain(&library_path);
+                !library.iter().any(|part| part == "..") && folders.any(|folder| library.starts_with(folder))
+            };
+            executable.files.extend(libraries.into_iter().filter(is_trusted));
+            executable.set_library_path(&library_path);
+        }
+        executable.files.push(folder.clone());
+        executable.folder = Some(folder);
+        executable.toolchain = Some(self.describe_toolchain(toolchain).to_string());
+        executable
+    }
+
+    pub(super) fn describe_toolchain(&self, toolchain: &Toolchain) -> ToolchainName {
+        self.describe(toolchain.language, toolchain.compiler.as_ref().or(toolchain.runtime.as_ref()))
+    }
+
+    pub(super) fn describe(&self, language: &Language, tool: Option<&Tool>) -> ToolchainName {
+        let version = |tool: &Tool| self.cache.note(Key::new().add_value(&tool.identity()), || tool.version(language));
+        ToolchainName { language: language.name.clone(), version: tool.and_then(version) }
+    }
+}
+
+/// The year in a word such as `-std=gnu++17`.
+fn cpp_standard(word: &str) -> Option<u32> {
+    let year = word.strip_prefix("-std=")?.split_once("++")?.1.parse().ok()?;
+    Some(if year == 98 { 3 } else { year })
+}
+
+impl Toolchain<'_> {
+    /// The build command, with an older C++ standard if the project is written for one.
+    pub fn build_command(&self, project: &Project) -> Option<Vec<String>> {
+        let mut argv = self.language.build.get(self.index)?.0.clone();
+        if let Some(wanted) = project.cpp_standard {
+            for word in argv.iter_mut().filter(|word| cpp_standard(word).is_some_and(|own| own > wanted)) {
+                *word = format!("-std=gnu++{wanted}");
+            }
+        }
+        Some(argv)
+    }
+
+    /// The C++ standard that the project is written for, if this build command has only an older one.
+    pub fn lacking_standard(&self, project: &Project) -> Option<u32> {
+        let own = self.language.build.get(self.index)?.0.iter().find_map(|word| cpp_standard(word))?;
+        project.cpp_standard.filter(|&wanted| wanted > own)
+    }
+
+    pub fn compiler_for(&self, template: &[String], project: &Project) -> Executable {
+        let mut compiler = self.prepare(template, self.compiler.as_ref(), project, Path::new("."));
+        // The Kotlin compiler, for one, needs Java.
+        if let Some(runtime) = &self.runtime {
+            compiler.use_tool(runtime);
+        }
+        compiler
+    }
+
+    /// Fills in a command of the language table, for a project whose files lie in `folder`.
+    pub fn prepare(&self, template: &[String], tool: Option<&Tool>, project: &Project, folder: &Path) -> Executable {
+        let mut executable = Executable::default();
+        for word in template {
+            if word == "{sources}" {
+                executable.argv.extend(project.sources.iter().map(|name| folder.join(name).into_os_string()));
+                continue;
+            }
+            let values: [(_, OsString); 3] = [
+                ("{class}", project.class.clone().into()),
+                ("{main}", folder.join(&project.main).into()),
+                ("{folder}", folder.into()),
+            ];
+            executable
+                .argv
+                .push(values.iter().fold(word.into(), |word: OsString, (name, value)| replace(&word, name, value)));
+        }
+        if let Some(tool) = tool {
+            executable.argv[0] = tool.program.clone().into();
+            executable.use_tool(tool);
+        }
+        executable.use_language(self.language);
+        executable
+    }
+}

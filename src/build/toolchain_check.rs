@@ -1,0 +1,90 @@
+//! Tries a toolchain on an empty program, so that its faults are not taken for a submission's.
+
+use super::toolchain::Toolchain;
+use super::{BuildError, Builder};
+use crate::cache::Key;
+use crate::language::{Language, Project, Tool};
+use crate::launch::{Quota, capture, retrying};
+use crate::model::{Limits, ToolchainName};
+use crate::sandbox::address_space_cap;
+use crate::text;
+
+fn broken(toolchain: &Toolchain, step: &str, why: &[u8]) -> BuildError {
+    let (name, why) = (&toolchain.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
+    BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program: {why}"))
+}
+
+impl Builder<'_> {
+    /// Builds and runs the least program in a language. Gives its toolchain.
+    pub fn try_language(&self, language: &Language) -> Result<ToolchainName, BuildError> {
+        let mut first_error = None;
+        for index in 0..language.build.len().max(1) {
+            match self
+                .toolchain(language, index)
+                .and_then(|toolchain| self.check_toolchain(&toolchain).and(Ok(toolchain)))
+            {
+                Ok(toolchain) => return Ok(self.describe_toolchain(&toolchain)),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.expect("there is at least one recipe"))
+    }
+
+    pub(super) fn check_toolchain(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
+        self.memos
+            .toolchain_checks
+            .get((toolchain.language.id.clone(), toolchain.index), || self.try_empty_program(toolchain))
+    }
+
+    /// Checks that built programs run. A build that succeeds says nothing of the runtime, nor of which build command gives programs that work here.
+    /// So each is tried once and then remembered.
+    pub(super) fn check_runtime(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
+        let language = toolchain.language;
+        if language.empty_program.is_none() || (toolchain.runtime.is_none() && language.build.len() < 2) {
+            return Ok(());
+        }
+        let conditions = (
+            [&toolchain.compiler, &toolchain.runtime].map(|tool| tool.as_ref().map(Tool::identity)),
+            language.build.get(toolchain.index),
+            &language.run,
+            &language.environment,
+            &language.empty_program,
+            (self.sandboxes.isolation, address_space_cap()),
+        );
+        self.cache.until_it_works(Key::new().add_value(&conditions), || self.check_toolchain(toolchain))
+    }
+
+    /// Checks that a package's limits on compiling are not too tight for this host's toolchain, whatever the program.
+    pub(super) fn check_build_limits(&self, toolchain: &Toolchain, limits: Limits) -> Result<(), BuildError> {
+        let Some(empty) = Project::empty(toolchain.language) else { return Ok(()) };
+        if limits == Limits::JURY || self.cache.build(&self.key(&empty, toolchain, limits)).is_some() {
+            return Ok(());
+        }
+        match self.compile(&empty, toolchain, limits) {
+            Err(BuildError::Rejected(why)) => {
+                Err(broken(toolchain, "build, within the package's limits,", why.as_bytes()))
+            }
+            result => result.map(drop),
+        }
+    }
+
+    fn try_empty_program(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
+        let Some(empty) = Project::empty(toolchain.language) else { return Ok(()) };
+        let broken = |step, why: &[u8]| broken(toolchain, step, why);
+        let folder = self.compile(&empty, toolchain, Limits::JURY).map_err(|error| match error {
+            BuildError::Rejected(message) => broken("build", message.as_bytes()),
+            other => other,
+        })?;
+        let program = self.executable_from_build(&empty, toolchain, folder);
+        let reply = retrying(|| {
+            let sandbox = self.sandboxes.create(&program, Quota::JURY)?;
+            sandbox.clear()?;
+            capture(&sandbox, &program, &[], Limits::JURY, std::io::empty(), self.cancel)
+        })?;
+        match reply.failure_message() {
+            Some(failure) => Err(broken("run", failure.as_bytes())),
+            None if !reply.stdout.is_empty() => Err(broken("run", &[b"it prints ", &reply.stdout[..]].concat())),
+            None => Ok(()),
+        }
+    }
+}

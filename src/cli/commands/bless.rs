@@ -1,0 +1,37 @@
+//! `accolade bless`.
+
+use crate::cli::options::{HostOptions, OneSolution, ProblemOptions, TestFilter};
+use crate::event::Observer;
+use crate::model::Diagnostic;
+use crate::pipeline::{self, BlessConfig, Status};
+use crate::plan::Stopping;
+
+/// Write answer files from a trusted solution
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  accolade bless                                the missing answers, from each problem's reference
+  accolade bless tests/ -s slow.py --overwrite  all answers, from this solution")]
+pub struct Arguments {
+    #[command(flatten)]
+    solution: OneSolution,
+    /// Also replace answers that differ from the solution's output
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    problems: ProblemOptions,
+    #[command(flatten)]
+    tests: TestFilter,
+    #[command(flatten)]
+    host: HostOptions,
+}
+
+pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnostic> {
+    let config = BlessConfig {
+        problems: arguments.problems.config(),
+        host: arguments.host.config(),
+        selection: arguments.tests.selection(Stopping::Never)?,
+        solution: arguments.solution.program(),
+        overwrites: arguments.overwrite,
+    };
+    pipeline::bless(&config, observer)
+}

@@ -1,0 +1,15 @@
+//! A file for each command: its arguments, and the one call that they lead to.
+
+pub mod bless;
+pub mod compare;
+pub mod completions;
+pub mod doctor;
+pub mod list;
+pub mod man;
+pub mod report;
+pub mod run;
+pub mod solve;
+pub mod stress;
+pub mod verify;
+#[cfg(feature = "queue")]
+pub mod worker;

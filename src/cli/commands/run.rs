@@ -1,0 +1,102 @@
+//! `accolade run`.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::options::{HostOptions, ProblemOptions, ReportOptions, SolutionOptions, TestFilter, ThresholdOptions};
+use crate::event::Observer;
+use crate::model::{Diagnostic, Program};
+use crate::pipeline::{self, RerunTarget, RunConfig, Status, status_of};
+use crate::plan::Stopping;
+
+/// Judge solutions against problems
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  accolade run                          every problem, with the solutions that belong to it
+  accolade run tests/ -s a.cpp -t 1s    one program on a folder of .in and .out files
+  accolade run -c 'python3 a.py' -r run.json
+  accolade run problems --submissions class/ -r grades.csv -r report.html")]
+#[command(mut_arg("threshold", |argument| argument.requires("baseline")))]
+pub struct Arguments {
+    #[command(flatten)]
+    solutions: SolutionOptions,
+    #[command(flatten)]
+    problems: ProblemOptions,
+    #[command(flatten)]
+    tests: TestFilter,
+    /// Stop each solution at its first failure
+    #[arg(long, conflicts_with = "all_tests", help_heading = "Judging")]
+    fail_fast: bool,
+    /// Never stop a solution early
+    #[arg(long, help_heading = "Judging")]
+    all_tests: bool,
+    /// Compare with a run that was saved with -r FILE.json, and exit with 1 on a regression
+    #[arg(long, value_name = "RUN.json", help_heading = "Regression")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    thresholds: ThresholdOptions,
+    /// Keep results, and run only the tests for which something has changed
+    #[arg(long, help_heading = "Regression")]
+    reuse: bool,
+    /// Judge again whenever a solution or a test is saved
+    #[arg(long, help_heading = "Regression")]
+    watch: bool,
+    #[command(flatten)]
+    host: HostOptions,
+    /// Judge on the workers of this NATS server; see `accolade worker --help`
+    #[cfg(feature = "queue")]
+    #[arg(long, value_name = "URL", conflicts_with_all = ["reuse", "expose"], help_heading = "Host")]
+    queue: Option<String>,
+    #[command(flatten)]
+    reports: ReportOptions,
+}
+
+pub fn run(arguments: &Arguments, observer: Observer) -> Status {
+    let rerun_command = |problem: &Path, target: RerunTarget| arguments.rerun_command(problem, target);
+    match arguments.config(&rerun_command) {
+        // Each round has a status of its own, whatever errors an earlier one had.
+        Ok(config) if arguments.watch => pipeline::watch(&config, observer),
+        config => status_of(observer, |observer| pipeline::run(&config?, observer)),
+    }
+}
+
+impl Arguments {
+    fn config<'a>(
+        &self,
+        rerun_command: &'a (dyn Fn(&Path, RerunTarget) -> Vec<String> + Sync),
+    ) -> Result<RunConfig<'a>, Diagnostic> {
+        let stopping = match (self.fail_fast, self.all_tests) {
+            (true, _) => Stopping::AtFirstFailure,
+            (_, true) => Stopping::Never,
+            _ => Stopping::WhenSettled,
+        };
+        Ok(RunConfig {
+            problems: self.problems.config(),
+            host: self.host.config(),
+            reports: self.reports.config(),
+            selection: self.tests.selection(stopping)?,
+            solutions: self.solutions.programs(),
+            submissions: self.solutions.submissions.clone(),
+            baseline: self.baseline.clone(),
+            thresholds: self.thresholds.resolve(),
+            reuses_results: self.reuse,
+            #[cfg(feature = "queue")]
+            queue: self.queue.as_deref().map(crate::cli::options::queue_address).transpose()?,
+            rerun_command,
+        })
+    }
+
+    /// The words of a command line that judges the target on one problem, with the options that bear on a verdict.
+    fn rerun_command(&self, problem: &Path, target: RerunTarget) -> Vec<String> {
+        // As the user started it, since it need not be on the PATH.
+        let own_name: String =
+            std::env::args_os().next().map_or("accolade".into(), |name| name.to_string_lossy().into());
+        let (flag, value) = match target {
+            RerunTarget::Program(Program::Source(source)) => ("-s", source.path.display().to_string()),
+            RerunTarget::Program(Program::Command(words)) => ("-c", shell_words::join(words)),
+            RerunTarget::Program(Program::Builtin(name)) => ("-c", shell_words::join([&own_name, "solve", name])),
+            RerunTarget::Submissions(path) => ("--submissions", path.display().to_string()),
+        };
+        let start = [own_name, "run".into(), problem.display().to_string(), flag.into(), value];
+        start.into_iter().chain(self.problems.flags()).chain(self.host.flags()).collect()
+    }
+}

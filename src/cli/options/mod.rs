@@ -1,0 +1,19 @@
+//! A file for each group of options that commands share.
+
+mod host;
+mod problems;
+#[cfg(feature = "queue")]
+mod queue;
+mod reports;
+mod solutions;
+mod test_filter;
+mod thresholds;
+
+pub use host::{HostOptions, LanguageOptions};
+pub use problems::ProblemOptions;
+#[cfg(feature = "queue")]
+pub use queue::queue_address;
+pub use reports::ReportOptions;
+pub use solutions::{OneSolution, SolutionOptions, program_at};
+pub use test_filter::TestFilter;
+pub use thresholds::ThresholdOptions;

@@ -1,0 +1,69 @@
+//! The options that choose problems and override their settings.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::model::{
+    Checker, InvalidValue, JuryProgram, Settings, Source, Tolerance, parse_size, parse_time, show_size,
+};
+use crate::pipeline::ProblemConfig;
+
+#[derive(clap::Args)]
+pub struct ProblemOptions {
+    /// Problems, or folders that hold them [default: problems/ if it exists, else .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// CPU time per test: 2, 1.5s, 500ms [default: the problem's, else 2s]
+    #[arg(short, long, value_name = "TIME", value_parser = parse_time, help_heading = "Judging")]
+    time_limit: Option<Duration>,
+    /// Memory per test: 256, 256M and 256MB all mean 256 MiB [default: the problem's, else 1G]
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_size, help_heading = "Judging")]
+    memory_limit: Option<u64>,
+    /// Output per test [default: the problem's, else 64M]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Judging")]
+    output_limit: Option<u64>,
+    /// tokens, lines, exact, or the path of a testlib-style checker [default: the problem's, else tokens]
+    #[arg(long, value_parser = parse_checker, help_heading = "Judging")]
+    checker: Option<Checker>,
+    /// Let numbers differ by E, absolute or relative
+    #[arg(short = 'e', long, value_name = "E", value_parser = Tolerance::parse, help_heading = "Judging")]
+    tolerance: Option<Tolerance>,
+}
+
+fn parse_checker(text: &str) -> Result<Checker, InvalidValue> {
+    match Checker::named(text) {
+        Some(checker) => Ok(checker),
+        None if Path::new(text).exists() => Ok(Checker::Program(JuryProgram::testlib(Source::new(text)))),
+        None => Err(InvalidValue::new("it is neither a file nor one of: tokens, lines, exact")),
+    }
+}
+
+impl ProblemOptions {
+    pub fn config(&self) -> ProblemConfig {
+        let paths = match self.paths[..] {
+            [] if Path::new("problems").is_dir() => vec!["problems".into()],
+            [] => vec![".".into()],
+            _ => self.paths.clone(),
+        };
+        let Self { time_limit, memory_limit, output_limit, tolerance, .. } = *self;
+        let settings = Settings { time_limit, memory_limit, output_limit, checker: self.checker.clone(), tolerance };
+        ProblemConfig { paths, settings }
+    }
+
+    /// The options again, as words of a command line.
+    pub fn flags(&self) -> Vec<String> {
+        let checker = self.checker.as_ref().map(|checker| match checker {
+            Checker::Program(program) => program.source.path.display().to_string(),
+            built_in => built_in.to_string(),
+        });
+        let size = |bytes| show_size(bytes).replace(' ', "");
+        let flags = [
+            ("-t", self.time_limit.map(|time| time.as_secs_f64().to_string())),
+            ("-m", self.memory_limit.map(size)),
+            ("--output-limit", self.output_limit.map(size)),
+            ("--checker", checker),
+            ("-e", self.tolerance.map(|tolerance| format!("{:e}", tolerance.absolute))),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+    }
+}

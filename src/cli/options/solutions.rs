@@ -1,0 +1,64 @@
+//! The options that name solutions.
+
+use std::path::{Path, PathBuf};
+
+use crate::model::{InvalidValue, Program, Source};
+
+#[derive(clap::Args)]
+pub struct SolutionOptions {
+    /// A source file, an executable, or a folder that is one program; repeatable
+    #[arg(short, long = "solution", value_name = "PATH")]
+    solutions: Vec<PathBuf>,
+    /// A command line as the solution, such as 'python3 a.py'; repeatable
+    #[arg(short, long = "command", value_name = "CMD", value_parser = parse_command)]
+    commands: Vec<Program>,
+    /// Contestants' work, as a folder or zip of CONTESTANT/PROBLEM.ext or PROBLEM/CONTESTANT.ext
+    #[arg(long, value_name = "DIR")]
+    pub submissions: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct OneSolution {
+    /// A source file, an executable, or a folder that is one program
+    #[arg(short, long, value_name = "PATH", value_parser = program_at)]
+    solution: Option<Program>,
+    /// A command line as the solution, such as 'python3 a.py'
+    #[arg(short, long, value_name = "CMD", value_parser = parse_command)]
+    command: Option<Program>,
+}
+
+impl OneSolution {
+    pub fn program(&self) -> Option<Program> {
+        self.solution.clone().or(self.command.clone())
+    }
+}
+
+/// The program in a file or folder, which must exist.
+pub fn program_at(path: &str) -> std::io::Result<Program> {
+    Path::new(path).metadata().map(|_| Program::Source(Source::new(path)))
+}
+
+fn parse_command(line: &str) -> Result<Program, InvalidValue> {
+    let words = shell_words::split(line).map_err(InvalidValue::new)?;
+    let is_operator =
+        |word: &str| ["|", "<", ">", "&&", "||", "2>&1"].contains(&word) && words.iter().any(|other| other == word);
+    let is_assignment = |word: &str| word.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
+    match (words.first(), line.split_whitespace().find(|word| is_operator(word))) {
+        (None, _) => Err(InvalidValue::new("the command is empty")),
+        (Some(first), _) if is_assignment(first) => {
+            Err(InvalidValue::new("no shell runs the command; to set a variable, start it with `env`"))
+        }
+        (_, Some(operator)) => Err(InvalidValue::new(format!(
+            "no shell runs the command, so `{operator}` has no meaning; put it in a script"
+        ))),
+        _ => Ok(Program::Command(words)),
+    }
+}
+
+impl SolutionOptions {
+    /// The programs that are named, whether they exist or not.
+    pub fn programs(&self) -> Vec<Program> {
+        self.solutions.iter().map(|path| Program::Source(Source::new(path))).chain(self.commands.clone()).collect()
+    }
+}

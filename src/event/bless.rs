@@ -1,0 +1,62 @@
+//! The events of `bless`.
+
+use std::path::PathBuf;
+
+use crate::model::{Problem, Test, Verdict};
+
+#[derive(Clone, Copy)]
+pub enum BlessEvent<'a> {
+    /// What became of the answers of these tests, in the same order.
+    ProblemDone {
+        problem: &'a Problem,
+        tests: &'a [&'a Test],
+        blessings: &'a [Blessing],
+    },
+    Ended {
+        totals: BlessTotals,
+        overwrites: bool,
+    },
+}
+
+/// What became of one test's answer.
+pub enum Blessing {
+    Written(PathBuf),
+    /// The old answer differed from this line on.
+    Changed {
+        path: PathBuf,
+        line: usize,
+    },
+    Unchanged,
+    Failed {
+        verdict: Verdict,
+        message: String,
+    },
+    Interrupted,
+}
+
+/// How many answers of all problems had each fate.
+#[derive(Clone, Copy, Default)]
+pub struct BlessTotals {
+    pub written: usize,
+    pub changed: usize,
+    pub kept: usize,
+    /// The tests on which the solution failed, or could not be run.
+    pub failed: usize,
+    /// Those of the failed tests in which the solution is not at fault.
+    pub judge_errors: usize,
+}
+
+impl BlessTotals {
+    pub fn add(&mut self, blessing: &Blessing) {
+        match blessing {
+            Blessing::Written(_) => self.written += 1,
+            Blessing::Changed { .. } => self.changed += 1,
+            Blessing::Unchanged => self.kept += 1,
+            Blessing::Failed { verdict, .. } => {
+                self.failed += 1;
+                self.judge_errors += usize::from(*verdict == Verdict::Je);
+            }
+            Blessing::Interrupted => {}
+        }
+    }
+}

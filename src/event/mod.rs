@@ -1,0 +1,111 @@
+//! What a command tells the outside while it works. The pipeline emits events; the terminal shows them, and the
+//! recorder makes a `Run` of them.
+
+mod bless;
+mod doctor;
+mod stress;
+mod verify;
+
+use std::path::Path;
+
+pub use bless::{BlessEvent, BlessTotals, Blessing};
+pub use doctor::DoctorEvent;
+pub use stress::StressEvent;
+pub use verify::{Finding, Severity, VerifyEvent};
+
+use crate::model::{Baseline, Diagnostic, Isolation, Problem, Run, Solution, SolutionResult};
+
+/// The receiver of events. Any thread may call it.
+pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// Things that could not be judged. Any error makes the exit code 2.
+    Errors(&'a [Diagnostic]),
+    Warnings(&'a [Diagnostic]),
+    /// A warning that matters only now, such as a lost connection. No report keeps it.
+    Notice(&'a Diagnostic),
+
+    ProgressStarted(Activity),
+    /// This many more tests or inputs have been dealt with.
+    Advanced(usize),
+    ProgressEnded,
+
+    /// What `list` has found.
+    Listed(&'a [Problem]),
+    /// The start-up is over, and programs can run.
+    Started,
+    TimeLimitInferred(&'a Problem),
+    /// These solutions are about to be judged on these problems.
+    Planned {
+        problems: &'a [Problem],
+        solutions: &'a [&'a Solution],
+    },
+    Judged(&'a Problem, &'a SolutionResult),
+    /// `isolation` is the weakest level at which a test ran.
+    JudgingEnded {
+        is_complete: bool,
+        isolation: Isolation,
+    },
+    Compared(&'a Baseline),
+    /// A run is whole, and will not change again.
+    Concluded(&'a Run),
+    /// A saved run is opened, and its solutions are to be shown if `in_full`.
+    Opened {
+        run: &'a Run,
+        in_full: bool,
+    },
+    /// The result of `compare`, which has no run of its own to show.
+    ComparedSavedRuns(&'a Baseline),
+    ReportSaved(&'a Path),
+    FeedbackSaved {
+        folder: &'a Path,
+        pages: usize,
+    },
+
+    Watch(WatchEvent<'a>),
+    Worker(WorkerEvent<'a>),
+    Verify(VerifyEvent<'a>),
+    Bless(BlessEvent<'a>),
+    Stress(StressEvent<'a>),
+    Doctor(DoctorEvent<'a>),
+}
+
+/// The work that progress is counted for.
+#[derive(Clone, Copy)]
+pub enum Activity {
+    Judging { tests: usize },
+    Shrinking,
+}
+
+/// The events of `run --watch`.
+#[derive(Clone, Copy)]
+pub enum WatchEvent<'a> {
+    /// A solution's result on only the tests that it failed in the last round.
+    Previewed(&'a SolutionResult),
+    Waiting,
+    FileChanged,
+}
+
+/// The events of `worker`.
+#[derive(Clone, Copy)]
+pub enum WorkerEvent<'a> {
+    Ready { host: &'a str, address: &'a str, slots: usize, isolation: Isolation },
+    TaskEnded { label: &'a str, tests: usize },
+}
+
+/// Emits the start of an activity, and its end when dropped.
+pub struct Progress<'a>(Observer<'a>);
+
+impl<'a> Progress<'a> {
+    pub fn start(observer: Observer<'a>, activity: Activity) -> Self {
+        observer(Event::ProgressStarted(activity));
+        Self(observer)
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        (self.0)(Event::ProgressEnded);
+    }
+}

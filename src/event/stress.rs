@@ -1,0 +1,39 @@
+//! The events of `stress`.
+
+use std::path::Path;
+
+use crate::model::{Isolation, TestResult, Verdict};
+
+#[derive(Clone, Copy)]
+pub enum StressEvent<'a> {
+    Started {
+        problem: &'a str,
+        solution: &'a str,
+        reference: &'a str,
+        isolation: Isolation,
+    },
+    NoFailure {
+        first_seed: u64,
+        runs: usize,
+        distinct_inputs: usize,
+    },
+    /// The input on which something other than the solution failed.
+    UnusableInput(&'a [u8]),
+    Failed {
+        seed: u64,
+        verdict: Verdict,
+        input: &'a [u8],
+    },
+    /// The failing input before shrinking, which is shown if no validator has checked the small one.
+    OriginalInput(&'a [u8]),
+    SmallestInput {
+        input: &'a [u8],
+        result: &'a TestResult,
+        was_shrunk: bool,
+    },
+    Ended {
+        seed: u64,
+    },
+    /// A new test's input, which has its answer beside it.
+    Saved(&'a Path),
+}

@@ -1,0 +1,82 @@
+//! From an entry's outcomes to its result.
+
+use std::sync::Arc;
+
+use super::progress::{Built, EntryProgress};
+use crate::build::BuildError;
+use crate::checker::Deviation;
+use crate::judge::Outcome;
+use crate::launch::Executable;
+use crate::model::{Grade, Problem, ScoreError, SolutionResult, Test, TestResult, Verdict};
+use crate::plan::Scorer;
+
+/// Runs a package's group scorer with some arguments on the grades of a group's items.
+pub type RunScorer<'a> = &'a mut dyn FnMut(&Arc<Executable>, &[String], &[Grade]) -> Result<Grade, ScoreError>;
+
+/// An entry's result, with what only the pipeline needs to know of it.
+#[derive(Clone)]
+pub struct EntryResult {
+    pub result: SolutionResult,
+    /// How near its numbers were to the answers.
+    pub deviation: Deviation,
+    /// Its judge errors all come from the package's scores or missing tests.
+    pub package_is_at_fault: bool,
+}
+
+impl EntryResult {
+    pub fn new(mut progress: EntryProgress, run_scorer: RunScorer) -> Self {
+        let (verdict, message) = match progress.built.take() {
+            Some(Ok(built)) => return Self::from_outcomes(&progress, built, run_scorer),
+            Some(Err(BuildError::Rejected(message))) => (Verdict::Ce, message),
+            Some(Err(BuildError::Unavailable(reason))) => (Verdict::Skip, reason),
+            Some(Err(BuildError::Fault(reason))) => (Verdict::Je, reason),
+            Some(Err(BuildError::Cancelled)) | None => (Verdict::Skip, "interrupted".into()),
+        };
+        let result = progress.entry.result(Scorer::unjudged(progress.entry, verdict, message), &[]);
+        Self { result, deviation: Deviation::default(), package_is_at_fault: false }
+    }
+
+    fn from_outcomes(progress: &EntryProgress, built: Built, run_scorer: RunScorer) -> Self {
+        let (entry, problem) = (progress.entry, progress.entry.problem);
+        let outcomes: Vec<_> = (0..problem.tests.len()).map(|test| progress.outcome(test)).collect();
+        let results =
+            problem.tests.iter().zip(&outcomes).map(|(test, outcome)| Some(scored(problem, test, (*outcome)?)));
+        let scorer = Scorer::new(entry, results.collect(), &mut |arguments, grades| {
+            run_scorer(built.group_scorer.as_ref().expect("a package that asks for one has one"), arguments, grades)
+        });
+        let is_out_of_bounds = scorer.is_out_of_bounds;
+        let feedback: Vec<_> = outcomes.iter().map(|outcome| outcome.map_or("", |outcome| &outcome.feedback)).collect();
+        let result = SolutionResult { toolchain: built.toolchain, ..entry.result(scorer, &feedback) };
+
+        // A test that passed is a judge error only for its score.
+        let is_from_package = |test: usize| {
+            problem.tests[test].missing.is_some() || outcomes[test].is_some_and(|outcome| outcome.failure.is_none())
+        };
+        let errors: Vec<_> =
+            (0..result.tests.len()).filter(|&test| result.tests[test].verdict == Verdict::Je).collect();
+        let package_is_at_fault =
+            if errors.is_empty() { is_out_of_bounds } else { errors.into_iter().all(is_from_package) };
+
+        let mut deviation = Deviation::default();
+        for outcome in progress.outcomes() {
+            deviation.largest = deviation.largest.max(outcome.deviation.largest);
+            deviation.inexact_integer = deviation.inexact_integer.or(outcome.deviation.inexact_integer.clone());
+        }
+        Self { result, deviation, package_is_at_fault }
+    }
+}
+
+/// A test's result with its score. One run may be worth different points in each group that shares it.
+fn scored(problem: &Problem, test: &Test, outcome: &Outcome) -> TestResult {
+    let mut result = outcome.to_result(&test.name, problem.spec.limits.time);
+    let score = match outcome.failure {
+        None => test.points.score(outcome.checker_score),
+        Some(_) => Ok(test.points.rejected),
+    };
+    match score {
+        Ok(score) if problem.scoring.is_some() => result.score = Some(score),
+        Ok(_) => {}
+        Err(why) => (result.verdict, result.message) = (Verdict::Je, Some(why.to_string())),
+    }
+    result
+}

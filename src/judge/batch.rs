@@ -1,0 +1,101 @@
+//! A pass of a batch task: the solution turns an input into an output, which is checked.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Case;
+use super::checker_process::{Check, CheckerProcess};
+use super::pass::{JobSandboxes, Pass, PassResult};
+use crate::checker::{compare, protocol};
+use crate::launch::{Failure, diagnosis, store};
+use crate::sandbox::{Fault, Input, Sandbox, Step};
+
+/// How much of an output is kept, to explain it.
+const OUTPUT_KEPT: usize = 1 << 20;
+
+pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
+    let case = pass.job.case;
+    let JobSandboxes { solution: sandbox, checker, cancel, .. } = pass.sandboxes;
+    let command = pass.prepare_solution()?;
+    if case.test.answer.is_none() {
+        // No failure of the solution counts on a test that cannot be passed.
+        case.answer()?;
+    }
+    let stdin = provide_input(case, sandbox, pass.input()?)?;
+    let mut running = sandbox.start(command, &stdin, cancel)?;
+    let (mut check, mut output) = (None, Vec::new());
+    if case.spec.task.output_file().is_none() {
+        (check, output) = consume_and_keep(case, checker, &mut running)?;
+    }
+    let finished = running.finish()?;
+    let mut failure = diagnosis::failure(&finished, &pass.job.programs.solution, case.spec.limits);
+    if let (None, Some(name)) = (&failure, case.spec.task.output_file()) {
+        match open_output_file(sandbox, name, case.spec.limits.output)? {
+            Ok(file) => (check, output) = consume_and_keep(case, checker, file)?,
+            Err(unusable) => failure = Some(unusable),
+        }
+    }
+    let check = match (failure, check) {
+        (Some(failure), _) => failure.into(),
+        (None, Some(check)) => check,
+        (None, None) => checker.expect("the output was stored for it").check(pass.input()?, cancel)?,
+    };
+    Ok(PassResult { finished, check, output, transcript: Vec::new(), both_waited: false })
+}
+
+/// Gives the solution's stdin. That is empty if it reads a named file, which is then stored.
+pub fn provide_input(case: Case, sandbox: &Sandbox, input: impl Read) -> Result<Input, Fault> {
+    match case.spec.task.input_file() {
+        Some(name) => {
+            store(sandbox, name, input)?;
+            Input::empty()
+        }
+        None => Input::copy(input).step(&format!("read {}", case.test.input.display())),
+    }
+}
+
+/// The named file that a solution wrote, unless it is absent or over the limit.
+pub fn open_output_file(sandbox: &Sandbox, name: &str, limit: u64) -> Result<Result<File, Failure>, Fault> {
+    Ok(match sandbox.scratch().open(Path::new(name))? {
+        None => Err(Failure::NoOutputFile(name.into())),
+        Some(file) if file.metadata().is_ok_and(|found| found.len() > limit) => Err(Failure::Output(limit)),
+        Some(file) => Ok(file),
+    })
+}
+
+/// Compares an output as it streams. If a checker program decides, stores it for that and gives nothing yet.
+pub fn consume_output(case: Case, checker: Option<CheckerProcess>, output: impl Read) -> Result<Option<Check>, Fault> {
+    if let Some(rules) = case.comparison() {
+        return Ok(Some(compare(case.answer()?, output, rules).step("read the answer")?.into()));
+    }
+    store(checker.expect("a checker program has a sandbox").sandbox, protocol::OUTPUT, output)?;
+    Ok(None)
+}
+
+/// [`consume_output`], which also gives the start of the output.
+fn consume_and_keep(
+    case: Case,
+    checker: Option<CheckerProcess>,
+    source: impl Read,
+) -> Result<(Option<Check>, Vec<u8>), Fault> {
+    let mut output = KeepStart { source, start: Vec::new() };
+    let check = consume_output(case, checker, &mut output)?;
+    let room = OUTPUT_KEPT - output.start.len();
+    io::copy(&mut output.by_ref().take(room as u64), &mut io::sink()).step("read the output")?;
+    Ok((check, output.start))
+}
+
+/// A reader that keeps the start of what passes through it.
+struct KeepStart<R> {
+    source: R,
+    start: Vec<u8>,
+}
+
+impl<R: Read> Read for KeepStart<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        self.start.extend(&buffer[..count.min(OUTPUT_KEPT - self.start.len())]);
+        Ok(count)
+    }
+}

@@ -1,0 +1,103 @@
+//! The typed result of a job.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::TimeBudget;
+use crate::checker::Deviation;
+use crate::launch::Failure;
+use crate::model::{CheckerScore, Detail, JobSpec, TestResult, Verdict};
+use crate::sandbox::{Finished, Stop};
+
+/// The result of a job. Unlike a [`TestResult`] it is no part of the JSON report, so it may change freely.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub failure: Option<Failure>,
+    /// The number of the pass that failed, from 1, if the task has several.
+    pub failed_pass: Option<u32>,
+    /// What the checker said of an output that it accepted.
+    pub remark: Option<String>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    pub detail: Option<Box<Detail>>,
+    pub checker_score: Option<CheckerScore>,
+    /// All that the checker said.
+    pub feedback: String,
+    pub deviation: Deviation,
+    pub rerun: Rerun,
+    /// It is the result of a second run, with the host to itself.
+    pub rerun_alone: bool,
+    /// It comes from the cache.
+    pub reused: bool,
+    /// The name of the worker's machine, if it ran on one.
+    pub host: Option<String>,
+}
+
+/// Whether a result is a timeout that may be the host's doing, so that the test should run again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Rerun {
+    #[default]
+    Never,
+    /// Other programs may have slowed it down.
+    IfHostWasShared,
+    /// It may have waited for the harness to read its output.
+    Always,
+}
+
+impl Rerun {
+    pub(super) fn after(failure: &Failure, finished: &Finished, spec: &JobSpec, budget: TimeBudget) -> Self {
+        match finished.stats.stopped {
+            _ if failure.verdict() != Verdict::Tle => Self::Never,
+            Some(Stop::Wall) if finished.filled_pipe && spec.task.interactor().is_none() => Self::Always,
+            Some(Stop::Wall) if finished.stats.cpu < spec.limits.time / 10 => Self::Never,
+            Some(Stop::Cpu) if budget == TimeBudget::Extended => Self::Never,
+            _ => Self::IfHostWasShared,
+        }
+    }
+}
+
+impl Outcome {
+    pub fn judge_error(why: impl ToString) -> Self {
+        Self { failure: Some(Failure::JudgeError(why.to_string())), ..Self::default() }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.failure.as_ref().map_or(Verdict::Ac, Failure::verdict)
+    }
+
+    /// Whether it was too slow even with the host to itself.
+    pub fn is_confirmed_timeout(&self) -> bool {
+        self.rerun_alone && self.verdict() == Verdict::Tle
+    }
+
+    pub fn message(&self) -> Option<String> {
+        match (&self.failure, self.failed_pass) {
+            (Some(failure), Some(pass)) => Some(format!("pass {pass}: {failure}")),
+            (Some(failure), None) => Some(failure.to_string()),
+            (None, _) => self.remark.clone(),
+        }
+    }
+
+    /// The outcome as a report holds it, without a score.
+    pub fn to_result(&self, test_name: &str, time_limit: Duration) -> TestResult {
+        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+        let mut result = TestResult {
+            name: test_name.into(),
+            verdict: self.verdict(),
+            cpu_ms: milliseconds(self.cpu),
+            wall_ms: milliseconds(self.wall),
+            memory_kib: self.memory / 1024,
+            message: self.message(),
+            score: None,
+            near_limit: false,
+            rerun_alone: self.rerun_alone,
+            reused: self.reused,
+            host: self.host.clone(),
+            detail: self.detail.clone(),
+        };
+        result.mark_if_near(time_limit);
+        result
+    }
+}

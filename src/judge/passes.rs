@@ -1,0 +1,69 @@
+//! Runs a job, in as many passes as its checker asks for.
+
+use super::pass::{JobSandboxes, Pass, PassResult};
+use super::{Job, Outcome, Rerun, batch, detail, interactive};
+use crate::launch::{Failure, Quota, SandboxFactory, diagnosis};
+use crate::model::{Isolation, TaskType, Verdict};
+use crate::sandbox::Fault;
+
+/// `factory` and `quota` give the solution a new sandbox for each later pass.
+pub fn run(job: &Job, first: JobSandboxes, factory: &SandboxFactory, quota: Quota) -> Result<Outcome, Fault> {
+    let task = &job.case.spec.task;
+    let mut outcome = Outcome::default();
+    let (mut later_input, mut later_sandbox) = (None, None);
+    let mut number = 1;
+    loop {
+        let sandboxes = JobSandboxes { solution: later_sandbox.as_ref().unwrap_or(first.solution), ..first };
+        let pass = Pass { job, sandboxes, later_input: later_input.as_deref() };
+        let mut result = match task {
+            TaskType::Batch { .. } => batch::run(&pass)?,
+            TaskType::Interactive { .. } => interactive::run(&pass)?,
+        };
+        let stats = result.finished.stats;
+        outcome.cpu = outcome.cpu.max(stats.cpu);
+        outcome.wall = outcome.wall.max(stats.wall);
+        outcome.memory = outcome.memory.max(stats.memory);
+
+        let next_input = result.check.next_input.take();
+        if next_input.is_none() {
+            return Ok(conclude(outcome, &pass, number, result, factory.isolation));
+        }
+        if number > task.extra_passes() {
+            let message = format!("the checker asked for more passes than the {number} allowed");
+            result.check = Failure::JudgeError(message).into();
+            return Ok(conclude(outcome, &pass, number, result, factory.isolation));
+        }
+        (later_input, number) = (next_input, number + 1);
+        // An emptied sandbox would still tell the next pass how many files and processes this one made.
+        later_sandbox.insert(factory.create(&job.programs.solution, quota)?).clear()?;
+    }
+}
+
+/// Completes an outcome from its last pass, which has this `number`.
+fn conclude(mut outcome: Outcome, pass: &Pass, number: u32, mut result: PassResult, isolation: Isolation) -> Outcome {
+    let (job, spec) = (pass.job, pass.job.case.spec);
+    let true_cause = match result.check.verdict() {
+        Verdict::Wa => diagnosis::out_of_memory(&result.finished, &job.programs.solution, spec.limits),
+        Verdict::Rte => diagnosis::refused_by_landlock(&result.finished, isolation),
+        _ => None,
+    };
+    if let Some(failure) = true_cause {
+        result.check = failure.into();
+    }
+    if let Some(failure) = &result.check.failure {
+        outcome.rerun = Rerun::after(failure, &result.finished, spec, job.budget);
+        outcome.detail = Some(Box::new(detail::collect(pass, &result, isolation)));
+        if spec.task.extra_passes() > 0 {
+            outcome.failed_pass = Some(number);
+        }
+    }
+    let check = result.check;
+    Outcome {
+        failure: check.failure,
+        remark: check.remark,
+        checker_score: check.checker_score,
+        feedback: check.feedback,
+        deviation: check.deviation,
+        ..outcome
+    }
+}

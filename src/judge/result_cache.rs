@@ -1,0 +1,106 @@
+//! Outcomes kept by the content of all that decides them. What cannot be hashed is not kept.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use super::{Job, Outcome, Rerun};
+use crate::build::Programs;
+use crate::cache::{Cache, Key};
+use crate::launch::{Executable, SandboxFactory, replace};
+use crate::model::{Isolation, Source, Test, Verdict};
+use crate::sandbox::largest_stack;
+
+/// The size of the largest tree that is hashed. A larger one would take longer than most tests take to run.
+const MAX_FILES: usize = 2000;
+const FINGERPRINT_LENGTH: usize = 16;
+
+/// A short hash of a test's data, which tells it from a test of the same name in another run.
+pub fn fingerprint(cache: &Cache, test: &Test) -> Option<String> {
+    let mut key = Key::timeless();
+    key.add(cache.file_digest(&test.input).ok()?);
+    key.add(test.answer.as_ref().map(|path| cache.file_digest(path)).transpose().ok()?.unwrap_or_default());
+    if let Some(folder) = &test.files {
+        key.add(cache.tree_digest(WalkDir::new(folder).follow_links(true), MAX_FILES, &|_| true).ok()?);
+    }
+    for argument in &test.solution_arguments {
+        key.add(argument);
+    }
+    Some(key.name()[..FINGERPRINT_LENGTH].into())
+}
+
+/// The outcomes of earlier runs, for `--reuse`.
+pub struct ResultCache<'a> {
+    pub cache: &'a Cache,
+    pub sandboxes: &'a SandboxFactory,
+}
+
+impl ResultCache<'_> {
+    /// The job's outcome from the cache, or else from `run`.
+    pub fn get_or_run(&self, job: &Job, run: impl FnOnce() -> Option<Outcome>) -> Option<Outcome> {
+        let Some(key) = self.key(job) else { return run() };
+        if let Some(kept) = self.cache.result(&key).and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            tracing::debug!(test = ?job.case.test.name, key = key.name(), "result found in the cache");
+            return Some(Outcome { reused: true, rerun: Rerun::Never, rerun_alone: false, ..kept });
+        }
+        let outcome = run()?;
+        let is_sound = outcome.verdict() != Verdict::Je && outcome.rerun != Rerun::Always;
+        // A file that was saved meanwhile may have been read in either state.
+        if is_sound
+            && self.key(job).is_some_and(|now| now.name() == key.name())
+            && let Ok(bytes) = serde_json::to_vec(&outcome)
+        {
+            self.cache.store_result(&key, &bytes);
+        }
+        Some(outcome)
+    }
+
+    fn key(&self, job: &Job) -> Option<Key> {
+        let (test, Programs { solution, jury }) = (job.case.test, job.programs);
+        // The jury's programs count by their builds, wherever their sources lie.
+        let mut spec = job.case.spec.clone();
+        for program in spec.task.programs_mut() {
+            program.source = Source::default();
+        }
+        let mut key = Key::new();
+        key.add(self.cache.file_digest(Path::new("/proc/self/exe")).ok()?).add(fingerprint(self.cache, test)?);
+        key.add_value(&(spec, test.comparison, &test.checker_arguments, largest_stack(), self.sandboxes.isolation));
+        for program in [solution].into_iter().chain(&jury.checker).chain(&jury.interactor) {
+            key.add(self.program_digest(program)?);
+        }
+        for path in self.sandboxes.exposed() {
+            key.add_value(&path.as_os_str()).add(self.visible_digest(path)?);
+        }
+        Some(key)
+    }
+
+    fn program_digest(&self, program: &Executable) -> Option<String> {
+        let Executable { argv, environment, files, links, tools, runtime_memory, out_of_memory, crashed, .. } = program;
+        let own: Vec<_> = files.iter().filter(|file| tools.iter().all(|tool| !tool.files.contains(file))).collect();
+        // Without isolation there is no telling what it reads. A command that names no file, such as
+        // `python3 -m solver`, lives somewhere in its toolchain.
+        if program.folder.is_none() && (self.sandboxes.isolation == Isolation::Off || own.is_empty()) {
+            return None;
+        }
+        // A build counts by its content, since the same one may be made again under another key.
+        let build = program.folder.as_ref().and_then(|folder| folder.file_name()?.to_str());
+        let without_build = |text: &OsStr| build.map_or(text.into(), |name| replace(text, name, ""));
+        let argv: Vec<_> = argv.iter().map(|word| without_build(word)).collect();
+        let links: Vec<_> = links.iter().map(|(name, file)| (name.as_os_str(), without_build(file.as_ref()))).collect();
+        let mut key = Key::new();
+        key.add_value(&(argv, environment, links, runtime_memory, out_of_memory, crashed));
+        for tool in tools {
+            key.add_value(&tool.identity());
+        }
+        for path in own {
+            key.add_value(&without_build(path.as_ref())).add(self.visible_digest(path)?);
+        }
+        Some(key.name())
+    }
+
+    fn visible_digest(&self, path: &Path) -> Option<String> {
+        let walk = WalkDir::new(path.canonicalize().ok()?);
+        self.cache.tree_digest(walk, MAX_FILES, &|path| !self.sandboxes.hidden().contains(path)).ok()
+    }
+}

@@ -1,0 +1,108 @@
+//! From the statistics of a run to its failure. A broken limit outranks the crash that it causes.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::{Executable, Failure};
+use crate::language::{is_dynamic, loaded_size};
+use crate::model::{Isolation, Limits, show_size};
+use crate::sandbox::{ExitStatus, Finished, Stop, address_space_cap, data_cap, largest_allocation, largest_stack};
+use crate::text::shortened;
+
+/// How Java, Node and Rust report a full stack.
+const STACK_OVERFLOWS: [&str; 3] = ["StackOverflowError", "Maximum call stack size", "has overflowed its stack"];
+
+/// The failure of a run, unless it exited with 0 within its limits.
+pub fn failure(finished: &Finished, executable: &Executable, limits: Limits) -> Option<Failure> {
+    let stats = finished.stats;
+    Some(match stats.stopped {
+        Some(Stop::Output) => Failure::Output(limits.output),
+        Some(Stop::Scratch) => Failure::ScratchFull,
+        Some(Stop::Tasks) => Failure::TooManyTasks,
+        _ if stats.memory > limits.memory + executable.runtime_memory => Failure::Memory(limits.memory),
+        stopped if stopped == Some(Stop::Cpu) || stats.cpu > limits.time => Failure::CpuTime(limits.time),
+        Some(Stop::Wall) => Failure::WallTime(limits.wall()),
+        _ if stats.status == ExitStatus::Exited(0) => return None,
+        _ => refused_memory(finished, executable, limits)
+            .or_else(|| capped_stack(finished, limits))
+            .or_else(|| capped_data(executable, limits))
+            .or_else(|| out_of_memory(finished, executable, limits))
+            .or_else(|| failed_to_load(finished, executable))
+            .unwrap_or(Failure::Crash(stats.status)),
+    })
+}
+
+/// A crash for want of memory that the host could not grant. The program is at fault only if it needed more than
+/// both the limit and the host's whole memory.
+fn refused_memory(finished: &Finished, executable: &Executable, limits: Limits) -> Option<Failure> {
+    let (bytes, own_failure) = match (finished.stats.refused_allocation, finished.stats.status) {
+        (Some(bytes), _) => (bytes, Failure::HugeAllocation(limits.memory)),
+        (None, ExitStatus::Signalled(_)) => {
+            let globals = loaded_size(Path::new(&executable.argv[0]));
+            if globals <= largest_allocation().min(address_space_cap().unwrap_or(u64::MAX)) {
+                return None;
+            }
+            (globals, Failure::HugeGlobals(limits.memory))
+        }
+        (None, ExitStatus::Exited(_)) => return None,
+    };
+    if bytes > limits.memory.max(largest_allocation()) {
+        return Some(own_failure);
+    }
+    let cause = match address_space_cap() {
+        Some(cap) => format!("`ulimit -v` caps a program's address space at {}", show_size(cap)),
+        None => "it has less memory than the limit".into(),
+    };
+    Some(Failure::JudgeError(format!("this host cannot grant the program {}: {cause}", show_size(bytes))))
+}
+
+/// An overflow of a stack that the host keeps smaller than the memory limit.
+fn capped_stack(finished: &Finished, limits: Limits) -> Option<Failure> {
+    let (stack, stats) = (largest_stack(), finished.stats);
+    let may_be_overflow =
+        stats.status.is_segmentation_fault() || STACK_OVERFLOWS.iter().any(|sign| finished.stderr.contains_str(sign));
+    if stack >= limits.memory || stats.memory < stack / 8 * 7 || !may_be_overflow {
+        return None;
+    }
+    let cause = format!("this host's memory or its ulimit caps at {}, below the memory limit", show_size(stack));
+    Some(Failure::JudgeError(format!("it seems to have filled its stack, which {cause}")))
+}
+
+/// A crash under `ulimit -d` below the memory limit. It may be a refused allocation, as those go unseen.
+fn capped_data(executable: &Executable, limits: Limits) -> Option<Failure> {
+    let cap = show_size(data_cap().filter(|&cap| cap < limits.memory + executable.runtime_memory)?);
+    Some(Failure::JudgeError(format!(
+        "it crashed, perhaps because `ulimit -d` caps its memory at {cap}, below the limit"
+    )))
+}
+
+/// A binary that needs a library, or a version of one, that this host lacks or the sandbox hides.
+/// The dynamic loader then says so, after the program's name.
+fn failed_to_load(finished: &Finished, executable: &Executable) -> Option<Failure> {
+    let line = finished.stderr.lines().next()?;
+    let complaint = line.strip_prefix(executable.argv[0].as_encoded_bytes())?.strip_prefix(b": ")?;
+    let is_from_loader = complaint.starts_with(b"error while loading shared libraries")
+        || complaint.contains_str("' not found (required by ");
+    if !is_from_loader || !is_dynamic(Path::new(&executable.argv[0])) {
+        return None;
+    }
+    Some(Failure::JudgeError(format!("it cannot start on this host: {}", shortened(complaint, 200))))
+}
+
+/// A runtime that says on stderr that its own heap is full. If that happens in a second thread, the program may
+/// still exit with 0.
+pub fn out_of_memory(finished: &Finished, executable: &Executable, limits: Limits) -> Option<Failure> {
+    let sign = executable.out_of_memory.as_ref().filter(|sign| finished.stderr.contains_str(sign))?;
+    Some(Failure::HeapFull { limit: limits.memory, sign: sign.clone() })
+}
+
+/// A Python process pool that lacks semaphores in `/dev/shm`, which only namespaces can give a program for itself.
+pub fn refused_by_landlock(finished: &Finished, isolation: Isolation) -> Option<Failure> {
+    let says = |text| finished.stderr.contains_str(text);
+    if isolation != Isolation::Landlock || !says("multiprocessing/") || !says("PermissionError") {
+        return None;
+    }
+    let message = "Python's multiprocessing needs `--sandbox namespaces`; `accolade doctor` shows how";
+    Some(Failure::JudgeError(message.into()))
+}

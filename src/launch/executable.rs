@@ -1,0 +1,105 @@
+//! A program that is ready to run, and the command that runs it under given limits.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use crate::language::{Language, Tool};
+use crate::model::{Limits, MIB};
+use crate::sandbox::{Command, largest_stack, largest_thread_stack};
+
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// The most that the JVM and Node accept.
+const MAX_RUNTIME_STACK: u64 = 1024 * MIB;
+/// The stack may outgrow the memory limit by this much, so that a large local array is measured and does not crash.
+const STACK_BEYOND_LIMIT: u64 = 4096 * MIB;
+
+/// A program that is ready to run: its command line, and all that it needs in its sandbox.
+#[derive(Clone, Debug, Default)]
+pub struct Executable {
+    pub argv: Vec<OsString>,
+    pub environment: BTreeMap<String, OsString>,
+    pub tools: Vec<Tool>,
+    /// What it may read, besides the system's files.
+    pub files: Vec<PathBuf>,
+    /// Folders whose names it may list.
+    pub listed: Vec<PathBuf>,
+    /// The names in its working folder that lead to its own files.
+    pub links: Vec<(PathBuf, PathBuf)>,
+    /// Where its build lies in the cache.
+    pub folder: Option<PathBuf>,
+    pub runtime_memory: u64,
+    pub out_of_memory: Option<String>,
+    pub crashed: Vec<String>,
+    pub toolchain: Option<String>,
+}
+
+impl Executable {
+    pub fn use_language(&mut self, language: &Language) {
+        self.environment.extend(language.environment.iter().map(|(name, value)| (name.clone(), value.into())));
+        self.runtime_memory = language.runtime_memory;
+        self.out_of_memory.clone_from(&language.out_of_memory);
+        self.crashed.clone_from(&language.crashed);
+    }
+
+    pub fn use_tool(&mut self, tool: &Tool) {
+        self.files.extend(tool.files.iter().cloned());
+        self.tools.push(tool.clone());
+    }
+
+    pub fn set_library_path(&mut self, folders: &[PathBuf]) {
+        if let Some(path) = std::env::join_paths(folders).ok().filter(|path| !path.is_empty()) {
+            self.environment.entry("LD_LIBRARY_PATH".into()).or_insert(path);
+        }
+    }
+
+    /// Whether both start the same program in the same way.
+    pub fn is_same_program(&self, other: &Self) -> bool {
+        self.argv == other.argv
+    }
+
+    pub fn command(&self, limits: Limits, scratch: &Path) -> Command {
+        let fill = |text: &OsString| {
+            let stack = limits.memory.min(MAX_RUNTIME_STACK).min(largest_thread_stack());
+            let values = [
+                ("{memory_kib}", limits.memory / 1024),
+                ("{memory_mib}", limits.memory / MIB),
+                ("{stack_kib}", stack / 1024),
+            ];
+            values.iter().fold(text.clone(), |text, (name, value)| replace(&text, name, value.to_string()))
+        };
+        let mut path = OsString::new();
+        for folder in self.tools.iter().filter_map(|tool| tool.program.parent()) {
+            path.extend([folder.as_os_str(), ":".as_ref()]);
+        }
+        path.push(SYSTEM_PATH);
+        let mut variables = BTreeMap::from([
+            ("PATH", path),
+            ("HOME", scratch.into()),
+            ("TMPDIR", scratch.into()),
+            ("LANG", "C.UTF-8".into()),
+            // The leak checker needs ptrace, and OpenBLAS would start a thread for every core.
+            ("ASAN_OPTIONS", "detect_leaks=0".into()),
+            ("OPENBLAS_NUM_THREADS", "1".into()),
+        ]);
+        variables.extend(self.environment.iter().map(|(name, value)| (name.as_str(), fill(value))));
+        let assign = |(name, value): (&str, OsString)| [name.as_ref(), &*value].join("=".as_ref());
+        Command {
+            argv: self.argv.iter().map(fill).collect(),
+            environment: variables.into_iter().map(assign).collect(),
+            cpu: limits.time,
+            wall: limits.wall(),
+            memory: limits.memory + self.runtime_memory,
+            stack: (limits.memory + STACK_BEYOND_LIMIT).min(largest_stack()),
+            output: limits.output,
+        }
+    }
+}
+
+/// The text with a value in the place of each `name`.
+pub fn replace(text: &OsStr, name: &str, value: impl AsRef<OsStr>) -> OsString {
+    OsString::from_vec(text.as_encoded_bytes().replace(name, value.as_ref().as_encoded_bytes()))
+}

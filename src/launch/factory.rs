@@ -1,0 +1,112 @@
+//! Makes each program's sandbox, with the right files in view.
+
+use std::path::{Path, PathBuf};
+
+use super::Executable;
+use crate::cache::Cache;
+use crate::model::{Isolation, MIB, Problem};
+use crate::sandbox::{Fault, Hidden, Sandbox, Spec, View};
+
+const TRIES: usize = 3;
+
+/// How much scratch space, and how many processes and threads, a sandbox allows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Quota {
+    pub scratch_bytes: u64,
+    pub tasks: u64,
+}
+
+impl Quota {
+    /// The quota of a checker or the like, whose folder holds a test's three files.
+    pub const JURY: Self = Self { scratch_bytes: 8192 * MIB, tasks: 128 };
+}
+
+/// Which of the user's files programs may and may not see.
+pub struct Visibility<'a> {
+    /// The problems whose folders and tests are hidden.
+    pub problems: &'a [Problem],
+    /// Further files and folders to hide.
+    pub private: &'a [PathBuf],
+    pub exposed: &'a [PathBuf],
+}
+
+/// The source of all sandboxes of a command.
+pub struct SandboxFactory {
+    pub isolation: Isolation,
+    temporary: PathBuf,
+    hidden: Hidden,
+    exposed: Vec<PathBuf>,
+    /// What every program sees.
+    view: View,
+}
+
+impl SandboxFactory {
+    pub fn new(isolation: Isolation, cache: &Cache, visibility: Visibility) -> Self {
+        let mut hidden = Hidden::default();
+        for path in visibility.private.iter().chain(&std::env::home_dir()) {
+            hidden.add(path);
+        }
+        hidden.add(cache.root());
+        for problem in visibility.problems {
+            hidden.add(&problem.root);
+            // A location may lead into a zip.
+            hidden.add(problem.location.ancestors().find(|part| part.is_file()).unwrap_or(&problem.location));
+            for test in &problem.tests {
+                hidden.add(&test.input);
+                if let Some(answer) = &test.answer {
+                    hidden.add(answer);
+                }
+            }
+        }
+        let mut view = View::system(&hidden);
+        let exposed: Vec<_> = visibility.exposed.iter().flat_map(std::path::absolute).collect();
+        for path in &exposed {
+            view.expose(path, &hidden);
+        }
+        Self { isolation, temporary: cache.temporary(), hidden, exposed, view }
+    }
+
+    pub fn hidden(&self) -> &Hidden {
+        &self.hidden
+    }
+
+    /// The absolute paths that the user lets every program read.
+    pub fn exposed(&self) -> &[PathBuf] {
+        &self.exposed
+    }
+
+    /// Whether every program sees this real path.
+    pub fn always_shows(&self, real: &Path) -> bool {
+        self.view.covers(real)
+    }
+
+    pub fn create(&self, executable: &Executable, quota: Quota) -> Result<Sandbox, Fault> {
+        tracing::debug!(argv = ?executable.argv, files = ?executable.files, isolation = %self.isolation, "new sandbox");
+        let mut view = self.view.clone();
+        for path in &executable.files {
+            view.expose(path, &self.hidden);
+        }
+        for folder in &executable.listed {
+            view.list(folder);
+        }
+        Sandbox::new(Spec {
+            isolation: self.isolation,
+            view,
+            temporary: &self.temporary,
+            scratch_bytes: quota.scratch_bytes,
+            links: executable.links.clone(),
+            tasks: quota.tasks,
+        })
+    }
+}
+
+/// Makes an attempt again after a transient fault, a few times.
+pub fn retrying<T>(mut attempt: impl FnMut() -> Result<T, Fault>) -> Result<T, Fault> {
+    for _ in 1..TRIES {
+        match attempt() {
+            Err(Fault::Transient(why)) => tracing::warn!(?why, "trying again"),
+            result => return result,
+        }
+    }
+    attempt()
+}

@@ -1,0 +1,55 @@
+//! The ways in which a run can fail.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Verdict, show_size, show_time};
+use crate::sandbox::ExitStatus;
+
+/// Why a run did not pass. A number is the limit that was broken. `Display` gives the message for the user.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum Failure {
+    /// The output was rejected, in these words of the comparison or the checker.
+    #[error("{0}")]
+    WrongAnswer(String),
+    #[error("did not write the file {0}")]
+    NoOutputFile(String),
+    #[error("used more than {} of CPU time", show_time(*.0))]
+    CpuTime(Duration),
+    #[error("still running after {} of wall time, asleep or waiting for input", show_time(*.0))]
+    WallTime(Duration),
+    #[error("used more than {}", show_size(*.0))]
+    Memory(u64),
+    #[error("asked at once for far more than {}", show_size(*.0))]
+    HugeAllocation(u64),
+    #[error("its global variables need far more than {}", show_size(*.0))]
+    HugeGlobals(u64),
+    /// A runtime ran out of its own heap, and printed `sign`.
+    #[error("needed more than {} ({sign})", show_size(*limit))]
+    HeapFull { limit: u64, sign: String },
+    #[error("wrote more than {}", show_size(*.0))]
+    Output(u64),
+    #[error("filled its scratch folder")]
+    ScratchFull,
+    #[error("broke the limit on processes and threads")]
+    TooManyTasks,
+    #[error("{0}")]
+    Crash(ExitStatus),
+    /// The checker, the package, the host or the harness is at fault, for this reason.
+    #[error("{0}")]
+    JudgeError(String),
+}
+
+impl Failure {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::WrongAnswer(_) | Self::NoOutputFile(_) => Verdict::Wa,
+            Self::CpuTime(_) | Self::WallTime(_) => Verdict::Tle,
+            Self::Memory(_) | Self::HugeAllocation(_) | Self::HugeGlobals(_) | Self::HeapFull { .. } => Verdict::Mle,
+            Self::Output(_) | Self::ScratchFull => Verdict::Ole,
+            Self::TooManyTasks | Self::Crash(_) => Verdict::Rte,
+            Self::JudgeError(_) => Verdict::Je,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Finds the strongest isolation that works on this host.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use super::retrying;
+use crate::cache::{Cache, Key};
+use crate::model::{Diagnostic, Isolation, MIB};
+use crate::sandbox::{
+    Cancel, Command, ExitStatus, Fault, Hidden, Input, Sandbox, Spec, Step, Stop, View, namespace_conditions,
+};
+use crate::text::excerpt;
+
+/// Tries a level of isolation. A host often refuses only a late step, so this takes every step of a real run:
+/// one program copies its input to a file and to stdout, and another is measured and stopped.
+pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
+    // It is brief, and a run that is interrupted needs its level for the report.
+    let (cancel, _never) = Cancel::with_switch().step("make a socket")?;
+    let view = View::system(&Hidden::default());
+    let sandbox = Sandbox::new(Spec {
+        isolation,
+        view,
+        temporary: &cache.temporary(),
+        scratch_bytes: MIB,
+        links: Vec::new(),
+        tasks: 8,
+    })?;
+    let ample = Duration::from_secs(20);
+    let shell = |script: &str, wall| Command {
+        argv: ["/bin/sh", "-c", script].map(Into::into).into(),
+        environment: Vec::new(),
+        cpu: ample,
+        wall,
+        memory: 256 * MIB,
+        stack: 8 * MIB,
+        output: MIB,
+    };
+
+    let input = Input::copy(&b"ok\n"[..]).step("make an input in memory (memfd_create)")?;
+    let copy = shell("read a && kill -0 $$ && echo $a > file && echo $a", ample);
+    let mut running = sandbox.start(copy, &input, &cancel)?;
+    let mut output = Vec::new();
+    running.read_to_end(&mut output).step("read a trial program's output")?;
+    let finished = running.finish()?;
+    if finished.stats.status != ExitStatus::Exited(0) || output != b"ok\n" {
+        let said = excerpt(&finished.stderr, 1, 0, 200).replace('\n', " ");
+        return Err(Fault::Permanent(format!("a trial program failed ({}) {said}", finished.stats.status)));
+    }
+    sandbox.scratch().open_existing(Path::new("file"))?;
+    sandbox.clear()?;
+
+    let (silent, _writer) = io::pipe().step("make a pipe")?;
+    let stats = sandbox.start(shell("read a", Duration::ZERO), &silent, &cancel)?.finish()?.stats;
+    if stats.stopped != Some(Stop::Wall) {
+        return Err(Fault::Permanent(format!("a trial program was not stopped at its limit ({})", stats.status)));
+    }
+    Ok(())
+}
+
+/// [`probe`], with a cache. A probe takes as long as the rest of a small run, so a success is kept for as long as nothing changes.
+fn probe_unless_known(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
+    let probe = || retrying(|| probe(isolation, cache));
+    match (isolation == Isolation::Namespaces).then(namespace_conditions).flatten() {
+        Some(conditions) => cache.until_it_works(Key::new().add(conditions), probe),
+        None => probe(),
+    }
+}
+
+/// The level that was asked for, or else the strongest that works. It is never `Off` unless that was asked for.
+pub fn choose_isolation(asked: Option<Isolation>, cache: &Cache) -> Result<Isolation, Diagnostic> {
+    let levels = asked.map_or(vec![Isolation::Namespaces, Isolation::Landlock], |level| vec![level]);
+    let mut reasons = Vec::new();
+    for level in levels {
+        match probe_unless_known(level, cache) {
+            Ok(()) => return Ok(level),
+            Err(fault) => reasons.push(format!("{level}: {fault}")),
+        }
+    }
+    let help =
+        "`accolade doctor` shows how to fix that; `--sandbox off` runs programs that you trust without isolation";
+    Err(Diagnostic::general(format!("cannot isolate programs on this host ({})", reasons.join("; "))).with_help(help))
+}

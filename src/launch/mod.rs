@@ -1,0 +1,16 @@
+//! Starts a program that is ready to run in a sandbox, and says how it failed. `build` and `judge` both rest on it.
+
+mod capture;
+pub mod diagnosis;
+mod executable;
+mod factory;
+mod failure;
+mod isolation;
+mod scratch_files;
+
+pub use capture::{Captured, capture};
+pub use executable::{Executable, replace};
+pub use factory::{Quota, SandboxFactory, Visibility, retrying};
+pub use failure::Failure;
+pub use isolation::{choose_isolation, probe};
+pub use scratch_files::{open, store, store_folder};

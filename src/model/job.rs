@@ -1,0 +1,170 @@
+//! What it takes to judge a solution on a test, apart from the solution and the test.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Checker, Comparison, JuryProgram, Limits};
+
+/// The part of a problem that decides a test's result. It is all that a worker gets of the problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobSpec {
+    pub limits: Limits,
+    pub task: TaskType,
+    /// The limits of the checker and the interactor.
+    pub jury_limits: Limits,
+    /// Tests reach programs byte for byte.
+    pub raw_input: bool,
+    /// The checker and the interactor find the solution's files in their working folder.
+    pub shows_submission: bool,
+    /// The name of the built-in solver that can explain a wrong answer.
+    pub explainer: Option<String>,
+}
+
+/// How a solution meets a test, and what decides on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TaskType {
+    /// The solution reads an input and writes an output, which is then checked.
+    Batch { checker: Checker, files: NamedFiles },
+    /// The solution talks with an interactor. If that accepts, a checker judges the file that the interactor wrote.
+    Interactive { interactor: Box<JuryProgram>, checker: Option<JuryProgram> },
+}
+
+/// Files in the solution's working folder that take the place of stdin and stdout.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// A setting that the task type cannot take.
+#[derive(Debug, thiserror::Error)]
+pub enum TaskTypeError {
+    #[error("an interactive problem with named input or output files is not supported")]
+    InteractiveWithFiles,
+    #[error("an interactive or multi-pass problem cannot be judged by the checker `{0}`")]
+    CheckerIsFixed(String),
+    #[error("a tolerance needs the checker `tokens` or `lines`, not `{0}`")]
+    NoPlaceForTolerance(String),
+}
+
+impl Default for JobSpec {
+    fn default() -> Self {
+        Self {
+            limits: Limits::default(),
+            task: TaskType::batch(Checker::default()),
+            jury_limits: Limits::JURY,
+            raw_input: false,
+            shows_submission: false,
+            explainer: None,
+        }
+    }
+}
+
+impl TaskType {
+    /// A batch task on stdin and stdout.
+    pub fn batch(checker: Checker) -> Self {
+        Self::Batch { checker, files: NamedFiles::default() }
+    }
+
+    /// Makes the task interactive. A checker program stays.
+    pub fn set_interactor(&mut self, interactor: JuryProgram) -> Result<(), TaskTypeError> {
+        if self.input_file().is_some() || self.output_file().is_some() {
+            return Err(TaskTypeError::InteractiveWithFiles);
+        }
+        *self = Self::Interactive { interactor: Box::new(interactor), checker: self.checker_program().cloned() };
+        Ok(())
+    }
+
+    /// Sets those of the names that are given.
+    pub fn set_files(&mut self, given: NamedFiles) -> Result<(), TaskTypeError> {
+        match self {
+            Self::Batch { files, .. } => {
+                files.input = given.input.or(files.input.take());
+                files.output = given.output.or(files.output.take());
+                Ok(())
+            }
+            Self::Interactive { .. } if given == NamedFiles::default() => Ok(()),
+            Self::Interactive { .. } => Err(TaskTypeError::InteractiveWithFiles),
+        }
+    }
+
+    pub fn input_file(&self) -> Option<&str> {
+        match self {
+            Self::Batch { files, .. } => files.input.as_deref(),
+            Self::Interactive { .. } => None,
+        }
+    }
+
+    pub fn output_file(&self) -> Option<&str> {
+        match self {
+            Self::Batch { files, .. } => files.output.as_deref(),
+            Self::Interactive { .. } => None,
+        }
+    }
+
+    /// The built-in comparison, unless a program decides.
+    pub fn comparison(&self) -> Option<Comparison> {
+        match self {
+            Self::Batch { checker: Checker::Compare(comparison), .. } => Some(*comparison),
+            Self::Batch { checker: Checker::Program(_), .. } | Self::Interactive { .. } => None,
+        }
+    }
+
+    pub fn checker_program(&self) -> Option<&JuryProgram> {
+        match self {
+            Self::Batch { checker: Checker::Program(program), .. } => Some(program),
+            Self::Batch { checker: Checker::Compare(_), .. } => None,
+            Self::Interactive { checker, .. } => checker.as_ref(),
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&JuryProgram> {
+        match self {
+            Self::Batch { .. } => None,
+            Self::Interactive { interactor, .. } => Some(interactor),
+        }
+    }
+
+    /// The checker program and the interactor, as far as there are any.
+    pub fn programs(&self) -> impl Iterator<Item = &JuryProgram> {
+        self.checker_program().into_iter().chain(self.interactor())
+    }
+
+    pub fn programs_mut(&mut self) -> Vec<&mut JuryProgram> {
+        match self {
+            Self::Batch { checker: Checker::Program(program), .. } => vec![program],
+            Self::Batch { checker: Checker::Compare(_), .. } => Vec::new(),
+            Self::Interactive { interactor, checker } => checker.iter_mut().chain([&mut **interactor]).collect(),
+        }
+    }
+
+    /// How many more times the solution may be run on one test.
+    pub fn extra_passes(&self) -> u32 {
+        self.programs().map(|program| program.extra_passes).max().unwrap_or(0)
+    }
+
+    pub fn needs_answers(&self) -> bool {
+        match self {
+            Self::Batch { .. } => true,
+            Self::Interactive { .. } => false,
+        }
+    }
+
+    /// Whether one run of a right solution prints the answer.
+    pub fn output_is_answer(&self) -> bool {
+        self.needs_answers() && self.extra_passes() == 0
+    }
+}
+
+impl fmt::Display for TaskType {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let passes = if self.extra_passes() > 0 { ", multi-pass" } else { "" };
+        match self {
+            Self::Batch { checker, .. } => write!(formatter, "{checker}{passes}"),
+            Self::Interactive { interactor, .. } => {
+                write!(formatter, "{} (interactive{passes})", interactor.source.file_name())
+            }
+        }
+    }
+}

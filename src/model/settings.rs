@@ -1,0 +1,85 @@
+//! Settings that a file or the command line lays over a problem's own.
+
+use std::time::Duration;
+
+use super::{Checker, Comparison, Problem, Protocol, Setting, Spacing, TaskType, TaskTypeError, Tolerance};
+
+/// The settings that are given. The others stay as the problem has them.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub output_limit: Option<u64>,
+    pub checker: Option<Checker>,
+    pub tolerance: Option<Tolerance>,
+}
+
+impl Settings {
+    /// Changes the problem. `origin` is where the settings came from, as `list` shows it.
+    pub fn apply(&self, problem: &mut Problem, origin: &str) -> Result<(), TaskTypeError> {
+        if let Some(time) = self.time_limit {
+            problem.spec.limits.time = time;
+            problem.timing.infer_in_steps_of = None;
+            problem.origins.insert(Setting::TimeLimit, origin.into());
+        }
+        if let Some(memory) = self.memory_limit {
+            problem.spec.limits.memory = memory;
+            problem.origins.insert(Setting::MemoryLimit, origin.into());
+        }
+        if let Some(output) = self.output_limit {
+            problem.spec.limits.output = output;
+            problem.origins.insert(Setting::OutputLimit, origin.into());
+        }
+        if let Some(checker) = &self.checker {
+            set_checker(problem, checker)?;
+            problem.origins.insert(Setting::Checker, origin.into());
+        }
+        if let Some(tolerance) = self.tolerance {
+            set_tolerance(problem, tolerance)?;
+            problem.origins.insert(Setting::Tolerance, origin.into());
+        }
+        Ok(())
+    }
+}
+
+fn set_checker(problem: &mut Problem, new: &Checker) -> Result<(), TaskTypeError> {
+    let refusal = TaskTypeError::CheckerIsFixed(new.to_string());
+    let task = &mut problem.spec.task;
+    if task.extra_passes() > 0 {
+        return Err(refusal);
+    }
+    // A tolerance is a setting of its own, so it outlasts a change of spacing.
+    let with_tolerance_of = |old: Option<Comparison>| match (new, old) {
+        (Checker::Compare(new), Some(old)) if new.spacing != Spacing::Exact => {
+            Some(Comparison { tolerance: old.tolerance, ..*new })
+        }
+        _ => None,
+    };
+    let comparison = with_tolerance_of(task.comparison());
+    match task {
+        TaskType::Batch { checker, .. } => *checker = comparison.map_or(new.clone(), Checker::Compare),
+        TaskType::Interactive { interactor, checker } => match (interactor.protocol, new) {
+            (Protocol::Testlib, Checker::Program(program)) => *checker = Some(program.clone()),
+            // A Kattis interactor leaves no file to check.
+            (Protocol::Kattis, _) | (_, Checker::Compare(_)) => return Err(refusal),
+        },
+    }
+    for test in &mut problem.tests {
+        test.checker_arguments.clear();
+        test.comparison = with_tolerance_of(test.comparison);
+    }
+    Ok(())
+}
+
+fn set_tolerance(problem: &mut Problem, tolerance: Tolerance) -> Result<(), TaskTypeError> {
+    match &mut problem.spec.task {
+        TaskType::Batch { checker: Checker::Compare(comparison), .. } if comparison.spacing != Spacing::Exact => {
+            comparison.tolerance = Some(tolerance);
+        }
+        task => return Err(TaskTypeError::NoPlaceForTolerance(task.to_string())),
+    }
+    for comparison in problem.tests.iter_mut().filter_map(|test| test.comparison.as_mut()) {
+        comparison.tolerance = Some(tolerance);
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Writes a trusted solution's output as a test's answer.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::cache::Cache;
+use crate::event::Blessing;
+use crate::judge::{Case, Rerun, Runner};
+use crate::launch::Executable;
+use crate::model::{Diagnostic, Problem, Spacing, Test, Verdict};
+use crate::sandbox::Fault;
+use crate::{package, text};
+
+/// Runs the solution on the test, and stores its output unless the answer is the same.
+pub fn renew(
+    runner: &mut Runner,
+    cache: &Cache,
+    solution: &Arc<Executable>,
+    problem: &Problem,
+    test: &Test,
+) -> (Blessing, Rerun) {
+    let judge_error = |message: String| (Blessing::Failed { verdict: Verdict::Je, message }, Rerun::Never);
+    let output = match cache.draft_file() {
+        Ok(file) => file,
+        Err(error) => return judge_error(error.to_string()),
+    };
+    match runner.write_answer(solution, Case { spec: &problem.spec, test }, output.path()) {
+        Ok(Ok(())) => match store(problem, test, output.path()) {
+            Ok(blessing) => (blessing, Rerun::Never),
+            Err(error) => judge_error(error.to_string()),
+        },
+        Ok(Err(failed)) => {
+            (Blessing::Failed { verdict: failed.failure.verdict(), message: failed.to_string() }, failed.rerun)
+        }
+        Err(Fault::Cancelled) => (Blessing::Interrupted, Rerun::Never),
+        Err(fault) => judge_error(fault.to_string()),
+    }
+}
+
+fn store(problem: &Problem, test: &Test, output: &Path) -> Result<Blessing, Diagnostic> {
+    let open_output = || File::open(output).map_err(|error| Diagnostic::new(output, error));
+    let Some(path) = &test.answer else {
+        let path = package::answer_path(problem, &test.input);
+        package::write_test_file(&path, open_output()?, false)?;
+        return Ok(Blessing::Written(path));
+    };
+    // An old answer that cannot be read differs from the start.
+    let Some(line) = changed_line(Case { spec: &problem.spec, test }, path, output).unwrap_or(Some(1)) else {
+        return Ok(Blessing::Unchanged);
+    };
+    package::write_test_file(path, open_output()?, true)?;
+    Ok(Blessing::Changed { path: path.clone(), line })
+}
+
+/// The first line in which the output differs from the old answer. Having been saved on Windows is no difference,
+/// unless line ends are compared.
+fn changed_line(case: Case, answer: &Path, output: &Path) -> io::Result<Option<usize>> {
+    let line = first_differing_line(File::open(answer)?, File::open(output)?)?;
+    let is_exact = case.comparison().is_some_and(|rules| rules.spacing == Spacing::Exact);
+    if line.is_none() || is_exact || case.spec.raw_input {
+        return Ok(line);
+    }
+    first_differing_line(text::clean(File::open(answer)?), File::open(output)?)
+}
+
+fn first_differing_line(old: impl Read, new: impl Read) -> io::Result<Option<usize>> {
+    let (mut old, mut new, mut line) = (BufReader::new(old), BufReader::new(new), 1);
+    loop {
+        let (left, right) = (old.fill_buf()?, new.fill_buf()?);
+        let same = left.iter().zip(right).take_while(|(left, right)| left == right).count();
+        if same == 0 {
+            return Ok(if left.is_empty() && right.is_empty() { None } else { Some(line) });
+        }
+        line += memchr::memchr_iter(b'\n', &left[..same]).count();
+        old.consume(same);
+        new.consume(same);
+    }
+}

@@ -1,0 +1,72 @@
+//! Compares a run with a saved one.
+
+use super::judging::Judging;
+use super::recorder::Recorder;
+use crate::event::{Activity, Event, Observer, Progress};
+use crate::model::{Baseline, Change, ChangeKind, Diagnostic, Run, Verdict};
+use crate::plan::Entry;
+use crate::regression::{self, Thresholds};
+
+const REMEASUREMENTS: usize = 3;
+
+/// Reports a comparison. Having compared nothing is not the same as having found no regression.
+pub fn report(baseline: &Baseline, recorder: &Recorder, observer: Observer) {
+    if baseline.compared == 0 && recorder.read(|run| run.complete) {
+        let message = "the two runs have no result in common: problems and tests are matched by name";
+        observer(Event::Errors(&[Diagnostic::general(message)]));
+    }
+    observer(Event::Compared(baseline));
+}
+
+/// Compares the recorded run with `old`. Noise only ever adds, so a test that seems slower or larger runs again,
+/// alone, and keeps the least that it needed.
+pub fn compare_with_remeasuring(
+    judging: Judging,
+    entries: &[Entry],
+    old: &Run,
+    recorder: &Recorder,
+    thresholds: Thresholds,
+) {
+    let compare = || recorder.read(|run| regression::compare(old, run, thresholds));
+    let mut baseline = compare();
+    for _ in 0..REMEASUREMENTS {
+        let suspects = suspects(&baseline);
+        if suspects.is_empty() {
+            break;
+        }
+        let _progress = Progress::start(judging.observer, Activity::Judging { tests: suspects.len() });
+        for suspect in suspects {
+            if !judging.cancel.is_set() {
+                remeasure(judging, entries, suspect, recorder);
+                (judging.observer)(Event::Advanced(1));
+            }
+        }
+        baseline = compare();
+    }
+    if judging.cancel.is_set() {
+        recorder.interrupted();
+    }
+    report(&baseline, recorder, judging.observer);
+}
+
+/// The regressions of time or memory, one for each test.
+fn suspects(baseline: &Baseline) -> Vec<&Change> {
+    let is_suspect =
+        |change: &&Change| change.regression && matches!(change.kind, ChangeKind::Time | ChangeKind::Memory);
+    let mut suspects: Vec<_> = baseline.changes.iter().filter(is_suspect).collect();
+    suspects
+        .dedup_by(|one, other| one.is_of(&other.problem, &other.solution, &other.contestant) && one.test == other.test);
+    suspects
+}
+
+fn remeasure(judging: Judging, entries: &[Entry], suspect: &Change, recorder: &Recorder) {
+    let is_meant =
+        |entry: &&Entry| suspect.is_of(&entry.problem.name, &entry.solution.name, &entry.solution.contestant);
+    if let Some(entry) = entries.iter().find(is_meant)
+        && let Some(test) = entry.problem.tests.iter().position(|test| Some(&test.name) == suspect.test.as_ref())
+        && let Some(again) = judging.executor.measure(entry, test)
+        && again.verdict == Verdict::Ac
+    {
+        recorder.remeasured(suspect, again, entry.problem.spec.limits.time);
+    }
+}

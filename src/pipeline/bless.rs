@@ -1,0 +1,93 @@
+//! `bless`.
+
+use super::judging::chosen;
+use super::session::{Required, Startup};
+use super::{HostConfig, ProblemConfig, Status, answers, solutions};
+use crate::event::{Activity, BlessEvent, BlessTotals, Blessing, Event, Observer, Progress};
+use crate::execute::LocalExecutor;
+use crate::model::{Diagnostic, Limits, Problem, Program, Test};
+use crate::package::Archive;
+use crate::plan::Selection;
+
+/// The configuration of `bless`.
+pub struct BlessConfig {
+    pub problems: ProblemConfig,
+    pub host: HostConfig,
+    pub selection: Selection,
+    /// The trusted solution, if not each problem's reference.
+    pub solution: Option<Program>,
+    /// Answers that exist are replaced if they differ.
+    pub overwrites: bool,
+}
+
+pub fn bless(config: &BlessConfig, observer: Observer) -> Result<Status, Diagnostic> {
+    let Some(mut startup) = Startup::with_problems(&config.host, &config.problems, Required::Tests, observer)? else {
+        return Ok(Status::CouldNotJudge);
+    };
+    chosen(&startup.found.problems, &config.selection)?;
+    // A limit cannot be inferred before there are answers.
+    for problem in startup.found.problems.iter_mut().filter(|problem| problem.timing.infer_in_steps_of.is_some()) {
+        problem.spec.limits.time = Limits::JURY.time;
+    }
+    let (session, found) = startup.open()?;
+    let builder = session.builder();
+    let executor = LocalExecutor::new(&builder, session.jobs);
+
+    let mut totals = BlessTotals::default();
+    for problem in found.problems.iter().filter(|problem| problem.spec.task.needs_answers()) {
+        let chosen = problem.tests.iter().filter(|test| config.selection.includes(&test.name));
+        let (tests, kept): (Vec<_>, Vec<_>) = chosen.partition(|test| config.overwrites || test.answer.is_none());
+        totals.kept += kept.len();
+        if tests.is_empty() {
+            continue;
+        }
+        match bless_problem(&executor, problem, config.solution.as_ref(), &tests, observer) {
+            Ok(blessings) => {
+                for blessing in &blessings {
+                    totals.add(blessing);
+                }
+                observer(Event::Bless(BlessEvent::ProblemDone { problem, tests: &tests, blessings: &blessings }));
+            }
+            Err(_) if session.cancel.is_set() => {}
+            Err(error) => observer(Event::Errors(&[error])),
+        }
+        if session.cancel.is_set() {
+            return Err(Diagnostic::general("interrupted; the answers that are not listed are as they were"));
+        }
+    }
+    observer(Event::Bless(BlessEvent::Ended { totals, overwrites: config.overwrites }));
+    Ok(match (totals.judge_errors, totals.failed) {
+        (0, 0) => Status::Success,
+        (0, _) => Status::ExpectationFailed,
+        _ => Status::CouldNotJudge,
+    })
+}
+
+fn bless_problem(
+    executor: &LocalExecutor,
+    problem: &Problem,
+    named: Option<&Program>,
+    tests: &[&Test],
+    observer: Observer,
+) -> Result<Vec<Blessing>, Diagnostic> {
+    let error = |message: &str| Diagnostic::general(format!("{}: {message}", problem.name));
+    if Archive::containing(&problem.location).is_some() {
+        return Err(error("answers cannot be written into a zip").with_help("unpack it first"));
+    }
+    if !problem.spec.task.output_is_answer() {
+        return Err(error("one run of a solution does not give the answer of a multi-pass problem"));
+    }
+    let Some(program) = named.or(problem.reference.as_ref()) else {
+        return Err(error("has no reference").with_help("name a trusted solution with -s FILE"));
+    };
+    let program = solutions::as_in_problem(problem, program);
+    let executable = executor.builder.build_solution(program, problem);
+    let executable = executable.map_err(|why| error(&format!("cannot run {}: {why}", program.name())))?;
+
+    let _progress = Progress::start(observer, Activity::Judging { tests: tests.len() });
+    Ok(executor.map(tests, |runner, test| {
+        let blessed = answers::renew(runner, executor.builder.cache, &executable, problem, test);
+        observer(Event::Advanced(1));
+        blessed
+    }))
+}

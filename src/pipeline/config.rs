@@ -1,0 +1,61 @@
+//! What the user asked for, as plain values.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Isolation, Program, Settings};
+use crate::plan::Selection;
+use crate::regression::Thresholds;
+
+/// Which problems to load, and what to change in them.
+pub struct ProblemConfig {
+    pub paths: Vec<PathBuf>,
+    pub settings: Settings,
+}
+
+/// How to use this host.
+#[derive(Default)]
+pub struct HostConfig {
+    /// How many programs run at once, if not one for each core.
+    pub jobs: Option<NonZeroUsize>,
+    /// The level of isolation, if not the strongest that works.
+    pub isolation: Option<Isolation>,
+    pub exposed: Vec<PathBuf>,
+    /// The user's language file, if not the usual one.
+    pub languages_file: Option<PathBuf>,
+}
+
+/// Which report files to write.
+#[derive(Default)]
+pub struct ReportConfig {
+    pub files: Vec<PathBuf>,
+    /// The folder for the contestants' pages.
+    pub feedback: Option<PathBuf>,
+    /// Those pages show hidden tests too.
+    pub reveals_tests: bool,
+}
+
+/// The configuration of `run`.
+pub struct RunConfig<'a> {
+    pub problems: ProblemConfig,
+    pub host: HostConfig,
+    pub reports: ReportConfig,
+    pub selection: Selection,
+    /// The solutions that the user names. With none and no `submissions`, each problem's own are judged.
+    pub solutions: Vec<Program>,
+    pub submissions: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
+    pub thresholds: Thresholds,
+    pub reuses_results: bool,
+    #[cfg(feature = "queue")]
+    pub queue: Option<crate::remote::Address>,
+    /// Gives the words of the command line that judges something again on the problem at a path.
+    pub rerun_command: &'a (dyn Fn(&Path, RerunTarget) -> Vec<String> + Sync),
+}
+
+/// What a command line must name to judge one solution again.
+pub enum RerunTarget<'a> {
+    Program(&'a Program),
+    /// The whole class, since the solution is in a zip.
+    Submissions(&'a Path),
+}

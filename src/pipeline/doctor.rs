@@ -1,0 +1,54 @@
+//! `doctor`.
+
+use super::session::{Startup, cancel_on_signals};
+use super::{HostConfig, Status};
+use crate::build::BuildError;
+use crate::cache::Cache;
+use crate::event::{DoctorEvent, Event, Observer};
+use crate::launch::probe;
+use crate::model::{Diagnostic, Isolation};
+use crate::sandbox::NAMESPACE_SWITCHES;
+
+pub fn doctor(host: &HostConfig, observer: Observer) -> Result<Status, Diagnostic> {
+    let startup = Startup::new(host, observer)?;
+    let (session, _) = startup.open_with_isolation(cancel_on_signals()?, |cache| Ok(try_levels(cache, observer)))?;
+    let builder = session.builder();
+    let mut languages: Vec<_> = session.languages.all().iter().collect();
+    languages.sort_by_key(|language| &language.name);
+    for language in languages {
+        let name = &language.name;
+        match builder.try_language(language) {
+            Ok(toolchain) => {
+                observer(Event::Doctor(DoctorEvent::LanguageWorks { name, version: toolchain.version.as_deref() }))
+            }
+            Err(BuildError::Cancelled) => return Ok(Status::CouldNotJudge),
+            Err(error) => observer(Event::Doctor(DoctorEvent::LanguageFails { name, reason: error.reason() })),
+        }
+    }
+    observer(Event::Doctor(DoctorEvent::Cache(session.cache.root())));
+    Ok(if session.sandboxes.isolation == Isolation::Off { Status::CouldNotJudge } else { Status::Success })
+}
+
+/// Reports on each level, and gives the strongest that works.
+fn try_levels(cache: &Cache, observer: Observer) -> Isolation {
+    let try_level =
+        |level, help: String| (level, probe(level, cache).map_err(|fault| Diagnostic::general(fault).with_help(help)));
+    let landlock_help =
+        "It needs Linux 5.13 or later with `landlock` in the `lsm=` boot parameter; in Docker, version 23 or later.";
+    let levels =
+        [try_level(Isolation::Namespaces, namespaces_help()), try_level(Isolation::Landlock, landlock_help.into())];
+    observer(Event::Doctor(DoctorEvent::Levels(&levels)));
+    levels.iter().find(|(_, state)| state.is_ok()).map_or(Isolation::Off, |(level, _)| *level)
+}
+
+fn namespaces_help() -> String {
+    for (name, forbidding, allowing) in NAMESPACE_SWITCHES {
+        let value = std::fs::read_to_string(format!("/proc/sys/{}", name.replace('.', "/")));
+        if value.is_ok_and(|value| value.trim() == forbidding) {
+            return format!("To allow it for every program on this host: sudo sysctl -w {name}={allowing}");
+        }
+    }
+    "It needs Linux 5.14 or later with user namespaces; in Docker, --security-opt seccomp=unconfined, \
+     apparmor=unconfined and systempaths=unconfined."
+        .into()
+}

@@ -1,0 +1,112 @@
+//! Gives entries to an executor, and reports what is amiss in their results.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::event::{Activity, Event, Observer, Progress};
+use crate::execute::{EntryResult, Executor};
+use crate::model::{Diagnostic, Problem, Verdict};
+use crate::plan::{Entry, Selection};
+use crate::sandbox::Cancel;
+
+/// The results of jury solutions that need not be judged again, by problem and name.
+pub type KnownResults = HashMap<(String, String), EntryResult>;
+
+/// An executor, with the observer of its work and the switch that stops it.
+#[derive(Clone, Copy)]
+pub struct Judging<'a> {
+    pub executor: &'a dyn Executor,
+    pub cancel: &'a Cancel,
+    pub observer: Observer<'a>,
+}
+
+impl Judging<'_> {
+    /// The entries' results. Only their progress is reported.
+    pub fn results(&self, entries: &[Entry]) -> Vec<EntryResult> {
+        let _progress = self.start_progress(entries);
+        let mut results = Vec::new();
+        self.executor.run(entries, self.observer, &mut |judged| results.push(judged));
+        results
+    }
+
+    /// Calls `finished` with each entry's result, in order. Then reports the errors and warnings that they call for.
+    pub fn judge(&self, entries: &[Entry], known: &KnownResults, mut finished: impl FnMut(&Entry, EntryResult)) {
+        let mut notes = Notes::default();
+        self.run_unknown(entries, known, |entry, judged| {
+            notes.add(entry, &judged);
+            finished(entry, judged);
+        });
+        (self.observer)(Event::Warnings(&Vec::from_iter(notes.inexact_integers.into_values())));
+        if !self.cancel.is_set() {
+            // Skipping a solution is an error if the user named it, or if no other was judged.
+            let errors = if notes.has_judged { notes.skipped_named } else { notes.skipped };
+            (self.observer)(Event::Errors(&Vec::from_iter(errors)));
+        }
+    }
+
+    /// Runs the entries whose results are not known, and puts the known ones in their places among them.
+    fn run_unknown(&self, entries: &[Entry], known: &KnownResults, mut finished: impl FnMut(&Entry, EntryResult)) {
+        let known_result = |Entry { problem, solution, .. }: &Entry| {
+            if solution.named { None } else { known.get(&(problem.name.clone(), solution.name.clone())) }
+        };
+        let unknown: Vec<_> = entries.iter().filter(|entry| known_result(entry).is_none()).copied().collect();
+        let _progress = self.start_progress(&unknown);
+        let mut rest = entries.iter().peekable();
+        let mut deliver = |judged: Option<EntryResult>| {
+            if let Some(judged) = judged {
+                finished(rest.next().expect("each result has its entry"), judged);
+            }
+            while let Some(judged) = rest.peek().and_then(|entry| known_result(entry)) {
+                finished(rest.next().expect("it has been peeked at"), judged.clone());
+            }
+        };
+        deliver(None);
+        self.executor.run(&unknown, self.observer, &mut |judged| deliver(Some(judged)));
+    }
+
+    fn start_progress(&self, entries: &[Entry]) -> Progress<'_> {
+        let tests = entries.iter().map(|entry| entry.problem.tests.len()).sum();
+        Progress::start(self.observer, Activity::Judging { tests })
+    }
+}
+
+/// What the results so far have to be reported for.
+#[derive(Default)]
+struct Notes {
+    /// The first integer that passed for another, in each problem.
+    inexact_integers: BTreeMap<String, Diagnostic>,
+    has_judged: bool,
+    skipped: BTreeSet<Diagnostic>,
+    skipped_named: BTreeSet<Diagnostic>,
+}
+
+impl Notes {
+    fn add(&mut self, entry: &Entry, EntryResult { result, deviation, .. }: &EntryResult) {
+        let (problem, solution) = (&result.problem, &result.solution);
+        if let Some((answer, output)) = &deviation.inexact_integer {
+            let message = format!(
+                "{problem}: the package's tolerance applies to integers too, so {output} from {solution} passed for {answer}"
+            );
+            self.inexact_integers.entry(problem.clone()).or_insert(Diagnostic::general(message));
+        }
+        if result.verdict != Verdict::Skip {
+            self.has_judged = true;
+            return;
+        }
+        let owner = result.contestant.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        let why = result.message.as_deref().unwrap_or_default();
+        let error = Diagnostic::general(format!("{owner}{solution} was not judged: {why}"));
+        if entry.solution.named {
+            self.skipped_named.insert(error.clone());
+        }
+        self.skipped.insert(error);
+    }
+}
+
+/// The problems that have a chosen test.
+pub fn chosen<'a>(problems: &'a [Problem], selection: &Selection) -> Result<Vec<&'a Problem>, Diagnostic> {
+    let chosen: Vec<_> = problems.iter().filter(|problem| selection.touches(problem)).collect();
+    if chosen.is_empty() {
+        return Err(Diagnostic::general("no test matches --test").with_help("`accolade list` shows the tests' names"));
+    }
+    Ok(chosen)
+}

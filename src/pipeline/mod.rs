@@ -1,0 +1,39 @@
+//! The steps of each command. Nothing here parses arguments or prints: a command takes its configuration, and tells
+//! an observer what happens.
+
+mod answers;
+mod baseline;
+mod bless;
+mod config;
+mod doctor;
+mod judging;
+mod list;
+mod recorder;
+mod report_files;
+mod roster;
+mod run;
+mod saved_runs;
+mod session;
+mod solutions;
+mod source_text;
+mod stale;
+mod status;
+mod stress;
+mod time_limit;
+mod verify;
+mod watch;
+#[cfg(feature = "queue")]
+mod worker;
+
+pub use bless::{BlessConfig, bless};
+pub use config::{HostConfig, ProblemConfig, ReportConfig, RerunTarget, RunConfig};
+pub use doctor::doctor;
+pub use list::list;
+pub use run::run;
+pub use saved_runs::{compare, report};
+pub use status::{Status, status_of};
+pub use stress::{StressConfig, stress};
+pub use verify::verify;
+pub use watch::watch;
+#[cfg(feature = "queue")]
+pub use worker::worker;

@@ -1,0 +1,108 @@
+//! The only author of a [`Run`].
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Instant, SystemTime};
+
+use super::session::this_host;
+use crate::event::Event;
+use crate::model::{Change, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, TestResult};
+
+/// Makes a run of the events that it gets, and of the results that are never shown as they come.
+pub struct Recorder {
+    run: Mutex<Run>,
+    started: Mutex<Instant>,
+}
+
+impl Recorder {
+    /// A recorder of a run that is yet to start.
+    pub fn new() -> Self {
+        Self::resume(Run {
+            schema: SCHEMA,
+            version: env!("CARGO_PKG_VERSION").into(),
+            started: String::new(),
+            duration_ms: 0.0,
+            host: this_host(),
+            sandbox: Isolation::Off,
+            complete: false,
+            problems: Vec::new(),
+            results: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            baseline: None,
+        })
+    }
+
+    /// A recorder that adds to a saved run.
+    pub fn resume(run: Run) -> Self {
+        Self { run: Mutex::new(run), started: Mutex::new(Instant::now()) }
+    }
+
+    pub fn record(&self, event: Event) {
+        match event {
+            Event::Errors(errors) => self.run().errors.extend(errors.iter().map(ToString::to_string)),
+            Event::Warnings(warnings) => self.run().warnings.extend(warnings.iter().map(ToString::to_string)),
+            Event::Started => {
+                self.run().started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+                *self.started.lock().expect("no thread panics") = Instant::now();
+            }
+            Event::Planned { problems, .. } => {
+                self.run().problems = problems.iter().map(ProblemSummary::from).collect()
+            }
+            Event::Judged(_, result) => self.run().results.push(result.clone()),
+            Event::JudgingEnded { is_complete, isolation } => {
+                let mut run = self.run();
+                run.duration_ms = self.started.lock().expect("no thread panics").elapsed().as_micros() as f64 / 1000.0;
+                (run.complete, run.sandbox) = (is_complete, isolation);
+            }
+            Event::Compared(baseline) => self.run().baseline = Some(baseline.clone()),
+            _ => {}
+        }
+    }
+
+    /// Adds results for work that was not judged, and puts all results in the order of `key`.
+    pub fn add_unjudged<K: Ord>(&self, results: Vec<SolutionResult>, key: impl FnMut(&SolutionResult) -> K) {
+        let mut run = self.run();
+        run.results.extend(results);
+        run.results.sort_by_key(key);
+    }
+
+    /// Sets the hashes of the tests of the problem with this index.
+    pub fn set_fingerprints(&self, problem: usize, fingerprints: BTreeMap<String, String>) {
+        self.run().problems[problem].fingerprints = fingerprints;
+    }
+
+    /// Keeps the least that the test of a change needed, in its first run or in this new one.
+    pub fn remeasured(&self, change: &Change, again: TestResult, time_limit: std::time::Duration) {
+        let mut run = self.run();
+        let result =
+            run.results.iter_mut().find(|result| change.is_of(&result.problem, &result.solution, &result.contestant));
+        let Some(test) = result.and_then(|result| result.tests.iter_mut().find(|test| test.name == again.name)) else {
+            return;
+        };
+        if again.cpu_ms < test.cpu_ms {
+            (test.cpu_ms, test.wall_ms, test.host) = (again.cpu_ms, again.wall_ms, again.host);
+        }
+        test.memory_kib = test.memory_kib.min(again.memory_kib);
+        test.reused = false;
+        test.mark_if_near(time_limit);
+    }
+
+    /// Notes an interruption that came after the judging.
+    pub fn interrupted(&self) {
+        self.run().complete = false;
+    }
+
+    /// Reads the run so far. `read` must emit no event.
+    pub fn read<T>(&self, read: impl FnOnce(&Run) -> T) -> T {
+        read(&self.run())
+    }
+
+    pub fn finish(self) -> Run {
+        self.run.into_inner().expect("no thread panics")
+    }
+
+    fn run(&self) -> MutexGuard<'_, Run> {
+        self.run.lock().expect("no thread panics")
+    }
+}

@@ -1,0 +1,193 @@
+//! `run`: load, prepare, plan, execute, compare.
+
+use super::judging::{Judging, KnownResults, chosen};
+use super::recorder::Recorder;
+use super::report_files::ReportFiles;
+use super::session::{Required, Session, Startup, cancel_on_signals};
+use super::solutions::{self, RunSolutions};
+use super::{RerunTarget, RunConfig, Status, baseline, roster, source_text, stale, time_limit};
+use crate::build::Builder;
+use crate::event::{Event, Observer};
+use crate::execute::{Executor, LocalExecutor};
+use crate::judge::fingerprint;
+use crate::model::{Diagnostic, Problem, Program, Run, Source};
+use crate::package::{self, Found};
+use crate::plan::Entry;
+use crate::sandbox::Cancel;
+use crate::{report, submissions};
+
+/// What a round of `--watch` adds to a run.
+pub struct Round<'a> {
+    pub cancel: Cancel,
+    /// Called when the entries are known, before they are judged.
+    pub preview: &'a dyn Fn(Judging, &[Entry]),
+}
+
+/// A run that is over, and the files that it is to be saved in.
+pub struct FinishedRun {
+    pub run: Run,
+    files: ReportFiles,
+}
+
+/// All that is settled before a program runs.
+struct Prepared {
+    solutions: RunSolutions,
+    earlier: Option<Run>,
+    files: ReportFiles,
+}
+
+pub fn run(config: &RunConfig, observer: Observer) -> Result<Status, Diagnostic> {
+    let finished = judge(config, None, observer)?;
+    Ok(finished.map_or(Status::CouldNotJudge, |finished| finished.conclude(observer)))
+}
+
+/// The steps of a run. Gives nothing if there is no problem to judge.
+pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Result<Option<FinishedRun>, Diagnostic> {
+    let recorder = Recorder::new();
+    let observer: Observer = &|event| {
+        recorder.record(event);
+        outer(event);
+    };
+    let (cancel, preview) = round.map(|round| (round.cancel, round.preview)).unzip();
+
+    // Load and prepare.
+    let startup = Startup::with_problems(&config.host, &config.problems, Required::TestsWithAnswers, observer)?;
+    let Some(mut startup) = startup else { return Ok(None) };
+    let Prepared { solutions, earlier, files } = prepare(config, &mut startup, observer)?;
+    let (session, mut found) = startup.open_with_cancel(cancel.map_or_else(cancel_on_signals, Ok)?)?;
+    let builder = session.builder();
+    let executor = executor(config, &builder, session.jobs)?;
+    let judging = Judging { executor: &*executor, cancel: &session.cancel, observer };
+    let inferred = time_limit::infer(judging, &mut found.problems, &config.selection);
+    observer(Event::Errors(&inferred.errors));
+
+    // Plan.
+    let problems = chosen(&found.problems, &config.selection)?;
+    let by_problem: Vec<_> = problems.iter().map(|problem| solutions.for_problem(problem)).collect();
+    let entries = solutions.entries(&problems, &by_problem, &config.selection);
+    if let Some(preview) = preview {
+        preview(judging, &entries);
+    }
+
+    // Execute.
+    let context = Context { config, session: &session, found: &found, solutions: &solutions, recorder: &recorder };
+    context.execute(judging, &entries, &inferred.known);
+    context.complete(&problems, earlier.is_some() || !files.is_empty(), observer);
+
+    // Compare.
+    if let Some(earlier) = &earlier {
+        baseline::compare_with_remeasuring(judging, &entries, earlier, &recorder, config.thresholds);
+    }
+    Ok(Some(FinishedRun { run: recorder.finish(), files }))
+}
+
+/// Reads and checks all else that the user named, so that a mistake shows before the long work.
+fn prepare(config: &RunConfig, startup: &mut Startup, observer: Observer) -> Result<Prepared, Diagnostic> {
+    if config.reports.feedback.is_some() && config.submissions.is_none() {
+        return Err(Diagnostic::general("--feedback needs contestants").with_help("name their work with --submissions"));
+    }
+    let earlier = config.baseline.as_deref().map(report::load).transpose()?;
+    startup.private.extend(config.baseline.clone());
+    let named = solutions::named(&config.solutions, &startup.found)?;
+    let problems = chosen(&startup.found.problems, &config.selection)?;
+    let class = config.submissions.as_ref().map(|path| submissions::read(path, &problems)).transpose()?;
+    let solutions = RunSolutions { named, class };
+    if solutions.are_the_problems_own() {
+        observer(Event::Warnings(&solutions::idle_problems(&problems)?));
+    }
+    let mut files = ReportFiles::check(&config.reports)?;
+    if let Some(set) = package::set_folder(&startup.found.problems[0].root) {
+        files.default_to_latest(&set.join("reports"), observer);
+    }
+    if let Some(class) = &solutions.class {
+        observer(Event::Warnings(&class.warnings.iter().map(Diagnostic::general).collect::<Vec<_>>()));
+        observer(Event::Errors(&roster::errors(class, &problems)));
+        startup.private.extend(class.folders());
+    }
+    Ok(Prepared { solutions, earlier, files })
+}
+
+fn executor<'a>(config: &RunConfig, builder: &'a Builder, jobs: usize) -> Result<Box<dyn Executor + 'a>, Diagnostic> {
+    #[cfg(feature = "queue")]
+    if let Some(address) = &config.queue {
+        let insists_on_namespaces = config.host.isolation == Some(crate::model::Isolation::Namespaces);
+        return Ok(Box::new(crate::remote::Coordinator::connect(address, builder, insists_on_namespaces)?));
+    }
+    let local = LocalExecutor::new(builder, jobs);
+    Ok(Box::new(if config.reuses_results { local.reusing_results() } else { local }))
+}
+
+/// What the later steps of a run share.
+struct Context<'a> {
+    config: &'a RunConfig<'a>,
+    session: &'a Session,
+    found: &'a Found,
+    solutions: &'a RunSolutions,
+    recorder: &'a Recorder,
+}
+
+impl Context<'_> {
+    fn execute(&self, judging: Judging, entries: &[Entry], known: &KnownResults) {
+        let observer = judging.observer;
+        let solutions: Vec<_> = entries.iter().map(|entry| entry.solution).collect();
+        observer(Event::Planned { problems: &self.found.problems, solutions: &solutions });
+        judging.judge(entries, known, |entry, judged| {
+            let mut result = judged.result;
+            result.rerun = self.rerun_command(entry);
+            result.source = source_text::read(&entry.solution.program, &self.session.languages);
+            observer(Event::Judged(entry.problem, &result));
+        });
+        observer(Event::JudgingEnded {
+            is_complete: !judging.cancel.is_set(),
+            isolation: judging.executor.isolation(),
+        });
+    }
+
+    fn rerun_command(&self, Entry { problem, solution, .. }: &Entry) -> String {
+        let command = |target| (self.config.rerun_command)(&problem.location, target);
+        let with_path = |path| {
+            (self.config.rerun_command)(&problem.location, RerunTarget::Program(&Program::Source(Source::new(path))))
+        };
+        shell_words::join(match (&self.solutions.class, &solution.contestant, &solution.program) {
+            (Some(class), Some(_), _) => match class.file_of(solution) {
+                Some(path) => with_path(path),
+                None => command(RerunTarget::Submissions(&class.path)),
+            },
+            (.., Program::Source(source)) => with_path(self.found.as_named(&source.path)),
+            (.., program) => command(RerunTarget::Program(program)),
+        })
+    }
+
+    /// Adds what only the whole run shows. Fingerprints are costly, and only of use if it `will_be_compared`.
+    fn complete(&self, chosen: &[&Problem], will_be_compared: bool, observer: Observer) {
+        if let Some(class) = &self.solutions.class {
+            roster::complete(self.recorder, class, chosen);
+        }
+        let stale = self.recorder.read(|run| stale::warnings(run, &self.found.problems));
+        observer(Event::Warnings(&stale.iter().map(|warning| self.found.relocated(warning)).collect::<Vec<_>>()));
+        if !will_be_compared || self.session.cancel.is_set() {
+            return;
+        }
+        for (index, problem) in self.found.problems.iter().enumerate() {
+            let tests = problem.tests.iter().filter(|test| self.config.selection.includes(&test.name));
+            let hashes = tests.filter_map(|test| Some((test.name.clone(), fingerprint(&self.session.cache, test)?)));
+            self.recorder.set_fingerprints(index, hashes.collect());
+        }
+    }
+}
+
+impl FinishedRun {
+    /// Shows and saves the run.
+    pub fn conclude(&self, observer: Observer) -> Status {
+        let run = &self.run;
+        observer(Event::Concluded(run));
+        self.files.save(run, observer);
+        if run.could_not_judge() {
+            Status::CouldNotJudge
+        } else if run.unexpected().next().is_some() || run.has_regressed() {
+            Status::ExpectationFailed
+        } else {
+            Status::Success
+        }
+    }
+}

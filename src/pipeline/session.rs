@@ -1,0 +1,186 @@
+//! The start-up of every command: load the languages and the problems, then open the cache and the sandboxes.
+
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+
+use super::{HostConfig, ProblemConfig};
+use crate::build::Builder;
+use crate::cache::Cache;
+use crate::event::{Event, Observer};
+use crate::knight::Puzzle;
+use crate::language::{Languages, Shebang, is_elf};
+use crate::launch::{SandboxFactory, Visibility, choose_isolation};
+use crate::model::{Diagnostic, Host, Isolation, Problem, Program, Source, show_size};
+use crate::package::{self, Found};
+use crate::sandbox::{self, Cancel};
+
+/// The most programs at once. Each holds up to twenty open files, and a process may be allowed only 4096.
+const MAX_JOBS: usize = 96;
+
+/// What a problem must have for a command.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Required {
+    TestsWithAnswers,
+    Tests,
+    Nothing,
+}
+
+/// The first half of the start-up, in which no program runs and nothing is written.
+pub struct Startup<'a> {
+    host: &'a HostConfig,
+    observer: Observer<'a>,
+    pub languages: Languages,
+    pub found: Found,
+    /// The files and folders that no program may see, besides the problems' own.
+    pub private: Vec<PathBuf>,
+}
+
+/// What a command that runs programs holds from start to end.
+pub struct Session {
+    pub cache: Cache,
+    pub cancel: Cancel,
+    pub sandboxes: SandboxFactory,
+    pub languages: Languages,
+    /// How many programs may run at once.
+    pub jobs: usize,
+}
+
+impl<'a> Startup<'a> {
+    pub fn new(host: &'a HostConfig, observer: Observer<'a>) -> Result<Self, Diagnostic> {
+        let usual = || Some(etcetera::choose_base_strategy().ok()?.config_dir().join("accolade/languages.toml"));
+        let file = host.languages_file.clone().or_else(|| usual().filter(|path| path.exists()));
+        let languages = Languages::load(file.as_deref())?;
+        Ok(Self { host, observer, languages, found: Found::default(), private: Vec::new() })
+    }
+
+    /// [`Self::new`], with the problems found and their errors and warnings reported. Gives nothing if none was found.
+    pub fn with_problems(
+        host: &'a HostConfig,
+        problems: &ProblemConfig,
+        required: Required,
+        observer: Observer<'a>,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let mut startup = Self::new(host, observer)?;
+        startup.found = find_problems(problems, required, &startup.languages);
+        startup.private.clone_from(&problems.paths);
+        observer(Event::Errors(&startup.found.errors()));
+        observer(Event::Warnings(&startup.found.warnings()));
+        Ok(if startup.found.problems.is_empty() { None } else { Some(startup) })
+    }
+
+    /// The second half. Ctrl-C cancels the session.
+    pub fn open(self) -> Result<(Session, Found), Diagnostic> {
+        self.open_with_cancel(cancel_on_signals()?)
+    }
+
+    pub fn open_with_cancel(self, cancel: Cancel) -> Result<(Session, Found), Diagnostic> {
+        let asked = self.host.isolation;
+        self.open_with_isolation(cancel, |cache| choose_isolation(asked, cache))
+    }
+
+    pub fn open_with_isolation(
+        self,
+        cancel: Cancel,
+        choose: impl FnOnce(&Cache) -> Result<Isolation, Diagnostic>,
+    ) -> Result<(Session, Found), Diagnostic> {
+        let jobs = self.jobs();
+        sandbox::allow_many_open_files();
+        let cache = Cache::open()?;
+        for path in &self.host.exposed {
+            path.metadata().map_err(|error| Diagnostic::general(format!("--expose {}: {error}", path.display())))?;
+        }
+        let isolation = choose(&cache)?;
+        let Self { host, observer, languages, found, mut private } = self;
+        for set in found.problems.iter().filter_map(|problem| package::set_folder(&problem.root)) {
+            private.extend(["problems", "solutions", "reports"].map(|name| set.join(name)));
+        }
+        let visibility = Visibility { problems: &found.problems, private: &private, exposed: &host.exposed };
+        let sandboxes = SandboxFactory::new(isolation, &cache, visibility);
+        tracing::debug!(%isolation, jobs, cache = ?cache.root(), problems = found.problems.len(), "started");
+        observer(Event::Started);
+        Ok((Session { cache, cancel, sandboxes, languages, jobs }, found))
+    }
+
+    /// How many programs may run at once: no more than the host's memory holds if each reaches its limit.
+    fn jobs(&self) -> usize {
+        let warn = |message: String| (self.observer)(Event::Warnings(&[Diagnostic::general(message)]));
+        let memory = self.found.problems.iter().map(|problem| problem.spec.limits.memory).max().unwrap_or(1);
+        if sandbox::largest_stack() < memory {
+            let stack = show_size(sandbox::largest_stack());
+            warn(format!(
+                "this host's memory or its ulimit caps the stack at {stack}, so deep recursion may crash below the memory limit"
+            ));
+        }
+        let fitting = sandbox::available_memory().map_or(usize::MAX, |available| (available / memory).max(1) as usize);
+        let wanted = self.host.jobs.map_or_else(cores, usize::from).min(MAX_JOBS);
+        if self.host.jobs.is_some() && fitting < wanted {
+            let limit = show_size(memory);
+            warn(format!(
+                "running {fitting} at a time, because there is not enough free memory for more at {limit} each"
+            ));
+        }
+        wanted.min(fitting)
+    }
+}
+
+impl Session {
+    pub fn builder(&self) -> Builder<'_> {
+        Builder::new(&self.languages, &self.cache, &self.sandboxes, &self.cancel)
+    }
+}
+
+pub fn cancel_on_signals() -> Result<Cancel, Diagnostic> {
+    Cancel::on_signals().map_err(|error| Diagnostic::general(format!("cannot watch for Ctrl-C: {error}")))
+}
+
+pub fn this_host() -> Host {
+    let (name, kernel) = sandbox::name_and_kernel();
+    Host { name, kernel, cores: cores() }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The problems, with the user's settings applied.
+pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Languages) -> Found {
+    let builtins = Puzzle::ALL.map(Puzzle::name);
+    let mut found = match required {
+        Required::TestsWithAnswers | Required::Tests => package::find(&config.paths, &builtins),
+        Required::Nothing => package::find_even_without_tests(&config.paths, &builtins),
+    };
+    for mut problem in std::mem::take(&mut found.problems) {
+        problem.solutions.retain(|solution| is_program(&solution.program, languages));
+        match config.settings.apply(&mut problem, "the command line") {
+            Ok(()) => found.problems.push(problem),
+            Err(why) => found.errors.push(Diagnostic::new(&problem.root, why)),
+        }
+    }
+    if required == Required::TestsWithAnswers {
+        found.errors.extend(found.problems.iter().flat_map(missing_answers));
+    }
+    found
+}
+
+fn missing_answers(problem: &Problem) -> impl Iterator<Item = Diagnostic> {
+    let needs_answers = problem.spec.task.needs_answers();
+    let tests =
+        problem.tests.iter().filter(move |test| needs_answers && test.answer.is_none() && test.missing.is_none());
+    tests.map(|test| {
+        Diagnostic::new(&test.input, "has no answer file (.out or .ans)")
+            .with_help("`accolade bless -s FILE` writes it from a trusted solution")
+    })
+}
+
+/// Whether something that lies among a problem's solutions may be one.
+fn is_program(program: &Program, languages: &Languages) -> bool {
+    let Program::Source(Source { path, .. }) = program else { return true };
+    if path.is_dir() || !languages.for_file(path).is_empty() {
+        true
+    } else if path.extension().is_some() {
+        !package::is_no_program(path)
+    } else {
+        is_elf(path) || Shebang::read(path).is_some()
+    }
+}

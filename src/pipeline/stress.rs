@@ -1,0 +1,221 @@
+//! `stress`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::judging::Judging;
+use super::session::{Required, Startup};
+use super::{HostConfig, ProblemConfig, Status, solutions, time_limit};
+use crate::build::{BuildError, Builder, Programs, Role};
+use crate::event::{Activity, Event, Observer, Progress, StressEvent};
+use crate::execute::{Executor, LocalExecutor};
+use crate::judge::Validator;
+use crate::knight::Puzzle;
+use crate::launch::Executable;
+use crate::model::{Diagnostic, Problem, Program, Protocol};
+use crate::package;
+use crate::plan::Selection;
+use crate::stress::{FailingInput, Generator, Search, StressPrograms, StressWorker, is_repeatable, search, shrink};
+use crate::text::counted;
+
+const NAME_A_REFERENCE: &str = "name a trusted solution with --against FILE";
+
+/// The configuration of `stress`. A program that is not given is the problem's.
+pub struct StressConfig {
+    pub problems: ProblemConfig,
+    pub host: HostConfig,
+    pub solution: Program,
+    pub reference: Option<Program>,
+    pub generator: Option<Program>,
+    pub validator: Option<Program>,
+    pub first_seed: u64,
+    pub runs: usize,
+    pub shrink_time: Duration,
+    /// The folder in which a failing input becomes a test.
+    pub save_in: Option<PathBuf>,
+}
+
+pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagnostic> {
+    let startup = Startup::with_problems(&config.host, &config.problems, Required::Nothing, observer)?;
+    let Some(mut startup) = startup.filter(|startup| startup.found.errors.is_empty()) else {
+        return Ok(Status::CouldNotJudge);
+    };
+    prepare(config, &mut startup.found.problems)?;
+    startup.private.extend(config.save_in.clone());
+    let (session, mut found) = startup.open()?;
+    let builder = session.builder();
+    let executor = LocalExecutor::new(&builder, session.jobs);
+    let judging = Judging { executor: &executor, cancel: &session.cancel, observer };
+    if let Some(error) = time_limit::infer(judging, &mut found.problems, &Selection::default()).errors.pop() {
+        return Err(error);
+    }
+
+    let programs = build(config, &executor, &found.problems[0], observer)?;
+    let workers: Result<Vec<_>, _> = (0..executor.jobs()).map(|_| StressWorker::new(&programs)).collect();
+    let mut workers = workers.map_err(|error| session.cache.unwritable(error))?;
+    let progress = Progress::start(observer, Activity::Judging { tests: config.runs });
+    let end = search(&mut workers, config.first_seed, config.runs, observer);
+    drop(progress);
+    match end {
+        Search::Failed { seed, failure } => {
+            shrink_and_save(config, &programs, &mut workers, seed, &failure, observer)?;
+            Ok(Status::ExpectationFailed)
+        }
+        Search::Passed { distinct_inputs } => {
+            if distinct_inputs == 1 && config.runs > 1 {
+                let warning = Diagnostic::general("the generator gave the same input for every seed");
+                observer(Event::Warnings(&[warning.with_help("it gets the seed as its first argument")]));
+            }
+            let StressConfig { first_seed, runs, .. } = *config;
+            observer(Event::Stress(StressEvent::NoFailure { first_seed, runs, distinct_inputs }));
+            Ok(Status::Success)
+        }
+        Search::Stuck { seed, why, input } => {
+            observer(Event::Stress(StressEvent::UnusableInput(&input)));
+            Err(Diagnostic::general(format!("seed {seed}: {why}")))
+        }
+        Search::Interrupted { passed } => {
+            Err(Diagnostic::general(format!("interrupted, with no failure in {}", counted(passed, "run"))))
+        }
+    }
+}
+
+/// Gives the one problem the user's generator and validator, and checks the folder to save in.
+fn prepare(config: &StressConfig, problems: &mut [Problem]) -> Result<(), Diagnostic> {
+    let [problem] = problems else {
+        let message = format!("there are {}", counted(problems.len(), "problem"));
+        return Err(Diagnostic::general(message).with_help("name the folder of one"));
+    };
+    problem.generator = config.generator.clone().or(problem.generator.take());
+    if problem.generator.is_none() {
+        let message = format!("{} has no generator", problem.name);
+        return Err(Diagnostic::general(message).with_help("name one with --generator FILE, or in problem.toml"));
+    }
+    if let Some(validator) = config.validator.clone() {
+        let checks = &mut problem.self_checks;
+        (checks.validators, checks.protocol, checks.not_run) = (vec![validator], Protocol::Testlib, Vec::new());
+    }
+    if let Some(folder) = config.save_in.as_ref().filter(|folder| folder.exists()) {
+        tempfile::tempfile_in(folder)
+            .map_err(|error| Diagnostic::general(format!("--save {}: {error}", folder.display())))?;
+    }
+    Ok(())
+}
+
+fn build<'a>(
+    config: &StressConfig,
+    executor: &'a LocalExecutor,
+    problem: &'a Problem,
+    observer: Observer,
+) -> Result<StressPrograms<'a>, Diagnostic> {
+    let builder = executor.builder;
+    let name = match &config.solution {
+        Program::Source(source) => package::named_solution(&source.path).name,
+        program => program.name(),
+    };
+    let solution = build_solution(builder, problem, &name, &config.solution)?;
+    let (reference_name, reference) = build_reference(builder, problem, config.reference.as_ref(), &solution)?;
+    if reference.is_same_program(&solution) {
+        return Err(Diagnostic::general(format!("{name} is the reference itself")).with_help(NAME_A_REFERENCE));
+    }
+    let checks = &problem.self_checks;
+    let generator = build_generator(builder, problem).map_err(Diagnostic::general)?;
+    let validators = checks.validators.iter().map(|program| Validator::build(builder, program, checks.protocol));
+    let validators = validators.collect::<Result<_, _>>().map_err(Diagnostic::general)?;
+    let jury = builder.build_jury(problem).map_err(Diagnostic::general)?;
+    observer(Event::Stress(StressEvent::Started {
+        problem: &problem.name,
+        solution: &name,
+        reference: &reference_name,
+        isolation: executor.isolation(),
+    }));
+    let reference = Programs { solution: reference, jury: jury.clone() };
+    Ok(StressPrograms { executor, problem, generator, validators, reference, tested: Programs { solution, jury } })
+}
+
+fn build_solution(
+    builder: &Builder,
+    problem: &Problem,
+    name: &str,
+    program: &Program,
+) -> Result<Arc<Executable>, Diagnostic> {
+    let built = builder.build_solution(solutions::as_in_problem(problem, program), problem);
+    built.map_err(|why| Diagnostic::general(format!("cannot run {name}: {why}")))
+}
+
+/// The trusted solution and its name. A contest package names no reference, but its accepted solutions serve as well.
+fn build_reference(
+    builder: &Builder,
+    problem: &Problem,
+    named: Option<&Program>,
+    tested: &Executable,
+) -> Result<(String, Arc<Executable>), Diagnostic> {
+    if let Some(program) = named.or(problem.reference.as_ref()) {
+        return Ok((program.name(), build_solution(builder, problem, &program.name(), program)?));
+    }
+    for other in problem.solutions.iter().filter(|other| other.name.starts_with("accepted/")) {
+        if let Ok(built) = builder.build_solution(&other.program, problem)
+            && !built.is_same_program(tested)
+        {
+            return Ok((other.name.clone(), built));
+        }
+    }
+    Err(Diagnostic::general(format!("{} has no reference", problem.name)).with_help(NAME_A_REFERENCE))
+}
+
+fn build_generator(builder: &Builder, problem: &Problem) -> Result<Generator, BuildError> {
+    match &problem.generator {
+        Some(Program::Builtin(name)) => Ok(Generator::Builtin(Puzzle::named(name).expect("packages know our names"))),
+        Some(Program::Source(source)) => builder.build_jury_program(Role::Generator, source).map(Generator::Program),
+        Some(Program::Command(_)) | None => unreachable!("there is a generator, and it is no command"),
+    }
+}
+
+fn shrink_and_save(
+    config: &StressConfig,
+    programs: &StressPrograms,
+    workers: &mut [StressWorker],
+    seed: u64,
+    original: &FailingInput,
+    observer: Observer,
+) -> Result<(), Diagnostic> {
+    let problem = programs.problem;
+    let warn = |warning| observer(Event::Warnings(&[warning]));
+    observer(Event::Stress(StressEvent::Failed { seed, verdict: original.outcome.verdict(), input: &original.input }));
+    if !is_repeatable(&mut workers[0], seed, &original.input) {
+        warn(Diagnostic::general(
+            "the generator gives another input for the same seed, so the seed will not repeat this",
+        ));
+    }
+    let progress = Progress::start(observer, Activity::Shrinking);
+    let shrunk = shrink(workers, original, Instant::now() + config.shrink_time, observer);
+    drop(progress);
+
+    let small = &shrunk.failure;
+    let was_shrunk = small.input != original.input;
+    let is_unchecked = was_shrunk && (programs.validators.is_empty() || !problem.self_checks.not_run.is_empty());
+    if is_unchecked {
+        observer(Event::Stress(StressEvent::OriginalInput(&original.input)));
+    }
+    let result = &small.outcome.to_result("", problem.spec.limits.time);
+    observer(Event::Stress(StressEvent::SmallestInput { input: &small.input, result, was_shrunk }));
+    if !shrunk.is_finished {
+        let message = "shrinking was cut short, so a smaller input may fail too";
+        warn(Diagnostic::general(message).with_help("--shrink-time gives it longer"));
+    }
+    if is_unchecked {
+        let message = "without a validator the small input may be illegal";
+        warn(Diagnostic::general(message).with_help("--validator FILE checks each step"));
+    }
+    observer(Event::Stress(StressEvent::Ended { seed }));
+
+    let Some(folder) = &config.save_in else { return Ok(()) };
+    let save = |stem: String, test: &FailingInput| {
+        let path = package::add_test(problem, folder, &stem, &test.input, &test.answer)?;
+        observer(Event::Stress(StressEvent::Saved(&path)));
+        Ok(())
+    };
+    save(format!("stress-{seed}"), small)?;
+    if is_unchecked { save(format!("stress-{seed}-original"), original) } else { Ok(()) }
+}

@@ -1,0 +1,140 @@
+//! `run --watch`: a round of judging after every change.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use super::judging::Judging;
+use super::run::{self, Round};
+use super::session::{Required, Startup, cancel_on_signals, find_problems};
+use super::{RunConfig, Status, status_of};
+use crate::event::{Event, Observer, WatchEvent};
+use crate::language::Languages;
+use crate::model::{Diagnostic, Program, Run, Source, Verdict};
+use crate::plan::{Entry, Selection, Stopping};
+use crate::sandbox::Cancel;
+use crate::watch::{Watched, Watcher};
+
+/// Goes on until Ctrl-C, and then gives the status of the last round.
+pub fn watch(config: &RunConfig, observer: Observer) -> Status {
+    rounds(config, observer).unwrap_or_else(|error| status_of(observer, |_| Err(error)))
+}
+
+fn rounds(config: &RunConfig, observer: Observer) -> Result<Status, Diagnostic> {
+    let languages = Startup::new(&config.host, observer)?.languages;
+    let signals = cancel_on_signals()?;
+    let list = || watched(config, &languages);
+    let (mut watcher, mut failures, mut is_first) = (Watcher::new(&list), Failures::default(), true);
+    loop {
+        let mut fatal = None;
+        let (status, is_outdated) = until_a_change(&mut watcher, &signals, |cancel| {
+            status_of(observer, |observer| {
+                round(config, cancel, &mut failures, observer).or_else(|error| {
+                    fatal = Some(error);
+                    Ok(Status::CouldNotJudge)
+                })
+            })
+        })?;
+        match fatal {
+            // A mistake in the command line will not fix itself.
+            Some(error) if !is_outdated && is_first => return Err(error),
+            Some(error) if !is_outdated => observer(Event::Errors(&[error])),
+            _ => {}
+        }
+        is_first = false;
+        if !is_outdated && !signals.is_set() {
+            observer(Event::Watch(WatchEvent::Waiting));
+            watcher.wait(|| signals.is_set());
+        }
+        if signals.is_set() {
+            return Ok(status);
+        }
+        watcher.wait_for_quiet(|| signals.is_set());
+        observer(Event::Watch(WatchEvent::FileChanged));
+    }
+}
+
+/// Does work that a change or a signal cancels. Also says whether a file changed.
+fn until_a_change<T>(
+    watcher: &mut Watcher,
+    signals: &Cancel,
+    work: impl FnOnce(Cancel) -> T,
+) -> Result<(T, bool), Diagnostic> {
+    let (cancel, switch) =
+        Cancel::with_switch().map_err(|error| Diagnostic::general(format!("cannot start a round: {error}")))?;
+    let is_over = AtomicBool::new(false);
+    Ok(thread::scope(|scope| {
+        let watchdog = scope.spawn(|| {
+            let has_changed = watcher.wait(|| signals.is_set() || is_over.load(Ordering::SeqCst));
+            switch();
+            has_changed
+        });
+        let result = work(cancel);
+        is_over.store(true, Ordering::SeqCst);
+        (result, watchdog.join().expect("looking at files does not panic"))
+    }))
+}
+
+fn round(
+    config: &RunConfig,
+    cancel: Cancel,
+    failures: &mut Failures,
+    observer: Observer,
+) -> Result<Status, Diagnostic> {
+    let round = Round { cancel, preview: &|judging, entries| failures.preview(judging, entries) };
+    match run::judge(config, Some(round), observer)? {
+        Some(finished) if finished.run.complete => {
+            failures.update(&finished.run);
+            Ok(finished.conclude(observer))
+        }
+        // A cancelled round leaves the reports of the last whole one.
+        _ => Ok(Status::CouldNotJudge),
+    }
+}
+
+fn watched(config: &RunConfig, languages: &Languages) -> Watched {
+    let mut watched = Watched::default();
+    for path in &config.problems.paths {
+        watched.add_place(path);
+    }
+    let class = config.submissions.as_ref().map(|path| Program::Source(Source::new(path)));
+    for program in config.solutions.iter().chain(&class) {
+        watched.add_program(program, languages);
+    }
+    let judges_own_solutions = config.solutions.is_empty() && class.is_none();
+    for problem in &find_problems(&config.problems, Required::Tests, languages).problems {
+        watched.add_problem(problem, judges_own_solutions, languages);
+    }
+    watched
+}
+
+/// The names of the tests that failed, by problem, solution and contestant.
+#[derive(Default)]
+struct Failures(HashMap<(String, String, Option<String>), Vec<String>>);
+
+impl Failures {
+    fn update(&mut self, run: &Run) {
+        // A solution that did not build has fixed nothing.
+        for result in run.results.iter().filter(|result| !matches!(result.verdict, Verdict::Ce | Verdict::Skip)) {
+            let owner = (result.problem.clone(), result.solution.clone(), result.contestant.clone());
+            if result.as_expected == Some(true) {
+                self.0.remove(&owner);
+            } else {
+                self.0.insert(owner, result.failures().map(|test| test.name.clone()).collect());
+            }
+        }
+    }
+
+    /// Tries those tests first. The verdicts still come from the whole run, in the tests' own order.
+    fn preview(&self, judging: Judging, entries: &[Entry]) {
+        for &Entry { problem, solution, .. } in entries {
+            let owner = (problem.name.clone(), solution.name.clone(), solution.contestant.clone());
+            if let Some(names) = self.0.get(&owner).filter(|names| !names.is_empty())
+                && let Some(selection) = &Selection::named(names.iter().map(String::as_str), Stopping::AtFirstFailure)
+                && let [judged] = &judging.results(&[Entry { problem, solution, selection }])[..]
+            {
+                (judging.observer)(Event::Watch(WatchEvent::Previewed(&judged.result)));
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A program packed for another host to build.
+
+use std::collections::BTreeSet;
+use std::error::Error;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::requirement::Requirement;
+use crate::build::{BuildError, BuildOptions, Builder, FoundProgram, Invocation};
+use crate::cache::{Bundle, Key};
+use crate::language::{Project, is_elf};
+use crate::launch::{Executable, SandboxFactory};
+use crate::model::Program;
+
+#[derive(Serialize, Deserialize)]
+enum PackedProgram {
+    Builtin(String),
+    Project {
+        language: String,
+        files: Bundle,
+        sources: Vec<OsString>,
+        main: OsString,
+        class: String,
+        cpp_standard: Option<u32>,
+        options: BuildOptions,
+    },
+    /// A command line. Its files keep their places, below a new root.
+    Invocation {
+        tool: Option<String>,
+        argv: Vec<Word>,
+        files: Bundle,
+        library_path: BTreeSet<OsString>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+enum Word {
+    Text(OsString),
+    File(OsString),
+}
+
+/// Takes requirements of which any one will do, the best first. Gives the index of one that a worker meets.
+pub type Choose<'a> = &'a mut dyn FnMut(&[Requirement]) -> Result<usize, BuildError>;
+
+pub fn pack(builder: &Builder, program: &Program, choose: Choose) -> Result<Vec<u8>, BuildError> {
+    let packed = match builder.find(program)? {
+        FoundProgram::Builtin(name) => PackedProgram::Builtin(name),
+        FoundProgram::Project(Project { languages, files, sources, main, class, cpp_standard }, options) => {
+            let requirements: Vec<_> = languages.iter().map(|language| Requirement::language(language)).collect();
+            PackedProgram::Project {
+                language: languages[choose(&requirements)?].id.clone(),
+                files: files.into_iter().collect(),
+                sources: sources.into_iter().map(Into::into).collect(),
+                main: main.into(),
+                class,
+                cpp_standard,
+                options,
+            }
+        }
+        FoundProgram::Invocation(invocation) => {
+            choose(&[invocation.tool.clone().map_or_else(Requirement::this_machine, Requirement::Tool)])?;
+            pack_invocation(builder.sandboxes, invocation)?
+        }
+    };
+    Ok(postcard::to_stdvec(&packed).expect("a packed program is plain data"))
+}
+
+fn pack_invocation(sandboxes: &SandboxFactory, invocation: Invocation) -> Result<PackedProgram, BuildError> {
+    let Invocation { tool, argv, files, .. } = invocation;
+    let is_word = |path: &Path| argv.iter().any(|word| word == path);
+    let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file() || real.is_dir());
+    // An import or a library is known by its own name, even if it is a link.
+    let place = |path: &Path| {
+        if is_word(path) { real(path) } else { Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)) }
+    };
+    let is_library = |path: &Path| !is_word(path) && is_elf(path);
+    // The other host has its own copy of a system library, and it goes with that host's loader.
+    let own =
+        files.iter().filter(|path| !is_library(path) || real(path).is_some_and(|at| !sandboxes.always_shows(&at)));
+    let libraries = own.clone().filter(|path| is_library(path));
+    let library_path = libraries.filter_map(|path| Some(below_root(place(path)?.parent()?).into())).collect();
+    let places: BTreeSet<_> = own.filter_map(|path| place(path)).collect();
+    let visible = places.iter().flat_map(|top| visible_files(sandboxes, top));
+    let bundle = Bundle::read(visible.map(|path| (below_root(&path), path)));
+    let bundle = bundle.map_err(|why| BuildError::Unavailable(why.to_string()))?;
+    let word = |word: &OsString| match real(word.as_ref()) {
+        Some(real) if files.iter().any(|file| file == word) => Word::File(below_root(&real).into()),
+        _ => Word::Text(word.clone()),
+    };
+    Ok(PackedProgram::Invocation { tool, argv: argv.iter().map(word).collect(), files: bundle, library_path })
+}
+
+/// The files that a sandbox would show of a file or folder.
+fn visible_files(sandboxes: &SandboxFactory, top: &Path) -> impl Iterator<Item = PathBuf> {
+    let walk = WalkDir::new(top).sort_by_file_name().into_iter();
+    let shown =
+        walk.filter_entry(|entry| (entry.depth() == 0 && top.is_dir()) || !sandboxes.hidden().contains(entry.path()));
+    let is_inside = move |path: &Path| path == top || path.canonicalize().is_ok_and(|real| real.starts_with(top));
+    shown.flatten().map(walkdir::DirEntry::into_path).filter(move |path| path.is_file() && is_inside(path))
+}
+
+/// Builds the program in a file that holds what [`pack`] made.
+pub fn build(builder: &Builder, file: &Path) -> Result<Arc<Executable>, BuildError> {
+    let found = unpack(builder, file).map_err(|why| BuildError::Fault(format!("cannot unpack the program: {why}")))?;
+    builder.finish(found)
+}
+
+fn unpack<'a>(builder: &'a Builder, file: &Path) -> Result<FoundProgram<'a>, Box<dyn Error>> {
+    let bytes = std::fs::read(file)?;
+    Ok(match postcard::from_bytes(&bytes)? {
+        PackedProgram::Builtin(name) => FoundProgram::Builtin(name),
+        PackedProgram::Project { language, files, sources, main, class, cpp_standard, options } => {
+            let languages = vec![builder.languages.with_id(&language).ok_or("its language is unknown here")?];
+            let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
+            let project = Project { languages, files, sources, main: main.into(), class, cpp_standard };
+            FoundProgram::Project(project, options)
+        }
+        PackedProgram::Invocation { tool, argv, files, library_path } => {
+            if let Some(name) = &tool {
+                Requirement::Tool(name.clone()).offer(builder)?;
+            }
+            let root = files.unpack(builder.cache, Key::new().add(&bytes))?;
+            let word = |word| match word {
+                Word::Text(text) => text,
+                Word::File(name) => root.join(name).into(),
+            };
+            let argv = argv.into_iter().map(word).collect();
+            let library_path = library_path.iter().map(|folder| root.join(folder)).collect();
+            FoundProgram::Invocation(Invocation { tool, argv, files: vec![root], listed: Vec::new(), library_path })
+        }
+    })
+}
+
+fn below_root(absolute: &Path) -> PathBuf {
+    absolute.components().skip(1).collect()
+}
