@@ -6,19 +6,8 @@ use std::path::{Path, PathBuf};
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::{ImportSearch, with_imports};
 use super::table::{BUILD_AND_RUN, RUN};
-use super::{Language, Languages, Shebang, java, overlay};
+use super::{Language, Languages, ProjectError, Shebang, java, overlay};
 use crate::model::Source;
-
-#[derive(Debug, thiserror::Error)]
-pub enum ProjectError {
-    #[error("it has no source file in a known language")]
-    UnknownLanguage,
-    #[error("{0}")]
-    Unusable(String),
-    /// It breaks a rule of the problem.
-    #[error("{0}")]
-    Forbidden(String),
-}
 
 pub struct Project<'a> {
     /// Those that can run it, the preferred one first.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::host::field;
+use super::procfs::field;
 
 /// For versions 2 and 1: the controller's name and folder, the files of the limit and the use, and the line of
 /// `memory.stat` with the cached files that give way first.

@@ -1,25 +1,16 @@
 //! The harness's handle on one helper.
 
-use std::io::{self, PipeReader, Read};
-use std::net::Shutdown;
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Stdio};
 
-use rustix::fs::{Mode, fchmod};
-use rustix::io::{ioctl_fionbio, retry_on_intr};
-use rustix::pipe::{PipeFlags, pipe_with};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
 use tempfile::TempDir;
 
-use super::protocol::{self, Request, Setup};
+use super::helper_process::HelperProcess;
+use super::protocol::{self, Setup};
 use super::running::Running;
 use super::scratch::Scratch;
-use super::{Cancel, Command, ExitStatus, Fault, HELPER_ARGUMENT, Step, View, host};
+use super::{Cancel, Command, Fault, Step, View};
 use crate::model::Isolation;
-use crate::text::excerpt;
 
 pub struct Spec<'a> {
     pub isolation: Isolation,
@@ -34,11 +25,11 @@ pub struct Spec<'a> {
 }
 
 pub struct Sandbox {
-    pub(super) helper: Helper,
+    helper: HelperProcess,
     scratch: Scratch,
     working_folder: PathBuf,
     links: Vec<(PathBuf, PathBuf)>,
-    pub(super) host_folder: Option<TempDir>,
+    host_folder: Option<TempDir>,
 }
 
 impl Sandbox {
@@ -55,7 +46,7 @@ impl Sandbox {
             scratch_bytes: spec.scratch_bytes,
             tasks: spec.tasks,
         };
-        let helper = Helper::start().step("start the sandbox helper")?;
+        let helper = HelperProcess::start().step("start the sandbox helper")?;
         protocol::send(&helper.socket, &setup, &[]).map_err(|_| helper.died())?;
         let (ready, mut fds): (Result<(), Fault>, _) = protocol::receive(&helper.socket).map_err(|_| helper.died())?;
         ready?;
@@ -82,12 +73,8 @@ impl Sandbox {
 
     /// One run at a time. After a [`Fault`], or a run that was not finished, drop the sandbox.
     pub fn start<'a>(&'a self, command: Command, stdin: &impl AsFd, cancel: &'a Cancel) -> Result<Running<'a>, Fault> {
-        let (stdout, stdout_end) = pipe()?;
-        let (stderr, stderr_end) = pipe()?;
-        let output_limit = command.output;
-        let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
-        protocol::send(&self.helper.socket, &Request::Run(command), &streams).map_err(|_| self.helper.died())?;
-        Ok(Running::new(self, cancel, stdout, stderr, output_limit))
+        let host_folder = self.host_folder.as_ref().map(TempDir::path);
+        Running::start(&self.helper, &self.scratch, host_folder, command, stdin.as_fd(), cancel)
     }
 }
 
@@ -97,71 +84,5 @@ impl Drop for Sandbox {
             // `TempDir` alone gives up at a folder without permissions.
             let _ = self.scratch.clear();
         }
-    }
-}
-
-/// A pipe that the program can reopen as `/dev/stdout`, whichever user it runs as.
-pub(super) fn pipe() -> Result<(OwnedFd, OwnedFd), Fault> {
-    let (reader, writer) = pipe_with(PipeFlags::CLOEXEC).step("make a pipe")?;
-    fchmod(&writer, Mode::from_raw_mode(0o666)).step("open a pipe to the program")?;
-    Ok((reader, writer))
-}
-
-pub(super) struct Helper {
-    pub(super) socket: UnixStream,
-    pub(super) process: Child,
-    stderr: PipeReader,
-}
-
-impl Helper {
-    fn start() -> io::Result<Self> {
-        let (socket, helper_end) = UnixStream::pair()?;
-        let (stderr, stderr_end) = io::pipe()?;
-        ioctl_fionbio(&stderr, true)?;
-        let process = process::Command::new("/proc/self/exe")
-            .arg0("accolade")
-            .arg(HELPER_ARGUMENT)
-            .env_clear()
-            .stdin(OwnedFd::from(helper_end))
-            .stdout(Stdio::null())
-            .stderr(stderr_end)
-            .spawn()?;
-        Ok(Self { socket, process, stderr })
-    }
-
-    /// The fault for a helper whose socket has failed, with how it ended and what it printed.
-    pub(super) fn died(&self) -> Fault {
-        let mut message = "the sandbox helper died".to_owned();
-        if let Some(status) = self.shut_down() {
-            message += &format!(" ({status})");
-        }
-        let mut printed = Vec::new();
-        // The pipe does not block, and what was read before an error is kept.
-        let _ = (&self.stderr).read_to_end(&mut printed);
-        if !printed.is_empty() {
-            message += &format!(": {}", excerpt(printed.trim_ascii(), 2, 0, 200).replace('\n', " "));
-        }
-        Fault::Transient(message)
-    }
-
-    /// Waits for its end without reaping it, so that its session's number cannot be given to another.
-    fn shut_down(&self) -> Option<ExitStatus> {
-        let _ = self.socket.shutdown(Shutdown::Both);
-        let pid = Pid::from_child(&self.process);
-        let status =
-            retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)).ok()??;
-        status.exit_status().map(ExitStatus::Exited).or(status.terminating_signal().map(ExitStatus::Signalled))
-    }
-}
-
-impl Drop for Helper {
-    fn drop(&mut self) {
-        if self.shut_down().is_some_and(|status| status != ExitStatus::Exited(0)) {
-            let members = host::session_members(Pid::from_child(&self.process));
-            for group in members.into_iter().flat_map(|pid| getpgid(Some(pid))) {
-                let _ = kill_process_group(group, Signal::KILL);
-            }
-        }
-        let _ = self.process.wait();
     }
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::cgroup;
+use super::procfs::{field, ids_in, read_text};
 use crate::model::MIB;
 
 /// Where reserved memory is capped, a stack may take one part in this many: a JVM starts about twenty threads.
@@ -18,17 +19,6 @@ pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
     ("kernel.unprivileged_userns_clone", "0", "1"),
     ("user.max_user_namespaces", "0", "15000"),
 ];
-
-/// The number after `name` in a file such as `/proc/meminfo`.
-pub(super) fn field(text: &str, name: &str) -> Option<u64> {
-    let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
-    rest.split_whitespace().next()?.parse().ok()
-}
-
-/// A process chooses its own name, so a file in `/proc` need not be UTF-8.
-pub(super) fn read_text(path: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
-}
 
 fn memory_figure(name: &str) -> Option<u64> {
     Some(field(&read_text("/proc/meminfo")?, name)? * 1024)
@@ -109,12 +99,6 @@ pub(super) fn own_peak_memory() -> Option<u64> {
 
 pub(super) fn out_of_memory_kills() -> Option<u64> {
     field(&fs::read_to_string("/proc/vmstat").ok()?, "oom_kill ")
-}
-
-/// The numbered entries of a folder in `/proc`.
-pub(super) fn ids_in(folder: &str) -> impl Iterator<Item = Pid> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
 /// Every process of a session but its leader.

@@ -14,9 +14,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 use rustix::process::Pid;
 
-use super::client::pipe;
-use super::running::Running;
-use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host};
+use super::running::{Running, pipe};
+use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host, procfs};
 
 const TICK: Duration = Duration::from_millis(10);
 /// How much may wait for a reader. The solution's share is large, so that one which asks much and
@@ -178,15 +177,14 @@ impl<'a> Side<'a> {
 
     /// Whether the program is there, and every thread of it waits for something.
     fn is_asleep(&self) -> bool {
-        let sandbox = self.running.sandbox;
-        let helper = Pid::from_child(&sandbox.helper.process);
+        let helper = Pid::from_child(&self.running.helper.process);
         let mut members = host::session_members(helper);
-        if sandbox.host_folder.is_none() {
+        if self.running.host_folder.is_none() {
             // In namespaces the helper's child is the one that watches, and it wakes all the time.
             members.retain(|pid| state_and_parent(&format!("/proc/{pid}")).is_some_and(|(_, parent)| parent != helper));
         }
         let is_waiting = |pid: &Pid| {
-            let mut states = host::ids_in(&format!("/proc/{pid}/task"))
+            let mut states = procfs::ids_in(&format!("/proc/{pid}/task"))
                 .filter_map(|thread| state_and_parent(&format!("/proc/{pid}/task/{thread}")));
             states.all(|(state, _)| state != "R" && state != "D")
         };

@@ -2,13 +2,18 @@
 
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, fchmod};
 use rustix::io::retry_on_intr;
+use rustix::pipe::{PipeFlags, pipe_with};
 
+use super::helper_process::HelperProcess;
 use super::protocol::{self, Request};
-use super::{Cancel, ExitStatus, Fault, RunStats, Sandbox, Step, Stop};
+use super::scratch::Scratch;
+use super::{Cancel, Command, ExitStatus, Fault, RunStats, Step, Stop};
 
 /// This much is kept of both the start and the end of stderr.
 const STDERR_KEPT: usize = 8 << 10;
@@ -28,7 +33,10 @@ pub struct Finished {
 
 /// Reading gives the program's stdout, up to its limit, and meanwhile drains its stderr.
 pub struct Running<'a> {
-    pub(super) sandbox: &'a Sandbox,
+    pub(super) helper: &'a HelperProcess,
+    scratch: &'a Scratch,
+    /// The scratch folder's path on the host. In namespaces it has none.
+    pub(super) host_folder: Option<&'a Path>,
     cancel: &'a Cancel,
     stdout: Option<OwnedFd>,
     stderr: Option<OwnedFd>,
@@ -43,15 +51,23 @@ pub struct Running<'a> {
 }
 
 impl<'a> Running<'a> {
-    pub(super) fn new(
-        sandbox: &'a Sandbox,
+    pub(super) fn start(
+        helper: &'a HelperProcess,
+        scratch: &'a Scratch,
+        host_folder: Option<&'a Path>,
+        command: Command,
+        stdin: BorrowedFd,
         cancel: &'a Cancel,
-        stdout: OwnedFd,
-        stderr: OwnedFd,
-        output_limit: u64,
-    ) -> Self {
-        Self {
-            sandbox,
+    ) -> Result<Self, Fault> {
+        let (stdout, stdout_end) = pipe()?;
+        let (stderr, stderr_end) = pipe()?;
+        let output_limit = command.output;
+        let streams = [stdin, stdout_end.as_fd(), stderr_end.as_fd()];
+        protocol::send(&helper.socket, &Request::Run(command), &streams).map_err(|_| helper.died())?;
+        Ok(Self {
+            helper,
+            scratch,
+            host_folder,
             cancel,
             stdout: Some(stdout),
             stderr: Some(stderr),
@@ -63,7 +79,7 @@ impl<'a> Running<'a> {
             last_look: Instant::now(),
             was_suspended: false,
             result: None,
-        }
+        })
     }
 
     /// Discards the rest of the output and waits for the end.
@@ -76,9 +92,9 @@ impl<'a> Running<'a> {
         let failed = stats.status != ExitStatus::Exited(0);
         if self.stdout_bytes > self.output_limit {
             stats.stopped = Some(Stop::Output);
-        } else if failed && stats.stopped.is_none() && self.sandbox.scratch().is_full() {
-            if let Some(folder) = &self.sandbox.host_folder {
-                let folder = folder.path().display();
+        } else if failed && stats.stopped.is_none() && self.scratch.is_full() {
+            if let Some(folder) = self.host_folder {
+                let folder = folder.display();
                 return Err(Fault::Permanent(format!("the disk that holds {folder} is full")));
             }
             stats.stopped = Some(Stop::Scratch);
@@ -97,7 +113,7 @@ impl<'a> Running<'a> {
 
     pub(super) fn stop(&self, reason: Stop) {
         // If the helper is gone, its socket says so at the next poll.
-        let _ = protocol::send(&self.sandbox.helper.socket, &Request::Stop(reason), &[]);
+        let _ = protocol::send(&self.helper.socket, &Request::Stop(reason), &[]);
     }
 
     /// Stdout, stderr, the helper's socket and the cancel switch, as long as each matters.
@@ -106,7 +122,7 @@ impl<'a> Running<'a> {
         [
             self.stdout.as_ref().map(AsFd::as_fd),
             self.stderr.as_ref().map(AsFd::as_fd),
-            is_running.then(|| self.sandbox.helper.socket.as_fd()),
+            is_running.then(|| self.helper.socket.as_fd()),
             is_running.then(|| self.cancel.as_fd()),
         ]
     }
@@ -126,7 +142,7 @@ impl<'a> Running<'a> {
     /// Waits a while for something to happen and deals with it, unless it is output. Says whether it is.
     pub(super) fn wait(&mut self) -> io::Result<bool> {
         let ended = self.result.is_some();
-        let socket = &self.sandbox.helper.socket;
+        let socket = &self.helper.socket;
         let watched = self.watched();
         let to_poll = |&fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
         let mut fds: Vec<_> = watched.iter().flatten().map(to_poll).collect();
@@ -140,7 +156,7 @@ impl<'a> Running<'a> {
             self.read_stderr()?;
         }
         if reported {
-            let reply = protocol::receive(socket).map_err(|_| self.sandbox.helper.died());
+            let reply = protocol::receive(socket).map_err(|_| self.helper.died());
             self.result = Some(reply.and_then(|(result, _)| result));
         } else if cancelled {
             self.result = Some(Err(Fault::Cancelled));
@@ -198,4 +214,11 @@ impl Read for Running<'_> {
         }
         Ok(0)
     }
+}
+
+/// A pipe that the program can reopen as `/dev/stdout`, whichever user it runs as.
+pub(super) fn pipe() -> Result<(OwnedFd, OwnedFd), Fault> {
+    let (reader, writer) = pipe_with(PipeFlags::CLOEXEC).step("make a pipe")?;
+    fchmod(&writer, Mode::from_raw_mode(0o666)).step("open a pipe to the program")?;
+    Ok((reader, writer))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustix::process::{self, Pid};
 
 use crate::model::Isolation;
-use crate::sandbox::{ExitStatus, host};
+use crate::sandbox::{ExitStatus, host, procfs};
 
 pub struct ProcessTree {
     pub leader: Pid,
@@ -24,7 +24,7 @@ impl ProcessTree {
 
     pub fn members(&self) -> Vec<Pid> {
         match self.isolation {
-            Isolation::Namespaces => host::ids_in("/proc").filter(|pid| !pid.is_init()).collect(),
+            Isolation::Namespaces => procfs::ids_in("/proc").filter(|pid| !pid.is_init()).collect(),
             _ => host::session_members(process::getpid()),
         }
     }

@@ -15,7 +15,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
 use rustix::process::Pid;
 
-use crate::sandbox::host;
+use crate::sandbox::{host, procfs};
 
 /// A system call whose caller waits for the answer.
 pub struct Request<'a> {
@@ -110,7 +110,7 @@ impl<'a> Request<'a> {
             _ => return None,
         };
         let is_over_the_cap = host::address_space_cap().is_some_and(|cap| {
-            let mapped = host::field(&self.read_proc("status"), "VmSize:").unwrap_or(0) * 1024;
+            let mapped = procfs::field(&self.read_proc("status"), "VmSize:").unwrap_or(0) * 1024;
             mapped.saturating_add(growth) > cap
         });
         (is_over_the_cap || (is_committed && bytes > host::largest_allocation())).then_some(bytes)
@@ -182,7 +182,7 @@ impl<'a> Request<'a> {
     }
 
     fn read_proc(&self, name: &str) -> String {
-        host::read_text(&format!("/proc/{}/{name}", self.thread)).unwrap_or_default()
+        procfs::read_text(&format!("/proc/{}/{name}", self.thread)).unwrap_or_default()
     }
 
     /// Gives fewer bytes where the caller's memory ends.

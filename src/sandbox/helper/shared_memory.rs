@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use rustix::process::Pid;
 
-use crate::sandbox::host::read_text;
+use crate::sandbox::procfs::read_text;
 
 #[derive(Default)]
 pub struct SharedMemory {

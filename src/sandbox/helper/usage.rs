@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::shared_memory::SharedMemory;
-use crate::sandbox::host::{field, ids_in, read_text};
+use crate::sandbox::procfs::{field, ids_in, read_text};
 
 /// Sharing pages out walks all of them. Unless the limit is at stake, that may take one part in this many of the time.
 const PAUSE_PER_WALK: u32 = 40;

@@ -1,0 +1,73 @@
+//! The harness's side of a helper process: its start, its socket and its end.
+
+use std::io::{self, PipeReader, Read};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{self, Child, Stdio};
+
+use rustix::io::{ioctl_fionbio, retry_on_intr};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
+
+use super::{ExitStatus, Fault, HELPER_ARGUMENT, host};
+use crate::text::excerpt;
+
+pub(super) struct HelperProcess {
+    pub(super) socket: UnixStream,
+    pub(super) process: Child,
+    stderr: PipeReader,
+}
+
+impl HelperProcess {
+    pub(super) fn start() -> io::Result<Self> {
+        let (socket, helper_end) = UnixStream::pair()?;
+        let (stderr, stderr_end) = io::pipe()?;
+        ioctl_fionbio(&stderr, true)?;
+        let process = process::Command::new("/proc/self/exe")
+            .arg0("accolade")
+            .arg(HELPER_ARGUMENT)
+            .env_clear()
+            .stdin(OwnedFd::from(helper_end))
+            .stdout(Stdio::null())
+            .stderr(stderr_end)
+            .spawn()?;
+        Ok(Self { socket, process, stderr })
+    }
+
+    /// The fault for a helper whose socket has failed, with how it ended and what it printed.
+    pub(super) fn died(&self) -> Fault {
+        let mut message = "the sandbox helper died".to_owned();
+        if let Some(status) = self.shut_down() {
+            message += &format!(" ({status})");
+        }
+        let mut printed = Vec::new();
+        // The pipe does not block, and what was read before an error is kept.
+        let _ = (&self.stderr).read_to_end(&mut printed);
+        if !printed.is_empty() {
+            message += &format!(": {}", excerpt(printed.trim_ascii(), 2, 0, 200).replace('\n', " "));
+        }
+        Fault::Transient(message)
+    }
+
+    /// Waits for its end without reaping it, so that its session's number cannot be given to another.
+    fn shut_down(&self) -> Option<ExitStatus> {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let pid = Pid::from_child(&self.process);
+        let status =
+            retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)).ok()??;
+        status.exit_status().map(ExitStatus::Exited).or(status.terminating_signal().map(ExitStatus::Signalled))
+    }
+}
+
+impl Drop for HelperProcess {
+    fn drop(&mut self) {
+        if self.shut_down().is_some_and(|status| status != ExitStatus::Exited(0)) {
+            let members = host::session_members(Pid::from_child(&self.process));
+            for group in members.into_iter().flat_map(|pid| getpgid(Some(pid))) {
+                let _ = kill_process_group(group, Signal::KILL);
+            }
+        }
+        let _ = self.process.wait();
+    }
+}
