@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// A file beside the one that it is to replace.
+/// A temporary file beside the one that it is to replace.
 pub struct AtomicFile {
     path: PathBuf,
     file: NamedTempFile,
 }
 
 impl AtomicFile {
-    /// A link keeps leading to the file, and the file keeps its permissions and its group.
+    /// Prepares to write `path`. A link keeps leading to the file, and the file keeps its permissions and its group.
     pub fn create(path: &Path) -> io::Result<Self> {
         let old = match path.metadata() {
             Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
@@ -38,7 +38,7 @@ impl AtomicFile {
         Ok(Self { file, path })
     }
 
-    /// Fails if the file exists, unless `may_replace`.
+    /// Fills the file and moves it into place. Fails if a file is there, unless `may_replace`.
     pub fn write(self, may_replace: bool, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let mut out = BufWriter::new(self.file);
         fill(&mut out)?;

@@ -11,16 +11,18 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const MAX_SETTINGS_FILE: u64 = 16 << 20;
 
-/// Drops a byte-order mark and turns UTF-16 into UTF-8. Anything else passes unchanged.
+/// A reader that drops a byte-order mark and turns UTF-16 into UTF-8. Anything else is unchanged.
 pub fn decode(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
-/// Decodes, and turns CRLF into LF. So it does a lone CR, in a text that starts with no other line ends.
+/// A reader that decodes, and turns CRLF into LF. A lone CR becomes LF too, in a text that starts with no other line
+/// ends.
 pub fn clean(source: impl Read) -> impl Read {
     UnixLines { source: BufReader::new(WholeReads(decode(source))), held_return: false, has_line_feeds: false }
 }
 
+/// The cleaned text of a settings file, which must be a regular file of at most 16 MiB.
 pub fn read_settings(path: &Path) -> io::Result<String> {
     let metadata = path.metadata()?;
     if !metadata.is_file() || metadata.len() > MAX_SETTINGS_FILE {
@@ -31,7 +33,7 @@ pub fn read_settings(path: &Path) -> io::Result<String> {
     Ok(bytes.to_str_lossy().into_owned())
 }
 
-/// In any letter case.
+/// Whether a path has one of the extensions, in any letter case.
 pub fn has_extension(path: &Path, extensions: &[impl AsRef<OsStr>]) -> bool {
     path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
@@ -41,7 +43,7 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
-/// Fills each buffer as far as it can. The decoder gives its first three bytes by themselves.
+/// A reader that fills each buffer as far as it can. The decoder yields its first three bytes by themselves.
 struct WholeReads<R>(R);
 
 impl<R: Read> Read for WholeReads<R> {
@@ -132,7 +134,7 @@ pub fn excerpt(bytes: &[u8], first: usize, last: usize, width: usize) -> String 
     shown.join("\n")
 }
 
-/// Such as "1 test" or "3 tests".
+/// A number and its noun, such as "1 test" or "3 tests".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

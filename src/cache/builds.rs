@@ -29,7 +29,7 @@ pub fn files_of_build(folder: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)>
 }
 
 impl Cache {
-    /// A damaged build is thrown away.
+    /// The folder of a stored build. A damaged build is thrown away.
     pub fn build(&self, key: &Key) -> Option<PathBuf> {
         let folder = self.root.join(BUILDS).join(key.name());
         let _no_trimming = self.hold_off_trimming();
@@ -42,7 +42,8 @@ impl Cache {
         Some(folder)
     }
 
-    /// The folder appears whole or not at all, and a sandbox's user can read and run what is in it.
+    /// Stores a build and returns its folder. That appears whole or not at all, and a sandbox's user can read and run
+    /// what is in it.
     pub fn store_build(
         &self,
         key: &Key,

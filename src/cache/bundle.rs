@@ -12,6 +12,7 @@ use crate::model::{MIB, show_size};
 const MAX_FILES: usize = 8000;
 const MAX_BYTES: u64 = 256 * MIB;
 
+/// The names and contents of some files.
 #[derive(Serialize, Deserialize)]
 pub struct Bundle(Vec<(OsString, Vec<u8>)>);
 
@@ -27,7 +28,7 @@ impl FromIterator<(PathBuf, Vec<u8>)> for Bundle {
 }
 
 impl Bundle {
-    /// Each file is given as its name in the bundle and its path.
+    /// Reads files, each given as its name in the bundle and its path.
     pub fn read(files: impl Iterator<Item = (PathBuf, PathBuf)>) -> Result<Self, String> {
         let mut room = MAX_BYTES + 1;
         let read = |(count, (name, path)): (usize, (PathBuf, PathBuf))| {
@@ -42,6 +43,7 @@ impl Bundle {
         files.enumerate().map(read).collect()
     }
 
+    /// The names and contents, provided that no name leads out of its folder.
     pub fn into_files(self) -> Result<impl Iterator<Item = (PathBuf, Vec<u8>)>, String> {
         match self.0.iter().find(|(name, _)| !stays_inside(name.as_ref())) {
             Some((name, _)) => Err(format!("the file name {} leads out of its folder", name.display())),
@@ -49,7 +51,7 @@ impl Bundle {
         }
     }
 
-    /// Gives the folder, which the cache keeps under `key`.
+    /// Stores the files in the cache under `key`, and returns their folder.
     pub fn unpack(self, cache: &super::Cache, key: &super::Key) -> Result<PathBuf, String> {
         let files = self.into_files()?.map(|(name, content)| Ok((name, std::io::Cursor::new(content))));
         cache.store_build(key, files).map_err(|error| error.to_string())

@@ -11,18 +11,20 @@ use walkdir::WalkDir;
 use super::{Cache, Key};
 use crate::model::MIB;
 
-/// Below this, reading a file costs about as much as looking its hash up.
-const WORTH_A_NOTE: u64 = MIB / 4;
-/// Clocks of file systems are coarse, so a file this new could change again and keep its stamp.
-const SETTLING: Duration = Duration::from_secs(2);
-/// Looking at more files would take longer than most builds.
+/// The size from which a file's digest is cached. Below it, reading the file costs about as much as the look-up.
+const MIN_CACHED_BYTES: u64 = MIB / 4;
+/// The age from which a file's stamp is trusted. Clocks of file systems are coarse, so a newer file could change again
+/// and keep its stamp.
+const MIN_STAMP_AGE: Duration = Duration::from_secs(2);
+/// The most files in a [`stamps_digest`]. Looking at more would take longer than most builds.
 const MAX_STAMPS: usize = 100_000;
 
-/// When it was last changed in any way. No program can set this.
+/// The time of a file's last change of any kind. No program can set this.
 pub(super) fn changed_at(metadata: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
 }
 
+/// The hash of a file's content, in hexadecimal.
 pub fn content_digest(path: &Path) -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex().to_string())
 }
@@ -44,7 +46,7 @@ pub fn stamps_digest(trees: &[PathBuf], admits: &dyn Fn(&Path) -> bool) -> io::R
             let changed = changed_at(&metadata);
             key.add(entry.path().as_os_str().as_encoded_bytes());
             key.add_value(&(metadata.ino(), metadata.len(), changed));
-            if metadata.is_file() && !changed.elapsed().is_ok_and(|age| age > SETTLING) {
+            if metadata.is_file() && !changed.elapsed().is_ok_and(|age| age > MIN_STAMP_AGE) {
                 key.add(content_digest(entry.path())?);
             }
         }
@@ -52,10 +54,10 @@ pub fn stamps_digest(trees: &[PathBuf], admits: &dyn Fn(&Path) -> bool) -> io::R
     Ok(key.name())
 }
 
-/// Of the names, kinds and contents of all in a tree that `admits` lets in.
+/// The digest of the names, kinds and contents of all in a tree that `admits` lets in.
 pub(super) fn digest_tree(
     walk: WalkDir,
-    most_entries: usize,
+    max_entries: usize,
     admits: &dyn Fn(&Path) -> bool,
     for_file: &dyn Fn(&Path) -> io::Result<String>,
 ) -> io::Result<String> {
@@ -63,7 +65,7 @@ pub(super) fn digest_tree(
     let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| entry.depth() == 0 || admits(entry.path()));
     for (count, entry) in entries.enumerate() {
         let entry = entry.map_err(io::Error::other)?;
-        if count == most_entries {
+        if count == max_entries {
             return Err(io::Error::other("too many files"));
         }
         key.add(entry.relative_path().as_os_str().as_encoded_bytes());
@@ -80,26 +82,22 @@ pub(super) fn digest_tree(
 }
 
 impl Cache {
-    /// A large file is read only once for as long as it stays untouched.
+    /// The digest of a file's content. A large file is read only once for as long as it stays untouched.
     pub fn file_digest(&self, path: &Path) -> io::Result<String> {
         let metadata = path.metadata()?;
         if !metadata.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
         let changed = changed_at(&metadata);
-        if metadata.len() < WORTH_A_NOTE || !changed.elapsed().is_ok_and(|age| age > SETTLING) {
+        if metadata.len() < MIN_CACHED_BYTES || !changed.elapsed().is_ok_and(|age| age > MIN_STAMP_AGE) {
             return content_digest(path);
         }
         let stamp = (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
         self.note(Key::new().add_value(&stamp), || content_digest(path).ok()).map_or_else(|| content_digest(path), Ok)
     }
 
-    pub fn tree_digest(
-        &self,
-        walk: WalkDir,
-        most_entries: usize,
-        admits: &dyn Fn(&Path) -> bool,
-    ) -> io::Result<String> {
-        digest_tree(walk, most_entries, admits, &|path| self.file_digest(path))
+    /// The digest of a tree's names, kinds and contents, with each file's from [`Self::file_digest`].
+    pub fn tree_digest(&self, walk: WalkDir, max_entries: usize, admits: &dyn Fn(&Path) -> bool) -> io::Result<String> {
+        digest_tree(walk, max_entries, admits, &|path| self.file_digest(path))
     }
 }

@@ -4,17 +4,19 @@ use serde::Serialize;
 
 const NAME_LENGTH: usize = 32;
 
+/// A cache key, built up part by part.
 #[derive(Clone)]
 pub struct Key(blake3::Hasher);
 
 impl Key {
+    /// An empty key that differs between versions of accolade.
     pub fn new() -> Self {
         let mut key = Self::timeless();
         key.add(env!("CARGO_PKG_VERSION"));
         key
     }
 
-    /// One that is the same in every version.
+    /// An empty key that is the same in every version.
     pub fn timeless() -> Self {
         Self(blake3::Hasher::new())
     }
@@ -30,6 +32,7 @@ impl Key {
         self.add(postcard::to_stdvec(value).expect("plain data can be serialised"))
     }
 
+    /// The hash in hexadecimal, which is the entry's file name.
     pub fn name(&self) -> String {
         self.0.finalize().to_hex()[..NAME_LENGTH].into()
     }

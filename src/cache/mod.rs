@@ -36,13 +36,14 @@ const TEMPORARY: &str = "tmp";
 const DRAFT: &str = "draft-";
 
 const SIZE_VARIABLE: &str = "ACCOLADE_CACHE_SIZE";
-const USUAL_SIZE: u64 = 2048 * MIB;
-/// What even the smallest file takes on a disk.
+const DEFAULT_SIZE: u64 = 2048 * MIB;
+/// The space that even the smallest file takes on a disk.
 const BLOCK: u64 = 4096;
 
+/// The cache folder, opened for one run. Dropping it trims the folder.
 pub struct Cache {
     root: PathBuf,
-    most_bytes: u64,
+    max_bytes: u64,
     written: AtomicU64,
     lease: Option<NamedTempFile>,
     write_failure: OnceLock<Diagnostic>,
@@ -53,11 +54,11 @@ pub struct Cache {
 impl Cache {
     pub fn open() -> Result<Self, Diagnostic> {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("accolade"));
-        let root = variable("ACCOLADE_CACHE_DIR").map(PathBuf::from).or_else(usual);
+        let default = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("accolade"));
+        let root = variable("ACCOLADE_CACHE_DIR").map(PathBuf::from).or_else(default);
         let root = root.ok_or_else(|| unusable(Path::new("~"), "there is no home folder"))?;
-        let most_bytes = variable(SIZE_VARIABLE)
-            .map_or(Ok(USUAL_SIZE), |size| parse_size(&size.to_string_lossy()))
+        let max_bytes = variable(SIZE_VARIABLE)
+            .map_or(Ok(DEFAULT_SIZE), |size| parse_size(&size.to_string_lossy()))
             .map_err(|why| Diagnostic::new(Path::new(SIZE_VARIABLE), why))?;
         let prepare = || {
             for part in [BUILDS, FILES, NOTES, RESULTS, LEASES, TEMPORARY] {
@@ -66,7 +67,7 @@ impl Cache {
                 rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK)?;
             }
             let (written, lease, write_failure, checked) = Default::default();
-            let mut cache = Self { root: root.canonicalize()?, most_bytes, written, lease, write_failure, checked };
+            let mut cache = Self { root: root.canonicalize()?, max_bytes, written, lease, write_failure, checked };
             cache.lease = Some(cache.take_lease()?);
             io::Result::Ok(cache)
         };
@@ -77,11 +78,12 @@ impl Cache {
         &self.root
     }
 
+    /// The folder of temporary files and scratch folders.
     pub fn temporary(&self) -> PathBuf {
         self.root.join(TEMPORARY)
     }
 
-    /// No program can see into it. If this run is killed, a later one removes it.
+    /// A temporary folder that no program can see into. If this run is killed, a later one removes it.
     pub fn draft_folder(&self) -> io::Result<TempDir> {
         TempDir::with_prefix_in(DRAFT, self.temporary())
     }
@@ -92,11 +94,12 @@ impl Cache {
         kept.or_else(|| work_out().inspect(|text| self.write(NOTES, key, text.as_bytes())))
     }
 
-    /// Makes a check unless it has passed before.
+    /// Makes a check unless it has succeeded before.
     pub fn until_it_works<E>(&self, key: &Key, check: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
         self.read(NOTES, key).map_or_else(|| check().inspect(|()| self.write(NOTES, key, b"works")), |_| Ok(()))
     }
 
+    /// The bytes that [`Self::store_result`] stored under a key.
     pub fn result(&self, key: &Key) -> Option<Vec<u8>> {
         self.read(RESULTS, key)
     }
@@ -113,7 +116,7 @@ impl Cache {
         (seal == key.clone().add(content).name().as_bytes()).then(|| content.into())
     }
 
-    /// Failing to keep something only means working it out again.
+    /// Stores an entry. Errors are ignored: failing to keep something only means working it out again.
     fn write(&self, part: &str, key: &Key, content: &[u8]) {
         if let Ok(mut draft) = self.draft_file() {
             let sealed = [key.clone().add(content).name().as_bytes(), content].concat();
@@ -122,7 +125,7 @@ impl Cache {
         }
     }
 
-    /// Keeps the first such error.
+    /// The diagnostic for a failed write. The first one is kept for [`Self::write_failure`].
     pub fn unwritable(&self, error: io::Error) -> Diagnostic {
         let failure = unusable(&self.root, error);
         let _ = self.write_failure.set(failure.clone());
@@ -133,9 +136,9 @@ impl Cache {
         self.write_failure.get()
     }
 
-    /// That happens only once it is closed.
+    /// Whether this run has written more than the cache may hold. It is trimmed only once it is closed.
     pub fn is_due_for_trimming(&self) -> bool {
-        self.written.load(Ordering::Relaxed) > self.most_bytes
+        self.written.load(Ordering::Relaxed) > self.max_bytes
     }
 
     fn count_written(&self, bytes: u64) {

@@ -9,9 +9,10 @@ use super::{Cache, DRAFT, FILES, Key, touch};
 use crate::model::Diagnostic;
 
 impl Cache {
-    /// It is hashed again unless it is untouched since this process last did so.
+    /// The path of the received file with this digest. It is hashed again unless it is untouched since this process
+    /// last did so.
     pub fn received(&self, digest: &str) -> Option<PathBuf> {
-        let path = self.place_of(digest);
+        let path = self.received_path(digest);
         let _no_trimming = self.hold_off_trimming();
         let changed = changed_at(&path.metadata().ok()?);
         let is_checked = self.checked.lock().expect("no thread panics").get(&path) == Some(&changed);
@@ -23,17 +24,18 @@ impl Cache {
         Some(path)
     }
 
+    /// A temporary file in the cache.
     pub fn draft_file(&self) -> Result<NamedTempFile, Diagnostic> {
         NamedTempFile::with_prefix_in(DRAFT, self.temporary()).map_err(|error| self.unwritable(error))
     }
 
-    /// Gives nothing if the content is not what the digest says.
+    /// Keeps a temporary file as received and returns its path, or `None` if the content is not what the digest says.
     pub fn receive(&self, digest: &str, draft: NamedTempFile) -> Result<Option<PathBuf>, Diagnostic> {
         let keep = || {
             if content_digest(draft.path())? != digest {
                 return Ok(None);
             }
-            let path = self.place_of(digest);
+            let path = self.received_path(digest);
             self.count_written(draft.persist(&path)?.metadata()?.len());
             self.note_checked(&path);
             Ok(Some(path))
@@ -41,7 +43,7 @@ impl Cache {
         keep().map_err(|error| self.unwritable(error))
     }
 
-    fn place_of(&self, digest: &str) -> PathBuf {
+    fn received_path(&self, digest: &str) -> PathBuf {
         self.root.join(FILES).join(Key::timeless().add(digest).name())
     }
 

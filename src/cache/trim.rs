@@ -17,11 +17,12 @@ use super::{BUILDS, Cache, DRAFT, FILES, Key, LEASES, NOTES, RESULTS};
 
 const LEASE: &str = "lease-";
 const LAST_TRIM: &str = "trimmed";
-/// Measuring a large cache takes long, so runs that add little do it only this often.
+/// The least time between trims by runs that add little, since measuring a large cache takes long.
 const TRIM_INTERVAL: Duration = Duration::from_secs(60);
 const RANDOM_CHARACTERS: usize = 6;
 
-/// The user may have pointed us at a folder with files of their own, so only our names are listed.
+/// A folder's entries with their change times. Only our names are listed, as the user may have pointed us at a folder
+/// with files of their own.
 fn entries(folder: &Path, is_ours: impl Fn(&str) -> bool) -> impl Iterator<Item = (SystemTime, PathBuf)> {
     let ours = fs::read_dir(folder).into_iter().flatten().flatten();
     let ours = ours.filter(move |entry| entry.file_name().to_str().is_some_and(&is_ours));
@@ -42,7 +43,7 @@ fn remove(path: &Path) {
 }
 
 impl Cache {
-    /// On a file system without locks there is nothing to hold off, as nothing is trimmed.
+    /// A lock that keeps other runs from trimming. `None` on a file system without locks, where nothing is trimmed.
     pub(super) fn hold_off_trimming(&self) -> Option<File> {
         File::open(self.root.join(LEASES)).ok().filter(|gate| gate.lock_shared().is_ok())
     }
@@ -54,14 +55,15 @@ impl Cache {
         Ok(lease)
     }
 
-    /// In one step, so that nobody finds half of it.
+    /// Removes an entry in one step, so that nobody finds half of it.
     pub(super) fn discard(&self, path: &Path) {
         if !path.is_dir() || self.draft_folder().and_then(|bin| fs::rename(path, bin.path().join("old"))).is_err() {
             remove(path);
         }
     }
 
-    /// For the end of a run, when it has given up its own lease.
+    /// Removes what killed runs left, and trims if that is due. For the end of a run, when it has given up its own
+    /// lease.
     pub(super) fn tidy(&self, written: u64) -> io::Result<()> {
         let gate = File::open(self.root.join(LEASES))?;
         gate.try_lock()?;
@@ -79,9 +81,9 @@ impl Cache {
         left.filter(|(touched, _)| is_unused(*touched)).for_each(|(_, path)| remove(&path));
 
         // It holds the bound, so that a new one applies at once.
-        let (stamp, bound) = (self.root.join(LEASES).join(LAST_TRIM), self.most_bytes.to_string());
+        let (stamp, bound) = (self.root.join(LEASES).join(LAST_TRIM), self.max_bytes.to_string());
         let age = stamp.metadata().ok().and_then(|found| changed_at(&found).elapsed().ok());
-        let is_due = written > self.most_bytes / 64 || (written > 0 && age.is_none_or(|age| age > TRIM_INTERVAL));
+        let is_due = written > self.max_bytes / 64 || (written > 0 && age.is_none_or(|age| age > TRIM_INTERVAL));
         if is_due || fs::read_to_string(&stamp).ok().as_ref() != Some(&bound) {
             self.trim(is_unused);
             fs::write(stamp, bound)?;
@@ -89,7 +91,7 @@ impl Cache {
         Ok(())
     }
 
-    /// What was used longest ago goes first.
+    /// Removes unused entries beyond the size limit, the least recently used first.
     fn trim(&self, is_unused: impl Fn(SystemTime) -> bool) {
         let folders = [BUILDS, FILES, NOTES, RESULTS].map(|part| self.root.join(part));
         let mut kept: Vec<_> = folders.iter().flat_map(|folder| entries(folder, Key::is_name)).collect();
@@ -97,7 +99,7 @@ impl Cache {
         let mut size = 0;
         for (touched, path) in kept.iter().rev() {
             size += size_of(path);
-            if size > self.most_bytes && is_unused(*touched) {
+            if size > self.max_bytes && is_unused(*touched) {
                 self.discard(path);
             }
         }

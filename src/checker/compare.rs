@@ -9,12 +9,15 @@ use crate::text::shortened;
 
 const TOKEN_WIDTH: usize = 24;
 
+/// The first difference between an output and the answer: a description, and the text around it.
 #[derive(Debug)]
 pub struct Mismatch {
     pub message: String,
     pub difference: Difference,
 }
 
+/// Compares an output with the answer. The inner result is the deviation of a right output, or the mismatch of a wrong
+/// one.
 pub fn compare(
     answer: impl Read,
     output: impl Read,
@@ -25,13 +28,13 @@ pub fn compare(
     loop {
         pair.skip_identical()?;
         pair.skip_close_numbers();
-        if !pair.pass_spacing()? {
+        if !pair.match_spacing()? {
             return pair.mismatch(true).map(Err);
         }
         if pair.answer.peek()?.is_none() && pair.output.peek()?.is_none() {
             return Ok(Ok(pair.deviation));
         }
-        if !pair.pass_token()? {
+        if !pair.match_token()? {
             return pair.mismatch(false).map(Err);
         }
     }
@@ -58,9 +61,9 @@ impl<A: Read, O: Read> Pair<A, O> {
 
     fn skip_close_numbers(&mut self) {
         if let Some(tolerance) = self.rules.tolerance {
-            let passed = self.deviation.admit_run(self.answer.buffered(), self.output.buffered(), tolerance);
-            self.answer.advance(passed.0);
-            self.output.advance(passed.1);
+            let consumed = self.deviation.admit_run(self.answer.buffered(), self.output.buffered(), tolerance);
+            self.answer.advance(consumed.0);
+            self.output.advance(consumed.1);
         }
     }
 
@@ -69,8 +72,8 @@ impl<A: Read, O: Read> Pair<A, O> {
         self.output.advance(count);
     }
 
-    /// Moves both sides to their next token, or to where their spacing differs.
-    fn pass_spacing(&mut self) -> io::Result<bool> {
+    /// Moves both sides to their next token, or to where their spacing differs. Returns whether it matches.
+    fn match_spacing(&mut self) -> io::Result<bool> {
         if self.rules.spacing == Spacing::Tokens {
             self.skip_both(is_space)?;
             return Ok(true);
@@ -81,14 +84,14 @@ impl<A: Read, O: Read> Pair<A, O> {
                 return Ok(true);
             } else if expected == actual {
                 self.advance(1);
-            } else if self.rules.spacing == Spacing::Exact || !self.pass_trailing_spaces()? {
+            } else if self.rules.spacing == Spacing::Exact || !self.skip_trailing_spaces()? {
                 return Ok(false);
             }
         }
     }
 
-    /// Spacing that differs is harmless if on both sides nothing else follows on the line.
-    fn pass_trailing_spaces(&mut self) -> io::Result<bool> {
+    /// Skips spacing that differs, if on both sides nothing else follows on the line. Returns whether it did.
+    fn skip_trailing_spaces(&mut self) -> io::Result<bool> {
         let place = (self.answer.offset(), self.output.offset());
         self.skip_both(|byte| is_space(byte) && byte != b'\n')?;
         if (self.answer.peek()?, self.output.peek()?) == (Some(b'\n'), Some(b'\n')) {
@@ -109,7 +112,8 @@ impl<A: Read, O: Read> Pair<A, O> {
         self.output.skip_while(skipped)
     }
 
-    fn pass_token(&mut self) -> io::Result<bool> {
+    /// Moves both sides past their next token, if it matches. Returns whether it does.
+    fn match_token(&mut self) -> io::Result<bool> {
         let mut tolerance = self.rules.tolerance;
         loop {
             let (expected, actual) = (self.answer.token()?, self.output.token()?);
@@ -153,7 +157,7 @@ impl<A: Read, O: Read> Pair<A, O> {
     }
 
     fn describe_spacing(&mut self) -> io::Result<String> {
-        Ok(format!("expected {}, got {}", next_thing(&mut self.answer)?, next_thing(&mut self.output)?))
+        Ok(format!("expected {}, got {}", describe_next(&mut self.answer)?, describe_next(&mut self.output)?))
     }
 
     fn describe_tokens(&mut self) -> io::Result<String> {
@@ -184,7 +188,7 @@ impl<A: Read, O: Read> Pair<A, O> {
     }
 }
 
-fn next_thing(scanner: &mut Scanner<impl Read>) -> io::Result<String> {
+fn describe_next(scanner: &mut Scanner<impl Read>) -> io::Result<String> {
     Ok(match scanner.peek()? {
         None => "the end of the output".into(),
         Some(b'\n') => "the end of the line".into(),

@@ -6,13 +6,13 @@ use super::scanner::{MAX_PIECE_BYTES, is_space};
 use crate::model::Tolerance;
 use crate::text::shortened;
 
-/// Below this a double holds every integer.
+/// The bound below which a double holds every integer.
 const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
 
-/// As written, and its value.
+/// A number's text and its value.
 type Number<'a> = (&'a [u8], f64);
 
-/// A sign, digits with a point anywhere, and an exponent. `nan`, `inf` and overflow are text.
+/// The value of a token with a sign, digits with a point anywhere, and an exponent. `nan`, `inf` and overflow are text.
 fn parse(token: &[u8]) -> Option<f64> {
     fast_float2::parse(token).ok().filter(|number: &f64| number.is_finite())
 }
@@ -27,33 +27,34 @@ fn is_integer(token: &[u8]) -> bool {
     !token.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E'))
 }
 
-/// How far the numbers that passed were from their answers.
+/// The distance of the accepted numbers from their answers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Deviation {
-    /// Absolute or relative, whichever the tolerance allowed more of.
+    /// The largest error: absolute or relative, whichever the tolerance allowed more of.
     pub largest: f64,
-    /// The first integer that passed for another: answer and output.
+    /// The first integer that was accepted for another: answer and output.
     pub inexact_integer: Option<(String, String)>,
 }
 
 impl Deviation {
-    /// Says whether the output is close enough, and takes note of it if so.
+    /// Whether the output is close enough. Its error is recorded if so.
     pub(super) fn admit(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
         let numbers = parse(answer).zip(parse(output));
         numbers.is_some_and(|(expected, actual)| self.is_close((answer, expected), (output, actual), tolerance))
     }
 
-    /// The fast path: admits numbers for as long as the same one space follows both. Gives how far it came in each.
+    /// The fast path: admits numbers for as long as the same one space follows both. Returns the bytes consumed of
+    /// each.
     pub(super) fn admit_run(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> (usize, usize) {
-        let mut passed = (0, 0);
-        while let (Some(expected), Some(actual)) = (leading(&answer[passed.0..]), leading(&output[passed.1..])) {
-            let ends = (passed.0 + expected.0.len(), passed.1 + actual.0.len());
+        let mut consumed = (0, 0);
+        while let (Some(expected), Some(actual)) = (leading(&answer[consumed.0..]), leading(&output[consumed.1..])) {
+            let ends = (consumed.0 + expected.0.len(), consumed.1 + actual.0.len());
             if answer[ends.0] != output[ends.1] || !self.is_close(expected, actual, tolerance) {
                 break;
             }
-            passed = (ends.0 + 1, ends.1 + 1);
+            consumed = (ends.0 + 1, ends.1 + 1);
         }
-        passed
+        consumed
     }
 
     #[inline]
@@ -81,7 +82,7 @@ impl Deviation {
     }
 }
 
-/// Why two numbers that are not close enough were told apart.
+/// The reason why two numbers that are not close enough were told apart.
 pub fn remark(answer: &[u8], output: &[u8], tolerance: Tolerance) -> Option<String> {
     let error = (parse(answer)? - parse(output)?).abs();
     Some(if is_integer(answer) && !tolerance.is_literal {

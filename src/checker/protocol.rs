@@ -9,7 +9,7 @@ pub const ANSWER: &str = "answer";
 pub const FEEDBACK: &str = "feedback/";
 pub const NEXT_INPUT: &str = "feedback/nextpass.in";
 
-/// What a Kattis validator may write into [`FEEDBACK`].
+/// The files that a Kattis validator may write into [`FEEDBACK`].
 pub const FEEDBACK_FILES: [&str; 6] =
     ["judgeerror.txt", "judgemessage.txt", "teammessage.txt", "score.txt", "score_multiplier.txt", "nextpass.in"];
 
@@ -17,13 +17,14 @@ const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 const TESTLIB_POINTS: i32 = 7;
 
+/// A checker's or interactor's verdict on an output.
 pub struct CheckerResult {
     pub verdict: Verdict,
     pub checker_score: Option<CheckerScore>,
     pub message: String,
 }
 
-/// The same for a checker and an interactor. A Kattis checker has the output on stdin.
+/// The arguments of a checker or interactor. A Kattis checker has the output on stdin.
 pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
     match protocol {
         Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
@@ -31,17 +32,17 @@ pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
     }
 }
 
-/// Of a checker or interactor.
+/// Whether a checker's or interactor's exit code accepts the output.
 pub fn accepts(protocol: Protocol, exit_code: i32) -> bool {
     is_valid(protocol, exit_code) || (protocol == Protocol::Testlib && exit_code == TESTLIB_POINTS)
 }
 
-/// Of a validator.
+/// Whether a validator's exit code accepts the input.
 pub fn is_valid(protocol: Protocol, exit_code: i32) -> bool {
     exit_code == if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 }
 }
 
-/// `file` gives one of its [`FEEDBACK_FILES`]. An error says what it did wrong.
+/// The result of a checker or interactor that has exited. `file` returns the text of one of its [`FEEDBACK_FILES`].
 pub fn ruling(
     protocol: Protocol,
     exit_code: i32,

@@ -7,9 +7,9 @@ use bstr::ByteSlice;
 use crate::model::Window;
 use crate::text::{shortened, visible};
 
-/// A longer token comes in pieces, and is never taken for a number.
+/// The longest token that is read whole. A longer one comes in pieces, and is never taken for a number.
 pub const MAX_PIECE_BYTES: usize = 4096;
-/// What stays in the buffer behind the position, for context.
+/// The bytes that stay in the buffer behind the position, for context.
 const KEPT_BEHIND: usize = 4096;
 const SMALL_BUFFER: usize = 16 << 10;
 const LARGE_BUFFER: usize = 256 << 10;
@@ -18,11 +18,12 @@ const CONTEXT_LINES: usize = 2;
 const LINE_WIDTH: usize = 72;
 const WIDTH_BEFORE_PLACE: usize = 44;
 
-/// Unlike Rust's, C's idea of white space includes the vertical tab.
+/// Whether a byte is white space to C, which unlike Rust includes the vertical tab.
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+/// A position in a stream, with the bytes around it.
 pub struct Scanner<R> {
     source: R,
     buffer: Vec<u8>,
@@ -31,7 +32,7 @@ pub struct Scanner<R> {
     ended: bool,
     dropped_bytes: u64,
     dropped_lines: u64,
-    /// How much of the buffer's first line has been dropped.
+    /// The bytes dropped from the buffer's first line.
     dropped_columns: u64,
 }
 
@@ -57,7 +58,7 @@ impl<R: Read> Scanner<R> {
         self.position += count;
     }
 
-    /// What has been read beyond the position.
+    /// The bytes that have been read beyond the position.
     pub fn buffered(&self) -> &[u8] {
         &self.buffer[self.position..self.filled]
     }
@@ -121,7 +122,7 @@ impl<R: Read> Scanner<R> {
         self.filled -= count;
     }
 
-    /// How much white space lies just before the position, and whether it holds a line end.
+    /// The length of the white space just before the position, and whether it holds a line end.
     pub fn space_behind(&self) -> (u64, bool) {
         let behind = &self.buffer[self.position.saturating_sub(KEPT_BEHIND)..self.position];
         let space = &behind[behind.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1)..];
@@ -133,6 +134,7 @@ impl<R: Read> Scanner<R> {
         self.position = offset.saturating_sub(self.dropped_bytes) as usize;
     }
 
+    /// The lines around the position, ready to show.
     pub fn window(&mut self, show_returns: bool) -> io::Result<Window> {
         while self.buffered().len() < MAX_PIECE_BYTES && self.read_more()? {}
         let (behind, ahead) = self.buffer[..self.filled].split_at(self.position);

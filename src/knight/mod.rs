@@ -11,6 +11,7 @@ use crate::model::Explanation;
 
 pub use input::InputError;
 
+/// A built-in problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Puzzle {
     Journey,

@@ -37,11 +37,12 @@ impl Shebang {
         let start = start_of(path);
         let start = String::from_utf8_lossy(&start);
         let line = start.trim_start_matches('\u{feff}').lines().next()?.strip_prefix("#!")?;
-        let words = line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
-        let words: Vec<_> = words.map(String::from).collect();
-        (!words.is_empty()).then_some(Self(words))
+        let argv = line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
+        let argv: Vec<_> = argv.map(String::from).collect();
+        (!argv.is_empty()).then_some(Self(argv))
     }
 
+    /// The interpreter's name, without its folder.
     pub fn name(&self) -> &str {
         self.0[0].rsplit('/').next().unwrap_or_default()
     }
@@ -51,14 +52,14 @@ fn open(path: &Path) -> Option<ElfStream<AnyEndian, File>> {
     is_elf(path).then(|| ElfStream::open_stream(File::open(path).ok()?).ok())?
 }
 
-/// The memory that its code and global variables span.
+/// The bytes of memory that an executable's code and global variables span.
 pub fn loaded_size(path: &Path) -> u64 {
     let Some(file) = open(path) else { return 0 };
     let loaded = file.segments().iter().filter(|segment| segment.p_type == PT_LOAD);
     loaded.fold(0, |total, segment| total.saturating_add(segment.p_memsz))
 }
 
-/// The shared libraries that it finds through its own search path or `folders`, at any depth.
+/// The shared libraries that an executable finds through its own search path or `folders`, at any depth.
 pub fn libraries(executable: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
     let mut folders = folders.to_vec();
     let mut found = BTreeSet::new();
@@ -80,7 +81,7 @@ pub fn libraries(executable: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
     found
 }
 
-/// Whether it needs any shared library.
+/// Whether an executable needs any shared library.
 pub fn is_dynamic(path: &Path) -> bool {
     dynamic_entries(path).is_some_and(|entries| entries.iter().any(|(tag, _)| *tag == DT_NEEDED))
 }

@@ -14,11 +14,12 @@ use crate::text;
 pub const MAX_FILES: usize = 4000;
 pub const MAX_BYTES: u64 = 64 * MIB;
 
-/// Where each file lies, by its name in the program.
+/// The path of each file, by its name in the program.
 pub type Paths = BTreeMap<PathBuf, PathBuf>;
+/// The content of each file, by its name in the program.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
-/// Keeps the file's own name, even if it is a link.
+/// The real path, except that a file keeps its own name even if it is a link.
 pub fn absolute(path: &Path) -> io::Result<PathBuf> {
     match (std::path::absolute(path)?.parent(), path.file_name()) {
         (Some(folder), Some(name)) if path.metadata()?.is_file() => Ok(folder.canonicalize()?.join(name)),
@@ -30,6 +31,7 @@ pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> ProjectError {
     ProjectError::Unusable(format!("cannot read {}: {error}", path.display()))
 }
 
+/// The files of a program that is a folder, without junk and hidden files.
 pub fn files_in(
     folder: &Path,
     source: &Source,
@@ -66,6 +68,7 @@ fn check_count(paths: &Paths) -> Result<(), ProjectError> {
     Ok(())
 }
 
+/// The contents of the files, with sources and headers cleaned by [`text::clean`].
 pub fn read_files(paths: &Paths, language: &Language) -> Result<Files, ProjectError> {
     check_count(paths)?;
     let size: u64 = paths.values().filter_map(|path| Some(path.metadata().ok()?.len())).sum();

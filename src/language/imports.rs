@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 use super::Language;
 use super::files::{MAX_BYTES, MAX_FILES};
 
-/// The file and all that it imports, directly or not. Only files with the language's own endings
-/// count, so an `#include` of an answer brings nothing along. Nothing outside `boundary` is read.
+/// The file and all that it imports, directly or not. Only files with the language's own extensions count, so an
+/// `#include` of an answer brings nothing along. Nothing outside `boundary` is read.
 ///
 /// The search ends once it has found more than a program may have.
 pub fn with_imports(file: &Path, language: &Language, boundary: Option<&Path>) -> BTreeSet<PathBuf> {
@@ -42,7 +42,7 @@ impl<'a> ImportSearch<'a> {
         Self { language, boundary, seen: HashSet::new(), bytes_left: MAX_BYTES }
     }
 
-    /// The files that `file` imports from any of `folders`, but for those that were given before.
+    /// The files that `file` imports from any of `folders`, except those that were returned before.
     pub fn new_imports(&mut self, file: &Path, folders: &[&Path]) -> Vec<PathBuf> {
         let mut found = Vec::new();
         for name in self.imported_names(file) {
@@ -101,13 +101,13 @@ impl<'a> ImportSearch<'a> {
         }
     }
 
-    /// A link with a header's name could lead to any file.
+    /// Whether a path and its target are both a source or header. A link with a header's name could lead to any file.
     fn is_code(&self, path: &Path) -> bool {
         self.language.may_import(path)
             && self.real(path).is_some_and(|real| real.is_file() && self.language.may_import(&real))
     }
 
-    /// Nothing if it lies outside the boundary.
+    /// The real path, or `None` if it lies outside the boundary.
     fn real(&self, path: &Path) -> Option<PathBuf> {
         path.canonicalize().ok().filter(|real| self.boundary.is_none_or(|boundary| real.starts_with(boundary)))
     }

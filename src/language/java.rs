@@ -5,16 +5,17 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+/// The classes of a source file that decide its name and how it is started.
 #[derive(Debug, Default, PartialEq)]
 pub struct Classes {
     pub public: Option<String>,
-    /// With its package, as `java` wants it.
+    /// The class with `main`, and its package, as `java` wants it.
     pub main: Option<String>,
-    /// It has `main` outside any class, so the compiler makes a class of the file's name.
+    /// Whether `main` is outside any class, so that the compiler makes a class of the file's name.
     pub is_compact: bool,
 }
 
-/// Comments and literals come out whole, so that nothing in them is taken for code.
+/// A token of Java. Comments and literals come out whole, so that nothing in them is taken for code.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
         r#"//[^\n]*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$.\x{80}-\x{10FFFF}]+|\S"#;

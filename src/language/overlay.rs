@@ -26,11 +26,13 @@ pub fn code(language: &Language) -> &str {
     }
 }
 
-/// `languages` are all that can run the program: a user's own entry for C++ is still C++ to a package.
+/// The folder of files that the package adds to a program. `languages` are all that can run the program: a user's own
+/// entry for C++ is still C++ to a package.
 pub fn included_folder<'a>(overlay: &'a Overlay, languages: &[&Language]) -> Option<&'a PathBuf> {
     languages.iter().find_map(|language| overlay.include.get(code(language))).or(overlay.include.get("default"))
 }
 
+/// Checks a program against the package's allowed languages and its limit on code size.
 pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) -> Result<(), ProjectError> {
     let is_written_in = |wanted: &str| languages.iter().any(|language| code(language) == wanted);
     let mut is_allowed = overlay.languages.is_empty() || overlay.languages.iter().any(|code| is_written_in(code));

@@ -9,8 +9,9 @@ use super::table::{BUILD_AND_RUN, RUN};
 use super::{Language, Languages, ProjectError, Shebang, java, overlay};
 use crate::model::Source;
 
+/// A program's files in memory, with its language and entry point.
 pub struct Project<'a> {
-    /// Those that can run it, the preferred one first.
+    /// The languages that can run it, the preferred one first.
     pub languages: Vec<&'a Language>,
     pub files: Files,
     /// The files to compile.
@@ -21,7 +22,7 @@ pub struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// Files for which `is_hidden` holds are left out, even from a folder that is the program.
+    /// Reads a program. Files for which `is_hidden` holds are left out, even from a folder that is the program.
     pub fn read(
         source: &Source,
         table: &'a Languages,
@@ -58,7 +59,7 @@ impl<'a> Project<'a> {
                 .collect();
             if languages.is_empty() {
                 return Err(ProjectError::Unusable(format!(
-                    "the language `{code}` is not supported, or no file has one of its endings"
+                    "the language `{code}` is not supported, or no file has one of its extensions"
                 )));
             }
         }
@@ -121,7 +122,7 @@ impl<'a> Project<'a> {
         Ok(project)
     }
 
-    /// The least program in a language, to see whether its toolchain works.
+    /// The smallest program in a language, to see whether its toolchain works.
     pub fn empty(language: &'a Language) -> Option<Self> {
         let main = format!("main.{}", language.extensions.first()?).into();
         let mut project = Self::from_text(language, main, language.empty_program.as_ref()?);
@@ -156,7 +157,7 @@ impl<'a> Project<'a> {
                 }
                 main_classes.extend(classes.main.map(|class| (name != self.main, class)));
             }
-            let extension = language.listed_extension(&name).expect("a source has one of the endings");
+            let extension = language.listed_extension(&name).expect("a source has one of the extensions");
             let required = language.file_name.clone().filter(|_| self.sources.len() == 1);
             self.rename(&name, required.unwrap_or(format!("{stem}.{extension}")));
         }
@@ -177,7 +178,7 @@ impl<'a> Project<'a> {
     }
 }
 
-/// That of the most files, not counting scripts that merely lie beside a program.
+/// The languages of the commonest kind of source file, not counting scripts that merely lie beside a program.
 fn main_language<'a>(paths: &Paths, table: &'a Languages) -> Vec<&'a Language> {
     let files = |language: &Language| paths.values().filter(|path| language.is_source(path)).collect::<Vec<_>>();
     let weight = |language: &&Language| (!language.build.is_empty(), files(language).len());

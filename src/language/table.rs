@@ -15,7 +15,7 @@ use crate::text;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
-/// A jury's program may bring scripts in place of a language. The shell lets them lack a `#!` line.
+/// The pseudo-language of a jury's program that brings scripts. The shell lets them lack a `#!` line.
 pub(super) static RUN: LazyLock<Language> = LazyLock::new(|| scripts("./run", ""));
 pub(super) static BUILD_AND_RUN: LazyLock<Language> = LazyLock::new(|| scripts("./build", "build = 'sh -c ./build'"));
 
@@ -25,6 +25,7 @@ fn scripts(id: &str, build: &str) -> Language {
     Language { id: id.into(), ..language }
 }
 
+/// An entry of the language table: how its files are recognised, built and run.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
@@ -34,13 +35,13 @@ pub struct Language {
     extends: Option<String>,
     #[serde(rename = "endings")]
     pub extensions: Vec<String>,
-    /// Endings of files that go with the sources but are not compiled themselves.
+    /// The extensions of files that go with the sources but are not compiled themselves.
     pub headers: Vec<String>,
     pub imports: Option<Pattern>,
     pub has_main: Option<Pattern>,
     /// The name that a single source file must have.
     pub file_name: Option<String>,
-    /// Alternatives, of which the first that works on this host is used.
+    /// Alternative build commands, of which the first that works on this host is used.
     #[serde(deserialize_with = "one_or_more")]
     pub build: Vec<Argv>,
     /// The folder, within the compiler's home, in which it keeps what every program needs.
@@ -59,10 +60,12 @@ pub struct Language {
     pub empty_program: Option<String>,
 }
 
+/// A regular expression in the language table.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Pattern(pub Regex);
 
+/// A command in the language table, split as a shell would split it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Argv(pub Vec<String>);
@@ -79,8 +82,8 @@ impl TryFrom<String> for Argv {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let words = shell_words::split(&text).map_err(|error| error.to_string())?;
-        if words.is_empty() { Err("the command is empty".into()) } else { Ok(Self(words)) }
+        let argv = shell_words::split(&text).map_err(|error| error.to_string())?;
+        if argv.is_empty() { Err("the command is empty".into()) } else { Ok(Self(argv)) }
     }
 }
 
@@ -101,7 +104,7 @@ impl Language {
         self.listed_extension(path).is_some()
     }
 
-    /// The ending as the table spells it.
+    /// A source file's extension, as the table spells it.
     pub(super) fn listed_extension(&self, path: &Path) -> Option<&String> {
         let extension = path.extension()?;
         // `.C` is C++ and `.c` is C, but `.CPP` is `.cpp`.
@@ -110,16 +113,18 @@ impl Language {
         self.extensions.iter().find(matches)
     }
 
+    /// Whether a file has the extension of a source or a header.
     pub fn may_import(&self, path: &Path) -> bool {
         self.is_source(path) || text::has_extension(path, &self.headers)
     }
 
+    /// Whether a build or run command holds a placeholder such as `{class}`.
     pub fn needs(&self, placeholder: &str) -> bool {
-        self.build.iter().chain([&self.run]).flat_map(|words| &words.0).any(|word| word.contains(placeholder))
+        self.build.iter().chain([&self.run]).flat_map(|argv| &argv.0).any(|word| word.contains(placeholder))
     }
 }
 
-/// In the order of preference.
+/// All known languages, in the order of preference.
 pub struct Languages(Vec<Language>);
 
 impl Languages {
@@ -159,13 +164,13 @@ impl Languages {
         self.0.iter().chain([&*RUN, &*BUILD_AND_RUN]).find(|language| language.id == id)
     }
 
-    /// By the tool's name or path.
+    /// The language that a tool belongs to, given the tool's name or path.
     pub fn for_tool(&self, name: &str) -> Option<&Language> {
         let name = name.rsplit('/').next().unwrap_or(name);
         self.0.iter().find(|language| language.tools.as_ref().is_some_and(|tools| tools.0.is_match(name)))
     }
 
-    /// The languages that a file's ending allows; a `#!` line puts one of them first.
+    /// The languages that a file's extension allows; a `#!` line puts one of them first.
     pub fn for_file(&self, path: &Path) -> Vec<&Language> {
         let mut found: Vec<_> = self.0.iter().filter(|language| language.is_source(path)).collect();
         if found.len() > 1

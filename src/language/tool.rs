@@ -9,22 +9,23 @@ use serde::Serialize;
 use super::Language;
 use crate::text;
 
+/// An installed compiler or interpreter.
 #[derive(Clone, Debug)]
 pub struct Tool {
     pub program: PathBuf,
-    /// What a sandbox must expose for it to work.
+    /// The files and folders that a sandbox must expose for it to work.
     pub files: Vec<PathBuf>,
 }
 
 impl Tool {
-    /// This may run the tool without isolation, so `name` must not come from a submission.
+    /// Looks a tool up on the `PATH`. This may run it without isolation, so `name` must not come from a submission.
     pub fn find(name: &str, language: Option<&Language>) -> Result<Self, String> {
         let found = which::which(name).ok().and_then(|found| std::path::absolute(found).ok());
         let mut program = found.ok_or(format!("`{name}` is not installed, or not on the PATH"))?;
         let mut prefixes = Vec::new();
         if let Some(arguments) = language.and_then(|language| language.locate.as_ref()) {
-            let answer = ask(&program, &arguments.0).map_err(|why| format!("`{name}` does not work: {why}"))?;
-            let paths: Vec<_> = String::from_utf8_lossy(&answer.stdout).lines().map(PathBuf::from).collect();
+            let output = run_tool(&program, &arguments.0).map_err(|why| format!("`{name}` does not work: {why}"))?;
+            let paths: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(PathBuf::from).collect();
             let file_name = program.file_name().unwrap_or_default().to_owned();
             let mut programs = paths.iter().flat_map(|path| [path.clone(), path.join("bin").join(&file_name)]);
             program = programs.find(|path| path.is_file()).unwrap_or(program);
@@ -39,29 +40,31 @@ impl Tool {
         Ok(Self { program, files })
     }
 
-    /// Changes when the tool is replaced, and costs no process.
+    /// A value that changes when the tool is replaced. Computing it starts no process.
     pub fn identity(&self) -> impl Serialize + use<> {
         let real = self.program.canonicalize().unwrap_or_default();
         let stamp = real.metadata().ok().map(|found| (found.len(), found.mtime(), found.ctime(), found.ctime_nsec()));
         (self.program.clone().into_os_string(), real.into_os_string(), stamp)
     }
 
+    /// The line in which the tool reports its version.
     pub fn version(&self, language: &Language) -> Option<String> {
-        let usual = ["--version".to_owned()];
-        let answer = ask(&self.program, language.version.as_ref().map_or(&usual[..], |words| &words.0)).ok()?;
-        let text = String::from_utf8_lossy(&[answer.stdout, answer.stderr].concat()).into_owned();
+        let default = ["--version".to_owned()];
+        let output = run_tool(&self.program, language.version.as_ref().map_or(&default[..], |argv| &argv.0)).ok()?;
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let line = text.lines().find(|line| !line.contains("warning"))?;
         Some(text::shortened(line.trim().as_bytes(), 80))
     }
 }
 
-fn ask(program: &Path, arguments: &[String]) -> Result<Output, String> {
+fn run_tool(program: &Path, arguments: &[String]) -> Result<Output, String> {
     let output =
         Command::new(program).args(arguments).stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
     if output.status.success() { Ok(output) } else { Err(text::excerpt(&output.stderr, 1, 0, 200).replace('\n', " ")) }
 }
 
-/// A prefix such as the home folder, `~/.local` or `~/.cargo` holds private files too.
+/// The parts of an installation prefix that may be exposed. One such as the home folder, `~/.local` or `~/.cargo` holds
+/// private files too.
 fn toolchain_part_of(prefix: &Path) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     let is_dot_folder = prefix.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));

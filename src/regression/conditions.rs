@@ -7,6 +7,7 @@ use crate::text::counted;
 
 const TESTS_NAMED: usize = 5;
 
+/// Notes on how the conditions of two runs differ.
 pub fn compare_runs(old: &Run, new: &Run) -> Vec<String> {
     let host = |Host { name, kernel, cores }: &Host| format!("{name} (Linux {kernel}, {})", counted(*cores, "core"));
     let mut notes = differences([
@@ -18,6 +19,7 @@ pub fn compare_runs(old: &Run, new: &Run) -> Vec<String> {
     notes
 }
 
+/// Notes on how a problem's limits, checker and tests differ between two runs.
 pub fn compare_problems(old: &ProblemSummary, new: &ProblemSummary) -> Vec<String> {
     let time = |milliseconds| show_time(Duration::from_millis(milliseconds));
     let size = |kib: u64| show_size(kib.saturating_mul(1024));
@@ -36,6 +38,7 @@ pub fn compare_problems(old: &ProblemSummary, new: &ProblemSummary) -> Vec<Strin
     notes.iter().map(|note| format!("{}: {note}", new.name)).collect()
 }
 
+/// Whether a test is in both runs, with different data.
 pub fn has_other_data(problems: [&ProblemSummary; 2], test: &str) -> bool {
     matches!(problems.map(|problem| problem.fingerprints.get(test)), [Some(old), Some(new)] if old != new)
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::model::{MIB, parse_size, parse_time};
 
+/// One value of `--threshold`.
 #[derive(Clone, Copy)]
 pub enum Threshold {
     Percent(f64),
@@ -11,7 +12,7 @@ pub enum Threshold {
     Memory(u64),
 }
 
-/// A difference counts if it passes both the relative threshold and its absolute one.
+/// The bounds of noise. A difference counts if it exceeds both the relative threshold and its absolute one.
 #[derive(Clone, Copy)]
 pub struct Thresholds {
     percent: f64,
@@ -20,7 +21,7 @@ pub struct Thresholds {
 }
 
 impl Threshold {
-    /// The unit says which one is meant.
+    /// Parses a percentage, a time or a size. The unit says which one is meant.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();
         let unclear = || "write a share, a time or a size with its unit, like 30%, 20ms or 4M".to_owned();
@@ -34,6 +35,7 @@ impl Threshold {
 }
 
 impl Thresholds {
+    /// The default thresholds, overridden by those given.
     pub fn new(given: &[Threshold]) -> Self {
         let usual = Self { percent: 30.0, time: Duration::from_millis(20), memory: 4 * MIB };
         given.iter().fold(usual, |all, &one| match one {

@@ -8,7 +8,7 @@ use super::standings::{Standings, StandingsCell};
 use crate::model::Run;
 use crate::text::visible;
 
-/// Without it, Excel reads the file in the system's old encoding.
+/// The mark of UTF-8, without which Excel reads the file in the system's old encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {

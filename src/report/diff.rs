@@ -7,9 +7,10 @@ use similar::{ChangeTag, TextDiff};
 
 use crate::model::Difference;
 
-/// The windows are small, so this matters only for a report that was edited by hand.
+/// The time allowed for a diff. The windows are small, so this matters only for a report that was edited by hand.
 const DEADLINE: Duration = Duration::from_millis(100);
 
+/// The text that a row comes from.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Side {
     Both,
@@ -17,6 +18,7 @@ pub enum Side {
     Actual,
 }
 
+/// One line of a diff.
 #[derive(Serialize)]
 pub struct Row {
     pub side: Side,

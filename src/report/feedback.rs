@@ -10,18 +10,20 @@ use crate::model::{Diagnostic, Run, SolutionResult, Verdict};
 
 const MAX_STEM_LENGTH: usize = 50;
 
+/// The folder for the contestants' pages, and whether those may show the tests.
 pub struct Feedback {
     pub folder: PathBuf,
     reveals_tests: bool,
 }
 
 impl Feedback {
+    /// Checks that the folder can be written.
     pub fn check(folder: &Path, reveals_tests: bool) -> Result<Self, Diagnostic> {
         check_writable(&folder.join("page.html")).map_err(|error| Diagnostic::new(folder, error.message))?;
         Ok(Self { folder: folder.into(), reveals_tests })
     }
 
-    /// Gives the number of pages.
+    /// Writes the pages, and returns their number.
     pub fn write(&self, run: &Run) -> Result<usize, Diagnostic> {
         let mut work = BTreeMap::<&str, Vec<_>>::new();
         for cell in cells(run) {
@@ -64,7 +66,8 @@ impl Feedback {
     }
 }
 
-/// Stays in the folder, and differs from every other contestant's, also where letter case is ignored.
+/// The name of a contestant's page. It stays in the folder, and differs from every other contestant's, also where
+/// letter case is ignored.
 fn file_name(contestant: &str, has_namesake: bool) -> String {
     let safe =
         |(index, c): (usize, char)| if c.is_alphanumeric() || (index > 0 && " -.,'".contains(c)) { c } else { '_' };

@@ -13,6 +13,7 @@ pub fn memory(kib: u64) -> String {
     format!("{:.1} MiB", kib as f64 / 1024.0)
 }
 
+/// A problem's number of tests, limits and checker, on one line.
 pub fn conditions(problem: &ProblemSummary) -> String {
     let time = show_time(Duration::from_millis(problem.time_limit_ms));
     let memory = show_size(problem.memory_limit_kib.saturating_mul(1024));

@@ -90,7 +90,7 @@ fn test_case(result: &SolutionResult, test: &TestResult, in_detail: bool) -> Tes
     case(&test.name, status, test.cpu_ms)
 }
 
-/// For an outcome that no test shows.
+/// The case for an outcome that no test shows.
 fn whole_solution(cell: StandingsCell) -> TestCase {
     const NAME: &str = "(solution)";
     let result = cell.result;
@@ -116,7 +116,8 @@ fn expected_failure(name: &str, verdict: Verdict, milliseconds: f64) -> TestCase
     case
 }
 
-/// Without a kind, the case is skipped. The message is repeated, as GitLab shows only the body.
+/// The status of a case that did not succeed: skipped, if it has no kind. The message is repeated, as GitLab shows only
+/// the body.
 fn status(kind: Option<NonSuccessKind>, verdict: &str, text: &str) -> TestCaseStatus {
     let mut status = kind.map_or_else(TestCaseStatus::skipped, TestCaseStatus::non_success);
     let body = excerpt(text.as_bytes(), 100, 0, 400);

@@ -115,7 +115,8 @@ fn longest_backticks(text: &str) -> usize {
     text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }
 
-/// Only a code span also keeps GitHub from making links and @mentions.
+/// Text that is safe within a line. Unless it is plain it becomes a code span, as only that also keeps GitHub from
+/// making links and @mentions.
 fn inline(text: &str) -> String {
     let text = visible(text);
     let is_plain = |character: char| character.is_alphanumeric() || " -/.,'".contains(character);
@@ -127,7 +128,7 @@ fn inline(text: &str) -> String {
     format!("{ticks}{space}{text}{space}{ticks}")
 }
 
-/// A table is split into cells before anything else is read. Parsers differ on a backslash
+/// Text that is safe in a table, which is split into cells before anything else is read. Parsers differ on a backslash
 /// before an escaped bar, so none is left there.
 fn table_cell(text: &str) -> String {
     inline(text).replace("\\|", "\\ |").replace('|', "\\|")

@@ -9,17 +9,17 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-/// Signals this close together are one request: `timeout` signals both the process and its group.
+/// The interval within which signals are one request: `timeout` signals both the process and its group.
 const SAME_REQUEST: Duration = Duration::from_secs(1);
 
-/// Once set it stays set, and its descriptor stays readable, so that any `poll` can watch it.
+/// A cancellation flag. Once set it stays set, and its descriptor stays readable, so that any `poll` can watch it.
 pub struct Cancel {
     flag: Arc<AtomicBool>,
     readable: UnixStream,
 }
 
 impl Cancel {
-    /// Set by Ctrl-C or a request to terminate. A second request ends the harness at once.
+    /// A flag that Ctrl-C or a request to terminate sets. A second request ends the harness at once.
     pub fn on_signals() -> io::Result<Self> {
         let flag = Arc::new(AtomicBool::new(false));
         let (readable, writable) = UnixStream::pair()?;
@@ -44,7 +44,7 @@ impl Cancel {
         Ok(Self { flag, readable })
     }
 
-    /// Set by calling the switch, which must outlive its use.
+    /// A flag, and the function that sets it. The function must be kept for as long as the flag is used.
     pub fn with_switch() -> io::Result<(Self, impl Fn() + Send + Sync)> {
         let flag = Arc::new(AtomicBool::new(false));
         let (readable, writable) = UnixStream::pair()?;
@@ -59,7 +59,7 @@ impl Cancel {
         self.flag.load(Ordering::SeqCst)
     }
 
-    /// [`Self::is_set`], for a thread that may outlive this.
+    /// A closure that does what [`Self::is_set`] does, for a thread that may outlive this value.
     pub fn watcher(&self) -> impl Fn() -> bool + Send + Sync + use<> {
         let flag = self.flag.clone();
         move || flag.load(Ordering::SeqCst)
@@ -72,7 +72,7 @@ impl AsFd for Cancel {
     }
 }
 
-/// `nohup` asks us to outlive the terminal.
+/// Whether the signal is a `SIGHUP` that the caller ignores, as `nohup` does to let us outlive the terminal.
 fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeroes is a valid `sigaction`, and a null new action only reads the old one.
     signal == SIGHUP

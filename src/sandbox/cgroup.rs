@@ -5,19 +5,20 @@ use std::path::Path;
 
 use super::procfs::field;
 
-/// For versions 2 and 1: the controller's name and folder, the files of the limit and the use, and the line of
-/// `memory.stat` with the cached files that give way first.
+/// The names in cgroup versions 2 and 1: the controller and its folder, the files of the limit and the usage, and the
+/// line of `memory.stat` with the cached files that are evicted first.
 const VERSIONS: [[&str; 5]; 2] = [
     ["", "", "memory.max", "memory.current", "inactive_file "],
     ["memory", "memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "],
 ];
 
-/// Nothing if no group has a limit.
+/// The bytes that the tightest control group leaves, or `None` if no group has a limit.
 pub fn available_memory() -> Option<u64> {
     least_available(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
 }
 
-/// A container may see its own group as the root, so folders that are absent are passed over.
+/// The least free memory of the listed groups and their ancestors. Absent folders are skipped, as a container may see
+/// its own group as the root.
 fn least_available(memberships: &str, root: &Path) -> Option<u64> {
     let mut amounts = Vec::new();
     for line in memberships.lines() {

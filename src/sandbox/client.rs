@@ -12,18 +12,20 @@ use super::scratch::Scratch;
 use super::{Cancel, Command, Fault, Step, View};
 use crate::model::Isolation;
 
+/// The settings of a new [`Sandbox`].
 pub struct Spec<'a> {
     pub isolation: Isolation,
     pub view: View,
-    /// Where the scratch folder goes when it cannot be a file system of its own.
+    /// The parent of the scratch folder, when that cannot be a file system of its own.
     pub temporary: &'a Path,
     pub scratch_bytes: u64,
-    /// What a cleared scratch folder holds: names, and the files in view that they lead to.
+    /// The links in a cleared scratch folder: their names, and the files in view that they lead to.
     pub links: Vec<(PathBuf, PathBuf)>,
     /// The most processes and threads at one time.
     pub tasks: u64,
 }
 
+/// A confined helper process and its scratch folder, in which commands run one after another.
 pub struct Sandbox {
     helper: HelperProcess,
     scratch: Scratch,
@@ -71,7 +73,8 @@ impl Sandbox {
         self.links.iter().try_for_each(|(name, target)| self.scratch.link(name, target)).step("link a program's files")
     }
 
-    /// One run at a time. After a [`Fault`], or a run that was not finished, drop the sandbox.
+    /// Starts a run, of which there may be one at a time. After a [`Fault`], or a run that was not finished, drop the
+    /// sandbox.
     pub fn start<'a>(&'a self, command: Command, stdin: &impl AsFd, cancel: &'a Cancel) -> Result<Running<'a>, Fault> {
         let host_folder = self.host_folder.as_ref().map(TempDir::path);
         Running::start(&self.helper, &self.scratch, host_folder, command, stdin.as_fd(), cancel)

@@ -13,6 +13,7 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_
 use super::{ExitStatus, Fault, HELPER_ARGUMENT, host};
 use crate::text::excerpt;
 
+/// A started helper and the socket to it. Dropping it ends the helper and all that it runs.
 pub(super) struct HelperProcess {
     pub(super) socket: UnixStream,
     pub(super) process: Child,
@@ -35,7 +36,7 @@ impl HelperProcess {
         Ok(Self { socket, process, stderr })
     }
 
-    /// The fault for a helper whose socket has failed, with how it ended and what it printed.
+    /// The fault for a helper whose socket has failed, with its exit status and what it printed.
     pub(super) fn died(&self) -> Fault {
         let mut message = "the sandbox helper died".to_owned();
         if let Some(status) = self.shut_down() {
@@ -50,7 +51,8 @@ impl HelperProcess {
         Fault::Transient(message)
     }
 
-    /// Waits for its end without reaping it, so that its session's number cannot be given to another.
+    /// Closes the socket and waits for the helper's exit status. It is not reaped, so that its session's number cannot
+    /// be given to another process.
     fn shut_down(&self) -> Option<ExitStatus> {
         let _ = self.socket.shutdown(Shutdown::Both);
         let pid = Pid::from_child(&self.process);

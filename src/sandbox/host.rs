@@ -9,9 +9,9 @@ use super::cgroup;
 use super::procfs::{field, ids_in, read_text};
 use crate::model::MIB;
 
-/// Where reserved memory is capped, a stack may take one part in this many: a JVM starts about twenty threads.
+/// The number of stacks that must fit under a cap on reserved memory: a JVM starts about twenty threads.
 const STACKS_PER_CAP: u64 = 32;
-const USUAL_STACK: u64 = 8 * MIB;
+const DEFAULT_STACK: u64 = 8 * MIB;
 
 /// Settings that forbid user namespaces: the name, the value that forbids, and one that allows.
 pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
@@ -24,7 +24,7 @@ fn memory_figure(name: &str) -> Option<u64> {
     Some(field(&read_text("/proc/meminfo")?, name)? * 1024)
 }
 
-/// What the host has free, or what the container's limit leaves if that is less.
+/// The host's free memory in bytes, or what the container's limit leaves if that is less.
 pub fn available_memory() -> Option<u64> {
     [memory_figure("MemAvailable:"), cgroup::available_memory()].into_iter().flatten().min()
 }
@@ -52,7 +52,7 @@ pub fn largest_thread_stack() -> u64 {
         let commit_limit = if never_overcommits { memory_figure("CommitLimit:") } else { None };
         let caps = [address_space_cap(), data_cap(), commit_limit].into_iter().flatten();
         let bytes = caps.map(|cap| cap / STACKS_PER_CAP).fold(largest_allocation() / 8 * 7, u64::min);
-        (bytes / MIB * MIB).max(USUAL_STACK)
+        (bytes / MIB * MIB).max(DEFAULT_STACK)
     });
     *BYTES
 }
@@ -62,7 +62,8 @@ pub fn largest_stack() -> u64 {
     getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX).min(largest_thread_stack())
 }
 
-/// Each sandbox takes several descriptors, and a process often starts with room for only 1024.
+/// Raises the limit on open files to its maximum. Each sandbox takes several descriptors, and a process often starts
+/// with room for only 1024.
 pub fn allow_many_open_files() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
@@ -74,7 +75,7 @@ pub fn name_and_kernel() -> (String, String) {
     (names.nodename().to_string_lossy().into(), names.release().to_string_lossy().into())
 }
 
-/// All that decides whether this process may set namespaces up. Nothing in a container or under a filter,
+/// A text of all that decides whether this process may set namespaces up. `None` in a container or under a filter,
 /// whose rules cannot be read.
 pub fn namespace_conditions() -> Option<String> {
     let read = |name: &str| fs::read_to_string(format!("/proc/{name}")).unwrap_or_default();

@@ -8,8 +8,8 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use super::{Fault, Step};
 
-/// A sealed copy in memory. It can be reopened, sought and mapped like the file itself, but it
-/// cannot be written, and `/proc/self/fd/0` does not give away the test's folder.
+/// A sealed copy of an input, in memory. It can be reopened, sought and mapped like the file itself, but it cannot be
+/// written, and `/proc/self/fd/0` does not give away the test's folder.
 pub struct Input(File);
 
 impl Input {

@@ -1,4 +1,4 @@
-//! Two programs that talk, with the harness passing on every byte.
+//! Two programs that talk, with the harness relaying every byte.
 //!
 //! Standing between them, it decides who learns of the other's end, and when. If the solution
 //! fails, the interactor gets all that was written but never the end of file, and is stopped once it
@@ -18,19 +18,20 @@ use super::running::{Running, pipe};
 use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host, procfs};
 
 const TICK: Duration = Duration::from_millis(10);
-/// How much may wait for a reader. The solution's share is large, so that one which asks much and
-/// reads late does not block the interactor.
+/// The most bytes that may wait for each reader. The solution's share is large, so that one which asks much and reads
+/// late does not block the interactor.
 const MAX_QUEUED: [usize; 2] = [32 << 20, 1 << 20];
 const TRANSCRIPT_BYTES: usize = 4096;
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
 
+/// One of the two programs of an interaction: its command, and the sandbox to run it in.
 pub struct Party<'a> {
     pub sandbox: &'a Sandbox,
     pub command: Command,
 }
 
-/// Both slept for longer than was allowed.
+/// The program to blame when both slept for longer than was allowed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Silence {
     /// The interactor had read all that the solution wrote, or the solution had input to read.
@@ -38,10 +39,11 @@ pub enum Silence {
     OfTheInteractor,
 }
 
+/// The outcome of a solution's run against an interactor.
 pub struct Interaction {
     pub solution: Finished,
     pub interactor: Finished,
-    /// The interactor was told that the solution had ended.
+    /// Whether the interactor was told that the solution had ended.
     pub saw_the_end: bool,
     pub silence: Option<Silence>,
     /// The last lines, marked `<` from the interactor and `>` from the solution.
@@ -51,14 +53,15 @@ pub struct Interaction {
 /// One program, and its stdin.
 struct Side<'a> {
     running: Running<'a>,
-    /// Kept open, so that writing never fails and what is unread can be counted.
+    /// The read end of its stdin. It is kept open, so that writing never fails and what is unread can be counted.
     reader: OwnedFd,
     writer: Option<OwnedFd>,
     queue: VecDeque<u8>,
 }
 
 impl Interaction {
-    /// `is_accepting` tells from the interactor's exit code whether the solution may go on.
+    /// Runs the solution and the interactor, given in that order, until both have ended. `is_accepting` tells from the
+    /// interactor's exit code whether the solution may go on.
     pub fn run(
         parties: [Party; 2],
         max_silence: Duration,
@@ -71,7 +74,7 @@ impl Interaction {
         let mut buffer = vec![0; 1 << 16];
         let (mut slept, mut idle_ticks, mut silence) = (Duration::ZERO, 0, None);
         while !sides.iter().all(|side| side.running.is_over()) {
-            let was_quiet = !relay(&mut sides, &mut transcript, &mut buffer).step("pass on the dialogue")?;
+            let was_quiet = !relay(&mut sides, &mut transcript, &mut buffer).step("relay the interaction")?;
             let [solution, interactor] = &mut sides;
             match (solution.status()?, interactor.status()?) {
                 (None, Some(ExitStatus::Exited(code))) if is_accepting(code) => solution.close_after(interactor),
@@ -105,7 +108,7 @@ impl Interaction {
     }
 }
 
-/// Waits at most a tick and moves what can be moved. Says whether anything happened.
+/// Waits at most a tick and moves what can be moved. Returns whether anything happened.
 fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) -> io::Result<bool> {
     let has_room = [INTERACTOR, SOLUTION].map(|reader| sides[reader].queue.len() < MAX_QUEUED[reader]);
     let (mut fds, mut owners) = (Vec::new(), Vec::new());
@@ -124,7 +127,7 @@ fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) 
 
     for index in [SOLUTION, INTERACTOR] {
         let running = &mut sides[index].running;
-        running.note_look();
+        running.note_poll();
         if ready.contains(&(index, false)) || running.result.is_some() {
             running.wait()?;
         }
@@ -164,7 +167,7 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
-    /// Passes on the end of file, once the other has closed its output and all of that is delivered.
+    /// Relays the end of file, once the other has closed its output and all of that is delivered.
     fn close_after(&mut self, other: &Self) {
         if other.running.watched()[0].is_none() && self.queue.is_empty() {
             self.writer = None;

@@ -7,7 +7,7 @@
 //!
 //! ```text
 //! harness ── socket: a command and its three streams ──▶ helper ── vfork, exec ──▶ program
-//!         ◀─ socket: how it ended, time, memory ───────         ◀─ polled through /proc
+//!         ◀─ socket: exit status, time, memory ────────         ◀─ polled through /proc
 //!         ◀─ pipes: stdout and stderr ─────────────────────────────────────────────┘
 //! ```
 //!
@@ -47,21 +47,22 @@ pub use interaction::{Interaction, Party, Silence};
 pub use running::Finished;
 pub use view::{Hidden, View};
 
+/// A program to run, and its limits. Sizes are in bytes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
-    /// The first word is the program's path; `PATH` is not searched.
+    /// The program's path and its arguments. `PATH` is not searched.
     pub argv: Vec<OsString>,
     /// The whole environment, as `NAME=value`.
     pub environment: Vec<OsString>,
     pub cpu: Duration,
-    /// Time spent waiting for a core does not count.
+    /// The limit on wall time. Time spent waiting for a core does not count.
     pub wall: Duration,
     pub memory: u64,
     pub stack: u64,
     pub output: u64,
 }
 
-/// What happened in one run. Times and memory cover every process that the program started.
+/// The exit status and measurements of one run. Times and memory cover every process that the program started.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RunStats {
     pub status: ExitStatus,
@@ -73,6 +74,7 @@ pub struct RunStats {
     pub refused_allocation: Option<u64>,
 }
 
+/// A process's exit code, or the signal that killed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExitStatus {
     Exited(i32),
@@ -80,7 +82,7 @@ pub enum ExitStatus {
 }
 
 impl ExitStatus {
-    /// How the filter ends a program that uses another architecture's system calls.
+    /// Whether the filter killed the program for using another architecture's system calls.
     pub fn is_foreign_call(self) -> bool {
         self == Self::Signalled(libc::SIGSYS)
     }
@@ -119,14 +121,16 @@ pub enum Stop {
 pub enum Fault {
     #[error("interrupted")]
     Cancelled,
-    /// Another try may succeed.
+    /// A failure after which another try may succeed.
     #[error("{0}")]
     Transient(String),
+    /// A failure that another try would repeat.
     #[error("{0}")]
     Permanent(String),
 }
 
-/// Names the step that failed, which a bare "operation not permitted" does not.
+/// The conversion of an error to a [`Fault`] that names the failed step, which a bare "operation not permitted" does
+/// not.
 pub trait Step<T> {
     fn step(self, name: &str) -> Result<T, Fault>;
 }

@@ -29,11 +29,12 @@ pub struct Setup {
     pub tasks: u64,
 }
 
+/// A message to a helper that has been set up.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with stdin, stdout and stderr. The reply is a `Result<Facts, Fault>`.
+    /// A command to run, sent with its stdin, stdout and stderr. The reply is a `Result<RunStats, Fault>`.
     Run(Command),
-    /// Has no reply, and no effect if the run has already ended.
+    /// An order to stop the run. It has no reply, and no effect if the run has already ended.
     Stop(Stop),
 }
 

@@ -1,4 +1,4 @@
-//! A run under way: its output as a stream, and the facts once it has ended.
+//! A run under way: its output as a stream, and its measurements once it has ended.
 
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -15,23 +15,24 @@ use super::protocol::{self, Request};
 use super::scratch::Scratch;
 use super::{Cancel, Command, ExitStatus, Fault, RunStats, Step, Stop};
 
-/// This much is kept of both the start and the end of stderr.
+/// The bytes kept of both the start and the end of stderr.
 const STDERR_KEPT: usize = 8 << 10;
 const DEFAULT_PIPE_BYTES: u64 = 64 << 10;
 const LARGE_PIPE_BYTES: usize = 1 << 20;
-/// The harness looks at a run at least this often.
+/// The longest time between two polls of a run.
 const MAX_WAIT: Duration = Duration::from_millis(200);
-/// A longer gap between two looks means that the harness was suspended, as by Ctrl-Z or in a paused container.
+/// The gap between two polls beyond which the harness must have been suspended, as by Ctrl-Z or in a paused container.
 const SUSPENSION: Duration = Duration::from_millis(900);
 
+/// A run that has ended: its measurements, and the start and end of its stderr.
 pub struct Finished {
     pub stats: RunStats,
     pub stderr: Vec<u8>,
-    /// There was enough output for the program to have waited for its reader.
+    /// Whether there was enough output for the program to have waited for its reader.
     pub filled_pipe: bool,
 }
 
-/// Reading gives the program's stdout, up to its limit, and meanwhile drains its stderr.
+/// A run under way. Reading it yields the program's stdout, up to its limit, and meanwhile drains its stderr.
 pub struct Running<'a> {
     pub(super) helper: &'a HelperProcess,
     scratch: &'a Scratch,
@@ -45,7 +46,7 @@ pub struct Running<'a> {
     stderr_start: Vec<u8>,
     stderr_end: Vec<u8>,
     stderr_bytes: usize,
-    last_look: Instant,
+    last_poll: Instant,
     was_suspended: bool,
     pub(super) result: Option<Result<RunStats, Fault>>,
 }
@@ -76,7 +77,7 @@ impl<'a> Running<'a> {
             stderr_start: Vec::new(),
             stderr_end: Vec::new(),
             stderr_bytes: 0,
-            last_look: Instant::now(),
+            last_poll: Instant::now(),
             was_suspended: false,
             result: None,
         })
@@ -127,19 +128,19 @@ impl<'a> Running<'a> {
         ]
     }
 
-    /// It has ended, and all its output has been read.
+    /// Whether the run has ended and all its output has been read.
     pub(super) fn is_over(&self) -> bool {
         self.watched().iter().all(Option::is_none)
     }
 
-    /// Notes that the harness is still attending to this run.
-    pub(super) fn note_look(&mut self) {
+    /// Records a poll of this run, and whether the gap since the last one shows a suspension.
+    pub(super) fn note_poll(&mut self) {
         let now = Instant::now();
-        self.was_suspended |= self.result.is_none() && now - self.last_look > SUSPENSION;
-        self.last_look = now;
+        self.was_suspended |= self.result.is_none() && now - self.last_poll > SUSPENSION;
+        self.last_poll = now;
     }
 
-    /// Waits a while for something to happen and deals with it, unless it is output. Says whether it is.
+    /// Waits a while for an event and handles it, unless it is on stdout. Returns whether stdout is readable.
     pub(super) fn wait(&mut self) -> io::Result<bool> {
         let ended = self.result.is_some();
         let socket = &self.helper.socket;
@@ -151,7 +152,7 @@ impl<'a> Running<'a> {
         let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
         let [stdout, stderr, reported, cancelled] = watched.map(|fd| fd.is_some() && ready.next() == Some(true));
 
-        self.note_look();
+        self.note_poll();
         if stderr {
             self.read_stderr()?;
         }

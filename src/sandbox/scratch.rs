@@ -16,12 +16,13 @@ use super::{Fault, Step};
 /// The most files and folders that a scratch folder holds.
 pub(super) const MAX_ENTRIES: u64 = 8192;
 
-/// The program may run as another user than the harness.
+/// The mode of all that the harness creates, as the program may run as another user.
 const OPEN_TO_ALL: u32 = 0o777;
 
+/// A handle on a sandbox's scratch folder.
 pub struct Scratch {
     folder: OwnedFd,
-    /// Reaches the folder even when it exists only in the helper's namespace.
+    /// A path that reaches the folder even when it exists only in the helper's namespace.
     path: PathBuf,
 }
 
@@ -43,7 +44,8 @@ impl Scratch {
         Ok(())
     }
 
-    /// For use before a run, while the folder holds only what the harness put there.
+    /// Creates a file and its folders. Only for use before a run, while the folder holds only what the harness put
+    /// there.
     pub fn create(&self, name: &Path) -> io::Result<File> {
         self.create_folder(name.parent().unwrap_or(Path::new("")))?;
         // It replaces a link, and must not be written through one.
@@ -58,14 +60,14 @@ impl Scratch {
         std::os::unix::fs::symlink(target, self.path.join(name))
     }
 
-    /// A file that a program wrote, or nothing if it left none of that name. A fault is the host's.
+    /// A file that a program wrote, or `None` if it left none of that name. A fault is the host's.
     ///
     /// Only a regular file counts: a link could lead to the answer, and a pipe would block.
     pub fn open(&self, name: &Path) -> Result<Option<File>, Fault> {
         self.open_without_links(name).step(&format!("read `{}` in a scratch folder", name.display()))
     }
 
-    /// One part of the name at a time, since systemd's services may lack `openat2`.
+    /// Opens one component of the name at a time, since systemd's services may lack `openat2`.
     fn open_without_links(&self, name: &Path) -> io::Result<Option<File>> {
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         let mut file = File::from(self.folder.try_clone()?);
@@ -127,8 +129,8 @@ impl Scratch {
     }
 }
 
-/// Deeper folders move up to the top, as a program can nest them beyond the longest path and the
-/// limit on open files.
+/// Removes the entries of `top`. Deeper folders move up to the top, as a program can nest them beyond the longest path
+/// and the limit on open files.
 fn remove_one_level(top: &Path) -> io::Result<()> {
     for entry in fs::read_dir(top)? {
         let Some(folder) = remove_unless_folder(&entry?)? else { continue };
@@ -142,7 +144,7 @@ fn remove_one_level(top: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives a folder instead, with the permissions that the program may have taken from it.
+/// Removes a file. A folder is returned instead, with the permissions that the program may have taken from it.
 fn remove_unless_folder(entry: &fs::DirEntry) -> io::Result<Option<PathBuf>> {
     let path = entry.path();
     if entry.file_type()?.is_dir() {

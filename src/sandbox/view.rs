@@ -45,7 +45,7 @@ const SYSTEM_SETTINGS: [&str; 15] = [
 /// Files and folders that stay out of sight even inside an exposed tree.
 #[derive(Default)]
 pub struct Hidden {
-    /// As bytes, which compare much faster than paths do.
+    /// The real paths, as bytes, which compare much faster than `Path`s do.
     paths: BTreeSet<OsString>,
     real_folders: HashMap<PathBuf, PathBuf>,
 }
@@ -64,6 +64,7 @@ impl Hidden {
         self.paths.insert(real.into());
     }
 
+    /// Whether the file or folder that a path leads to is hidden.
     pub fn contains(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| self.has(&real))
     }
@@ -94,6 +95,7 @@ pub struct View {
 }
 
 impl View {
+    /// The view of the system's programs and libraries, and of the settings that toolchains read.
     pub fn system(hidden: &Hidden) -> Self {
         let mut view = Self::default();
         for path in SYSTEM {
@@ -109,7 +111,8 @@ impl View {
         view
     }
 
-    /// Naming a hidden folder, or something in it, exposes that; a hidden file stays hidden.
+    /// Adds a file or tree to the view. Naming a hidden folder, or something in it, exposes that; a hidden file stays
+    /// hidden.
     pub fn expose(&mut self, absolute: &Path, hidden: &Hidden) {
         let Ok(real) = absolute.canonicalize() else { return };
         let is_kernel =
@@ -152,7 +155,8 @@ impl View {
         self.split.insert(real.into());
     }
 
-    /// The path resolves, so its links have no loop.
+    /// Records the links on the way to a path, and returns the real path. The path must resolve, so that its links have
+    /// no loop.
     fn add_links(&mut self, absolute: &Path) -> PathBuf {
         let mut real = PathBuf::new();
         for component in absolute.components() {
@@ -174,6 +178,7 @@ impl View {
         real
     }
 
+    /// Whether a real path lies in an exposed tree.
     pub fn covers(&self, real: &Path) -> bool {
         real.ancestors().any(|path| self.trees.contains(path.as_os_str()))
     }

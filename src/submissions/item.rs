@@ -1,4 +1,4 @@
-//! The files and folders that were handed in, without the litter. A zip counts as a folder.
+//! The files and folders that were handed in, without the junk. A zip counts as a folder.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -18,13 +18,14 @@ const COMPANION_EXTENSIONS: [&str; 24] = [
     "toml", "log", "in", "out", "ans", "h", "hpp", "exe",
 ];
 
+/// A file, folder or zip among the submissions.
 #[derive(Clone)]
 pub struct Item {
-    /// Real, except that a link is not followed. For a zip, where its files are.
+    /// The real path, except that a link is not followed. For a zip, the folder of its unpacked files.
     pub path: PathBuf,
     /// The path among the submissions.
     pub name: String,
-    /// What names a contestant or a problem: the last part of the name, without an ending.
+    /// The last part of the name, without an extension. It names a contestant or a problem.
     pub title: String,
     pub is_zip: bool,
     content: Content,
@@ -37,6 +38,7 @@ enum Content {
     Unreadable(String),
 }
 
+/// The items in a folder or zip, down to `depth`. Zips that are unpacked are added to `archives`.
 pub fn read_tree(path: &Path, depth: usize, archives: &mut Vec<Archive>) -> Result<Vec<Item>, Diagnostic> {
     let mut folder = path.canonicalize().map_err(|error| Diagnostic::new(path, error))?;
     if Archive::is_zip(path) {
@@ -49,7 +51,7 @@ pub fn read_tree(path: &Path, depth: usize, archives: &mut Vec<Archive>) -> Resu
     list(&folder, "", depth, Some(archives)).map_err(|why| Diagnostic::new(path, why))
 }
 
-/// Without `archives`, zips stay closed: one within a contestant's zip could grow without bound.
+/// The items in a folder. Without `archives`, zips stay closed: one within a contestant's zip could grow without bound.
 fn list(
     folder: &Path,
     prefix: &str,
@@ -72,7 +74,7 @@ fn is_junk(path: &Path) -> bool {
         || (has_extension(path, &JUNK_EXTENSIONS) && (!path.is_dir() || name.ends_with(".dSYM")))
 }
 
-/// Macs store an accent apart from its letter.
+/// A name in Unicode's composed form, as Macs store an accent apart from its letter.
 fn composed(name: Option<&OsStr>) -> String {
     name.unwrap_or_default().to_string_lossy().nfc().collect()
 }
@@ -107,6 +109,7 @@ impl Item {
         if let Content::Folder(children) = &self.content { children } else { &[] }
     }
 
+    /// The reason why a folder or zip cannot be read.
     pub fn fault(&self) -> Option<&str> {
         if let Content::Unreadable(why) = &self.content { Some(why) } else { None }
     }
@@ -119,7 +122,7 @@ impl Item {
         matches!(&self.content, Content::Folder(children) if children.iter().all(Self::is_empty_folder))
     }
 
-    /// Without an ending, it is a Makefile or what a compiler made.
+    /// Whether it merely lies beside a program. A file without an extension is a Makefile or what a compiler made.
     pub fn is_companion(&self) -> bool {
         match &self.content {
             Content::File => self.path.extension().is_none() || has_extension(&self.path, &COMPANION_EXTENSIONS),
@@ -128,7 +131,7 @@ impl Item {
         }
     }
 
-    /// With no ending, as some drives mark every file as executable.
+    /// Whether it is marked executable and has no extension, as some drives mark every file.
     pub fn is_executable(&self) -> bool {
         self.path.extension().is_none() && self.path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
     }

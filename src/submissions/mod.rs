@@ -11,36 +11,38 @@ use crate::package::Archive;
 use item::Item;
 use names::{Named, ProblemNames};
 
-/// How far below a contestant's folder their work is looked for.
+/// The depth below a contestant's folder to which their work is looked for.
 const MAX_DEPTH: usize = 6;
 
+/// A contestant's submission for one problem, or the lack of one.
 pub enum Work {
     Submitted(Box<Solution>),
-    /// With the contestant's programs that match no problem, of which one may be meant.
+    /// No submission. Holds the contestant's programs that match no problem, of which one may be meant.
     Missing(Vec<String>),
-    /// Why it cannot be judged.
+    /// A submission that cannot be judged, and the reason.
     Unclear(String),
 }
 
 pub struct Contestant {
     pub name: String,
-    /// In the order of the problems.
+    /// Their work on each problem, in the order of the problems.
     pub work: Vec<Work>,
 }
 
+/// All contestants and their submissions.
 pub struct Class {
-    /// As the user gave it.
+    /// The folder or zip, as the user gave it.
     pub path: PathBuf,
     pub contestants: Vec<Contestant>,
     pub warnings: Vec<String>,
-    /// Holds the files that came in zips.
+    /// The unpacked zips, which hold some of the files.
     archives: Vec<Archive>,
 }
 
 /// All that belongs to one contestant.
 #[derive(Default)]
 struct ContestantFiles {
-    /// By the problem's index, each with the boundary of its files.
+    /// The possible submissions by the problem's index, each with the boundary of its files.
     candidates: HashMap<usize, Vec<(Item, PathBuf)>>,
     unmatched: Vec<String>,
     unreadable: Option<String>,
@@ -55,6 +57,7 @@ struct Reader<'a> {
     warnings: Vec<String>,
 }
 
+/// Reads a folder or zip of submissions, and matches each to a contestant and a problem.
 pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
     let mut archives = Vec::new();
     let mut top = item::read_tree(path, MAX_DEPTH, &mut archives)?;
@@ -85,6 +88,7 @@ pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
 }
 
 impl Class {
+    /// The solutions handed in for the problem at an index.
     pub fn submissions(&self, problem: usize) -> impl Iterator<Item = &Solution> {
         self.contestants.iter().filter_map(move |contestant| match &contestant.work[problem] {
             Work::Submitted(solution) => Some(&**solution),
@@ -97,7 +101,7 @@ impl Class {
         self.archives.iter().map(|archive| archive.folder.clone()).chain([self.path.clone()])
     }
 
-    /// Where the user finds a submission, unless it is in a zip.
+    /// The path at which the user finds a submission, unless it is in a zip.
     pub fn file_of(&self, solution: &Solution) -> Option<PathBuf> {
         let Program::Source(source) = &solution.program else { return None };
         Some(self.path.join(source.path.strip_prefix(self.path.canonicalize().ok()?).ok()?))
@@ -105,7 +109,7 @@ impl Class {
 }
 
 impl Reader<'_> {
-    /// Zipping a folder, or unzipping into one, puts one more folder around everything.
+    /// The top items without the one folder that zipping a folder, or unzipping into one, puts around everything.
     fn unwrapped<'a>(&self, top: &'a [Item]) -> &'a [Item] {
         let [only] = top else { return top };
         let inside = only.children();
@@ -129,7 +133,7 @@ impl Reader<'_> {
             // A contestant may be called A, like a problem.
             let is_contestant = has_contestant_folders && self.holds_work(item);
             match self.problems.find(&item.title).filter(|_| item.is_folder() && !is_contestant) {
-                Some(Named::EntryResult(problem)) => {
+                Some(Named::Judged(problem)) => {
                     self.warnings.extend(item.fault().map(|why| item.warning(self.path, why)));
                     item.children().iter().for_each(|entry| self.add_named_after_contestant(entry, problem));
                 }
@@ -158,7 +162,7 @@ impl Reader<'_> {
             let boundary = if parent.is_zip { &parent.path } else { boundary };
             for item in parent.children() {
                 match self.problems.find(&item.title) {
-                    Some(Named::EntryResult(problem)) => files.add(item, problem, boundary),
+                    Some(Named::Judged(problem)) => files.add(item, problem, boundary),
                     Some(Named::Other) => {}
                     None if item.is_folder() => open.push((item, boundary)),
                     None => {

@@ -8,15 +8,16 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::Problem;
 
+/// The problem that a name refers to.
 #[derive(Clone, Copy)]
 pub enum Named {
-    /// By its index.
-    EntryResult(usize),
+    /// A problem of this run, by its index.
+    Judged(usize),
     /// A problem of the same set that this run leaves out.
     Other,
 }
 
-/// By their [`key`].
+/// The problems' names, by their [`key`].
 pub struct ProblemNames(HashMap<String, Vec<Name>>);
 
 struct Name {
@@ -24,7 +25,7 @@ struct Name {
     problem: Named,
 }
 
-/// Equal for all spellings of a name.
+/// The form of a name that all its spellings share.
 pub fn key(name: &str) -> String {
     // Only the accents of European scripts: in others, a mark makes another letter.
     let is_noise = |c: char| c.is_whitespace() || matches!(c, '-' | '_' | '\'' | '’' | '/' | '\u{300}'..='\u{36f}');
@@ -34,20 +35,19 @@ pub fn key(name: &str) -> String {
 impl ProblemNames {
     pub fn new(problems: &[&Problem]) -> Self {
         let sets: BTreeSet<_> = problems.iter().filter_map(|problem| set_of(&problem.root)).collect();
-        let judged =
-            problems.iter().enumerate().map(|(index, problem)| (problem.name.clone(), Named::EntryResult(index)));
+        let judged = problems.iter().enumerate().map(|(index, problem)| (problem.name.clone(), Named::Judged(index)));
         let others = sets.iter().flat_map(|set| folder_names(set)).map(|name| (name, Named::Other));
         let mut names = HashMap::<_, Vec<Name>>::new();
         for (name, problem) in judged.chain(others) {
             let (exact, alike) = (name.nfc().collect::<String>(), names.entry(key(&name)).or_default());
-            if matches!(problem, Named::EntryResult(_)) || alike.iter().all(|known| known.exact != exact) {
+            if matches!(problem, Named::Judged(_)) || alike.iter().all(|known| known.exact != exact) {
                 alike.push(Name { exact, problem });
             }
         }
         Self(names)
     }
 
-    /// A spelling that fits two problems names neither.
+    /// The problem that a title names. A spelling that fits two problems names neither.
     pub fn find(&self, title: &str) -> Option<Named> {
         let alike = self.0.get(&key(title))?;
         alike.iter().find(|name| alike.len() == 1 || name.exact == title).map(|name| name.problem)

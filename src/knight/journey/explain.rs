@@ -25,7 +25,7 @@ pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {
     Some(Explanation { summary: extra_text(lines)?, drawings: Vec::new() })
 }
 
-/// Takes one scenario's lines, and gives its answer or what is wrong with the layout.
+/// Takes one scenario's lines, and returns its answer or what is wrong with the layout.
 fn answer_line<'a>(lines: &mut impl Iterator<Item = Line<'a>>, scenario: usize) -> Result<&'a [u8], String> {
     let mut next = || match lines.next() {
         Some(line) => Ok(line.text),

@@ -9,7 +9,7 @@ use super::Board;
 use crate::knight::moves::moves_from;
 use crate::model::Square;
 
-/// Searches each board once, however often an input repeats it.
+/// The first tour of each board, searched once however often an input repeats the board.
 #[derive(Default)]
 pub struct FirstTours(HashMap<Board, Option<Vec<Square>>>);
 

@@ -61,8 +61,8 @@ impl Squares {
     }
 }
 
-/// Where each of the eight moves takes `set`. The results have the other colour, and include
-/// bits that are off the board.
+/// The squares to which each of the eight moves takes `set`. They have the other colour, and include bits that are off
+/// the board.
 fn jumps(colour: usize, set: u128) -> [u128; 8] {
     // Halves of the distances 15, 19, 33 and 35, rounded as the change of parity requires.
     if colour == 0 {

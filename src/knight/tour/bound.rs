@@ -17,9 +17,9 @@ pub fn reachable(here: Cell, open: Squares) -> Squares {
     }
 }
 
-/// No path from `here` through `open` makes more moves than this: colours alternate, and a
-/// square with a single neighbour can only come last.
-pub fn most_moves(here: Cell, open: Squares) -> usize {
+/// An upper bound on the moves of a path from `here` through `open`: colours alternate, and a square with a single
+/// neighbour can only come last.
+pub fn max_moves(here: Cell, open: Squares) -> usize {
     let (own, other) = (here.colour(), 1 - here.colour());
     let count = |set: u128, neighbours: u128| {
         let passable = set & neighbours;
@@ -33,10 +33,10 @@ pub fn most_moves(here: Cell, open: Squares) -> usize {
     ending_on_own.max(ending_on_other)
 }
 
-/// No path on `board` visits more squares than this.
-pub fn most_squares(board: &Board) -> usize {
+/// An upper bound on the squares that a path on `board` visits.
+pub fn max_squares(board: &Board) -> usize {
     let start = Cell::at(board.start);
-    let by_colour = 1 + most_moves(start, reachable(start, board.open));
+    let by_colour = 1 + max_moves(start, reachable(start, board.open));
 
     // On a board four wide, no move joins two outer lines. To cover it from an inner line, a
     // path would land on the outer ones at every second step, and so on one colour only.

@@ -5,8 +5,8 @@ use super::{Board, parse};
 use crate::knight::input::{extra_text, output_lines, quote};
 use crate::model::{Drawing, Explanation, Square};
 
-/// Far more than a legal board needs. A board beyond the statement's bound can take hours, and
-/// an explanation must not hold up the verdict.
+/// The search's budget, far more than a legal board needs. A board beyond the statement's bound can take hours, and an
+/// explanation must not hold up the verdict.
 const MAX_STEPS: usize = 100_000;
 
 pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {

@@ -19,7 +19,7 @@ pub fn generate(rng: &mut Rng) -> String {
     boards.join("\n")
 }
 
-/// Obstacles anywhere: a random share, and then as many more as make the board legal.
+/// A board with obstacles anywhere: a random share, and then as many more as make it legal.
 fn scattered(max_side: usize, rng: &mut Rng) -> Board {
     let mut board = open_board(rng.usize(1..=max_side), rng.usize(1..=max_side), rng);
     let mut squares: Vec<_> = board.squares().collect();
@@ -34,8 +34,8 @@ fn scattered(max_side: usize, rng: &mut Rng) -> Board {
     board
 }
 
-/// One colour is left with only the eight squares around the centre. That keeps paths short
-/// but makes them many, so it catches slow searches.
+/// A board on which one colour has only the eight squares around the centre. That keeps paths short but makes them
+/// many, so it catches slow searches.
 fn lopsided(rng: &mut Rng) -> Board {
     let mut board = open_board(7, 7, rng);
     for (row, column) in board.squares() {

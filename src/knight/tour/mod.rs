@@ -26,7 +26,7 @@ struct Board {
     rows: usize,
     columns: usize,
     start: Square,
-    /// Without `start`.
+    /// The free squares, without `start`.
     open: Squares,
 }
 

@@ -6,7 +6,7 @@ use super::bitboard::Squares;
 use super::{Board, MAX_SIDE};
 use crate::knight::input::{InputError, Line, input_lines, quote};
 
-/// Boards that were run together show up as any of three faults, and cannot be split safely.
+/// The advice for boards that were run together. They show up as any of three faults, and cannot be split safely.
 const SEPARATOR_HINT: &str = "boards need an empty line between them";
 
 pub fn boards(input: &[u8]) -> Result<Vec<Board>, InputError> {

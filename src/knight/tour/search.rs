@@ -10,16 +10,17 @@ use fastrand::Rng;
 
 use super::Board;
 use super::bitboard::{Cell, Squares, attacked};
-use super::bound::{most_moves, most_squares, reachable};
+use super::bound::{max_moves, max_squares, reachable};
 use crate::model::Square;
 
 const FIRST_ALLOWANCE: usize = 500;
-/// Keeps the table under 64 MiB, also while it grows.
+/// The most entries of the table, which keeps it under 64 MiB, also while it grows.
 const MAX_PROVED: usize = 400_000;
 
+/// The state of the search on one board.
 pub struct Search<'a> {
     board: &'a Board,
-    /// A path of this many squares ends the search.
+    /// The number of squares of a path that ends the search.
     enough: usize,
     path: Vec<Cell>,
     best: Vec<Cell>,
@@ -34,7 +35,7 @@ impl<'a> Search<'a> {
     pub fn new(board: &'a Board) -> Self {
         Search {
             board,
-            enough: most_squares(board),
+            enough: max_squares(board),
             path: Vec::new(),
             best: Vec::new(),
             proved: HashMap::new(),
@@ -51,7 +52,7 @@ impl<'a> Search<'a> {
         self.into_best()
     }
 
-    /// A longest path, unless an attempt of `max_steps` is too short to settle it.
+    /// A longest path, unless an attempt of `max_steps` is too short to prove one.
     pub fn longest_path_within(mut self, max_steps: usize) -> Option<Vec<Square>> {
         while self.allowance <= max_steps {
             if self.attempt() {
@@ -65,7 +66,7 @@ impl<'a> Search<'a> {
         self.best.into_iter().map(Cell::square).collect()
     }
 
-    /// Whether this attempt settled the answer.
+    /// Searches once, within the allowance. Returns whether the answer is now known.
     fn attempt(&mut self) -> bool {
         self.path.clear();
         self.steps_left = self.allowance;
@@ -74,7 +75,7 @@ impl<'a> Search<'a> {
         exhausted.is_some() || self.best.len() >= self.enough
     }
 
-    /// Covers every path that continues through `here`, or gives `None` on stopping early.
+    /// Covers every path that continues through `here`, or returns `None` on stopping early.
     fn visit(&mut self, here: Cell, open: Squares) -> Option<()> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         self.path.push(here);
@@ -104,7 +105,7 @@ impl<'a> Search<'a> {
 
     fn may_improve(&self, here: Cell, open: Squares) -> bool {
         let beats = |&moves: &usize| moves > self.moves_to_beat();
-        beats(&most_moves(here, open)) && self.proved.get(&(here, open)).is_none_or(beats)
+        beats(&max_moves(here, open)) && self.proved.get(&(here, open)).is_none_or(beats)
     }
 
     fn cramped_first(&mut self, here: Cell, open: Squares) -> Vec<Cell> {

@@ -9,8 +9,8 @@ const ARCHITECTURE: u32 = 0xC000_003E;
 #[cfg(target_arch = "aarch64")]
 const ARCHITECTURE: u32 = 0xC000_00B7;
 
-/// Calls with higher numbers have not been reviewed, so they appear not to exist. This also covers
-/// the x32 calls. Programs must cope anyway, as these came after Linux 6.4.
+/// The highest call number that has been reviewed. Higher ones, the x32 calls among them, appear not to exist. Programs
+/// must cope anyway, as these came after Linux 6.4.
 const LAST_KNOWN_CALL: u32 = 450;
 
 // Offsets into `struct seccomp_data`, on a little-endian machine.
@@ -30,25 +30,27 @@ pub enum Test {
     NotWide(u32, u64),
 }
 
+/// A seccomp program under construction.
 pub struct Program(Vec<sock_filter>);
 
 impl Program {
-    /// Starts with the rule for programs of another architecture, whose calls have other numbers.
+    /// A program with its first two rules: `foreign` is the action for another architecture, whose calls have other
+    /// numbers, and `unknown` that for calls above [`LAST_KNOWN_CALL`].
     pub fn new(foreign: u32, unknown: u32) -> Self {
         Self(vec![
             load(ARCHITECTURE_OFFSET),
             jump(BPF_JEQ, ARCHITECTURE, 1, 0),
-            give(foreign),
+            ret(foreign),
             load(CALL_OFFSET),
             jump(BPF_JGT, LAST_KNOWN_CALL, 0, 1),
-            give(unknown),
+            ret(unknown),
         ])
     }
 
-    /// The first rule whose tests all hold decides.
+    /// Adds a rule. The first rule whose tests all hold decides.
     pub fn rule(&mut self, calls: &[c_long], tests: &[Test], action: u32) {
         // Built from the end, so that each test knows how far a failure must jump.
-        let mut body = vec![give(action)];
+        let mut body = vec![ret(action)];
         for test in tests.iter().rev() {
             body.splice(..0, test.compile(body.len()));
         }
@@ -61,7 +63,7 @@ impl Program {
     }
 
     pub fn allow_the_rest(mut self) -> Vec<sock_filter> {
-        self.0.push(give(libc::SECCOMP_RET_ALLOW));
+        self.0.push(ret(libc::SECCOMP_RET_ALLOW));
         self.0
     }
 }
@@ -103,7 +105,7 @@ fn load(offset: u32) -> sock_filter {
     statement(BPF_LD | BPF_W | BPF_ABS, offset)
 }
 
-fn give(action: u32) -> sock_filter {
+fn ret(action: u32) -> sock_filter {
     statement(BPF_RET | BPF_K, action)
 }
 

@@ -17,7 +17,7 @@ const fn fail(error: i32) -> u32 {
     SECCOMP_RET_ERRNO | error as u32
 }
 
-/// For calls that toolchains insist on but can do without.
+/// The action that reports success and does nothing, for calls that toolchains insist on but can do without.
 const PRETEND: u32 = fail(0);
 const ASK: u32 = SECCOMP_RET_USER_NOTIF;
 const F_SETOWN_EX: i32 = 15;
@@ -40,18 +40,20 @@ const REFUSED: &[c_long] = &[
     SYS_quotactl_fd, SYS_remap_file_pages,
 ];
 
-/// Callers of these fall back to older calls, whose arguments a filter can see or whose memory
-/// the watch can count.
+/// Calls that appear not to exist. Their callers fall back to older calls, whose arguments a filter can see or whose
+/// memory the watch can count.
 #[rustfmt::skip]
 const ABSENT: &[c_long] = &[
     SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register,
     SYS_memfd_create, SYS_memfd_secret, SYS_pidfd_send_signal,
 ];
 
+/// The installed filter.
 pub struct Filter {
+    /// The descriptor on which calls are put to the helper, if one could be had.
     pub listener: Option<OwnedFd>,
-    /// Passed as a fourth argument, it lets the helper itself make the calls that programs must ask for.
-    /// Programs cannot learn it: neither the filter nor the helper's memory is readable to them.
+    /// A secret that, as a fourth argument, lets the helper itself make the calls that programs must ask for. Programs
+    /// cannot learn it: neither the filter nor the helper's memory is readable to them.
     pub password: u64,
 }
 
@@ -125,7 +127,8 @@ fn watch_allocations(program: &mut Program) {
     program.rule(&[SYS_mremap], &[Above(2, unasked)], ASK);
 }
 
-/// Python's process pools talk through a socket in the scratch folder. No other folder can take a new one.
+/// Allows Unix sockets in the scratch folder, through which Python's process pools talk. No other folder can take a new
+/// one.
 fn allow_own_sockets(program: &mut Program, password: u64) {
     program.rule(&[SYS_socket], &[Is(0, AF_UNIX), Bits(1, 0xf, SOCK_STREAM)], SECCOMP_RET_ALLOW);
     program.rule(&[SYS_connect], &[NotWide(3, password)], ASK);
@@ -167,7 +170,7 @@ fn guard_the_host(program: &mut Program) {
     program.rule(&[SYS_utime, SYS_utimes, SYS_futimesat], &[], PRETEND);
 }
 
-/// What Landlock leaves open when files and processes are shared with the host.
+/// Adds rules for what Landlock leaves open when files and processes are shared with the host.
 fn stand_in_for_namespaces(program: &mut Program, password: u64) {
     let refuse = fail(EPERM);
     let by_a_program = [NotWide(3, password)];

@@ -12,7 +12,7 @@ use super::DEVICES;
 use crate::sandbox::protocol::Setup;
 use crate::sandbox::{Fault, Step};
 
-/// Version 2 adds only a permission: to move files between folders within the scratch folder.
+/// The Landlock ABI. Version 2 adds only a permission: to move files between folders within the scratch folder.
 const VERSION: ABI = ABI::V2;
 
 pub fn ruleset(setup: &Setup) -> Result<OwnedFd, Fault> {

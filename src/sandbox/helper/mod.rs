@@ -34,11 +34,12 @@ struct Helper {
     socket: UnixStream,
     setup: Setup,
     filter: Filter,
-    /// Each program restricts itself to this. The helper stays outside, so it cannot be inspected.
+    /// The Landlock rules to which each program restricts itself. The helper stays outside, so it cannot be inspected.
     ruleset: Option<OwnedFd>,
     out_of_memory_kills: Option<u64>,
 }
 
+/// The helper's `main`: answers the harness on stdin until that socket closes.
 pub fn serve() {
     // SAFETY: the harness passes the socket as stdin, which nothing else in this process uses.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
@@ -101,7 +102,8 @@ fn confine(setup: &Setup) -> Result<(Filter, Option<OwnedFd>, File), Fault> {
     Ok((Filter::install(setup.isolation)?, ruleset, scratch))
 }
 
-/// Programs must not depend on the terminal, signals or open files of whoever started the harness.
+/// Drops the terminal, signal settings and open files of whoever started the harness, as programs must not depend on
+/// them.
 fn leave_the_callers_state() -> Result<(), Fault> {
     process::setsid().step("leave the terminal's session")?;
     // SAFETY: the helper has one thread, installs no handlers, and owns no descriptor above 2 yet.

@@ -20,7 +20,7 @@ const INNER_ID: u32 = 1000;
 const NOBODY: u32 = 65534;
 const HOST: &str = "/.host";
 
-/// Returns in the new pid 1. The calling process waits for that one and exits.
+/// Forks into new namespaces, and returns in their pid 1. The calling process waits for that one and exits.
 pub fn enter(setup: &Setup) -> Result<(), Fault> {
     require_kernel()?;
     let (mut mapped, mut tell_mapped) = io::pipe().step("make a pipe")?;
@@ -51,7 +51,7 @@ pub fn enter(setup: &Setup) -> Result<(), Fault> {
     process::set_parent_process_death_signal(Some(Signal::KILL)).step("follow the parent")
 }
 
-/// Before 5.14 the process limit counts the user's processes outside the namespace too.
+/// Fails before Linux 5.14, where the process limit counts the user's processes outside the namespace too.
 fn require_kernel() -> Result<(), Fault> {
     let (_, release) = name_and_kernel();
     let mut numbers = release.split(['.', '-']).map(|number| number.parse().unwrap_or(0));
@@ -71,8 +71,8 @@ fn fork_into_namespaces() -> io::Result<Option<Pid>> {
     }
 }
 
-/// Root's programs run as nobody, provided that nobody exists here and can read the view.
-/// Otherwise they keep the caller's user, without any capability.
+/// Writes the child's user and group maps. Root's programs run as nobody, provided that nobody exists here and can read
+/// the view. Otherwise they keep the caller's user, without any capability.
 fn map_ids(child: Pid, view: &View) -> Result<(), Fault> {
     let write = |file, text: &str| fs::write(format!("/proc/{child}/{file}"), text);
     // Others may read it, and may enter or run it if its owner may.

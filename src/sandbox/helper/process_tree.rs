@@ -7,13 +7,16 @@ use rustix::process::{self, Pid};
 use crate::model::Isolation;
 use crate::sandbox::{ExitStatus, host, procfs};
 
+/// The process that the helper started, and all its descendants.
 pub struct ProcessTree {
     pub leader: Pid,
     isolation: Isolation,
     password: u64,
+    /// The leader's exit status, once it has been reaped.
     pub status: Option<ExitStatus>,
-    /// The totals of those that the helper has reaped, with the children that they waited for.
+    /// The total of the processes that the helper has reaped, with the children that they waited for.
     pub reaped_cpu: Duration,
+    /// The largest peak among the same processes, in bytes.
     pub reaped_memory: u64,
 }
 
@@ -29,7 +32,7 @@ impl ProcessTree {
         }
     }
 
-    /// Collects those that have ended. Says whether any is left.
+    /// Reaps the processes that have ended. Returns whether any is left.
     pub fn reap(&mut self) -> bool {
         loop {
             match self.wait(libc::WNOHANG) {

@@ -25,6 +25,7 @@ pub struct Request<'a> {
     pub call: Call,
 }
 
+/// The kind and arguments of a [`Request`].
 pub enum Call {
     Map {
         bytes: u64,
@@ -39,7 +40,7 @@ pub enum Call {
     Signal {
         target: i32,
     },
-    /// Without the address of a path, `fd` is the file itself.
+    /// A change of mode. Without the address of a path, `fd` is the file itself.
     Chmod {
         fd: i32,
         path: Option<u64>,
@@ -52,6 +53,7 @@ pub enum Call {
     },
 }
 
+/// The helper's reply to a [`Request`].
 pub enum Answer {
     /// The kernel makes the call.
     Continue,
@@ -61,7 +63,7 @@ pub enum Answer {
 }
 
 impl<'a> Request<'a> {
-    /// Nothing if the caller has gone.
+    /// The next request, or `None` if its caller has gone.
     pub fn receive(listener: &'a OwnedFd) -> Option<Self> {
         // SAFETY: the kernel demands a zeroed structure, and fills it.
         let notice = unsafe {
@@ -140,8 +142,8 @@ impl<'a> Request<'a> {
     pub fn connect(&self, fd: i32, address: u64, length: usize, scratch: &Path, password: u64) -> io::Result<()> {
         let refusal = || io::Error::from_raw_os_error(libc::EPERM);
         let address = self.read_memory(address, length.min(size_of::<libc::sockaddr_un>()))?;
-        let process_tree = (libc::AF_UNIX as libc::sa_family_t).to_ne_bytes();
-        let path = address.strip_prefix(&process_tree).ok_or_else(refusal)?;
+        let family = (libc::AF_UNIX as libc::sa_family_t).to_ne_bytes();
+        let path = address.strip_prefix(&family).ok_or_else(refusal)?;
         let listener = open_below(scratch, &self.resolve(libc::AT_FDCWD, path))?.ok_or_else(refusal)?;
         let info = self.read_proc(&format!("fdinfo/{fd}"));
         let flags = info.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
@@ -150,7 +152,7 @@ impl<'a> Request<'a> {
         // The helper must not wait for a listener that accepts nothing.
         let socket =
             socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC | SocketFlags::NONBLOCK, None)?;
-        let address = [&process_tree[..], path_of(&listener).as_bytes()].concat();
+        let address = [&family[..], path_of(&listener).as_bytes()].concat();
         // SAFETY: the address has the given length and outlives the call; the filter reads the password beside it.
         checked(unsafe {
             libc::syscall(libc::SYS_connect, socket.as_raw_fd(), address.as_ptr(), address.len(), password)
@@ -172,7 +174,7 @@ impl<'a> Request<'a> {
         format!("/proc/{}/{entry}", self.thread).into()
     }
 
-    /// The helper's way to the file that the caller means by a C string and a folder's descriptor.
+    /// The helper's path to the file that the caller means by a C string and a folder's descriptor.
     fn resolve(&self, folder: i32, bytes: &[u8]) -> PathBuf {
         let path = Path::new(OsStr::from_bytes(bytes.split(|&byte| byte == 0).next().unwrap_or_default()));
         match path.strip_prefix("/proc/self") {
@@ -185,7 +187,7 @@ impl<'a> Request<'a> {
         procfs::read_text(&format!("/proc/{}/{name}", self.thread)).unwrap_or_default()
     }
 
-    /// Gives fewer bytes where the caller's memory ends.
+    /// Bytes of the caller's memory: fewer than `length` where that memory ends.
     fn read_memory(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length];
         let count = File::open(format!("/proc/{}/mem", self.thread))?.read_at(&mut bytes, address)?;
@@ -203,7 +205,7 @@ impl From<io::Result<()>> for Answer {
     }
 }
 
-/// A program may signal only its own process group.
+/// The answer to a call that sends a signal. A program may signal only its own process group.
 pub fn answer_signal(target: i32, group: Pid) -> Answer {
     let group = group.as_raw_pid();
     if target == 0 || target == -group {
@@ -217,7 +219,7 @@ pub fn answer_signal(target: i32, group: Pid) -> Answer {
     }
 }
 
-/// A handle on the file that a path leads to, or nothing if that does not lie below `folder`.
+/// A handle on the file that a path leads to, or `None` if that does not lie below `folder`.
 fn open_below(folder: &Path, path: &Path) -> io::Result<Option<OwnedFd>> {
     let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let real = fs::read_link(path_of(&file))?;

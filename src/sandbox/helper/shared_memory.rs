@@ -9,16 +9,17 @@ use rustix::process::Pid;
 
 use crate::sandbox::procfs::read_text;
 
+/// A run's shared memory objects, and its requests for new ones.
 #[derive(Default)]
 pub struct SharedMemory {
     /// Each thread's latest requests that have no object yet: their size, and how many.
     requests: HashMap<Pid, (u64, usize)>,
-    /// By inode.
+    /// The size of each object, by inode.
     sizes: HashMap<u64, u64>,
 }
 
 impl SharedMemory {
-    /// For a call that has yet to be made. `folders` gives the processes' folders in `/proc`.
+    /// Records a call that has yet to be made. `folders` returns the processes' folders in `/proc`.
     pub fn note_request(&mut self, thread: Pid, bytes: u64, folders: impl FnOnce() -> Vec<String>) {
         if let Some((size, count)) = self.requests.get_mut(&thread) {
             if *size == bytes {

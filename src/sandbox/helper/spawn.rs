@@ -13,8 +13,8 @@ use crate::sandbox::{Command, Fault, Step};
 
 const CHILD_STACK_BYTES: usize = 64 << 10;
 
-/// What the child reads, and where it leaves its error. The helper sleeps until the child has
-/// called exec or exited, so they never use it at the same time.
+/// The data that the child reads, and the place for its error. The helper sleeps until the child has called exec or
+/// exited, so they never use it at the same time.
 struct Launch<'a> {
     helper: &'a Helper,
     command: &'a Command,
@@ -24,7 +24,7 @@ struct Launch<'a> {
     failure: Option<io::Error>,
 }
 
-/// Gives the process, which leads a new group, and a descriptor that is readable once it has ended.
+/// Starts a command. Returns its process, which leads a new group, and a descriptor that is readable once it has ended.
 pub fn spawn(helper: &Helper, command: &Command, streams: Vec<OwnedFd>) -> Result<(Pid, OwnedFd), Fault> {
     let streams = streams.try_into().or(Err("too many open files")).step("pass the streams")?;
     let (argv, environment) = (c_strings(&command.argv)?, c_strings(&command.environment)?);

@@ -10,9 +10,11 @@ use rustix::process::Pid;
 use super::shared_memory::SharedMemory;
 use crate::sandbox::procfs::{field, ids_in, read_text};
 
-/// Sharing pages out walks all of them. Unless the limit is at stake, that may take one part in this many of the time.
+/// The ratio of all time to that spent on [`proportional_sum`], which walks every page. It does not apply when the
+/// limit is at stake.
 const PAUSE_PER_WALK: u32 = 40;
 
+/// The peaks and totals of a run's samples so far.
 #[derive(Default)]
 pub struct Usage {
     pub peak_memory: u64,
@@ -22,7 +24,7 @@ pub struct Usage {
     cpu_by_process: HashMap<Pid, Duration>,
     /// How long each thread seen has been ready to run but without a core. It may have ended since.
     waits_by_thread: HashMap<Pid, Duration>,
-    /// For how long some thread has waited so, as of `waits_sampled_at` into the run.
+    /// How long some thread has waited for a core, as of `waits_sampled_at` into the run.
     waited: Duration,
     waits_sampled_at: Duration,
     shared_memory: SharedMemory,
@@ -33,7 +35,7 @@ pub struct Usage {
 
 struct Process {
     pid: Pid,
-    /// In `/proc`; a thread's, if the main thread has exited and took its figures with it.
+    /// Its folder in `/proc`; a thread's, if the main thread has exited and took its figures with it.
     folder: String,
     status: String,
 }
@@ -43,7 +45,7 @@ impl Usage {
         self.cpu_by_process.values().sum()
     }
 
-    /// Gives the CPU time of the live processes and of the children that they have waited for.
+    /// Takes a sample. Returns the CPU time of the live processes and of the children that they have waited for.
     pub fn sample(&mut self, members: &[Pid], memory_limit: u64) -> Duration {
         // Parents come first, so a child that is reaped meanwhile is missed, not counted twice.
         let mut live_cpu = Duration::ZERO;
@@ -65,7 +67,8 @@ impl Usage {
         live_cpu
     }
 
-    /// Gives the time that the run has lost to waiting for a core, when `elapsed` has passed since its start.
+    /// Samples the scheduler's figures. Returns the time that the run has lost to waiting for a core, `elapsed` after
+    /// its start.
     pub fn sample_waits_for_a_core(&mut self, members: &[Pid], elapsed: Duration) -> Duration {
         let (mut sum, mut longest) = (Duration::ZERO, Duration::ZERO);
         for pid in members {
@@ -83,7 +86,7 @@ impl Usage {
         self.waited
     }
 
-    /// For a thread that is about to create shared memory.
+    /// Records that a thread is about to create shared memory.
     pub fn note_shared_memory(&mut self, thread: Pid, bytes: u64, members: impl FnOnce() -> Vec<Pid>) {
         self.uses_shared_memory = true;
         let folders = || members().into_iter().filter_map(Process::read).map(|process| process.folder).collect();
@@ -133,15 +136,15 @@ impl Process {
         field(&self.status, name).unwrap_or(0) * 1024
     }
 
-    /// Between vfork and exec a child has its parent's very memory. A forked child differs at once
-    /// in its file pages, which are not copied.
+    /// Whether this is a child of `other` between vfork and exec, and so has its very memory. A forked child differs at
+    /// once in its file pages, which are not copied.
     fn borrows_memory_of(&self, other: &Self) -> bool {
         field(&self.status, "PPid:") == Some(other.pid.as_raw_pid() as u64)
             && ["VmSize:", "RssAnon:", "RssFile:"].iter().all(|name| self.bytes(name) == other.bytes(name))
     }
 }
 
-/// Counts a page that several processes share once.
+/// The memory of the processes, with each shared page counted once.
 fn proportional_sum(processes: &[Process]) -> u64 {
     let share = |process: &Process| {
         let shares = read_text(&format!("{}/smaps_rollup", process.folder));

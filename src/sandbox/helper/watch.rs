@@ -21,11 +21,12 @@ use crate::sandbox::scratch::MAX_ENTRIES;
 use crate::sandbox::{Command, ExitStatus, Fault, RunStats, Stop, host};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
-/// Costlier checks are made at every so many polls.
+/// The number of polls from one round of the costlier checks to the next.
 const SLOW_POLL: u32 = 8;
-/// Walking the scratch folder takes an open file for each level.
+/// The deepest nesting in the scratch folder, since walking it takes an open file for each level.
 const MAX_FOLDER_DEPTH: usize = 100;
-/// Compilers and checkers may write gigabytes, but hardly any needs more than this.
+/// The most free disk space that a run demands. Compilers and checkers may write gigabytes, but hardly any needs more
+/// than this.
 const MAX_ROOM_REQUIRED: u64 = 256 * MIB;
 
 struct Watch<'a> {
@@ -68,7 +69,8 @@ impl Helper {
         Ok(stats)
     }
 
-    /// Afterwards is too late to ask: a program that finds the disk full may clean up, then fail.
+    /// Fails if the disk is nearly full. After the run is too late to ask: a program that finds the disk full may clean
+    /// up, then fail.
     fn require_room(&self) -> Result<(), Fault> {
         let required = self.setup.scratch_bytes.min(MAX_ROOM_REQUIRED);
         // Some file systems report no size at all.
@@ -106,7 +108,8 @@ impl Watch<'_> {
         }
     }
 
-    /// Exec starts the kernel's figure at the helper's peak, so one of about that size cannot show a broken limit.
+    /// The run's peak memory. Exec starts the kernel's figure at the helper's peak, so a figure of about that size
+    /// cannot show a broken limit.
     fn peak_memory(&self) -> u64 {
         let (reaped, limit) = (self.process_tree.reaped_memory, self.command.memory);
         let is_inherited = reaped > limit && host::own_peak_memory().is_some_and(|own| reaped <= own + MIB);
@@ -201,7 +204,7 @@ impl Watch<'_> {
         }
     }
 
-    /// Without a file system of its own, the folder's size has to be measured.
+    /// Whether the scratch folder holds too much. Without a file system of its own, it has to be measured.
     fn scratch_overflows(&self) -> bool {
         let mut bytes = 0;
         WalkDir::new(".").into_iter().zip(0..).any(|(entry, count)| {

@@ -5,22 +5,24 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+/// A range of bytes or of lines.
 pub type Span = Range<usize>;
 /// A span, and what takes its place.
 pub type Edit = (Span, Vec<u8>);
 
-/// A line of at most this many tokens is more likely a record than a list.
+/// The most tokens of a line that is more likely a record than a list.
 const RECORD_TOKENS: usize = 3;
 
-/// What the original input says about which steps are sensible.
+/// The traits of the original input that decide which steps are sensible.
 pub struct Style {
-    /// Without a validator, only steps that are likely to keep the input legal are tried.
+    /// Whether there is a validator. Without one, only steps that are likely to keep the input legal are tried.
     pub is_validated: bool,
     pub has_lists: bool,
     /// The characters of its tokens that are not numbers.
     pub alphabet: BTreeSet<u8>,
 }
 
+/// An input, split into lines and tokens.
 pub struct Layout<'a> {
     pub text: &'a [u8],
     pub style: &'a Style,
@@ -28,12 +30,12 @@ pub struct Layout<'a> {
 }
 
 pub struct Line {
-    /// With its line break.
+    /// The line's bytes, with its line break.
     pub span: Span,
     pub tokens: Vec<Span>,
 }
 
-/// Only in its usual spelling: `007` is more likely a string of digits.
+/// The value of an integer in its usual spelling: `007` is more likely a string of digits.
 pub fn integer(token: &[u8]) -> Option<i128> {
     let number: i128 = token.to_str().ok()?.parse().ok()?;
     (number.to_string().as_bytes() == token).then_some(number)
@@ -98,7 +100,7 @@ impl<'a> Layout<'a> {
         runs.filter(|run| !self.lines[run.start].tokens.is_empty()).collect()
     }
 
-    /// Of edits that overlap, the first replaces all that they cover.
+    /// The text with the edits applied. Where edits overlap, the first replaces all that they cover.
     pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
         edits.sort_by_key(|(span, _)| span.start);
         let (mut text, mut position) = (Vec::with_capacity(self.text.len()), 0);

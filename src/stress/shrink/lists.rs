@@ -6,15 +6,15 @@ use std::rc::Rc;
 use super::Steps;
 use super::layout::{Edit, Layout, Span, chunks};
 
-/// How many lines before a list its count may be, unless it is in the first line.
+/// The most lines by which a count may precede its list, unless it is in the first line.
 const REACH: usize = 3;
-/// A line with more tokens is data.
+/// The most tokens of a header. A line with more is data.
 const HEADER_TOKENS: usize = 6;
 /// The most lines that a case of unknown shape is taken to have.
 const CASE_LINES: usize = 8;
 
 struct List {
-    /// Several rows, equally long, lose the same items: so go a table's columns.
+    /// The items. Several rows, equally long, lose the same items, which removes a table's columns.
     rows: Vec<Vec<Span>>,
     /// Numbers that may announce its length, the likeliest first.
     counts: Vec<Span>,
@@ -186,7 +186,7 @@ fn column_lists(layout: &Layout, run: Span) -> Vec<List> {
     }
 }
 
-/// A line whose first number counts the rest.
+/// The list on a line whose first number counts the rest.
 fn self_counted(layout: &Layout, tokens: &[Span]) -> Option<List> {
     let (count, rest) = tokens.split_first().filter(|(_, rest)| !rest.is_empty())?;
     (layout.integer(count)? == rest.len() as i128)

@@ -8,10 +8,10 @@ use super::Steps;
 use super::layout::{Layout, Span, chunks, integer};
 use super::lists::counts;
 
-/// A wall, and the first of each kind of character.
+/// The plainest characters: a wall, and the first of each kind.
 const PLAIN: &[u8] = b"#0Aa";
 
-/// From the boldest: 0, 1, and then ever nearer to the number itself.
+/// Replacements for a number, the boldest first: 0, 1, and then ever nearer to the number itself.
 fn smaller(token: &[u8]) -> Vec<Vec<u8>> {
     if let Some(number) = integer(token) {
         let gaps = std::iter::successors(Some(number / 2), |gap| Some(gap / 2)).take_while(|&gap| gap != 0);
@@ -32,7 +32,7 @@ fn decimal(token: &[u8]) -> Option<(&[u8], &[u8])> {
     })
 }
 
-/// A count changes only with its list, unless `with_counts`.
+/// The tokens that may change. A count changes only with its list, unless `with_counts`.
 fn values<'a>(layout: &'a Layout, with_counts: bool) -> impl Iterator<Item = &'a Span> {
     let counts = if with_counts { Default::default() } else { counts(layout) };
     layout.tokens().filter(move |token| !counts.contains(&token.start))
@@ -45,7 +45,7 @@ fn lowering<'a>(layout: &'a Layout, groups: impl Iterator<Item = Vec<Span>> + 'a
     }))
 }
 
-/// Equal numbers change together, since their being equal may be what matters.
+/// Steps that lower equal numbers together, since their being equal may be what matters.
 pub fn equal_numbers<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     values(layout, false).for_each(|token| groups.entry(&layout.text[token.clone()]).or_default().push(token.clone()));
@@ -54,10 +54,12 @@ pub fn equal_numbers<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     lowering(layout, groups.into_iter())
 }
 
+/// Steps that lower one number at a time.
 pub fn single_numbers<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     lowering(layout, values(layout, layout.style.is_validated).map(|token| vec![token.clone()]))
 }
 
+/// Steps that replace the characters of words by plainer ones.
 pub fn characters<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     let is_word = |token: &&Span| layout.integer(token).is_none() && decimal(&layout.text[(*token).clone()]).is_none();
     let places: Vec<_> = layout.tokens().filter(is_word).flat_map(Span::clone).collect();
