@@ -58,8 +58,14 @@ impl Cache {
             fs::write(draft.path().join(SEAL), seal_of(draft.path())?)?;
             let folder = self.root.join(BUILDS).join(key.name());
             // Another run may have stored the same build first.
-            let place = || fs::rename(draft.path(), &folder).or_else(|error| self.build(key).map(drop).ok_or(error));
-            place().or_else(|_| place())?;
+            let move_into_place = || match fs::rename(draft.path(), &folder) {
+                Err(_) if self.build(key).is_some() => Ok(()),
+                result => result,
+            };
+            // If that build was damaged, it is gone now.
+            if move_into_place().is_err() {
+                move_into_place()?;
+            }
             io::Result::Ok(folder)
         };
         store().map_err(|error| self.unwritable(error))
@@ -69,6 +75,9 @@ impl Cache {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         self.count_written(io::copy(&mut content, &mut fs::File::create(&path)?)?);
-        name.ancestors().try_for_each(|part| fs::set_permissions(folder.join(part), Permissions::from_mode(0o755)))
+        for part in name.ancestors() {
+            fs::set_permissions(folder.join(part), Permissions::from_mode(0o755))?;
+        }
+        Ok(())
     }
 }

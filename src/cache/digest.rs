@@ -93,7 +93,10 @@ impl Cache {
             return content_digest(path);
         }
         let stamp = (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
-        self.note(Key::new().add_value(&stamp), || content_digest(path).ok()).map_or_else(|| content_digest(path), Ok)
+        match self.note(Key::new().add_value(&stamp), || content_digest(path).ok()) {
+            Some(digest) => Ok(digest),
+            None => content_digest(path),
+        }
     }
 
     /// The digest of a tree's names, kinds and contents, with each file's from [`Self::file_digest`].

@@ -66,8 +66,14 @@ impl Cache {
                 fs::create_dir_all(&folder)?;
                 rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK)?;
             }
-            let (written, lease, write_failure, checked) = Default::default();
-            let mut cache = Self { root: root.canonicalize()?, max_bytes, written, lease, write_failure, checked };
+            let mut cache = Self {
+                root: root.canonicalize()?,
+                max_bytes,
+                written: AtomicU64::new(0),
+                lease: None,
+                write_failure: OnceLock::new(),
+                checked: Mutex::default(),
+            };
             cache.lease = Some(cache.take_lease()?);
             io::Result::Ok(cache)
         };
@@ -90,13 +96,21 @@ impl Cache {
 
     /// A short text that is worked out only once.
     pub fn note(&self, key: &Key, work_out: impl FnOnce() -> Option<String>) -> Option<String> {
-        let kept = self.read(NOTES, key).and_then(|bytes| String::from_utf8(bytes).ok());
-        kept.or_else(|| work_out().inspect(|text| self.write(NOTES, key, text.as_bytes())))
+        if let Some(kept) = self.read(NOTES, key).and_then(|bytes| String::from_utf8(bytes).ok()) {
+            return Some(kept);
+        }
+        let text = work_out()?;
+        self.write(NOTES, key, text.as_bytes());
+        Some(text)
     }
 
     /// Makes a check unless it has succeeded before.
     pub fn until_it_works<E>(&self, key: &Key, check: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
-        self.read(NOTES, key).map_or_else(|| check().inspect(|()| self.write(NOTES, key, b"works")), |_| Ok(()))
+        if self.read(NOTES, key).is_none() {
+            check()?;
+            self.write(NOTES, key, b"works");
+        }
+        Ok(())
     }
 
     /// The bytes that [`Self::store_result`] stored under a key.
@@ -120,7 +134,9 @@ impl Cache {
     fn write(&self, part: &str, key: &Key, content: &[u8]) {
         if let Ok(mut draft) = self.draft_file() {
             let sealed = [key.clone().add(content).name().as_bytes(), content].concat();
-            let _ = draft.write_all(&sealed).map(|()| draft.persist(self.root.join(part).join(key.name())));
+            if draft.write_all(&sealed).is_ok() {
+                let _ = draft.persist(self.root.join(part).join(key.name()));
+            }
             self.count_written(sealed.len() as u64);
         }
     }

@@ -17,7 +17,9 @@ impl Cache {
         let changed = changed_at(&path.metadata().ok()?);
         let is_checked = self.checked.lock().expect("no thread panics").get(&path) == Some(&changed);
         if !is_checked {
-            content_digest(&path).ok().filter(|actual| actual == digest)?;
+            if content_digest(&path).ok()? != digest {
+                return None;
+            }
             touch(&path);
             self.note_checked(&path);
         }
@@ -48,7 +50,8 @@ impl Cache {
     }
 
     fn note_checked(&self, path: &Path) {
-        let stamp = path.metadata().map(|found| (path.into(), changed_at(&found)));
-        self.checked.lock().expect("no thread panics").extend(stamp);
+        if let Ok(metadata) = path.metadata() {
+            self.checked.lock().expect("no thread panics").insert(path.into(), changed_at(&metadata));
+        }
     }
 }

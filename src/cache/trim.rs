@@ -45,7 +45,9 @@ fn remove(path: &Path) {
 impl Cache {
     /// A lock that keeps other runs from trimming. `None` on a file system without locks, where nothing is trimmed.
     pub(super) fn hold_off_trimming(&self) -> Option<File> {
-        File::open(self.root.join(LEASES)).ok().filter(|gate| gate.lock_shared().is_ok())
+        let gate = File::open(self.root.join(LEASES)).ok()?;
+        gate.lock_shared().ok()?;
+        Some(gate)
     }
 
     pub(super) fn take_lease(&self) -> io::Result<NamedTempFile> {
@@ -78,7 +80,11 @@ impl Cache {
         let is_unused = |touched: SystemTime| in_use_since.is_none_or(|since| touched < since);
         let temporary = self.temporary();
         let left = entries(&temporary, |name| [DRAFT, "scratch-"].iter().any(|start| is_temporary(name, start)));
-        left.filter(|(touched, _)| is_unused(*touched)).for_each(|(_, path)| remove(&path));
+        for (touched, path) in left {
+            if is_unused(touched) {
+                remove(&path);
+            }
+        }
 
         // It holds the bound, so that a new one applies at once.
         let (stamp, bound) = (self.root.join(LEASES).join(LAST_TRIM), self.max_bytes.to_string());

@@ -49,7 +49,10 @@ impl Shebang {
 }
 
 fn open(path: &Path) -> Option<ElfStream<AnyEndian, File>> {
-    is_elf(path).then(|| ElfStream::open_stream(File::open(path).ok()?).ok())?
+    if !is_elf(path) {
+        return None;
+    }
+    ElfStream::open_stream(File::open(path).ok()?).ok()
 }
 
 /// The bytes of memory that an executable's code and global variables span.
@@ -75,7 +78,11 @@ pub fn libraries(executable: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
         for (_, name) in entries.iter().filter(|(tag, _)| *tag == DT_NEEDED) {
             let candidates = folders.iter().map(|folder| folder.join(name)).chain([name.into()]);
             let library = candidates.filter_map(|path| std::path::absolute(path).ok()).find(|path| is_elf(path));
-            unread.extend(library.filter(|library| found.insert(library.clone())));
+            if let Some(library) = library
+                && found.insert(library.clone())
+            {
+                unread.push(library);
+            }
         }
     }
     found

@@ -80,7 +80,8 @@ pub fn read_files(paths: &Paths, language: &Language) -> Result<Files, ProjectEr
             return fs::read(path);
         }
         let mut bytes = Vec::new();
-        text::clean(File::open(path)?).read_to_end(&mut bytes).and(Ok(bytes))
+        text::clean(File::open(path)?).read_to_end(&mut bytes)?;
+        Ok(bytes)
     };
     paths.iter().map(|(name, path)| Ok((name.clone(), read(path).map_err(|error| unreadable(path, error))?))).collect()
 }

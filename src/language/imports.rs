@@ -20,8 +20,11 @@ pub fn with_imports(file: &Path, language: &Language, boundary: Option<&Path>) -
     let mut unread = vec![file.to_owned()];
     let top = file.parent().unwrap_or(file);
     while let Some(importer) = unread.pop() {
-        let imported = search.new_imports(&importer, &[importer.parent().unwrap_or(top), top]);
-        unread.extend(imported.into_iter().filter(|path| found.insert(path.clone())));
+        for path in search.new_imports(&importer, &[importer.parent().unwrap_or(top), top]) {
+            if found.insert(path.clone()) {
+                unread.push(path);
+            }
+        }
         if found.len() > MAX_FILES {
             break;
         }
@@ -117,7 +120,9 @@ fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
-            std::path::Component::ParentDir => drop(plain.pop()),
+            std::path::Component::ParentDir => {
+                plain.pop();
+            }
             part => plain.push(part),
         }
     }

@@ -42,7 +42,9 @@ pub fn classes(source: &str) -> Classes {
                 }
             }
             ["{", ..] => scopes.push(declared.take()),
-            ["}", ..] => drop(scopes.pop()),
+            ["}", ..] => {
+                scopes.pop();
+            }
             ["void", "main", "(", ..] if scopes.is_empty() => {
                 return Classes { is_compact: true, ..Classes::default() };
             }

@@ -50,14 +50,18 @@ pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) 
     if !is_allowed {
         return Err(ProjectError::Forbidden(format!("the problem allows only: {}", overlay.languages.join(", "))));
     }
-    match overlay.code_bytes.filter(|&limit| files.values().map(|content| content.len() as u64).sum::<u64>() > limit) {
-        Some(limit) => Err(ProjectError::Forbidden(format!("the problem allows at most {} of code", show_size(limit)))),
-        None => Ok(()),
+    if let Some(limit) = overlay.code_bytes
+        && files.values().map(|content| content.len() as u64).sum::<u64>() > limit
+    {
+        return Err(ProjectError::Forbidden(format!("the problem allows at most {} of code", show_size(limit))));
     }
+    Ok(())
 }
 
 pub fn fill_constants<'a>(contents: impl Iterator<Item = &'a mut Vec<u8>>, overlay: &Overlay) {
     if !overlay.constants.is_empty() {
-        contents.for_each(|content| *content = overlay.fill_constants(content));
+        for content in contents {
+            *content = overlay.fill_constants(content);
+        }
     }
 }

@@ -75,7 +75,9 @@ impl<'a> Project<'a> {
         }
         let mut files = read_files(&paths, language)?;
         overlay::check_demands(&source.overlay, &languages, &files)?;
-        overlay::fill_constants(files.values_mut().filter(|_| source.is_jury_program), &source.overlay);
+        if source.is_jury_program {
+            overlay::fill_constants(files.values_mut(), &source.overlay);
+        }
 
         let mut added = match overlay::included_folder(&source.overlay, &languages) {
             Some(folder) => files_in(
@@ -158,8 +160,11 @@ impl<'a> Project<'a> {
                 main_classes.extend(classes.main.map(|class| (name != self.main, class)));
             }
             let extension = language.listed_extension(&name).expect("a source has one of the extensions");
-            let required = language.file_name.clone().filter(|_| self.sources.len() == 1);
-            self.rename(&name, required.unwrap_or(format!("{stem}.{extension}")));
+            let file_name = match &language.file_name {
+                Some(required) if self.sources.len() == 1 => required.clone(),
+                _ => format!("{stem}.{extension}"),
+            };
+            self.rename(&name, file_name);
         }
         let stem = || self.main.file_stem().unwrap_or_default().to_string_lossy().into();
         self.class = main_classes.into_iter().min().map_or_else(stem, |(_, class)| class);

@@ -15,7 +15,9 @@ pub fn compare_runs(old: &Run, new: &Run) -> Vec<String> {
         ("the sandbox", old.sandbox.to_string(), new.sandbox.to_string()),
         ("accolade's version", old.version.clone(), new.version.clone()),
     ]);
-    notes.extend((!old.complete).then(|| "the earlier run was interrupted".into()));
+    if !old.complete {
+        notes.push("the earlier run was interrupted".into());
+    }
     notes
 }
 

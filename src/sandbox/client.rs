@@ -36,10 +36,11 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(spec: Spec) -> Result<Self, Fault> {
-        let host_folder = (spec.isolation != Isolation::Namespaces)
-            .then(|| TempDir::with_prefix_in("scratch-", spec.temporary))
-            .transpose()
-            .step("make a scratch folder")?;
+        let host_folder = if spec.isolation == Isolation::Namespaces {
+            None
+        } else {
+            Some(TempDir::with_prefix_in("scratch-", spec.temporary).step("make a scratch folder")?)
+        };
         let working_folder = host_folder.as_ref().map_or(Path::new("/scratch"), TempDir::path);
         let setup = Setup {
             isolation: spec.isolation,
@@ -70,7 +71,10 @@ impl Sandbox {
     pub fn clear(&self) -> Result<(), Fault> {
         let failed = |error| Fault::Transient(format!("cannot empty the scratch folder: {error}"));
         self.scratch.clear().map_err(failed)?;
-        self.links.iter().try_for_each(|(name, target)| self.scratch.link(name, target)).step("link a program's files")
+        for (name, target) in &self.links {
+            self.scratch.link(name, target).step("link a program's files")?;
+        }
+        Ok(())
     }
 
     /// Starts a run, of which there may be one at a time. After a [`Fault`], or a run that was not finished, drop the

@@ -137,7 +137,9 @@ fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) 
             sides[1 - index].queue.extend(&buffer[..length]);
         }
     }
-    sides.iter_mut().try_for_each(Side::deliver)?;
+    for side in sides {
+        side.deliver()?;
+    }
     Ok(count > 0)
 }
 
@@ -157,9 +159,13 @@ impl<'a> Side<'a> {
         if self.running.result.is_some() {
             self.queue.clear();
         }
-        if let Some(writer) = self.writer.as_ref().filter(|_| !self.queue.is_empty()) {
+        if let Some(writer) = &self.writer
+            && !self.queue.is_empty()
+        {
             match rustix::io::write(writer, self.queue.as_slices().0) {
-                Ok(count) => drop(self.queue.drain(..count)),
+                Ok(count) => {
+                    self.queue.drain(..count);
+                }
                 Err(Errno::AGAIN | Errno::INTR) => {}
                 Err(error) => return Err(error.into()),
             }
@@ -213,7 +219,10 @@ impl Transcript {
         for line in bytes[bytes.len().saturating_sub(TRANSCRIPT_BYTES)..].split_inclusive(|&byte| byte == b'\n') {
             let is_mid_line = self.text.last().is_some_and(|&byte| byte != b'\n');
             if !is_mid_line || speaker != self.speaker {
-                self.text.extend(is_mid_line.then_some(b'\n').iter().chain(speaker));
+                if is_mid_line {
+                    self.text.push(b'\n');
+                }
+                self.text.extend(speaker);
             }
             self.speaker = speaker;
             self.text.extend(line);

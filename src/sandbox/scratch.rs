@@ -148,8 +148,10 @@ fn remove_one_level(top: &Path) -> io::Result<()> {
 fn remove_unless_folder(entry: &fs::DirEntry) -> io::Result<Option<PathBuf>> {
     let path = entry.path();
     if entry.file_type()?.is_dir() {
-        fs::set_permissions(&path, Permissions::from_mode(0o700)).and(Ok(Some(path)))
+        fs::set_permissions(&path, Permissions::from_mode(0o700))?;
+        Ok(Some(path))
     } else {
-        fs::remove_file(path).and(Ok(None))
+        fs::remove_file(path)?;
+        Ok(None)
     }
 }

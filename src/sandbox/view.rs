@@ -147,9 +147,10 @@ impl View {
             if hidden.has(&path) || ["/proc", "/sys", "/dev"].map(Path::new).contains(&&*path) {
                 continue;
             }
-            match fs::read_link(&path) {
-                Ok(target) => drop(self.links.insert(path.into(), target.into())),
-                Err(_) => self.add_tree(path, hidden),
+            if let Ok(target) = fs::read_link(&path) {
+                self.links.insert(path.into(), target.into());
+            } else {
+                self.add_tree(path, hidden);
             }
         }
         self.split.insert(real.into());

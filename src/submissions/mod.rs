@@ -132,10 +132,15 @@ impl Reader<'_> {
         for item in top {
             // A contestant may be called A, like a problem.
             let is_contestant = has_contestant_folders && self.holds_work(item);
-            match self.problems.find(&item.title).filter(|_| item.is_folder() && !is_contestant) {
+            let named = if item.is_folder() && !is_contestant { self.problems.find(&item.title) } else { None };
+            match named {
                 Some(Named::Judged(problem)) => {
-                    self.warnings.extend(item.fault().map(|why| item.warning(self.path, why)));
-                    item.children().iter().for_each(|entry| self.add_named_after_contestant(entry, problem));
+                    if let Some(why) = item.fault() {
+                        self.warnings.push(item.warning(self.path, why));
+                    }
+                    for entry in item.children() {
+                        self.add_named_after_contestant(entry, problem);
+                    }
                 }
                 Some(Named::Other) => {}
                 None if item.is_folder() && has_contestant_folders => self.add_contestant(item),
@@ -158,7 +163,9 @@ impl Reader<'_> {
         let files = self.by_contestant.entry(folder.title.clone()).or_default();
         let mut open = vec![(folder, &folder.path)];
         while let Some((parent, boundary)) = open.pop() {
-            files.unreadable = parent.fault().map(|why| format!("{} {why}", parent.name)).or(files.unreadable.take());
+            if let Some(why) = parent.fault() {
+                files.unreadable = Some(format!("{} {why}", parent.name));
+            }
             let boundary = if parent.is_zip { &parent.path } else { boundary };
             for item in parent.children() {
                 match self.problems.find(&item.title) {
@@ -166,7 +173,9 @@ impl Reader<'_> {
                     Some(Named::Other) => {}
                     None if item.is_folder() => open.push((item, boundary)),
                     None => {
-                        files.unmatched.extend((!item.is_companion()).then(|| item.name.clone()));
+                        if !item.is_companion() {
+                            files.unmatched.push(item.name.clone());
+                        }
                         self.warnings.push(item.warning(self.path, "matches no problem, so it is not judged"));
                     }
                 }

@@ -21,7 +21,10 @@ impl Cell {
     /// The cells in `set`, which has the given colour.
     pub fn each(colour: usize, mut set: u128) -> impl Iterator<Item = Cell> {
         std::iter::from_fn(move || {
-            let lowest = (set != 0).then(|| set.trailing_zeros())?;
+            if set == 0 {
+                return None;
+            }
+            let lowest = set.trailing_zeros();
             set &= set - 1;
             Some(Cell(2 * lowest as u8 + colour as u8))
         })

@@ -55,7 +55,9 @@ impl ProcessTree {
                         return;
                     }
                     self.kill(-self.leader.as_raw_pid());
-                    members.iter().for_each(|member| self.kill(member.as_raw_pid()));
+                    for member in members {
+                        self.kill(member.as_raw_pid());
+                    }
                     std::thread::sleep(Duration::from_micros(200));
                     continue;
                 }

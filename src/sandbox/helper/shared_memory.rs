@@ -47,7 +47,9 @@ impl SharedMemory {
             total += size;
         }
         // Only a thread's last call can still be under way, so the other objects have been freed.
-        self.requests.values_mut().for_each(|(_, count)| *count = 1);
+        for (_, count) in self.requests.values_mut() {
+            *count = 1;
+        }
         total
     }
 

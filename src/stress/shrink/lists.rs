@@ -73,21 +73,22 @@ fn cases(layout: &Layout) -> Vec<List> {
     let blocks = lines.split(|line| line.tokens.is_empty());
     let blocks: Vec<_> = blocks.filter_map(|block| Some(block.first()?.span.start..block.last()?.span.end)).collect();
     let Some(first) = lines.first() else { return Vec::new() };
-    let count = first.tokens.first().filter(|_| first.tokens.len() == 1);
+    let count = if first.tokens.len() == 1 { first.tokens.first() } else { None };
     let Some((count, cases @ 2..)) =
         count.and_then(|token| Some((token, usize::try_from(layout.integer(token)?).ok()?)))
     else {
-        return Vec::from_iter((blocks.len() > 1).then(|| List { rows: vec![blocks], counts: Vec::new() }));
+        return if blocks.len() > 1 { vec![List { rows: vec![blocks], counts: Vec::new() }] } else { Vec::new() };
     };
     let filled = || (1..lines.len()).filter(|&index| !lines[index].tokens.is_empty());
     let header_width = filled().next().map(|index| lines[index].tokens.len());
     let body = lines.len() - 1;
     let guesses: [Vec<_>; 3] = [
         filled().filter(|&index| index == 1 || lines[index - 1].tokens.is_empty()).collect(),
-        (1..lines.len())
-            .step_by((body / cases).max(1))
-            .filter(|_| body.is_multiple_of(cases) && body > cases)
-            .collect(),
+        if body.is_multiple_of(cases) && body > cases {
+            (1..lines.len()).step_by(body / cases).collect()
+        } else {
+            Vec::new()
+        },
         filled().filter(|&index| Some(lines[index].tokens.len()) == header_width && body > cases).collect(),
     ];
     let list = |starts: &Vec<usize>| {
@@ -147,8 +148,12 @@ fn line_lists(layout: &Layout) -> Vec<List> {
             });
             let may_lose_rows = square.is_none() || layout.style.is_validated;
             let lines = vec![spans(layout, body)];
-            lists.extend(square.map(|rows| List { rows: [lines.clone(), rows].concat(), counts: counts.clone() }));
-            lists.extend(may_lose_rows.then_some(List { rows: lines, counts }));
+            if let Some(rows) = square {
+                lists.push(List { rows: [lines.clone(), rows].concat(), counts: counts.clone() });
+            }
+            if may_lose_rows {
+                lists.push(List { rows: lines, counts });
+            }
         }
         if lists.len() == known {
             lists.push(List { rows: vec![spans(layout, run)], counts: Vec::new() });
@@ -173,8 +178,11 @@ fn column_lists(layout: &Layout, run: Span) -> Vec<List> {
             return Vec::new();
         }
     }
-    let lines = layout.lines[run.clone()].iter().filter(|_| run.len() <= REACH && layout.style.has_lists);
-    let self_counted: Vec<_> = lines.filter_map(|line| self_counted(layout, &line.tokens)).collect();
+    let self_counted = if run.len() <= REACH && layout.style.has_lists {
+        layout.lines[run.clone()].iter().filter_map(|line| self_counted(layout, &line.tokens)).collect()
+    } else {
+        Vec::new()
+    };
     // Where nothing counts them, only the last line's tokens are taken for a list: a header is never last.
     let is_list = match &layout.lines[run.start].tokens[..] {
         [word] => layout.integer(word).is_none(),
@@ -188,9 +196,11 @@ fn column_lists(layout: &Layout, run: Span) -> Vec<List> {
 
 /// The list on a line whose first number counts the rest.
 fn self_counted(layout: &Layout, tokens: &[Span]) -> Option<List> {
-    let (count, rest) = tokens.split_first().filter(|(_, rest)| !rest.is_empty())?;
-    (layout.integer(count)? == rest.len() as i128)
-        .then(|| List { rows: vec![rest.into()], counts: vec![count.clone()] })
+    let (count, rest) = tokens.split_first()?;
+    if rest.is_empty() || layout.integer(count)? != rest.len() as i128 {
+        return None;
+    }
+    Some(List { rows: vec![rest.into()], counts: vec![count.clone()] })
 }
 
 fn all_column_lists(layout: &Layout) -> Vec<List> {
@@ -219,8 +229,9 @@ pub fn without_columns<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
 
 /// Blind steps, for shapes that were not recognised. Most are illegal, so they need a validator.
 pub fn without_anything<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
-    let Some(first) = layout.tokens().next().filter(|_| layout.style.is_validated) else {
-        return steps_of(layout, Vec::new());
+    let first = match layout.tokens().next() {
+        Some(first) if layout.style.is_validated => first,
+        _ => return steps_of(layout, Vec::new()),
     };
     let lines = &layout.lines;
     let uncounted = |items| List { rows: vec![items], counts: Vec::new() };
@@ -232,7 +243,10 @@ pub fn without_anything<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     let words = layout.tokens().filter(|token| layout.integer(token).is_none());
     lists.extend(words.map(|word| uncounted(word.clone().map(|index| index..index + 1).collect())));
     let counts_cases = layout.integer(first).is_some_and(|count| count > 1);
-    let one_case = (1..lines.len()).filter(move |_| counts_cases).flat_map(move |start| {
+    if !counts_cases {
+        return steps_of(layout, lists);
+    }
+    let one_case = (1..lines.len()).flat_map(move |start| {
         let lasts = lines[start..].iter().take(CASE_LINES);
         lasts.map(move |last| vec![(lines[start].span.start..last.span.end, Vec::new()), lowered(layout, first, 1)])
     });

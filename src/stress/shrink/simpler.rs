@@ -1,6 +1,6 @@
 //! Steps that make numbers smaller and characters plainer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use bstr::ByteSlice;
 
@@ -34,7 +34,7 @@ fn decimal(token: &[u8]) -> Option<(&[u8], &[u8])> {
 
 /// The tokens that may change. A count changes only with its list, unless `with_counts`.
 fn values<'a>(layout: &'a Layout, with_counts: bool) -> impl Iterator<Item = &'a Span> {
-    let counts = if with_counts { Default::default() } else { counts(layout) };
+    let counts = if with_counts { HashSet::new() } else { counts(layout) };
     layout.tokens().filter(move |token| !counts.contains(&token.start))
 }
 
@@ -48,7 +48,9 @@ fn lowering<'a>(layout: &'a Layout, groups: impl Iterator<Item = Vec<Span>> + 'a
 /// Steps that lower equal numbers together, since their being equal may be what matters.
 pub fn equal_numbers<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    values(layout, false).for_each(|token| groups.entry(&layout.text[token.clone()]).or_default().push(token.clone()));
+    for token in values(layout, false) {
+        groups.entry(&layout.text[token.clone()]).or_default().push(token.clone());
+    }
     let mut groups: Vec<_> = groups.into_values().filter(|group| group.len() > 1).collect();
     groups.sort_by_key(|group| group[0].start);
     lowering(layout, groups.into_iter())
