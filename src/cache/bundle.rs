@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{MIB, show_size};
+use crate::model::{Diagnostic, MIB, show_size};
 
 const MAX_FILES: usize = 8000;
 const MAX_BYTES: u64 = 256 * MIB;
@@ -15,6 +15,19 @@ const MAX_BYTES: u64 = 256 * MIB;
 /// The names and contents of some files.
 #[derive(Serialize, Deserialize)]
 pub struct Bundle(Vec<(OsString, Vec<u8>)>);
+
+/// The reason why a bundle cannot be made or unpacked.
+#[derive(Debug, thiserror::Error)]
+pub enum BundleError {
+    #[error("cannot read {}: {error}", path.display())]
+    Unreadable { path: PathBuf, error: io::Error },
+    #[error("at most {MAX_FILES} files and {} can be sent to workers", show_size(MAX_BYTES))]
+    TooLarge,
+    #[error("the file name {} leads out of its folder", .0.display())]
+    EscapingName(OsString),
+    #[error("{0}")]
+    Cache(Diagnostic),
+}
 
 /// Whether a name from another host stays in the folder that it is joined to.
 pub fn stays_inside(name: &Path) -> bool {
@@ -29,14 +42,14 @@ impl FromIterator<(PathBuf, Vec<u8>)> for Bundle {
 
 impl Bundle {
     /// Reads files, each given as its name in the bundle and its path.
-    pub fn read(files: impl Iterator<Item = (PathBuf, PathBuf)>) -> Result<Self, String> {
+    pub fn read(files: impl Iterator<Item = (PathBuf, PathBuf)>) -> Result<Self, BundleError> {
         let mut room = MAX_BYTES + 1;
         let read = |(count, (name, path)): (usize, (PathBuf, PathBuf))| {
             let mut content = Vec::new();
             let length = File::open(&path).and_then(|file| file.take(room).read_to_end(&mut content));
-            room -= length.map_err(|error| format!("cannot read {}: {error}", path.display()))? as u64;
+            room -= length.map_err(|error| BundleError::Unreadable { path, error })? as u64;
             if room == 0 || count == MAX_FILES {
-                return Err(format!("at most {MAX_FILES} files and {} can be sent to workers", show_size(MAX_BYTES)));
+                return Err(BundleError::TooLarge);
             }
             Ok((name, content))
         };
@@ -44,17 +57,17 @@ impl Bundle {
     }
 
     /// The names and contents, provided that no name leads out of its folder.
-    pub fn into_files(self) -> Result<impl Iterator<Item = (PathBuf, Vec<u8>)>, String> {
+    pub fn into_files(self) -> Result<impl Iterator<Item = (PathBuf, Vec<u8>)>, BundleError> {
         match self.0.iter().find(|(name, _)| !stays_inside(name.as_ref())) {
-            Some((name, _)) => Err(format!("the file name {} leads out of its folder", name.display())),
+            Some((name, _)) => Err(BundleError::EscapingName(name.clone())),
             None => Ok(self.0.into_iter().map(|(name, content)| (name.into(), content))),
         }
     }
 
     /// Stores the files in the cache under `key`, and returns their folder.
-    pub fn unpack(self, cache: &super::Cache, key: &super::Key) -> Result<PathBuf, String> {
-        let files = self.into_files()?.map(|(name, content)| Ok((name, std::io::Cursor::new(content))));
-        cache.store_build(key, files).map_err(|error| error.to_string())
+    pub fn unpack(self, cache: &super::Cache, key: &super::Key) -> Result<PathBuf, BundleError> {
+        let files = self.into_files()?.map(|(name, content)| Ok((name, io::Cursor::new(content))));
+        cache.store_build(key, files).map_err(BundleError::Cache)
     }
 }
 

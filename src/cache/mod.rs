@@ -177,5 +177,6 @@ fn touch(path: &Path) {
 }
 
 fn unusable(root: &Path, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(root, format!("cannot write the cache: {error}; set ACCOLADE_CACHE_DIR to a folder with room"))
+    Diagnostic::new(root, format!("cannot write the cache: {error}"))
+        .with_help("set ACCOLADE_CACHE_DIR to a folder with room")
 }

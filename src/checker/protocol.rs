@@ -24,6 +24,29 @@ pub struct CheckerResult {
     pub message: String,
 }
 
+/// A checker's or interactor's breach of its protocol.
+#[derive(Debug, thiserror::Error)]
+pub enum ProtocolError {
+    #[error("exit code {0}")]
+    TestlibExitCode(i32),
+    #[error("partial credit by exit code is not supported")]
+    PartialCredit,
+    #[error("exit code 7 without a number of points")]
+    NoPoints,
+    #[error("it printed both `points {0}` and `points {1}`")]
+    ConflictingPoints(f64, f64),
+    #[error("it exited with 0 but printed {printed}; a testlib-style checker gives its verdict by its exit code")]
+    OtherConvention { printed: &'static str },
+    #[error("exit code {0}, where 42 accepts and 43 rejects")]
+    KattisExitCode(i32),
+    #[error("{file} holds no number")]
+    NoNumber { file: &'static str },
+    #[error("it wrote both score.txt and score_multiplier.txt")]
+    TwoScores,
+    #[error("it rejected the output, yet wrote a score or asked for another pass")]
+    InconsistentRejection,
+}
+
 /// The arguments of a checker or interactor. A Kattis checker has the output on stdin.
 pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
     match protocol {
@@ -34,22 +57,28 @@ pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
 
 /// Whether a checker's or interactor's exit code accepts the output.
 pub fn accepts(protocol: Protocol, exit_code: i32) -> bool {
-    is_valid(protocol, exit_code) || (protocol == Protocol::Testlib && exit_code == TESTLIB_POINTS)
+    match protocol {
+        Protocol::Testlib => matches!(exit_code, 0 | TESTLIB_POINTS),
+        Protocol::Kattis => exit_code == KATTIS_ACCEPTS,
+    }
 }
 
 /// Whether a validator's exit code accepts the input.
 pub fn is_valid(protocol: Protocol, exit_code: i32) -> bool {
-    exit_code == if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 }
+    match protocol {
+        Protocol::Testlib => exit_code == 0,
+        Protocol::Kattis => exit_code == KATTIS_ACCEPTS,
+    }
 }
 
 /// The result of a checker or interactor that has exited. `file` returns the text of one of its [`FEEDBACK_FILES`].
-pub fn ruling(
+pub fn parse_result(
     protocol: Protocol,
     exit_code: i32,
     stdout: &str,
     stderr: &str,
     file: &dyn Fn(&str) -> Option<String>,
-) -> Result<CheckerResult, String> {
+) -> Result<CheckerResult, ProtocolError> {
     match protocol {
         Protocol::Testlib => testlib(exit_code, stdout, stderr),
         Protocol::Kattis => kattis(exit_code, file),
@@ -62,7 +91,7 @@ fn number(text: &str) -> Option<f64> {
 
 /// The points in testlib's final message. The checker's own lines may come before it, with or without a line end.
 /// Either may quote a solution, so differing numbers are an error.
-fn points(printed: &str) -> Result<f64, String> {
+fn points(printed: &str) -> Result<f64, ProtocolError> {
     let leading_number = |text: &str| number(text.split_whitespace().next()?);
     let mut found: Vec<_> = printed.lines().filter_map(|line| leading_number(line.strip_prefix("points ")?)).collect();
     if found.is_empty() {
@@ -70,14 +99,15 @@ fn points(printed: &str) -> Result<f64, String> {
     }
     found.dedup();
     match found[..] {
-        [] => Err("exit code 7 without a number of points".into()),
+        [] => Err(ProtocolError::NoPoints),
         [points] => Ok(points),
-        [one, other, ..] => Err(format!("it printed both `points {one}` and `points {other}`")),
+        [one, other, ..] => Err(ProtocolError::ConflictingPoints(one, other)),
     }
 }
 
-/// Checkers of other judges exit with 0 whatever the output, and print their verdict. Gives why this seems one.
-fn other_convention(stdout: &str, stderr: &str) -> Option<String> {
+/// The sign, if any, that a checker was written for another judge: those exit with 0 whatever the output, and print
+/// their verdict.
+fn other_convention(stdout: &str, stderr: &str) -> Option<&'static str> {
     // This is how testlib itself accepts.
     if stderr.lines().any(|line| line.starts_with("ok ")) {
         return None;
@@ -90,25 +120,24 @@ fn other_convention(stdout: &str, stderr: &str) -> Option<String> {
     let rejections = ["wrong", "wronganswer", "wa", "incorrect"];
     let first_line = stdout.trim().lines().next().unwrap_or_default();
     let is_score = number(stdout).is_some() || number(first_line).is_some_and(|score| (0.0..=1.0).contains(&score));
-    let what = if is_score || starts_a_line(stdout, &["score"]) || stderr.starts_with("translate:") {
-        "a score, as checkers for CMS and the IOI do"
+    if is_score || starts_a_line(stdout, &["score"]) || stderr.starts_with("translate:") {
+        Some("a score, as checkers for CMS and the IOI do")
     } else if starts_a_line(stdout, &rejections) || starts_a_line(stderr, &rejections) {
-        "a rejection"
+        Some("a rejection")
     } else {
-        return None;
-    };
-    Some(format!("it exited with 0 but printed {what}; a testlib-style checker gives its verdict by its exit code"))
+        None
+    }
 }
 
-fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<CheckerResult, String> {
+fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<CheckerResult, ProtocolError> {
     let printed = [stderr, stdout].concat();
     let (verdict, checker_score) = match exit_code {
         // The exit code is the credit, so it could be taken for any other verdict.
         _ if printed.starts_with("partially correct") || printed.contains("partially correct (") => {
-            return Err("partial credit by exit code is not supported".into());
+            return Err(ProtocolError::PartialCredit);
         }
         0 => match other_convention(stdout, stderr) {
-            Some(why) => return Err(why),
+            Some(printed) => return Err(ProtocolError::OtherConvention { printed }),
             None => (Verdict::Ac, None),
         },
         // Wrong, badly formed, with output left over, or ended early.
@@ -117,24 +146,24 @@ fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<CheckerResult, 
             0.0 => (Verdict::Wa, None),
             points => (Verdict::Ac, Some(CheckerScore::Points(points))),
         },
-        _ => return Err(format!("exit code {exit_code}")),
+        _ => return Err(ProtocolError::TestlibExitCode(exit_code)),
     };
     Ok(CheckerResult { verdict, checker_score, message: printed })
 }
 
-fn kattis(exit_code: i32, feedback: &dyn Fn(&str) -> Option<String>) -> Result<CheckerResult, String> {
+fn kattis(exit_code: i32, feedback: &dyn Fn(&str) -> Option<String>) -> Result<CheckerResult, ProtocolError> {
     let verdict = match exit_code {
         KATTIS_ACCEPTS => Verdict::Ac,
         KATTIS_REJECTS => Verdict::Wa,
-        _ => return Err(format!("exit code {exit_code}, where 42 accepts and 43 rejects")),
+        _ => return Err(ProtocolError::KattisExitCode(exit_code)),
     };
-    let score = |name| feedback(name).map(|text| number(&text).ok_or(format!("{name} holds no number"))).transpose();
+    let score = |file| feedback(file).map(|text| number(&text).ok_or(ProtocolError::NoNumber { file })).transpose();
     let checker_score = match (score("score.txt")?, score("score_multiplier.txt")?) {
-        (Some(_), Some(_)) => return Err("it wrote both score.txt and score_multiplier.txt".into()),
+        (Some(_), Some(_)) => return Err(ProtocolError::TwoScores),
         (points, fraction) => points.map(CheckerScore::Points).or(fraction.map(CheckerScore::Fraction)),
     };
     if verdict == Verdict::Wa && (checker_score.is_some() || feedback("nextpass.in").is_some()) {
-        return Err("it rejected the output, yet wrote a score or asked for another pass".into());
+        return Err(ProtocolError::InconsistentRejection);
     }
     let message =
         ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback).find(|text| !text.trim().is_empty());

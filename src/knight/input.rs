@@ -51,13 +51,22 @@ pub fn quote(text: &[u8]) -> String {
     }
 }
 
+/// A word that is no whole number, as [`quote`] shows it.
+#[derive(Debug, thiserror::Error)]
+pub enum NumberError {
+    #[error("{0} is not a whole number")]
+    NotDigits(String),
+    #[error("{0} is too large")]
+    TooLarge(String),
+}
+
 /// The value of a word of digits only, where `str::parse` would also take a sign.
-pub fn whole_number(word: &[u8]) -> Result<usize, String> {
+pub fn whole_number(word: &[u8]) -> Result<usize, NumberError> {
     if word.is_empty() || !word.iter().all(u8::is_ascii_digit) {
-        return Err(format!("{} is not a whole number", quote(word)));
+        return Err(NumberError::NotDigits(quote(word)));
     }
     let number = word.to_str_lossy().parse();
-    number.map_err(|_| format!("{} is too large", quote(word)))
+    number.map_err(|_| NumberError::TooLarge(quote(word)))
 }
 
 /// The explanation of the first text that follows a complete output.

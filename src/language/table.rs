@@ -70,6 +70,21 @@ pub struct Pattern(pub Regex);
 #[serde(try_from = "String")]
 pub struct Argv(pub Vec<String>);
 
+/// A mistake in an entry of the language table.
+#[derive(Debug, thiserror::Error)]
+pub enum TableError {
+    #[error(transparent)]
+    Quoting(#[from] shell_words::ParseError),
+    #[error("the command is empty")]
+    EmptyCommand,
+    #[error("extends `{0}`, which is unknown or extends another itself")]
+    BadBase(String),
+    #[error("{}", .0.message())]
+    BadValue(toml::de::Error),
+    #[error("needs both `endings` and `run`")]
+    Incomplete,
+}
+
 impl TryFrom<String> for Pattern {
     type Error = regex_lite::Error;
 
@@ -79,11 +94,11 @@ impl TryFrom<String> for Pattern {
 }
 
 impl TryFrom<String> for Argv {
-    type Error = String;
+    type Error = TableError;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let argv = shell_words::split(&text).map_err(|error| error.to_string())?;
-        if argv.is_empty() { Err("the command is empty".into()) } else { Ok(Self(argv)) }
+    fn try_from(text: String) -> Result<Self, TableError> {
+        let argv = shell_words::split(&text)?;
+        if argv.is_empty() { Err(TableError::EmptyCommand) } else { Ok(Self(argv)) }
     }
 }
 
@@ -182,18 +197,18 @@ impl Languages {
     }
 }
 
-fn resolve(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language, String> {
+fn resolve(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language, TableError> {
     let mut table = Table::new();
     if let Some(base) = tables[id].get("extends").and_then(Value::as_str) {
         let found = tables.get(base).filter(|base| !base.contains_key("extends"));
-        table = found.ok_or(format!("extends `{base}`, which is unknown or extends another itself"))?.clone();
+        table = found.ok_or_else(|| TableError::BadBase(base.into()))?.clone();
         table.remove("name");
     }
     table.extend(tables[id].clone());
     table.entry("name").or_insert(id.into());
-    let mut language: Language = table.try_into().map_err(|error| error.message().to_owned())?;
+    let mut language: Language = table.try_into().map_err(TableError::BadValue)?;
     if language.extensions.is_empty() || language.run.0.is_empty() {
-        return Err("needs both `endings` and `run`".into());
+        return Err(TableError::Incomplete);
     }
     for extension in language.extensions.iter_mut().chain(&mut language.headers) {
         *extension = extension.trim_start_matches('.').into();

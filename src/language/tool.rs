@@ -1,5 +1,6 @@
 //! A compiler or interpreter on this host: the real program behind any shim, and its files.
 
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -17,14 +18,24 @@ pub struct Tool {
     pub files: Vec<PathBuf>,
 }
 
+/// The reason why a tool cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ToolError {
+    #[error("`{name}` is not installed, or not on the PATH")]
+    NotInstalled { name: String },
+    #[error("`{name}` does not work: {cause}")]
+    Broken { name: String, cause: String },
+}
+
 impl Tool {
     /// Looks a tool up on the `PATH`. This may run it without isolation, so `name` must not come from a submission.
-    pub fn find(name: &str, language: Option<&Language>) -> Result<Self, String> {
+    pub fn find(name: &str, language: Option<&Language>) -> Result<Self, ToolError> {
         let found = which::which(name).ok().and_then(|found| std::path::absolute(found).ok());
-        let mut program = found.ok_or(format!("`{name}` is not installed, or not on the PATH"))?;
+        let mut program = found.ok_or_else(|| ToolError::NotInstalled { name: name.into() })?;
         let mut prefixes = Vec::new();
         if let Some(arguments) = language.and_then(|language| language.locate.as_ref()) {
-            let output = run_tool(&program, &arguments.0).map_err(|why| format!("`{name}` does not work: {why}"))?;
+            let output = run_tool(&program, &arguments.0)
+                .map_err(|error| ToolError::Broken { name: name.into(), cause: error.to_string() })?;
             let paths: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(PathBuf::from).collect();
             let file_name = program.file_name().unwrap_or_default().to_owned();
             let mut programs = paths.iter().flat_map(|path| [path.clone(), path.join("bin").join(&file_name)]);
@@ -57,10 +68,13 @@ impl Tool {
     }
 }
 
-fn run_tool(program: &Path, arguments: &[String]) -> Result<Output, String> {
-    let output =
-        Command::new(program).args(arguments).stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
-    if output.status.success() { Ok(output) } else { Err(text::excerpt(&output.stderr, 1, 0, 200).replace('\n', " ")) }
+/// The output of a tool that succeeds. If it fails, the error holds the start of its stderr.
+fn run_tool(program: &Path, arguments: &[String]) -> io::Result<Output> {
+    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output()?;
+    if !output.status.success() {
+        return Err(io::Error::other(text::excerpt(&output.stderr, 1, 0, 200).replace('\n', " ")));
+    }
+    Ok(output)
 }
 
 /// The parts of an installation prefix that may be exposed. One such as the home folder, `~/.local` or `~/.cargo` holds

@@ -20,16 +20,20 @@ pub struct Thresholds {
     memory: u64,
 }
 
+/// Text that is no [`Threshold`].
+#[derive(Debug, thiserror::Error)]
+#[error("write a share, a time or a size with its unit, like 30%, 20ms or 4M")]
+pub struct ThresholdError;
+
 impl Threshold {
     /// Parses a percentage, a time or a size. The unit says which one is meant.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, ThresholdError> {
         let text = text.trim();
-        let unclear = || "write a share, a time or a size with its unit, like 30%, 20ms or 4M".to_owned();
         match text.strip_suffix('%').map(|number| number.trim().parse()) {
             Some(Ok(percent @ 0.0..f64::INFINITY)) => Ok(Self::Percent(percent)),
-            Some(_) => Err(unclear()),
-            None if !text.ends_with(char::is_alphabetic) => Err(unclear()),
-            None => parse_time(text).map(Self::Time).or(parse_size(text).map(Self::Memory)).map_err(|_| unclear()),
+            Some(_) => Err(ThresholdError),
+            None if !text.ends_with(char::is_alphabetic) => Err(ThresholdError),
+            None => parse_time(text).map(Self::Time).or(parse_size(text).map(Self::Memory)).map_err(|_| ThresholdError),
         }
     }
 }

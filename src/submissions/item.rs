@@ -1,9 +1,12 @@
 //! The files and folders that were handed in, without the junk. A zip counts as a folder.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::fs;
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -35,7 +38,21 @@ pub struct Item {
 enum Content {
     File,
     Folder(Vec<Item>),
-    Unreadable(String),
+    Unreadable(ItemError),
+}
+
+/// The reason why a folder or zip cannot be read. Its text follows the item's name.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ItemError {
+    #[error("cannot be read: {0}")]
+    Io(Arc<io::Error>),
+    #[error("is a link to a folder, and those are not followed")]
+    LinkedFolder,
+    #[error("is a zip within a zip; unpack it")]
+    NestedZip,
+    /// A zip's own diagnostic, without its place.
+    #[error("{0}")]
+    BadZip(Diagnostic),
 }
 
 /// The items in a folder or zip, down to `depth`. Zips that are unpacked are added to `archives`.
@@ -46,7 +63,7 @@ pub fn read_tree(path: &Path, depth: usize, archives: &mut Vec<Archive>) -> Resu
         folder.clone_from(&archive.folder);
         archives.push(archive);
     } else if !folder.is_dir() {
-        return Err(Diagnostic::new(path, "is neither a folder nor a zip; name a single program with -s"));
+        return Err(Diagnostic::new(path, "is neither a folder nor a zip").with_help("name a single program with -s"));
     }
     list(&folder, "", depth, Some(archives)).map_err(|why| Diagnostic::new(path, why))
 }
@@ -57,9 +74,9 @@ fn list(
     prefix: &str,
     depth: usize,
     mut archives: Option<&mut Vec<Archive>>,
-) -> Result<Vec<Item>, String> {
+) -> Result<Vec<Item>, ItemError> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.map_err(|error| format!("cannot be read: {error}"))?;
+    let mut paths: Vec<PathBuf> = paths.map_err(|error| ItemError::Io(Arc::new(error)))?;
     paths.retain(|path| !is_junk(path));
     paths.sort();
     Ok(paths.into_iter().map(|path| Item::read(path, prefix, depth, archives.as_deref_mut())).collect())
@@ -85,23 +102,24 @@ impl Item {
         let title = composed(if path.is_dir() { path.file_name() } else { path.file_stem() });
         let is_zip = Archive::is_zip(&path) && !path.is_symlink();
         let inner = format!("{name}/");
-        let children = match archives {
-            _ if !is_zip && !path.is_dir() => None,
+        let folder = |listed: Result<_, _>| listed.map_or_else(Content::Unreadable, Content::Folder);
+        let content = match archives {
+            _ if !is_zip && !path.is_dir() => Content::File,
             // It could lead to another's work, or to the tests.
-            _ if path.is_symlink() => Some(Err("is a link to a folder, and those are not followed".into())),
+            _ if path.is_symlink() => Content::Unreadable(ItemError::LinkedFolder),
             // A project may go deeper, but nothing is looked for there.
-            _ if depth == 0 => None,
-            None if is_zip => Some(Err("is a zip within a zip; unpack it".into())),
-            Some(archives) if is_zip => {
-                Some(Archive::unpack(&path).map_err(|error| error.message).and_then(|archive| {
+            _ if depth == 0 => Content::File,
+            None if is_zip => Content::Unreadable(ItemError::NestedZip),
+            Some(archives) if is_zip => match Archive::unpack(&path) {
+                Ok(archive) => {
                     path.clone_from(&archive.folder);
                     archives.push(archive);
-                    list(&path, &inner, depth - 1, None)
-                }))
-            }
-            archives => Some(list(&path, &inner, depth - 1, archives)),
+                    folder(list(&path, &inner, depth - 1, None))
+                }
+                Err(error) => Content::Unreadable(ItemError::BadZip(Diagnostic { path: None, ..error })),
+            },
+            archives => folder(list(&path, &inner, depth - 1, archives)),
         };
-        let content = children.map_or(Content::File, |listed| listed.map_or_else(Content::Unreadable, Content::Folder));
         Self { path, name, title, is_zip, content }
     }
 
@@ -110,7 +128,7 @@ impl Item {
     }
 
     /// The reason why a folder or zip cannot be read.
-    pub fn fault(&self) -> Option<&str> {
+    pub fn fault(&self) -> Option<&ItemError> {
         if let Content::Unreadable(why) = &self.content { Some(why) } else { None }
     }
 
@@ -136,7 +154,7 @@ impl Item {
         self.path.extension().is_none() && self.path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
     }
 
-    pub fn warning(&self, top: &Path, message: &str) -> String {
+    pub fn warning(&self, top: &Path, message: impl Display) -> String {
         Diagnostic::new(&top.join(&self.name), message).to_string()
     }
 }

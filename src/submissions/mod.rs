@@ -82,7 +82,7 @@ pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
     if contestants.iter().flat_map(|contestant| &contestant.work).all(|work| matches!(work, Work::Missing(_))) {
         let problem = &problems[0].name;
         let layouts = format!("name each like CONTESTANT/{problem}.py or {problem}/CONTESTANT.py");
-        return Err(Diagnostic::new(path, format!("holds no submission that matches a problem; {layouts}")));
+        return Err(Diagnostic::new(path, "holds no submission that matches a problem").with_help(layouts));
     }
     Ok(Class { path: path.into(), contestants, warnings, archives })
 }

@@ -6,6 +6,34 @@ use crate::knight::input::{Line, extra_text, output_lines, quote, whole_number};
 use crate::knight::moves::is_move;
 use crate::model::{Drawing, Explanation, Square};
 
+/// A fault in the lines around a scenario's answer. Text from the output is quoted.
+#[derive(Debug, thiserror::Error)]
+enum LayoutError {
+    #[error("the output ends before its answer")]
+    EarlyEnd,
+    #[error("expected an empty line before it, got {0}")]
+    NoEmptyLine(String),
+    #[error("expected the header \"{expected}\", got {got}")]
+    WrongHeader { expected: String, got: String },
+}
+
+/// The reason why an answer is no tour. Steps are counted from 1.
+#[derive(Debug, thiserror::Error)]
+enum PathError {
+    #[error("expected a tour, got an empty line")]
+    Empty,
+    #[error("step {step} is not a square's name: {quoted}")]
+    NotASquare { step: usize, quoted: String },
+    #[error("step {step}, {}, is off the board", square_name(*square))]
+    OffTheBoard { step: usize, square: Square },
+    #[error("step {step} visits {} again", square_name(*square))]
+    Revisit { step: usize, square: Square },
+    #[error("step {step}, from {} to {}, is no knight's move", square_name(*from), square_name(*to))]
+    IllegalMove { step: usize, from: Square, to: Square },
+    #[error("the path ends after step {steps} and misses {}", square_name(*missed))]
+    Incomplete { steps: usize, missed: Square },
+}
+
 pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {
     let boards = parse::boards(input).ok()?;
     let mut tours = FirstTours::default();
@@ -16,7 +44,7 @@ pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {
                 Some(fault) => fault,
                 None => continue,
             },
-            Err(cause) => (cause, Vec::new()),
+            Err(cause) => (cause.to_string(), Vec::new()),
         };
         let Board { rows, columns } = board;
         let summary = format!("scenario {scenario} ({rows} by {columns}): {cause}");
@@ -26,24 +54,19 @@ pub fn explain(input: &[u8], output: &[u8]) -> Option<Explanation> {
 }
 
 /// Takes one scenario's lines, and returns its answer or what is wrong with the layout.
-fn answer_line<'a>(lines: &mut impl Iterator<Item = Line<'a>>, scenario: usize) -> Result<&'a [u8], String> {
-    let mut next = || match lines.next() {
-        Some(line) => Ok(line.text),
-        None => Err("the output ends before its answer"),
-    };
+fn answer_line<'a>(lines: &mut impl Iterator<Item = Line<'a>>, scenario: usize) -> Result<&'a [u8], LayoutError> {
+    let mut next = || lines.next().map(|line| line.text).ok_or(LayoutError::EarlyEnd);
     if scenario > 1 {
         let gap = next()?;
         if !gap.is_empty() {
-            let gap = quote(gap);
-            return Err(format!("expected an empty line before it, got {gap}"));
+            return Err(LayoutError::NoEmptyLine(quote(gap)));
         }
     }
     let (expected, got) = (header(scenario), next()?);
     if got != expected.as_bytes() {
-        let got = quote(got);
-        return Err(format!("expected the header \"{expected}\", got {got}"));
+        return Err(LayoutError::WrongHeader { expected, got: quote(got) });
     }
-    Ok(next()?)
+    next()
 }
 
 fn wrong_answer(board: Board, tour: Option<&[Square]>, answer: &[u8]) -> Option<(String, Vec<Drawing>)> {
@@ -56,7 +79,7 @@ fn wrong_answer(board: Board, tour: Option<&[Square]>, answer: &[u8]) -> Option<
             _ => format!("no tour exists, so expected \"{IMPOSSIBLE}\", got {}", quote(answer)),
         },
         (Some(tour), false) => match trace(board, answer, &mut actual) {
-            Err(cause) => cause,
+            Err(cause) => cause.to_string(),
             Ok(()) => {
                 let step = tour.iter().zip(&actual.path).position(|(a, b)| a != b)?;
                 actual.bad_step = Some(step);
@@ -75,25 +98,21 @@ fn wrong_answer(board: Board, tour: Option<&[Square]>, answer: &[u8]) -> Option<
 }
 
 /// Draws `answer` as far as its first fault, and succeeds if it is a whole tour.
-fn trace(board: Board, mut answer: &[u8], actual: &mut Drawing) -> Result<(), String> {
+fn trace(board: Board, mut answer: &[u8], actual: &mut Drawing) -> Result<(), PathError> {
     if answer.is_empty() {
-        return Err("expected a tour, got an empty line".into());
+        return Err(PathError::Empty);
     }
     while !answer.is_empty() {
         let step = actual.path.len() + 1;
         let Some((square, rest)) = split_square(answer) else {
-            return Err(format!("step {step} is not a square's name: {}", quote(answer)));
+            return Err(PathError::NotASquare { step, quoted: quote(answer) });
         };
-        let name = square_name(square);
         if square.0 >= board.rows || square.1 >= board.columns {
-            return Err(format!("step {step}, {name}, is off the board"));
+            return Err(PathError::OffTheBoard { step, square });
         }
         let fault = match actual.path.last() {
-            Some(_) if actual.path.contains(&square) => Some(format!("step {step} visits {name} again")),
-            Some(&from) if !is_move(from, square) => {
-                let from = square_name(from);
-                Some(format!("step {step}, from {from} to {name}, is no knight's move"))
-            }
+            Some(_) if actual.path.contains(&square) => Some(PathError::Revisit { step, square }),
+            Some(&from) if !is_move(from, square) => Some(PathError::IllegalMove { step, from, to: square }),
             _ => None,
         };
         actual.path.push(square);
@@ -104,9 +123,7 @@ fn trace(board: Board, mut answer: &[u8], actual: &mut Drawing) -> Result<(), St
         answer = rest;
     }
     match board.squares().find(|square| !actual.path.contains(square)) {
-        Some(missed) => {
-            Err(format!("the path ends after step {} and misses {}", actual.path.len(), square_name(missed),))
-        }
+        Some(missed) => Err(PathError::Incomplete { steps: actual.path.len(), missed }),
         None => Ok(()),
     }
 }

@@ -40,7 +40,7 @@ fn numbers<const N: usize>(line: Line, expected: &str) -> Result<[usize; N], Inp
         .take(N + 1)
         .map(whole_number)
         .collect::<Result<_, _>>()
-        .map_err(|cause| line.error(cause))?;
+        .map_err(|cause| line.error(cause.to_string()))?;
     numbers.try_into().map_err(|_| line.error(format!("expected {expected}, got {}", quote(line.text))))
 }
 
