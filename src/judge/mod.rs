@@ -40,7 +40,7 @@ pub use runner::Runner;
 pub use validator::Validator;
 
 use crate::cache::Cache;
-use crate::language::{Languages, Tool};
+use crate::language::{Languages, Tool, ToolError};
 use crate::model::{Isolation, Problem, Program};
 use crate::sandbox::{Cancel, Hidden, View};
 
@@ -120,7 +120,7 @@ impl<'a> Judge<'a> {
     }
 
     fn tool(&self, name: &str) -> Result<Tool, BuildError> {
-        let find = || Tool::find(name, self.languages.for_tool(name));
+        let find = || Tool::find(name, self.languages.for_tool(name)).map_err(|error: ToolError| error.to_string());
         self.tools.get(name.into(), find).map_err(BuildError::Unavailable)
     }
 }

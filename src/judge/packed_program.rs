@@ -84,7 +84,7 @@ impl Judge<'_> {
         let library_path = libraries.filter_map(|path| Some(below_root(place(path)?.parent()?).into())).collect();
         let places: BTreeSet<_> = own.filter_map(|path| place(path)).collect();
         let visible = places.iter().flat_map(|top| self.visible_files(top));
-        let bundle = Bundle::read(visible.map(|path| (below_root(&path), path)))?;
+        let bundle = Bundle::read(visible.map(|path| (below_root(&path), path))).map_err(|error| error.to_string())?;
         let word = |word: &OsString| match real(word.as_ref()).filter(|_| files.iter().any(|file| file == word)) {
             Some(real) => Word::File(below_root(&real).into()),
             None => Word::Text(word.clone()),
@@ -113,7 +113,10 @@ impl Judge<'_> {
             PackedProgram::Builtin(name) => FoundProgram::Builtin(name),
             PackedProgram::Project { language, files, sources, main, class, cpp_standard, terms } => {
                 let languages = vec![self.languages.with_id(&language).ok_or("its language is unknown here")?];
-                let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
+                let (files, sources) = (
+                    files.into_files().map_err(|error| error.to_string())?.collect(),
+                    sources.into_iter().map(Into::into).collect(),
+                );
                 FoundProgram::Project(
                     Project { languages, files, sources, main: main.into(), class, cpp_standard },
                     terms,
@@ -121,7 +124,7 @@ impl Judge<'_> {
             }
             PackedProgram::Invocation { tool, argv, files, library_path } => {
                 tool.iter().try_for_each(|name| self.offer(&Requirement::Tool(name.clone())).map(drop))?;
-                let root = files.unpack(self.cache, Key::new().add(&bytes))?;
+                let root = files.unpack(self.cache, Key::new().add(&bytes)).map_err(|error| error.to_string())?;
                 let word = |word| match word {
                     Word::Text(text) => text,
                     Word::File(name) => root.join(name).into(),

@@ -104,9 +104,14 @@ impl CheckerProcess<'_> {
             && self.executable.crashed.iter().any(|sign| finished.stderr.contains_str(sign));
         let ruling = match (finished.stats.stopped, finished.stats.status) {
             _ if has_crashed => Err("an uncaught error".into()),
-            (None, ExitStatus::Exited(code)) => {
-                protocol::ruling(self.protocol(), code, &stdout.to_str_lossy(), &finished.stderr.to_str_lossy(), &file)
-            }
+            (None, ExitStatus::Exited(code)) => protocol::parse_result(
+                self.protocol(),
+                code,
+                &stdout.to_str_lossy(),
+                &finished.stderr.to_str_lossy(),
+                &file,
+            )
+            .map_err(|error| error.to_string()),
             _ => {
                 Err(verdict::of_run(&finished, self.executable, self.limits()).map(|(_, why)| why).unwrap_or_default())
             }

@@ -124,6 +124,7 @@ fn bundled(folder: &Path) -> Result<Vec<u8>, String> {
     let entries: Result<Vec<_>, _> = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().collect();
     let entries = entries.map_err(|error| format!("cannot read the test's files: {error}"))?.into_iter();
     let files = entries.filter(|entry| entry.file_type().is_file());
-    let bundle = Bundle::read(files.map(|entry| (entry.relative_path().into(), entry.into_path())))?;
+    let bundle = Bundle::read(files.map(|entry| (entry.relative_path().into(), entry.into_path())))
+        .map_err(|error| error.to_string())?;
     Ok(postcard::to_stdvec(&bundle).expect("a bundle is plain data"))
 }

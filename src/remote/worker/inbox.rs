@@ -54,7 +54,10 @@ impl CacheSession<'_> {
             let key = Key::new().add(digest).clone();
             let unpack = || {
                 let bytes = std::fs::read(file).map_err(|error| error.to_string())?;
-                postcard::from_bytes::<Bundle>(&bytes).map_err(|error| error.to_string())?.unpack(self.cache, &key)
+                postcard::from_bytes::<Bundle>(&bytes)
+                    .map_err(|error| error.to_string())?
+                    .unpack(self.cache, &key)
+                    .map_err(|error| error.to_string())
             };
             *folder = self.cache.build(&key).map_or_else(unpack, Ok).map_err(FetchError::Unusable)?;
         }
