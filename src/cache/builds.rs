@@ -29,7 +29,7 @@ pub fn files_of_build(folder: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)>
 }
 
 impl Cache {
-    /// A damaged build is thrown away.
+    /// The folder of a stored build. A damaged build is thrown away.
     pub fn build(&self, key: &Key) -> Option<PathBuf> {
         let folder = self.root.join(BUILDS).join(key.name());
         let _no_trimming = self.hold_off_trimming();
@@ -42,7 +42,8 @@ impl Cache {
         Some(folder)
     }
 
-    /// The folder appears whole or not at all, and a sandbox's user can read and run what is in it.
+    /// Stores a build and returns its folder. That appears whole or not at all, and a sandbox's user can read and run
+    /// what is in it.
     pub fn store_build(
         &self,
         key: &Key,
@@ -57,8 +58,14 @@ impl Cache {
             fs::write(draft.path().join(SEAL), seal_of(draft.path())?)?;
             let folder = self.root.join(BUILDS).join(key.name());
             // Another run may have stored the same build first.
-            let place = || fs::rename(draft.path(), &folder).or_else(|error| self.build(key).map(drop).ok_or(error));
-            place().or_else(|_| place())?;
+            let move_into_place = || match fs::rename(draft.path(), &folder) {
+                Err(_) if self.build(key).is_some() => Ok(()),
+                result => result,
+            };
+            // If that build was damaged, it is gone now.
+            if move_into_place().is_err() {
+                move_into_place()?;
+            }
             io::Result::Ok(folder)
         };
         store().map_err(|error| self.unwritable(error))
@@ -68,6 +75,9 @@ impl Cache {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         self.count_written(io::copy(&mut content, &mut fs::File::create(&path)?)?);
-        name.ancestors().try_for_each(|part| fs::set_permissions(folder.join(part), Permissions::from_mode(0o755)))
+        for part in name.ancestors() {
+            fs::set_permissions(folder.join(part), Permissions::from_mode(0o755))?;
+        }
+        Ok(())
     }
 }

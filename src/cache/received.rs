@@ -9,31 +9,35 @@ use super::{Cache, DRAFT, FILES, Key, touch};
 use crate::model::Diagnostic;
 
 impl Cache {
-    /// It is hashed again unless it is untouched since this process last did so.
+    /// The path of the received file with this digest. It is hashed again unless it is untouched since this process
+    /// last did so.
     pub fn received(&self, digest: &str) -> Option<PathBuf> {
-        let path = self.place_of(digest);
+        let path = self.received_path(digest);
         let _no_trimming = self.hold_off_trimming();
         let changed = changed_at(&path.metadata().ok()?);
         let is_checked = self.checked.lock().expect("no thread panics").get(&path) == Some(&changed);
         if !is_checked {
-            content_digest(&path).ok().filter(|actual| actual == digest)?;
+            if content_digest(&path).ok()? != digest {
+                return None;
+            }
             touch(&path);
             self.note_checked(&path);
         }
         Some(path)
     }
 
+    /// A temporary file in the cache.
     pub fn draft_file(&self) -> Result<NamedTempFile, Diagnostic> {
         NamedTempFile::with_prefix_in(DRAFT, self.temporary()).map_err(|error| self.unwritable(error))
     }
 
-    /// Gives nothing if the content is not what the digest says.
+    /// Keeps a temporary file as received and returns its path, or `None` if the content is not what the digest says.
     pub fn receive(&self, digest: &str, draft: NamedTempFile) -> Result<Option<PathBuf>, Diagnostic> {
         let keep = || {
             if content_digest(draft.path())? != digest {
                 return Ok(None);
             }
-            let path = self.place_of(digest);
+            let path = self.received_path(digest);
             self.count_written(draft.persist(&path)?.metadata()?.len());
             self.note_checked(&path);
             Ok(Some(path))
@@ -41,12 +45,13 @@ impl Cache {
         keep().map_err(|error| self.unwritable(error))
     }
 
-    fn place_of(&self, digest: &str) -> PathBuf {
+    fn received_path(&self, digest: &str) -> PathBuf {
         self.root.join(FILES).join(Key::timeless().add(digest).name())
     }
 
     fn note_checked(&self, path: &Path) {
-        let stamp = path.metadata().map(|found| (path.into(), changed_at(&found)));
-        self.checked.lock().expect("no thread panics").extend(stamp);
+        if let Ok(metadata) = path.metadata() {
+            self.checked.lock().expect("no thread panics").insert(path.into(), changed_at(&metadata));
+        }
     }
 }

@@ -118,7 +118,7 @@ impl CheckerProcess<'_> {
             return failed(&failure.unwrap_or(Failure::Crash(finished.stats.status)));
         };
         let (stdout, stderr) = (stdout.to_str_lossy(), finished.stderr.to_str_lossy());
-        match protocol::ruling(self.protocol, code, &stdout, &stderr, &file) {
+        match protocol::parse_result(self.protocol, code, &stdout, &stderr, &file) {
             Ok(result) => self.to_check(result),
             Err(why) => failed(&why),
         }

@@ -5,10 +5,11 @@ use bstr::ByteSlice;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const QUOTED_CHARACTERS: usize = 20;
 
+/// A fault in a puzzle's input, and its line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct InputError {
-    /// Counted from 1, blank lines included.
+    /// The line, counted from 1, blank lines included.
     pub line: usize,
     pub cause: String,
 }
@@ -36,7 +37,7 @@ pub fn input_lines(input: &[u8]) -> impl Iterator<Item = Line<'_>> {
     output_lines(input.strip_prefix(BYTE_ORDER_MARK).unwrap_or(input))
 }
 
-/// Forgives what the `lines` checker forgives: trailing spaces and trailing blank lines.
+/// An output's lines, without what the `lines` checker forgives: trailing spaces and trailing blank lines.
 pub fn output_lines(output: &[u8]) -> impl Iterator<Item = Line<'_>> {
     let lines = output.trim_ascii_end().lines();
     lines.zip(1..).map(|(text, number)| Line { number, text: text.trim_ascii_end() })
@@ -50,16 +51,25 @@ pub fn quote(text: &[u8]) -> String {
     }
 }
 
-/// Reads digits only, where `str::parse` would also take a sign.
-pub fn whole_number(word: &[u8]) -> Result<usize, String> {
-    if word.is_empty() || !word.iter().all(u8::is_ascii_digit) {
-        return Err(format!("{} is not a whole number", quote(word)));
-    }
-    let number = word.to_str_lossy().parse();
-    number.map_err(|_| format!("{} is too large", quote(word)))
+/// A word that is no whole number, as [`quote`] shows it.
+#[derive(Debug, thiserror::Error)]
+pub enum NumberError {
+    #[error("{0} is not a whole number")]
+    NotDigits(String),
+    #[error("{0} is too large")]
+    TooLarge(String),
 }
 
-/// Explains the first text that follows a complete output.
+/// The value of a word of digits only, where `str::parse` would also take a sign.
+pub fn whole_number(word: &[u8]) -> Result<usize, NumberError> {
+    if word.is_empty() || !word.iter().all(u8::is_ascii_digit) {
+        return Err(NumberError::NotDigits(quote(word)));
+    }
+    let number = word.to_str_lossy().parse();
+    number.map_err(|_| NumberError::TooLarge(quote(word)))
+}
+
+/// The explanation of the first text that follows a complete output.
 pub fn extra_text<'a>(mut rest: impl Iterator<Item = Line<'a>>) -> Option<String> {
     let Line { number, text } = rest.find(|line| !line.text.is_empty())?;
     let text = quote(text);

@@ -26,11 +26,13 @@ pub fn code(language: &Language) -> &str {
     }
 }
 
-/// `languages` are all that can run the program: a user's own entry for C++ is still C++ to a package.
+/// The folder of files that the package adds to a program. `languages` are all that can run the program: a user's own
+/// entry for C++ is still C++ to a package.
 pub fn included_folder<'a>(overlay: &'a Overlay, languages: &[&Language]) -> Option<&'a PathBuf> {
     languages.iter().find_map(|language| overlay.include.get(code(language))).or(overlay.include.get("default"))
 }
 
+/// Checks a program against the package's allowed languages and its limit on code size.
 pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) -> Result<(), ProjectError> {
     let is_written_in = |wanted: &str| languages.iter().any(|language| code(language) == wanted);
     let mut is_allowed = overlay.languages.is_empty() || overlay.languages.iter().any(|code| is_written_in(code));
@@ -48,14 +50,18 @@ pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) 
     if !is_allowed {
         return Err(ProjectError::Forbidden(format!("the problem allows only: {}", overlay.languages.join(", "))));
     }
-    match overlay.code_bytes.filter(|&limit| files.values().map(|content| content.len() as u64).sum::<u64>() > limit) {
-        Some(limit) => Err(ProjectError::Forbidden(format!("the problem allows at most {} of code", show_size(limit)))),
-        None => Ok(()),
+    if let Some(limit) = overlay.code_bytes
+        && files.values().map(|content| content.len() as u64).sum::<u64>() > limit
+    {
+        return Err(ProjectError::Forbidden(format!("the problem allows at most {} of code", show_size(limit))));
     }
+    Ok(())
 }
 
 pub fn fill_constants<'a>(contents: impl Iterator<Item = &'a mut Vec<u8>>, overlay: &Overlay) {
     if !overlay.constants.is_empty() {
-        contents.for_each(|content| *content = overlay.fill_constants(content));
+        for content in contents {
+            *content = overlay.fill_constants(content);
+        }
     }
 }

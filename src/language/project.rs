@@ -6,22 +6,12 @@ use std::path::{Path, PathBuf};
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::{ImportSearch, with_imports};
 use super::table::{BUILD_AND_RUN, RUN};
-use super::{Language, Languages, Shebang, java, overlay};
+use super::{Language, Languages, ProjectError, Shebang, java, overlay};
 use crate::model::Source;
 
-#[derive(Debug, thiserror::Error)]
-pub enum ProjectError {
-    #[error("it has no source file in a known language")]
-    UnknownLanguage,
-    #[error("{0}")]
-    Unusable(String),
-    /// It breaks a rule of the problem.
-    #[error("{0}")]
-    Forbidden(String),
-}
-
+/// A program's files in memory, with its language and entry point.
 pub struct Project<'a> {
-    /// Those that can run it, the preferred one first.
+    /// The languages that can run it, the preferred one first.
     pub languages: Vec<&'a Language>,
     pub files: Files,
     /// The files to compile.
@@ -32,7 +22,7 @@ pub struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// Files for which `is_hidden` holds are left out, even from a folder that is the program.
+    /// Reads a program. Files for which `is_hidden` holds are left out, even from a folder that is the program.
     pub fn read(
         source: &Source,
         table: &'a Languages,
@@ -69,7 +59,7 @@ impl<'a> Project<'a> {
                 .collect();
             if languages.is_empty() {
                 return Err(ProjectError::Unusable(format!(
-                    "the language `{code}` is not supported, or no file has one of its endings"
+                    "the language `{code}` is not supported, or no file has one of its extensions"
                 )));
             }
         }
@@ -85,7 +75,9 @@ impl<'a> Project<'a> {
         }
         let mut files = read_files(&paths, language)?;
         overlay::check_demands(&source.overlay, &languages, &files)?;
-        overlay::fill_constants(files.values_mut().filter(|_| source.is_jury_program), &source.overlay);
+        if source.is_jury_program {
+            overlay::fill_constants(files.values_mut(), &source.overlay);
+        }
 
         let mut added = match overlay::included_folder(&source.overlay, &languages) {
             Some(folder) => files_in(
@@ -132,7 +124,7 @@ impl<'a> Project<'a> {
         Ok(project)
     }
 
-    /// The least program in a language, to see whether its toolchain works.
+    /// The smallest program in a language, to see whether its toolchain works.
     pub fn empty(language: &'a Language) -> Option<Self> {
         let main = format!("main.{}", language.extensions.first()?).into();
         let mut project = Self::from_text(language, main, language.empty_program.as_ref()?);
@@ -167,9 +159,12 @@ impl<'a> Project<'a> {
                 }
                 main_classes.extend(classes.main.map(|class| (name != self.main, class)));
             }
-            let extension = language.listed_extension(&name).expect("a source has one of the endings");
-            let required = language.file_name.clone().filter(|_| self.sources.len() == 1);
-            self.rename(&name, required.unwrap_or(format!("{stem}.{extension}")));
+            let extension = language.listed_extension(&name).expect("a source has one of the extensions");
+            let file_name = match &language.file_name {
+                Some(required) if self.sources.len() == 1 => required.clone(),
+                _ => format!("{stem}.{extension}"),
+            };
+            self.rename(&name, file_name);
         }
         let stem = || self.main.file_stem().unwrap_or_default().to_string_lossy().into();
         self.class = main_classes.into_iter().min().map_or_else(stem, |(_, class)| class);
@@ -188,7 +183,7 @@ impl<'a> Project<'a> {
     }
 }
 
-/// That of the most files, not counting scripts that merely lie beside a program.
+/// The languages of the commonest kind of source file, not counting scripts that merely lie beside a program.
 fn main_language<'a>(paths: &Paths, table: &'a Languages) -> Vec<&'a Language> {
     let files = |language: &Language| paths.values().filter(|path| language.is_source(path)).collect::<Vec<_>>();
     let weight = |language: &&Language| (!language.build.is_empty(), files(language).len());

@@ -100,7 +100,7 @@ fn prepare(config: &RunConfig, startup: &mut Startup, observer: Observer) -> Res
         files.default_to_latest(&set.join("reports"), observer);
     }
     if let Some(class) = &solutions.class {
-        observer(Event::Warnings(&class.warnings.iter().map(Diagnostic::general).collect::<Vec<_>>()));
+        observer(Event::Warnings(&class.warnings));
         observer(Event::Errors(&roster::errors(class, &problems)));
         startup.private.extend(class.folders());
     }

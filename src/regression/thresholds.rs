@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::model::{MIB, parse_size, parse_time};
 
+/// One value of `--threshold`.
 #[derive(Clone, Copy)]
 pub enum Threshold {
     Percent(f64),
@@ -11,7 +12,7 @@ pub enum Threshold {
     Memory(u64),
 }
 
-/// A difference counts if it passes both the relative threshold and its absolute one.
+/// The bounds of noise. A difference counts if it exceeds both the relative threshold and its absolute one.
 #[derive(Clone, Copy)]
 pub struct Thresholds {
     percent: f64,
@@ -19,21 +20,26 @@ pub struct Thresholds {
     memory: u64,
 }
 
+/// Text that is no [`Threshold`].
+#[derive(Debug, thiserror::Error)]
+#[error("write a share, a time or a size with its unit, like 30%, 20ms or 4M")]
+pub struct ThresholdError;
+
 impl Threshold {
-    /// The unit says which one is meant.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    /// Parses a percentage, a time or a size. The unit says which one is meant.
+    pub fn parse(text: &str) -> Result<Self, ThresholdError> {
         let text = text.trim();
-        let unclear = || "write a share, a time or a size with its unit, like 30%, 20ms or 4M".to_owned();
         match text.strip_suffix('%').map(|number| number.trim().parse()) {
             Some(Ok(percent @ 0.0..f64::INFINITY)) => Ok(Self::Percent(percent)),
-            Some(_) => Err(unclear()),
-            None if !text.ends_with(char::is_alphabetic) => Err(unclear()),
-            None => parse_time(text).map(Self::Time).or(parse_size(text).map(Self::Memory)).map_err(|_| unclear()),
+            Some(_) => Err(ThresholdError),
+            None if !text.ends_with(char::is_alphabetic) => Err(ThresholdError),
+            None => parse_time(text).map(Self::Time).or(parse_size(text).map(Self::Memory)).map_err(|_| ThresholdError),
         }
     }
 }
 
 impl Thresholds {
+    /// The default thresholds, overridden by those given.
     pub fn new(given: &[Threshold]) -> Self {
         let usual = Self { percent: 30.0, time: Duration::from_millis(20), memory: 4 * MIB };
         given.iter().fold(usual, |all, &one| match one {

@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::cgroup;
+use super::procfs::{field, ids_in, read_text};
 use crate::model::MIB;
 
-/// Where reserved memory is capped, a stack may take one part in this many: a JVM starts about twenty threads.
+/// The number of stacks that must fit under a cap on reserved memory: a JVM starts about twenty threads.
 const STACKS_PER_CAP: u64 = 32;
-const USUAL_STACK: u64 = 8 * MIB;
+const DEFAULT_STACK: u64 = 8 * MIB;
 
 /// Settings that forbid user namespaces: the name, the value that forbids, and one that allows.
 pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
@@ -19,22 +20,11 @@ pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
     ("user.max_user_namespaces", "0", "15000"),
 ];
 
-/// The number after `name` in a file such as `/proc/meminfo`.
-pub(super) fn field(text: &str, name: &str) -> Option<u64> {
-    let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
-    rest.split_whitespace().next()?.parse().ok()
-}
-
-/// A process chooses its own name, so a file in `/proc` need not be UTF-8.
-pub(super) fn read_text(path: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
-}
-
 fn memory_figure(name: &str) -> Option<u64> {
     Some(field(&read_text("/proc/meminfo")?, name)? * 1024)
 }
 
-/// What the host has free, or what the container's limit leaves if that is less.
+/// The host's free memory in bytes, or what the container's limit leaves if that is less.
 pub fn available_memory() -> Option<u64> {
     [memory_figure("MemAvailable:"), cgroup::available_memory()].into_iter().flatten().min()
 }
@@ -62,7 +52,7 @@ pub fn largest_thread_stack() -> u64 {
         let commit_limit = if never_overcommits { memory_figure("CommitLimit:") } else { None };
         let caps = [address_space_cap(), data_cap(), commit_limit].into_iter().flatten();
         let bytes = caps.map(|cap| cap / STACKS_PER_CAP).fold(largest_allocation() / 8 * 7, u64::min);
-        (bytes / MIB * MIB).max(USUAL_STACK)
+        (bytes / MIB * MIB).max(DEFAULT_STACK)
     });
     *BYTES
 }
@@ -72,7 +62,8 @@ pub fn largest_stack() -> u64 {
     getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX).min(largest_thread_stack())
 }
 
-/// Each sandbox takes several descriptors, and a process often starts with room for only 1024.
+/// Raises the limit on open files to its maximum. Each sandbox takes several descriptors, and a process often starts
+/// with room for only 1024.
 pub fn allow_many_open_files() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
@@ -84,7 +75,7 @@ pub fn name_and_kernel() -> (String, String) {
     (names.nodename().to_string_lossy().into(), names.release().to_string_lossy().into())
 }
 
-/// All that decides whether this process may set namespaces up. Nothing in a container or under a filter,
+/// A text of all that decides whether this process may set namespaces up. `None` in a container or under a filter,
 /// whose rules cannot be read.
 pub fn namespace_conditions() -> Option<String> {
     let read = |name: &str| fs::read_to_string(format!("/proc/{name}")).unwrap_or_default();
@@ -109,12 +100,6 @@ pub(super) fn own_peak_memory() -> Option<u64> {
 
 pub(super) fn out_of_memory_kills() -> Option<u64> {
     field(&fs::read_to_string("/proc/vmstat").ok()?, "oom_kill ")
-}
-
-/// The numbered entries of a folder in `/proc`.
-pub(super) fn ids_in(folder: &str) -> impl Iterator<Item = Pid> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
 /// Every process of a session but its leader.

@@ -11,36 +11,38 @@ use crate::package::Archive;
 use item::Item;
 use names::{Named, ProblemNames};
 
-/// How far below a contestant's folder their work is looked for.
+/// The depth below a contestant's folder to which their work is looked for.
 const MAX_DEPTH: usize = 6;
 
+/// A contestant's submission for one problem, or the lack of one.
 pub enum Work {
     Submitted(Box<Solution>),
-    /// With the contestant's programs that match no problem, of which one may be meant.
+    /// No submission. Holds the contestant's programs that match no problem, of which one may be meant.
     Missing(Vec<String>),
-    /// Why it cannot be judged.
+    /// A submission that cannot be judged, and the reason.
     Unclear(String),
 }
 
 pub struct Contestant {
     pub name: String,
-    /// In the order of the problems.
+    /// Their work on each problem, in the order of the problems.
     pub work: Vec<Work>,
 }
 
+/// All contestants and their submissions.
 pub struct Class {
-    /// As the user gave it.
+    /// The folder or zip, as the user gave it.
     pub path: PathBuf,
     pub contestants: Vec<Contestant>,
-    pub warnings: Vec<String>,
-    /// Holds the files that came in zips.
+    pub warnings: Vec<Diagnostic>,
+    /// The unpacked zips, which hold some of the files.
     archives: Vec<Archive>,
 }
 
 /// All that belongs to one contestant.
 #[derive(Default)]
 struct ContestantFiles {
-    /// By the problem's index, each with the boundary of its files.
+    /// The possible submissions by the problem's index, each with the boundary of its files.
     candidates: HashMap<usize, Vec<(Item, PathBuf)>>,
     unmatched: Vec<String>,
     unreadable: Option<String>,
@@ -52,9 +54,10 @@ struct Reader<'a> {
     by_contestant: BTreeMap<String, ContestantFiles>,
     /// The first spelling met of each name that a file or project gives.
     spellings: HashMap<String, String>,
-    warnings: Vec<String>,
+    warnings: Vec<Diagnostic>,
 }
 
+/// Reads a folder or zip of submissions, and matches each to a contestant and a problem.
 pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
     let mut archives = Vec::new();
     let mut top = item::read_tree(path, MAX_DEPTH, &mut archives)?;
@@ -79,12 +82,13 @@ pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
     if contestants.iter().flat_map(|contestant| &contestant.work).all(|work| matches!(work, Work::Missing(_))) {
         let problem = &problems[0].name;
         let layouts = format!("name each like CONTESTANT/{problem}.py or {problem}/CONTESTANT.py");
-        return Err(Diagnostic::new(path, format!("holds no submission that matches a problem; {layouts}")));
+        return Err(Diagnostic::new(path, "holds no submission that matches a problem").with_help(layouts));
     }
     Ok(Class { path: path.into(), contestants, warnings, archives })
 }
 
 impl Class {
+    /// The solutions handed in for the problem at an index.
     pub fn submissions(&self, problem: usize) -> impl Iterator<Item = &Solution> {
         self.contestants.iter().filter_map(move |contestant| match &contestant.work[problem] {
             Work::Submitted(solution) => Some(&**solution),
@@ -97,7 +101,7 @@ impl Class {
         self.archives.iter().map(|archive| archive.folder.clone()).chain([self.path.clone()])
     }
 
-    /// Where the user finds a submission, unless it is in a zip.
+    /// The path at which the user finds a submission, unless it is in a zip.
     pub fn file_of(&self, solution: &Solution) -> Option<PathBuf> {
         let Program::Source(source) = &solution.program else { return None };
         Some(self.path.join(source.path.strip_prefix(self.path.canonicalize().ok()?).ok()?))
@@ -105,7 +109,7 @@ impl Class {
 }
 
 impl Reader<'_> {
-    /// Zipping a folder, or unzipping into one, puts one more folder around everything.
+    /// The top items without the one folder that zipping a folder, or unzipping into one, puts around everything.
     fn unwrapped<'a>(&self, top: &'a [Item]) -> &'a [Item] {
         let [only] = top else { return top };
         let inside = only.children();
@@ -128,10 +132,15 @@ impl Reader<'_> {
         for item in top {
             // A contestant may be called A, like a problem.
             let is_contestant = has_contestant_folders && self.holds_work(item);
-            match self.problems.find(&item.title).filter(|_| item.is_folder() && !is_contestant) {
-                Some(Named::EntryResult(problem)) => {
-                    self.warnings.extend(item.fault().map(|why| item.warning(self.path, why)));
-                    item.children().iter().for_each(|entry| self.add_named_after_contestant(entry, problem));
+            let named = if item.is_folder() && !is_contestant { self.problems.find(&item.title) } else { None };
+            match named {
+                Some(Named::Judged(problem)) => {
+                    if let Some(why) = item.fault() {
+                        self.warnings.push(item.warning(self.path, why));
+                    }
+                    for entry in item.children() {
+                        self.add_named_after_contestant(entry, problem);
+                    }
                 }
                 Some(Named::Other) => {}
                 None if item.is_folder() && has_contestant_folders => self.add_contestant(item),
@@ -154,15 +163,19 @@ impl Reader<'_> {
         let files = self.by_contestant.entry(folder.title.clone()).or_default();
         let mut open = vec![(folder, &folder.path)];
         while let Some((parent, boundary)) = open.pop() {
-            files.unreadable = parent.fault().map(|why| format!("{} {why}", parent.name)).or(files.unreadable.take());
+            if let Some(why) = parent.fault() {
+                files.unreadable = Some(format!("{} {why}", parent.name));
+            }
             let boundary = if parent.is_zip { &parent.path } else { boundary };
             for item in parent.children() {
                 match self.problems.find(&item.title) {
-                    Some(Named::EntryResult(problem)) => files.add(item, problem, boundary),
+                    Some(Named::Judged(problem)) => files.add(item, problem, boundary),
                     Some(Named::Other) => {}
                     None if item.is_folder() => open.push((item, boundary)),
                     None => {
-                        files.unmatched.extend((!item.is_companion()).then(|| item.name.clone()));
+                        if !item.is_companion() {
+                            files.unmatched.push(item.name.clone());
+                        }
                         self.warnings.push(item.warning(self.path, "matches no problem, so it is not judged"));
                     }
                 }
@@ -179,7 +192,7 @@ impl ContestantFiles {
         }
     }
 
-    fn work(&mut self, contestant: &str, problem: usize, top: &Path, warnings: &mut Vec<String>) -> Work {
+    fn work(&mut self, contestant: &str, problem: usize, top: &Path, warnings: &mut Vec<Diagnostic>) -> Work {
         let mut candidates = self.candidates.remove(&problem).unwrap_or_default();
         if candidates.iter().any(|(item, _)| !item.is_companion()) {
             let companions = candidates.extract_if(.., |(item, _)| item.is_companion());

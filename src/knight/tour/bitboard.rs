@@ -21,7 +21,10 @@ impl Cell {
     /// The cells in `set`, which has the given colour.
     pub fn each(colour: usize, mut set: u128) -> impl Iterator<Item = Cell> {
         std::iter::from_fn(move || {
-            let lowest = (set != 0).then(|| set.trailing_zeros())?;
+            if set == 0 {
+                return None;
+            }
+            let lowest = set.trailing_zeros();
             set &= set - 1;
             Some(Cell(2 * lowest as u8 + colour as u8))
         })
@@ -61,8 +64,8 @@ impl Squares {
     }
 }
 
-/// Where each of the eight moves takes `set`. The results have the other colour, and include
-/// bits that are off the board.
+/// The squares to which each of the eight moves takes `set`. They have the other colour, and include bits that are off
+/// the board.
 fn jumps(colour: usize, set: u128) -> [u128; 8] {
     // Halves of the distances 15, 19, 33 and 35, rounded as the change of parity requires.
     if colour == 0 {

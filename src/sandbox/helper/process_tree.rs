@@ -5,15 +5,18 @@ use std::time::Duration;
 use rustix::process::{self, Pid};
 
 use crate::model::Isolation;
-use crate::sandbox::{ExitStatus, host};
+use crate::sandbox::{ExitStatus, host, procfs};
 
+/// The process that the helper started, and all its descendants.
 pub struct ProcessTree {
     pub leader: Pid,
     isolation: Isolation,
     password: u64,
+    /// The leader's exit status, once it has been reaped.
     pub status: Option<ExitStatus>,
-    /// The totals of those that the helper has reaped, with the children that they waited for.
+    /// The total of the processes that the helper has reaped, with the children that they waited for.
     pub reaped_cpu: Duration,
+    /// The largest peak among the same processes, in bytes.
     pub reaped_memory: u64,
 }
 
@@ -24,12 +27,12 @@ impl ProcessTree {
 
     pub fn members(&self) -> Vec<Pid> {
         match self.isolation {
-            Isolation::Namespaces => host::ids_in("/proc").filter(|pid| !pid.is_init()).collect(),
+            Isolation::Namespaces => procfs::ids_in("/proc").filter(|pid| !pid.is_init()).collect(),
             _ => host::session_members(process::getpid()),
         }
     }
 
-    /// Collects those that have ended. Says whether any is left.
+    /// Reaps the processes that have ended. Returns whether any is left.
     pub fn reap(&mut self) -> bool {
         loop {
             match self.wait(libc::WNOHANG) {
@@ -52,7 +55,9 @@ impl ProcessTree {
                         return;
                     }
                     self.kill(-self.leader.as_raw_pid());
-                    members.iter().for_each(|member| self.kill(member.as_raw_pid()));
+                    for member in members {
+                        self.kill(member.as_raw_pid());
+                    }
                     std::thread::sleep(Duration::from_micros(200));
                     continue;
                 }

@@ -20,7 +20,8 @@ fn a_truncated_build_is_built_again() {
     }
     let workspace = adding(&[("a.c", SUM_C)]);
     workspace.run("p -s a.c");
-    let program = entries(&workspace, "builds")[0].join("program");
+    let build = entries(&workspace, "builds").into_iter().find(|build| build.join("a.c").exists());
+    let program = build.unwrap().join("program");
     fs::File::options().write(true).open(&program).unwrap().set_len(5000).unwrap();
     assert_eq!(workspace.run("p -s a.c").verdicts(), "AC");
     assert!(program.metadata().unwrap().len() > 5000);
