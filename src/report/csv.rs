@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use csv::{Terminator, WriterBuilder};
 
-use super::standings::{Standings, StandingsCell};
+use crate::grading::{Standings, StandingsCell};
 use crate::model::Run;
 use crate::text::visible;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::destination::{check_writable, replace};
 use super::html;
-use super::standings::{StandingsCell, cells};
+use crate::grading::{StandingsCell, cells};
 use crate::model::{Diagnostic, Run, SolutionResult, Verdict};
 
 const MAX_STEM_LENGTH: usize = 50;
@@ -32,7 +32,9 @@ impl Feedback {
             }
         }
         let mut namesakes = HashMap::<_, usize>::new();
-        work.keys().for_each(|name| *namesakes.entry(name.to_lowercase()).or_default() += 1);
+        for name in work.keys() {
+            *namesakes.entry(name.to_lowercase()).or_default() += 1;
+        }
         let pages = work.len();
         for (contestant, results) in work {
             let own = Run {

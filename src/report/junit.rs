@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::standings::{StandingsCell, cells};
 use super::{summary, terminal};
+use crate::grading::{StandingsCell, cells};
 use crate::model::{Run, SolutionResult, TestResult, Verdict};
 use crate::text::{excerpt, visible};
 
@@ -38,7 +38,9 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     if !faults.is_empty() {
         report.add_test_suite(suite("accolade", "accolade", faults));
     }
-    if let Some(first) = report.test_suites.first_mut().filter(|_| !run.warnings.is_empty()) {
+    if !run.warnings.is_empty()
+        && let Some(first) = report.test_suites.first_mut()
+    {
         let warnings: Vec<_> = run.warnings.iter().map(|warning| format!("warning: {}", visible(warning))).collect();
         first.set_system_err(warnings.join("\n"));
     }
@@ -106,8 +108,10 @@ fn whole_solution(cell: StandingsCell) -> TestCase {
 }
 
 fn missed_expectation(result: &SolutionResult) -> String {
-    let missed = result.expected.as_ref().filter(|_| result.as_expected == Some(false));
-    missed.map(|expected| format!(" (expected {expected})")).unwrap_or_default()
+    match (&result.expected, result.as_expected) {
+        (Some(expected), Some(false)) => format!(" (expected {expected})"),
+        _ => String::new(),
+    }
 }
 
 fn expected_failure(name: &str, verdict: Verdict, milliseconds: f64) -> TestCase {

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::standings::{Standings, StandingsCell, cells};
 use super::{changes, figures, summary, terminal};
+use crate::grading::{Standings, StandingsCell, cells};
 use crate::model::{Baseline, Run, Verdict};
 use crate::text::{counted, excerpt, visible};
 

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::grading::{StandingsCell, cells};
 use crate::model::{Run, TestResult, Verdict};
-use crate::report::standings::{StandingsCell, cells};
 use crate::report::{diff, figures};
 use crate::text::visible;
 
@@ -41,7 +41,9 @@ impl Data {
     pub fn from_run(run: &Run) -> Self {
         let mut data = Self::default();
         let mut by_problem = HashMap::<_, Vec<_>>::new();
-        cells(run).for_each(|cell| by_problem.entry(&cell.problem.name).or_default().push(cell));
+        for cell in cells(run) {
+            by_problem.entry(&cell.problem.name).or_default().push(cell);
+        }
         for problem in &run.problems {
             let cells = by_problem.remove(&problem.name).unwrap_or_default();
             let Some(fullest) = cells.iter().max_by_key(|cell| cell.result.tests.len()) else { continue };

@@ -8,9 +8,9 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::changes;
-use super::standings::Standings;
 use super::summary;
 use super::tone::Tone;
+use crate::grading::Standings;
 use crate::model::Run;
 use crate::text::visible;
 use data::Data;

@@ -4,9 +4,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::paint::{self, BAD, BOLD, DIM, WARN, paint, tone_style};
 use super::{changes, failure, standings};
+use crate::grading::{Standings, cells};
 use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict, rounded};
 use crate::report::figures;
-use crate::report::standings::{Standings, cells};
 use crate::report::summary;
 use crate::text::visible;
 

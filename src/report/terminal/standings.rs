@@ -4,8 +4,8 @@ use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
+use crate::grading::{Row, Standings, StandingsCell};
 use crate::model::ProblemSummary;
-use crate::report::standings::{Row, Standings, StandingsCell};
 use crate::text::visible;
 
 const GAP: &str = "  ";

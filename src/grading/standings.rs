@@ -1,0 +1,103 @@
+//! The table of who earned what.
+
+use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
+
+use super::{StandingsCell, cells};
+use crate::model::{ProblemSummary, Run, Verdict, rounded};
+
+/// A row for each contestant, and a column for each problem.
+pub struct Standings<'a> {
+    /// False if the run has no contestants, and a row is a solution.
+    pub is_class: bool,
+    pub problems: Vec<&'a ProblemSummary>,
+    /// The rows. A class has its best first.
+    pub rows: Vec<Row<'a>>,
+}
+
+pub struct Row<'a> {
+    pub name: &'a str,
+    /// Its cells, in the order of the problems.
+    pub cells: Vec<Option<StandingsCell<'a>>>,
+    pub rank: Option<usize>,
+    pub objective: Objective,
+}
+
+/// Which total is the best.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Objective {
+    Highest,
+    Lowest,
+    /// The problems differ, so their points do not add up.
+    Mixed,
+}
+
+impl<'a> Standings<'a> {
+    /// The standings of a class. A run without contestants has no rows.
+    pub fn from_run(run: &'a Run) -> Self {
+        Self::new(run, false)
+    }
+
+    /// The same, except that without contestants each solution's name gets a row.
+    pub fn with_solutions(run: &'a Run) -> Self {
+        Self::new(run, true)
+    }
+
+    fn new(run: &'a Run, with_solutions: bool) -> Self {
+        let is_class = run.results.iter().any(|result| result.contestant.is_some());
+        let cells: Vec<_> = cells(run).filter(|cell| cell.result.contestant.is_some() == is_class).collect();
+        let judged: HashSet<_> = cells.iter().map(|cell| &cell.problem.name).collect();
+        let problems: Vec<_> = run.problems.iter().filter(|problem| judged.contains(&problem.name)).collect();
+        let mut rows = Vec::new();
+        if !is_class && !with_solutions {
+            return Self { is_class, problems, rows };
+        }
+        let objective = match problems.iter().filter(|problem| problem.lower_is_better).count() {
+            0 => Objective::Highest,
+            count if count == problems.len() => Objective::Lowest,
+            _ => Objective::Mixed,
+        };
+        let columns: HashMap<_, _> = problems.iter().map(|problem| &problem.name).zip(0..).collect();
+        let mut places = HashMap::new();
+        for cell in cells {
+            let name = cell.result.contestant.as_ref().unwrap_or(&cell.result.solution);
+            let place = *places.entry(name).or_insert_with(|| {
+                rows.push(Row { name, cells: vec![None; problems.len()], rank: None, objective });
+                rows.len() - 1
+            });
+            rows[place].cells[columns[&cell.problem.name]] = Some(cell);
+        }
+        if is_class {
+            rows.sort_by(|left, right| left.cost().partial_cmp(&right.cost()).unwrap_or(Ordering::Equal));
+            let costs: Vec<_> = rows.iter().filter(|row| row.total().is_some()).map(Row::cost).collect();
+            for row in rows.iter_mut().filter(|row| row.total().is_some()) {
+                let cost = row.cost();
+                row.rank = Some(costs.partition_point(|&other| other < cost) + 1);
+            }
+        }
+        Self { is_class, problems, rows }
+    }
+}
+
+impl Row<'_> {
+    /// The points that are known. Rounded, so that equal totals tie in whatever order they add up.
+    pub fn earned(&self) -> f64 {
+        rounded(self.cells.iter().flatten().filter_map(StandingsCell::points).sum())
+    }
+
+    /// The key to sort by, the best first: how many problems to be minimised it lacks, then its points.
+    fn cost(&self) -> (usize, f64) {
+        let rejected = self.cells.iter().flatten().filter(|cell| cell.result.verdict != Verdict::Ac);
+        match self.objective {
+            Objective::Highest => (0, -self.earned()),
+            Objective::Lowest => (rejected.count(), self.earned()),
+            Objective::Mixed => (0, 0.0),
+        }
+    }
+
+    /// The total, or nothing while some of the work is not judged, or if the problems' points do not add up.
+    pub fn total(&self) -> Option<f64> {
+        let is_known = self.cells.iter().flatten().all(|cell| cell.points().is_some());
+        if is_known && self.objective != Objective::Mixed { Some(self.earned()) } else { None }
+    }
+}
