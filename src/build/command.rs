@@ -84,7 +84,9 @@ impl Builder<'_> {
         let by_shebang = || self.languages.for_tool(Shebang::read(&path)?.name());
         let language = self.languages.for_file(&path).first().copied().or_else(by_shebang);
         let real = path.canonicalize().unwrap_or(path.clone());
-        if let Some(language) = language.filter(|_| real.is_file()) {
+        if let Some(language) = language
+            && real.is_file()
+        {
             let files = with_imports(&real, language, boundary);
             invocation.listed.extend(files.iter().filter_map(|file| file.parent()).map(PathBuf::from));
             invocation.files.extend(files);

@@ -15,4 +15,4 @@ pub use error::ProjectError;
 pub use imports::with_imports;
 pub use project::Project;
 pub use table::{Language, Languages};
-pub use tool::{Tool, ToolError};
+pub use tool::Tool;

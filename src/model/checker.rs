@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::{InvalidValue, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Checker {
@@ -46,7 +46,7 @@ pub enum Spacing {
     Exact,
 }
 
-/// A number passes if it is within either bound.
+/// How far a number may be from its answer. It passes if it is within either bound.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
     pub absolute: f64,
@@ -89,10 +89,10 @@ impl Checker {
 }
 
 impl Tolerance {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, InvalidValue> {
         match text.trim().parse() {
             Ok(bound @ 0.0..f64::INFINITY) => Ok(Self { absolute: bound, relative: bound, is_literal: false }),
-            _ => Err(format!("`{text}` is not a tolerance; write it like 1e-6")),
+            _ => Err(InvalidValue::new(format!("`{text}` is not a tolerance; write it like 1e-6"))),
         }
     }
 }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::InvalidValue;
+
 pub const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +23,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// For compilers, checkers and the like, unless a package sets others.
+    /// The limits for compilers, checkers and the like, unless a package sets others.
     pub const JURY: Self = Self { time: Duration::from_secs(60), memory: 2048 * MIB, output: 8 * MIB };
 
     pub fn wall(&self) -> Duration {
@@ -35,7 +37,7 @@ fn number_and_unit(text: &str) -> Option<(f64, String)> {
     Some((text[..unit_start].trim().parse().ok()?, text[unit_start..].to_lowercase()))
 }
 
-pub fn parse_time(text: &str) -> Result<Duration, String> {
+pub fn parse_time(text: &str) -> Result<Duration, InvalidValue> {
     let milliseconds = number_and_unit(text).and_then(|(number, unit)| match &*unit {
         "" | "s" | "sec" | "second" | "seconds" => Some(number * 1000.0),
         "ms" => Some(number),
@@ -43,13 +45,13 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
     });
     match milliseconds {
         Some(milliseconds @ 1.0..=86_400_000.0) => Ok(Duration::from_millis(milliseconds.round() as u64)),
-        Some(_) => Err(format!("the time `{text}` is not between 1 ms and a day")),
-        None => Err(format!("`{text}` is not a time; write it like 2, 1.5s or 500ms")),
+        Some(_) => Err(InvalidValue::new(format!("the time `{text}` is not between 1 ms and a day"))),
+        None => Err(InvalidValue::new(format!("`{text}` is not a time; write it like 2, 1.5s or 500ms"))),
     }
 }
 
-/// As on judges, `MB` means MiB, and so does a bare number.
-pub fn parse_size(text: &str) -> Result<u64, String> {
+/// A size in bytes. As on judges, `MB` means MiB, and so does a bare number.
+pub fn parse_size(text: &str) -> Result<u64, InvalidValue> {
     let kib = number_and_unit(text).and_then(|(number, unit)| match &*unit {
         "k" | "kb" | "kib" => Some(number),
         "" | "m" | "mb" | "mib" => Some(number * 1024.0),
@@ -58,8 +60,10 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
     });
     match kib {
         Some(kib @ 1.0..=1_073_741_824.0) => Ok((kib * 1024.0) as u64),
-        Some(_) => Err(format!("the size `{text}` is not between 1 KiB and 1024 GiB; a bare number means MiB")),
-        None => Err(format!("`{text}` is not a size; write it like 256, 256MiB or 1G")),
+        Some(_) => Err(InvalidValue::new(format!(
+            "the size `{text}` is not between 1 KiB and 1024 GiB; a bare number means MiB"
+        ))),
+        None => Err(InvalidValue::new(format!("`{text}` is not a size; write it like 256, 256MiB or 1G"))),
     }
 }
 

@@ -20,7 +20,7 @@ pub enum Program {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Source {
     pub path: PathBuf,
-    /// For a contestant's work: the real path within which all of its files must lie.
+    /// The real path within which all of its files must lie, if it is a contestant's work.
     pub boundary: Option<PathBuf>,
     /// Its language, if the package says.
     pub language: Option<String>,
@@ -47,7 +47,7 @@ pub struct Overlay {
     pub prefers_pypy: bool,
     /// A program of several files finds them in its working folder.
     pub runs_among_its_files: bool,
-    /// Empty allows all.
+    /// The languages that are allowed. Empty allows all.
     pub languages: Vec<String>,
     pub code_bytes: Option<u64>,
     pub build_time: Option<Duration>,
@@ -64,7 +64,9 @@ impl Overlay {
             let is_in_name = |byte: &&u8| !b"{}".contains(byte);
             let start = before.len() - before.iter().rev().take_while(is_in_name).count();
             let value = str::from_utf8(&before[start..]).ok().and_then(|name| self.constants.get(name));
-            if let Some(value) = value.filter(|_| before[..start].ends_with(b"{{")) {
+            if let Some(value) = value
+                && before[..start].ends_with(b"{{")
+            {
                 filled.truncate(start - 2);
                 filled.extend(value.as_bytes());
             }
@@ -97,6 +99,7 @@ impl Source {
     }
 }
 
+/// A program that is to be judged.
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub name: String,
@@ -108,7 +111,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// One that was merely found.
+    /// A solution that was found, and not named by the user.
     pub fn new(name: String, program: Program, expectation: Option<Expectation>) -> Self {
         Self { name, contestant: None, program, expectation, named: false }
     }

@@ -15,10 +15,10 @@ const MAX_BYTES: u64 = 4096 * MIB;
 const MAX_ENTRIES: usize = 250_000;
 const MAX_DEPTH: usize = 32;
 
-/// The files last as long as this does.
+/// An unpacked zip. Its files last as long as this does.
 pub struct Archive {
     pub zip: PathBuf,
-    /// Named after the zip.
+    /// The folder of its files, which is named after the zip.
     pub folder: PathBuf,
     _holder: TempDir,
 }
@@ -64,7 +64,7 @@ fn refuse<T>(reason: String) -> io::Result<T> {
     Err(io::Error::other(reason))
 }
 
-/// Every entry is checked before the first is written.
+/// The names of the entries. Every one is checked before the first is written.
 fn checked_names(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<PathBuf>> {
     if archive.len() > MAX_ENTRIES {
         return refuse(format!("it has more than {MAX_ENTRIES} entries"));

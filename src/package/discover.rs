@@ -4,71 +4,23 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, child, is_junk, natural_order};
-use super::{kattis, plain, polygon};
+use super::folder::{self, is_junk, natural_order};
+use super::folder_kinds::{is_made_by_a_tool, is_test_folder};
+use super::formats::{has_marker, is_package};
+use super::plain;
 use crate::model::Diagnostic;
 
-pub const NO_TESTS: &str = "no tests found; a test is a file such as 1.in with its answer in 1.out or 1.ans";
 const MAX_DEPTH: usize = 16;
 
-/// Folders that sort one problem's tests, as opposed to being problems. A number may follow.
-const TEST_FOLDERS: [&str; 33] = [
-    "case",
-    "corner",
-    "data",
-    "easy",
-    "edge",
-    "example",
-    "extra",
-    "generated",
-    "group",
-    "hard",
-    "hidden",
-    "in",
-    "input",
-    "large",
-    "main",
-    "manual",
-    "medium",
-    "official",
-    "out",
-    "output",
-    "pretest",
-    "private",
-    "public",
-    "random",
-    "sample",
-    "secret",
-    "small",
-    "subtask",
-    "system",
-    "test",
-    "testcase",
-    "testdata",
-    "testset",
-];
-
-pub fn is_marked(folder: &Path) -> bool {
-    [plain::SETTINGS_FILE, polygon::SETTINGS_FILE].iter().any(|name| child(folder, name).is_some())
-        || kattis::is_package(folder)
-}
-
-/// Build folders and virtual environments hold files such as `MANIFEST.in`.
-pub fn is_made_by_a_tool(folder: &Path) -> bool {
-    ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|sign| folder.join(sign).exists())
-}
-
+/// The problems' folders at or below a path. What cannot be read is added to `errors`.
 pub fn problem_roots(path: &Path, errors: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
-    let errors_before = errors.len();
     if path.is_file() {
-        errors.push(Diagnostic::new(path, "is a file; give a problem's folder here, and a solution after -s"));
+        errors.push(
+            Diagnostic::new(path, "is a file").with_help("give a problem's folder here, and a solution after -s"),
+        );
         return Vec::new();
     }
-    let roots = Search { errors, seen: HashSet::new() }.visit(path, 0);
-    if roots.is_empty() && errors.len() == errors_before {
-        errors.push(Diagnostic::new(path, NO_TESTS));
-    }
-    roots
+    Search { errors, seen: HashSet::new() }.visit(path, 0)
 }
 
 struct Search<'a> {
@@ -93,7 +45,7 @@ impl Search<'_> {
             if is_folder { folders.push(entry.path()) } else { files.push(PathBuf::from(entry.file_name())) }
         }
         folders.retain(|folder| !is_made_by_a_tool(folder));
-        if is_marked(folder) {
+        if is_package(folder) {
             return vec![folder.into()];
         }
         let is_half =
@@ -105,7 +57,7 @@ impl Search<'_> {
         folders.retain(|folder| !is_half(folder));
         // A package's template has samples to hand out and programs' own tests, but no data.
         if depth > 0
-            && child(folder, "problem.yaml").is_some()
+            && has_marker(folder)
             && !folders.iter().any(|folder| is_test_folder(folder))
             && !plain::holds_tests(&files, false)
         {
@@ -117,7 +69,7 @@ impl Search<'_> {
         }
         folders.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
         let below: Vec<_> = folders.iter().flat_map(|folder| self.visit(folder, depth + 1)).collect();
-        let (marked, unmarked): (Vec<_>, Vec<_>) = below.iter().cloned().partition(|root| is_marked(root));
+        let (marked, unmarked): (Vec<_>, Vec<_>) = below.iter().cloned().partition(|root| is_package(root));
         let sorts_tests = |root: &PathBuf| root.parent() == Some(folder) && is_test_folder(root);
         let has_statement =
             files.iter().any(|name| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("statement")));
@@ -128,10 +80,4 @@ impl Search<'_> {
             below
         }
     }
-}
-
-pub fn is_test_folder(folder: &Path) -> bool {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut words = name.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
-    words.peek().is_some() && words.all(|word| TEST_FOLDERS.contains(&word.strip_suffix('s').unwrap_or(word)))
 }

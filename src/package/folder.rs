@@ -1,4 +1,4 @@
-//! Reading folders as people leave them: any letter case, with litter among the files.
+//! Reading folders as people leave them: any letter case, with junk among the files.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -14,7 +14,7 @@ use crate::text::has_extension;
 const JUNK_NAMES: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
 const MAX_DEPTH: usize = 32;
 const MAX_ENTRIES: usize = 2_000_000;
-/// Folders that each link twice to the next would give more paths than could ever be listed.
+/// The most links to one folder. Folders that each link twice to the next give more paths than could be listed.
 const MAX_LINKS_TO_A_FOLDER: usize = 256;
 
 pub fn is_junk(name: &OsStr) -> bool {
@@ -24,14 +24,14 @@ pub fn is_junk(name: &OsStr) -> bool {
         || JUNK_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
 }
 
-/// Notes, headers, test data and stale binaries lie among programs.
+/// Whether a file is one of the notes, headers, test data and stale binaries that lie among programs.
 pub fn is_no_program(file: &Path) -> bool {
     let (notes, data) = (["md", "txt", "pdf", "tex", "desc"], ["in", "out", "ans", "yaml", "json"]);
     let copies = ["template", "bak", "orig"];
     has_extension(file, &[&notes[..], &data, &["h", "hpp", "o", "class", "pyc", "exe", "bin"], &copies].concat())
 }
 
-/// 2 before 10, whatever the letter case, and a folder's files together.
+/// The order of names as people mean it: 2 before 10, whatever the letter case, and a folder's files together.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
     let (lower_left, lower_right) = (left.to_lowercase(), right.to_lowercase());
     let mut parts = lower_left

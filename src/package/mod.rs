@@ -3,6 +3,9 @@
 mod archive;
 mod discover;
 mod folder;
+mod folder_kinds;
+mod format;
+mod formats;
 mod kattis;
 mod plain;
 mod polygon;
@@ -11,15 +14,17 @@ mod solutions;
 mod tests;
 mod writing;
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
-pub use discover::is_made_by_a_tool;
 pub use folder::{is_junk, is_no_program};
+pub use folder_kinds::is_made_by_a_tool;
+pub use formats::{is_hidden_settings_file, is_settings_file};
 pub use solutions::{named_solution, own_solution, set_folder};
 pub use writing::{add_test, answer_path, write_test_file};
 
-use crate::model::{Diagnostic, Problem};
+use crate::model::{Diagnostic, InvalidValue, Problem};
 
 /// The problems in some paths, and what went wrong in reading them.
 #[derive(Default)]
@@ -75,75 +80,87 @@ impl Found {
 
 /// The problems in these folders and zips. `builtins` are the names of the solvers that a problem may give as its reference.
 pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
-    let mut found = Found::default();
-    let mut seen = std::collections::HashSet::new();
-    for path in paths {
-        let mut folder = path.clone();
-        if let Some(zip) = Archive::containing(path) {
-            let Ok(archive) = Archive::unpack(zip).map_err(|error| found.errors.push(error)) else { continue };
-            folder = archive.unpacked(path).unwrap_or(archive.folder.clone());
-            found.archives.push(archive);
-        }
-        let roots = discover::problem_roots(&folder, &mut found.errors);
-        let is_alone = roots.len() == 1;
-        for root in roots.into_iter().filter(|root| seen.insert(root.canonicalize().ok())) {
-            match load(&root, builtins) {
-                Ok(problem) if problem.tests.is_empty() => {
-                    // A contest may hold a package whose tests are yet to be generated.
-                    let list = if root != folder && kattis::is_package(&root) {
-                        &mut found.skipped
-                    } else {
-                        &mut found.errors
-                    };
-                    list.push(Diagnostic::new(&root, discover::NO_TESTS));
-                }
-                Ok(problem) => {
-                    let location = match root.strip_prefix(&folder) {
-                        Ok(inner) if folder != *path && !is_alone => path.join(inner),
-                        _ if folder != *path => path.clone(),
-                        _ => root,
-                    };
-                    found.problems.push(Problem { location, ..problem });
-                }
-                Err(error) => found.errors.push(error),
-            }
-        }
-    }
-    if found.problems.is_empty() {
-        found.errors.append(&mut found.skipped);
-    }
-    let paths: Vec<_> = found.problems.iter().map(|problem| real(&problem.root)).collect();
-    let mut names: Vec<_> = found.problems.iter_mut().map(|problem| &mut problem.name).collect();
-    tell_apart(&mut names, &paths);
-    found
+    Finder { builtins, allows_no_tests: false, seen: HashSet::new(), found: Found::default() }.find(paths)
 }
 
 /// As [`find`], but a lone folder with no tests in it is a problem too.
 pub fn find_even_without_tests(paths: &[PathBuf], builtins: &[&str]) -> Found {
-    let mut found = find(paths, builtins);
-    if let ([root], [], [error]) = (paths, &found.problems[..], &found.errors[..])
-        && root.is_dir()
-        && *error == Diagnostic::new(root, discover::NO_TESTS)
-    {
-        found.errors.clear();
-        match load(root, builtins) {
-            Ok(problem) => found.problems.push(Problem { location: root.clone(), ..problem }),
-            Err(error) => found.errors.push(error),
-        }
-    }
-    found
+    let allows_no_tests = matches!(paths, [only] if only.is_dir());
+    Finder { builtins, allows_no_tests, seen: HashSet::new(), found: Found::default() }.find(paths)
 }
 
+struct Finder<'a> {
+    builtins: &'a [&'a str],
+    allows_no_tests: bool,
+    /// The real paths of the problems so far.
+    seen: HashSet<Option<PathBuf>>,
+    found: Found,
+}
+
+impl Finder<'_> {
+    fn find(mut self, paths: &[PathBuf]) -> Found {
+        for path in paths {
+            match Archive::containing(path).map(Archive::unpack) {
+                None => self.add_folder(path, path),
+                Some(Ok(archive)) => {
+                    self.add_folder(&archive.unpacked(path).unwrap_or(archive.folder.clone()), path);
+                    self.found.archives.push(archive);
+                }
+                Some(Err(error)) => self.found.errors.push(error),
+            }
+        }
+        let mut found = self.found;
+        if found.problems.is_empty() {
+            found.errors.append(&mut found.skipped);
+        }
+        let paths: Vec<_> = found.problems.iter().map(|problem| real(&problem.root)).collect();
+        let mut names: Vec<_> = found.problems.iter_mut().map(|problem| &mut problem.name).collect();
+        tell_apart(&mut names, &paths);
+        found
+    }
+
+    /// Adds the problems in `folder`, which the user calls `named`. The two differ for a zip.
+    fn add_folder(&mut self, folder: &Path, named: &Path) {
+        let errors_before = self.found.errors.len();
+        let mut roots = discover::problem_roots(folder, &mut self.found.errors);
+        if roots.is_empty() && self.found.errors.len() == errors_before {
+            if !self.allows_no_tests {
+                return self.found.errors.push(no_tests(folder));
+            }
+            roots.push(folder.into());
+        }
+        let is_alone = roots.len() == 1;
+        for root in roots.into_iter().filter(|root| self.seen.insert(root.canonicalize().ok())) {
+            let may_be_empty = self.allows_no_tests && is_alone && root == folder;
+            let location = match root.strip_prefix(folder) {
+                _ if folder == named => root.clone(),
+                Ok(inner) if !is_alone => named.join(inner),
+                _ => named.into(),
+            };
+            match load(&root, self.builtins) {
+                Ok(problem) if may_be_empty || !problem.tests.is_empty() => {
+                    self.found.problems.push(Problem { location, ..problem });
+                }
+                Ok(_) if root != folder && formats::for_folder(&root).may_lack_tests => {
+                    self.found.skipped.push(no_tests(&root))
+                }
+                Ok(_) => self.found.errors.push(no_tests(&root)),
+                Err(error) => self.found.errors.push(error),
+            }
+        }
+    }
+}
+
+fn no_tests(folder: &Path) -> Diagnostic {
+    Diagnostic::new(folder, "no tests found")
+        .with_help("a test is a file such as 1.in with its answer in 1.out or 1.ans")
+}
+
+/// Reads a problem in its format. A `problem.toml` changes the settings of any format.
 fn load(root: &Path, builtins: &[&str]) -> Result<Problem, Diagnostic> {
     let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
     let mut problem = Problem { name, root: root.into(), ..Problem::default() };
-    if kattis::is_package(root) {
-        kattis::read(&mut problem)?;
-    } else if let Some(path) = folder::child(root, polygon::SETTINGS_FILE) {
-        polygon::read(&path, &mut problem)?;
-    } else {
-        plain::read(&mut problem)?;
-    }
+    (formats::for_folder(root).read)(&mut problem, formats::is_package)?;
     if let Some(path) = folder::child(root, plain::SETTINGS_FILE) {
         plain::read_settings(&path, &mut problem, builtins)?;
     }
@@ -152,12 +169,15 @@ fn load(root: &Path, builtins: &[&str]) -> Result<Problem, Diagnostic> {
 }
 
 /// The name of a file that takes the place of stdin or stdout.
-fn scratch_file_name(name: &str) -> Result<String, String> {
+fn scratch_file_name(name: &str) -> Result<String, InvalidValue> {
     let is_plain = Path::new(name).file_name().is_some_and(|own| own == name);
-    is_plain.then(|| name.into()).ok_or(format!("`{name}` must be a file's name, without a folder"))
+    if !is_plain {
+        return Err(InvalidValue::new(format!("`{name}` must be a file's name, without a folder")));
+    }
+    Ok(name.into())
 }
 
-/// A folder keeps the name that the user sees, even if it is a link.
+/// An absolute path that has a last part. A folder keeps the name that the user sees, even if it is a link.
 fn real(path: &Path) -> PathBuf {
     let resolved = if path.file_name().is_some() { std::path::absolute(path) } else { path.canonicalize() };
     resolved.unwrap_or_else(|_| path.into())
@@ -166,8 +186,10 @@ fn real(path: &Path) -> PathBuf {
 /// Puts parent folders in front of equal names until they differ.
 pub fn tell_apart(names: &mut [&mut String], paths: &[PathBuf]) {
     for _ in 0..paths.iter().map(|path| path.components().count()).max().unwrap_or(0) {
-        let mut counts = std::collections::HashMap::<String, usize>::new();
-        names.iter().for_each(|name| *counts.entry(name.to_string()).or_default() += 1);
+        let mut counts = HashMap::<String, usize>::new();
+        for name in names.iter() {
+            *counts.entry(name.to_string()).or_default() += 1;
+        }
         for (name, path) in names.iter_mut().zip(paths).filter(|(name, _)| counts[name.as_str()] > 1) {
             if let Some(folder) = path.ancestors().nth(name.split('/').count()).and_then(Path::file_name) {
                 name.insert_str(0, &format!("{}/", folder.display()));

@@ -4,14 +4,25 @@ use std::path::{Component, Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
+use super::folder::child;
+use super::format::Format;
 use crate::model::Verdict::{self, Ac, Mle, Rte, Tle, Wa};
 use crate::model::{
-    Aggregation, Checker, CheckerScoreRule, Diagnostic, Expectation, Group, Item, JuryProgram, NamedFiles, Overlay,
-    Problem, Program, Scoring, Setting, Settings, Solution, Source, Test, TestPoints, parse_size, parse_time,
+    Aggregation, Checker, CheckerScoreRule, Diagnostic, Expectation, Group, InvalidValue, Item, JuryProgram,
+    NamedFiles, Overlay, Problem, Program, Scoring, Setting, Settings, Solution, Source, Test, TestPoints, parse_size,
+    parse_time,
 };
 use crate::text;
 
-pub const SETTINGS_FILE: &str = "problem.xml";
+const SETTINGS_FILE: &str = "problem.xml";
+
+pub const FORMAT: Format = Format {
+    marker: SETTINGS_FILE,
+    recognises: |folder| child(folder, SETTINGS_FILE).is_some(),
+    read: |problem, _| read(problem),
+    settings_files: &[SETTINGS_FILE],
+    may_lack_tests: false,
+};
 
 struct Reader<'a> {
     path: &'a Path,
@@ -29,7 +40,8 @@ fn first<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
     all(node, path).into_iter().next()
 }
 
-pub fn read(path: &Path, problem: &mut Problem) -> Result<(), Diagnostic> {
+fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
+    let path = &child(&problem.root, SETTINGS_FILE).unwrap_or(problem.root.join(SETTINGS_FILE));
     let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
     let document = Document::parse(text.trim_start())
         .map_err(|error| Diagnostic::new(path, &error).at(Some(error.pos().row as usize)))?;
@@ -55,7 +67,7 @@ impl<'a> Reader<'a> {
         &self,
         node: Node<'a, 'a>,
         name: &str,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T, InvalidValue>,
     ) -> Result<T, Diagnostic> {
         let node = self.required(node, name)?;
         parse(node.text().unwrap_or_default().trim()).map_err(|why| self.fault(node, format!("<{name}>: {why}")))
@@ -93,13 +105,13 @@ impl<'a> Reader<'a> {
         let testset = all(judging, "testset").into_iter().find(|testset| testset.attribute("name") == Some("tests"));
         let testset = testset.ok_or_else(|| self.fault(judging, "there is no testset named `tests`"))?;
         problem.spec.limits.time = self.value(testset, "time-limit", |text| parse_time(&format!("{text}ms")))?;
-        let bytes =
-            |text: &str| parse_size(&format!("{}k", text.parse::<f64>().map_err(|error| error.to_string())? / 1024.0));
+        let bytes = |text: &str| parse_size(&format!("{}k", text.parse::<f64>().map_err(InvalidValue::new)? / 1024.0));
         problem.spec.limits.memory = self.value(testset, "memory-limit", bytes)?;
         problem.origins.extend([Setting::TimeLimit, Setting::MemoryLimit].map(|key| (key, SETTINGS_FILE.into())));
 
-        let count: usize =
-            self.value(testset, "test-count", |text| text.parse().map_err(|_| format!("`{text}` is not a count")))?;
+        let count: usize = self.value(testset, "test-count", |text| {
+            text.parse().map_err(|_| InvalidValue::new(format!("`{text}` is not a count")))
+        })?;
         let described = all(testset, "tests/test");
         let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
         let mut tests = Vec::new();
@@ -107,10 +119,8 @@ impl<'a> Reader<'a> {
             let path = |name| self.file(testset, &self.value(testset, name, |pattern| numbered(pattern, number))?);
             let (input, node) = (path("input-path-pattern")?, described.get(number - 1));
             if !input.is_file() {
-                return Err(Diagnostic::new(
-                    &input,
-                    "is missing; generating tests is not supported, so download the full package",
-                ));
+                return Err(Diagnostic::new(&input, "is missing, and generating tests is not supported")
+                    .with_help("download the full package"));
             }
             let points = node.map(|&node| self.points(node)).transpose()?.flatten();
             let group = node
@@ -252,7 +262,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The language that a source's `type` demands, where its ending leaves a choice.
+/// The language that a source's `type` demands, where its extension leaves a choice.
 fn language(kind: &str) -> Option<String> {
     if kind.starts_with("python.2") || kind.starts_with("python.pypy2") {
         Some("python2".into())
@@ -263,7 +273,7 @@ fn language(kind: &str) -> Option<String> {
     }
 }
 
-/// From a `type` such as `cpp.g++17`, `cpp.gcc13-64-winlibs-g++20` or `cpp.ms2017`. Those without a year are
+/// The year of the C++ standard in a `type` such as `cpp.g++17`, `cpp.gcc13-64-winlibs-g++20` or `cpp.ms2017`. Those without a year are
 /// compilers from before C++17.
 fn cpp_standard(kind: &str) -> Option<u32> {
     match kind.strip_prefix("cpp.")? {
@@ -274,11 +284,11 @@ fn cpp_standard(kind: &str) -> Option<u32> {
 }
 
 /// Fills in the `%d` or `%02d` of a path pattern.
-fn numbered(pattern: &str, number: usize) -> Result<String, String> {
+fn numbered(pattern: &str, number: usize) -> Result<String, InvalidValue> {
     let parts = pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
     let filled = parts.and_then(|(before, (width, after))| {
         let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
         Some(format!("{before}{number:0width$}{after}"))
     });
-    filled.ok_or(format!("`{pattern}` has no place for the test's number"))
+    filled.ok_or(InvalidValue::new(format!("`{pattern}` has no place for the test's number")))
 }

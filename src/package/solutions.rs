@@ -20,11 +20,10 @@ pub fn set_folder(problem: &Path) -> Option<PathBuf> {
 
 pub fn add_reference_and_neighbours(problem: &mut Problem) {
     let beside = set_folder(&problem.root).and_then(|set| child(&child(&set, "solutions")?, &problem.name));
-    let misplaced = Some(problem.root.join("solutions")).filter(|_| problem.solutions.is_empty());
-    if let Some(folder) = misplaced.filter(|folder| entries(folder).iter().any(|inner| category(inner).is_some())) {
-        let message =
-            format!("is not looked into; use -s, or problems/{0}/ with solutions/{0}/ beside it", problem.name);
-        problem.warnings.push(Diagnostic::new(&folder, message));
+    let misplaced = problem.root.join("solutions");
+    if problem.solutions.is_empty() && entries(&misplaced).iter().any(|inner| category(inner).is_some()) {
+        let help = format!("use -s, or problems/{0}/ with solutions/{0}/ beside it", problem.name);
+        problem.warnings.push(Diagnostic::new(&misplaced, "is not looked into").with_help(help));
     }
     let mut solutions = Vec::new();
     for path in beside.iter().flat_map(|folder| entries(folder)) {
@@ -49,7 +48,7 @@ pub fn add_reference_and_neighbours(problem: &mut Problem) {
 }
 
 fn category(folder: &Path) -> Option<Expectation> {
-    Expectation::from_folder_name(folder.file_name()?.to_str()?).filter(|_| folder.is_dir())
+    if folder.is_dir() { Expectation::from_folder_name(folder.file_name()?.to_str()?) } else { None }
 }
 
 pub fn named_solution(path: &Path) -> Solution {
@@ -68,7 +67,7 @@ pub fn named_solution(path: &Path) -> Solution {
     }
 }
 
-/// A file that the user names may be one of the problem's own solutions, with a language, an entry point and constants.
+/// The problem's own solution that a named program is, if any. That one has a language, an entry point and constants.
 pub fn own_solution<'a>(problem: &'a Problem, program: &Program) -> Option<&'a Solution> {
     let Program::Source(named) = program else { return None };
     // Two links to one file can be two solutions, so only the folders are resolved.

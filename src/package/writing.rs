@@ -19,7 +19,9 @@ pub fn answer_path(problem: &Problem, input: &Path) -> PathBuf {
     };
     let alike = problem.tests.iter().filter(|test| test.input.extension() == input.extension());
     let mut votes = BTreeMap::<_, usize>::new();
-    alike.filter_map(by_example).take(EXAMPLES).for_each(|path| *votes.entry(path).or_default() += 1);
+    for path in alike.filter_map(by_example).take(EXAMPLES) {
+        *votes.entry(path).or_default() += 1;
+    }
     let usual = || input.with_extension(if input.extension().is_some() { "ans" } else { "a" });
     votes.into_iter().max_by_key(|(_, count)| *count).map_or_else(usual, |(path, _)| path)
 }
@@ -46,7 +48,7 @@ fn by_analogy(input: &str, answer: &str, other: &str) -> Option<String> {
     String::from_utf8(other.concat()).ok()
 }
 
-/// The file appears whole or not at all. Gives an error if it exists, unless `may_replace`.
+/// Writes a file whole or not at all. Gives an error if it exists, unless `may_replace`.
 pub fn write_test_file(path: &Path, mut content: impl Read, may_replace: bool) -> Result<(), Diagnostic> {
     let written =
         AtomicFile::create(path).and_then(|file| file.write(may_replace, |out| io::copy(&mut content, out).map(drop)));

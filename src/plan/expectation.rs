@@ -9,7 +9,7 @@ enum Finding {
     Holds,
     /// The test that would show it may be among those not run.
     Open,
-    /// With the reason, where the verdict alone does not show it.
+    /// It does not hold. There is a reason where the verdict alone does not show it.
     Broken(Option<String>),
 }
 
@@ -44,9 +44,8 @@ fn is_within(score: f64, range: &RangeInclusive<f64>) -> bool {
 }
 
 fn check_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Finding {
-    let Some(scoring) = entry.problem.scoring.filter(|_| expected.is_partial || !expected.scores.is_empty()) else {
-        return Finding::Holds;
-    };
+    let is_about_the_score = expected.is_partial || !expected.scores.is_empty();
+    let (Some(scoring), true) = (entry.problem.scoring, is_about_the_score) else { return Finding::Holds };
     let Some(score) = score else { return Finding::Open };
     let is_best = scoring.best.is_some_and(|best| is_within(score, &(best..=best)));
     if (expected.is_partial && is_best) || expected.scores.iter().any(|range| !is_within(score, range)) {

@@ -5,14 +5,15 @@
 use super::{Entry, Stopping};
 use crate::model::{Group, Item, VerdictRule};
 
+/// The tests of an entry whose results may still count.
 pub struct PendingTests<'a> {
     groups: &'a [Group],
     stopping: Stopping,
     tests: Vec<bool>,
-    /// Of each test and each group: the group that it is in, and its position there.
+    /// The place of each test and each group: the group that it is in, and its position there.
     test_places: Vec<(usize, usize)>,
     group_places: Vec<(usize, usize)>,
-    /// Of each group: the position of its first item known to have failed.
+    /// The position of each group's first item that is known to have failed.
     first_failures: Vec<usize>,
 }
 
@@ -56,7 +57,7 @@ impl<'a> PendingTests<'a> {
         let group = &self.groups[index];
         let stops_everything = self.stopping == Stopping::AtFirstFailure;
         if group.stops_at_failure || stops_everything {
-            group.items[position + 1..].iter().for_each(|&item| self.drop_item(item));
+            self.drop_items(&group.items[position + 1..]);
         }
         let may_still_pass = group.verdict == VerdictRule::AlwaysAccept
             || group.accepts_if_any_does
@@ -70,14 +71,16 @@ impl<'a> PendingTests<'a> {
             self.fail(self.group_places[index]);
         }
         for dependent in (0..self.groups.len()).filter(|&other| self.groups[other].requires.contains(&index)) {
-            self.drop_item(Item::Group(dependent));
+            self.drop_items(&[Item::Group(dependent)]);
         }
     }
 
-    fn drop_item(&mut self, item: Item) {
-        match item {
-            Item::Test(test) => self.tests[test] = false,
-            Item::Group(index) => self.groups[index].items.iter().for_each(|&item| self.drop_item(item)),
+    fn drop_items(&mut self, items: &[Item]) {
+        for &item in items {
+            match item {
+                Item::Test(test) => self.tests[test] = false,
+                Item::Group(index) => self.drop_items(&self.groups[index].items),
+            }
         }
     }
 }

@@ -5,14 +5,15 @@ use crate::model::{
     Aggregation, Grade, Group, GroupResult, Item, ScoreError, TestResult, Verdict, VerdictRule, rounded,
 };
 
-/// From the worst.
+/// The ways to fail, from the worst.
 const SEVERITY: [Verdict; 5] = [Verdict::Rte, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
-/// Points such as 33.33334 may add up to a little more than their bound.
+/// How far a score may pass its bound: points such as 33.33334 add up to a little more.
 const BOUND_ROUNDING: f64 = 1e-4;
 
 /// Runs the problem's grader with some arguments on the grades of a group's items.
 pub type GroupScorer<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<Grade, ScoreError>;
 
+/// What an entry's results add up to.
 pub struct Scorer {
     pub verdict: Verdict,
     pub score: Option<f64>,
@@ -31,7 +32,7 @@ struct Counter<'a> {
     stopping: Stopping,
     chosen: Vec<bool>,
     counted: Vec<bool>,
-    /// `Skip` stands for a group that was not run because of another's failure.
+    /// Each group's grade. `Skip` stands for a group that was not run because of another's failure.
     grades: Vec<Option<(Verdict, f64)>>,
     has_failed: bool,
     /// A test that should count has no result.
@@ -42,7 +43,7 @@ struct Counter<'a> {
 }
 
 impl Scorer {
-    /// For a solution that did not get as far as the tests.
+    /// The totals of a solution that did not get as far as the tests.
     pub fn unjudged(entry: &Entry, verdict: Verdict, message: String) -> Self {
         let tests =
             entry.problem.tests.iter().map(|test| TestResult::unmeasured(&test.name, Verdict::Skip, None)).collect();
@@ -51,7 +52,7 @@ impl Scorer {
         Self { verdict, score, groups: Vec::new(), tests, message: Some(message), is_out_of_bounds: false }
     }
 
-    /// What ran beyond a stop is dropped, so that nothing depends on how many workers there were.
+    /// Adds the results up. What ran beyond a stop is dropped, so that nothing depends on how many ran at once.
     pub fn new(entry: &Entry, results: Vec<Option<TestResult>>, group_scorer: GroupScorer) -> Self {
         let problem = entry.problem;
         let mut counter = Counter {
@@ -79,22 +80,22 @@ impl Scorer {
         if is_out_of_bounds {
             (verdict, message, is_whole) = (Verdict::Je, breach, false);
         }
-        let groups =
-            problem.groups.iter().zip(grades).skip(1).filter(|_| problem.scoring.is_some()).map(|(group, grade)| {
-                let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));
-                GroupResult { name: group.name.clone(), verdict, score: rounded(score), max_score: group.max_score }
-            });
-        let tests = problem.tests.iter().zip(results).zip(counted).map(|((test, result), counted)| {
-            let result = result.filter(|_| counted || stopping == Stopping::Never);
-            result.unwrap_or_else(|| TestResult::unmeasured(&test.name, Verdict::Skip, None))
+        let scored_groups = if problem.scoring.is_some() { &problem.groups[..] } else { &[] };
+        let groups = scored_groups.iter().zip(grades).skip(1).map(|(group, grade)| {
+            let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));
+            GroupResult { name: group.name.clone(), verdict, score: rounded(score), max_score: group.max_score }
         });
-        let score = problem.scoring.filter(|_| is_whole).and(Some(rounded(score)));
+        let tests = problem.tests.iter().zip(results).zip(counted).map(|((test, result), counted)| match result {
+            Some(result) if counted || stopping == Stopping::Never => result,
+            _ => TestResult::unmeasured(&test.name, Verdict::Skip, None),
+        });
+        let score = if is_whole && problem.scoring.is_some() { Some(rounded(score)) } else { None };
         Self { verdict, score, groups: groups.collect(), tests: tests.collect(), message, is_out_of_bounds }
     }
 }
 
 impl Counter<'_> {
-    /// Gives nothing for an item with no test that counts.
+    /// An item's grade, or nothing if it has no test that counts.
     fn grade(&mut self, item: Item) -> Option<(Verdict, f64)> {
         match item {
             _ if self.has_failed && self.stopping == Stopping::AtFirstFailure => {
@@ -159,7 +160,9 @@ impl Counter<'_> {
             return Some(graded.map_err(|why| self.message = Some(why.to_string())).unwrap_or((Verdict::Je, 0.0)));
         }
         let mut verdicts: Vec<_> = grades.iter().map(|grade| grade.0).collect();
-        if let Some(index) = unscored.filter(|_| grades.len() > 1) {
+        if let Some(index) = unscored
+            && grades.len() > 1
+        {
             grades.remove(index);
             if group.ignores_unscored {
                 verdicts.remove(index);

@@ -54,7 +54,9 @@ fn take_handed_in<'a>(results: &mut HashMap<&str, Vec<&'a SolutionResult>>, prob
 /// Each result's contestant and name. A contestant's only submission is the same one under any file name.
 fn identities<'a>(results: &[&'a SolutionResult]) -> Vec<(Option<&'a str>, &'a str)> {
     let mut counts = HashMap::<_, usize>::new();
-    results.iter().for_each(|result| *counts.entry(&result.contestant).or_default() += 1);
+    for result in results {
+        *counts.entry(&result.contestant).or_default() += 1;
+    }
     let identity = |result: &&'a SolutionResult| {
         let is_only = result.contestant.is_some() && counts[&result.contestant] == 1;
         (result.contestant.as_deref(), if is_only { "" } else { &*result.solution })

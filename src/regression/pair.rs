@@ -16,7 +16,7 @@ pub struct Pair<'a> {
     pub thresholds: Thresholds,
 }
 
-/// Of a solution that only one of the runs has.
+/// The change of a solution that only one of the runs has.
 pub fn whole_change(result: &SolutionResult, kind: ChangeKind) -> Change {
     let verdict = Some(Reading::Verdict(result.verdict));
     let (old, new) = if kind == ChangeKind::Went { (verdict, None) } else { (None, verdict) };
@@ -82,7 +82,7 @@ impl Pair<'_> {
         }
     }
 
-    /// A solution that is meant to fail, and still does, cannot get worse by failing more.
+    /// Whether it is meant to fail, and still does. Then it cannot get worse by failing more.
     fn still_fails_as_meant(&self) -> bool {
         [self.old, self.new].iter().all(|result| result.as_expected == Some(true) && result.verdict != Verdict::Ac)
     }
@@ -91,7 +91,7 @@ impl Pair<'_> {
         self.old.score.is_some() && self.new.score.is_some()
     }
 
-    /// Only what the changes of its tests do not tell already.
+    /// The changes of the whole solution that those of its tests do not tell already.
     fn whole_changes(&self, of_tests: &[Change], compared: usize) -> Vec<Change> {
         let Self { old, new, .. } = self;
         let mut changes = Vec::new();

@@ -24,7 +24,7 @@ impl<T: serde::de::DeserializeOwned> Envelope<T> {
     /// Reads a message. There is no body if it is of another version.
     pub fn open(payload: &[u8]) -> Option<Self> {
         let Envelope { version, host, body } = serde_json::from_slice::<Envelope<serde_json::Value>>(payload).ok()?;
-        let body = body.filter(|_| version == VERSION).and_then(|body| serde_json::from_value(body).ok());
+        let body = if version == VERSION { body.and_then(|body| serde_json::from_value(body).ok()) } else { None };
         Some(Self { version, host, body })
     }
 }

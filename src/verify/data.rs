@@ -32,12 +32,12 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
             }
             // Groups that score apart may well repeat a test, and an interactor may keep its secret in the answer.
             let scope = problem.scoring.and(Some(group_index));
-            let secret = test
-                .answer
-                .as_ref()
-                .filter(|_| !problem.spec.task.needs_answers())
-                .and_then(|path| std::fs::read(path).ok())
-                .map(|bytes| blake3::hash(&bytes));
+            let secret = match &test.answer {
+                Some(path) if !problem.spec.task.needs_answers() => {
+                    std::fs::read(path).ok().map(|bytes| blake3::hash(&bytes))
+                }
+                _ => None,
+            };
             let key =
                 (hasher.finalize(), secret, scope, &test.solution_arguments, &test.checker_arguments, &test.files);
             let first = *seen.entry(key).or_insert(&test.name);

@@ -9,6 +9,7 @@ use crate::language::{Languages, with_imports};
 use crate::model::{Problem, Program};
 use crate::package::{self, Archive};
 
+/// The files whose change starts a round, and the folders whose change calls for listing them anew.
 #[derive(Default)]
 pub struct Watched {
     pub(super) files: BTreeSet<PathBuf>,
@@ -16,7 +17,7 @@ pub struct Watched {
 }
 
 impl Watched {
-    /// With the sources that it imports or holds.
+    /// Adds a program's file or folder, with the sources that it imports or holds.
     fn add_code(&mut self, path: &Path, languages: &Languages) {
         if path.is_dir() {
             let is_code = |file: &Path| languages.all().iter().any(|language| language.may_import(file));
@@ -34,23 +35,17 @@ impl Watched {
             Program::Builtin(_) => {}
             Program::Source(source) => self.add_code(&source.path, languages),
             Program::Command(words) => {
-                words
-                    .iter()
-                    .map(Path::new)
-                    .filter(|path| path.is_file())
-                    .for_each(|path| self.add_code(path, languages));
+                for path in words.iter().map(Path::new).filter(|path| path.is_file()) {
+                    self.add_code(path, languages);
+                }
             }
         }
     }
 
-    /// A path in which problems are looked for. Their settings count even while they are broken.
+    /// Adds a path in which problems are looked for. Their settings count even while they are broken.
     pub fn add_place(&mut self, path: &Path) {
-        let is_settings = |file: &Path| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            ["problem.toml", "problem.xml"].contains(&&*name) || name.ends_with(".yaml")
-        };
         let path = Archive::containing(path).unwrap_or(path);
-        self.add_tree(path, &|file| file == path || is_settings(file));
+        self.add_tree(path, &|file| file == path || package::is_settings_file(file));
     }
 
     pub fn add_problem(&mut self, problem: &Problem, with_solutions: bool, languages: &Languages) {
@@ -60,23 +55,31 @@ impl Watched {
         }
         for test in &problem.tests {
             self.files.extend([&test.input].into_iter().chain(&test.answer).cloned());
-            test.files.iter().for_each(|folder| self.add_tree(folder, &|_| true));
+            if let Some(folder) = &test.files {
+                self.add_tree(folder, &|_| true);
+            }
         }
         for source in problem.spec.task.programs().map(|program| &program.source).chain(&problem.group_scorer) {
             self.add_code(&source.path, languages);
         }
         if with_solutions {
-            problem.solutions.iter().for_each(|solution| self.add_program(&solution.program, languages));
-            let beside = package::set_folder(&problem.root).map(|set| set.join("solutions").join(&problem.name));
-            self.folders.extend(beside.clone());
-            beside.iter().for_each(|folder| self.add_tree(folder, &|_| false));
+            for solution in &problem.solutions {
+                self.add_program(&solution.program, languages);
+            }
+            if let Some(set) = package::set_folder(&problem.root) {
+                let beside = set.join("solutions").join(&problem.name);
+                self.add_tree(&beside, &|_| false);
+                self.folders.insert(beside);
+            }
         }
     }
 
     fn add_tree(&mut self, root: &Path, counts: &dyn Fn(&Path) -> bool) {
         let is_wanted = |entry: &walkdir::DirEntry| {
             let is_of_a_tool = || entry.file_type().is_dir() && package::is_made_by_a_tool(entry.path());
-            entry.depth() == 0 || !(package::is_junk(entry.file_name()) || is_of_a_tool())
+            entry.depth() == 0
+                || package::is_hidden_settings_file(entry.file_name())
+                || !(package::is_junk(entry.file_name()) || is_of_a_tool())
         };
         // Links can lead to one folder in ever more ways.
         let mut seen = BTreeSet::new();

@@ -12,10 +12,10 @@ use std::time::{Duration, Instant};
 pub use files::Watched;
 
 const PAUSE: Duration = Duration::from_millis(100);
-/// Looking may take at most this small a share of the time, however many files there are.
+/// How many times as long as a look the pause after it is, so that many files do not keep a core busy.
 const PAUSE_PER_LOOK: u32 = 10;
 
-/// Nothing for a file that is absent.
+/// Each file's inode, size and time of change, or nothing if it is absent.
 type Stamps = BTreeMap<PathBuf, Option<(u64, u64, i64, i64)>>;
 
 pub struct Watcher<'a> {
@@ -37,7 +37,7 @@ impl<'a> Watcher<'a> {
         Self { list, files: stamps(&watched.files), folders: stamps(&watched.folders) }
     }
 
-    /// Says whether something changed before `must_stop` held.
+    /// Waits until a file changes or `must_stop` holds. Says whether one changed.
     pub fn wait(&mut self, must_stop: impl Fn() -> bool) -> bool {
         while !must_stop() {
             let start = Instant::now();
@@ -57,7 +57,7 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    /// A folder changes with every report and swap file too, so it is only a reason to list the files anew.
+    /// Whether a file has changed. A folder changes with every report too, so that only has the files listed anew.
     fn has_changed(&mut self) -> bool {
         let folders = stamps(self.folders.keys());
         if stamps(self.files.keys()) == self.files && folders == self.folders {
@@ -65,7 +65,9 @@ impl<'a> Watcher<'a> {
         }
         let before = std::mem::replace(self, Self::new(self.list));
         // As they were before the listing, so that a file that came during it is noticed next time.
-        self.folders.iter_mut().for_each(|(path, stamp)| *stamp = folders.get(path).copied().flatten());
+        for (path, stamp) in &mut self.folders {
+            *stamp = folders.get(path).copied().flatten();
+        }
         before.files != self.files
     }
 }

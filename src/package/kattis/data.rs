@@ -20,7 +20,7 @@ const VALIDATOR_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flag
 struct Reader<'a> {
     package: &'a Package,
     data: PathBuf,
-    /// By their path under `data/`, in lower case where the format fixes the name.
+    /// The files, by their path under `data/`, in lower case where the format fixes the name.
     files: HashMap<PathBuf, PathBuf>,
     settings: HashMap<PathBuf, Rc<Yaml>>,
 }
@@ -30,10 +30,12 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     let listed = folder::files(&data, |folder| folder.extension().is_none_or(|extension| extension != "files"))?;
     let (mut files, mut ignored) = (HashMap::new(), BTreeSet::new());
     for name in listed {
-        match ignored::ignored_part(&name) {
-            Some(part) if has_extension(&name, &["in", "ans"]) => drop(ignored.insert(data.join(part))),
-            Some(_) => {}
-            None => drop(files.insert(with_fixed_case(&name), data.join(name))),
+        let Some(part) = ignored::ignored_part(&name) else {
+            files.insert(with_fixed_case(&name), data.join(name));
+            continue;
+        };
+        if has_extension(&name, &["in", "ans"]) {
+            ignored.insert(data.join(part));
         }
     }
     problem.warnings.extend(ignored.iter().map(|path| ignored::warning(path)));
@@ -65,8 +67,8 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     let mut folders = vec![PathBuf::new()];
     problem.groups = vec![Group::default()];
     for stem in &stems {
-        let top = stem.iter().next().and_then(|top| top.to_str()).filter(|_| stem.iter().count() > 1);
-        match top.unwrap_or_default() {
+        let top = stem.parent().and_then(|folder| folder.iter().next()?.to_str()).unwrap_or_default();
+        match top {
             "sample" | "secret" => {
                 let is_group = |folder: &&Path| match folder.iter().count() {
                     0 => false,
@@ -90,10 +92,10 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
             "invalid_output" | "invalid_outputs" | "valid_output" | "valid_outputs" => {}
             _ => continue,
         }
-        if let Some(output) =
-            reader.sibling(stem, "out").filter(|_| top.is_some_and(|top| top.contains("valid_output")))
+        if top.contains("valid_output")
+            && let Some(output) = reader.sibling(stem, "out")
         {
-            let is_right = top.is_some_and(|top| top.starts_with("valid"));
+            let is_right = top.starts_with("valid");
             problem.self_checks.outputs.push(KnownOutput { test: reader.test(stem, problem)?, output, is_right });
         }
     }
@@ -115,7 +117,7 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-/// The ending, a group file's name and the top folder mean the same in any letter case.
+/// The name with its extension, its top folder and any group file's name in lower case: those mean the same in any case.
 fn with_fixed_case(name: &Path) -> PathBuf {
     let is_group_file = |part: &std::ffi::OsStr| GROUP_FILES.iter().any(|known| part.eq_ignore_ascii_case(known));
     let parts = name
@@ -137,7 +139,7 @@ fn group_for(folder: &Path, parent: usize, folders: &mut Vec<PathBuf>, groups: &
     })
 }
 
-/// Groups share tests through links.
+/// Marks each test that is the same as an earlier one. Groups share tests through links.
 fn share_equal_tests(tests: &mut [Test]) {
     let mut first_of_its_kind = HashMap::new();
     for (index, test) in tests.iter_mut().enumerate() {
@@ -208,7 +210,7 @@ impl Reader<'_> {
         }
         Ok(Test {
             name: stem.to_string_lossy().into(),
-            answer: self.sibling(stem, "ans").filter(|_| missing.is_none()),
+            answer: if missing.is_none() { self.sibling(stem, "ans") } else { None },
             missing,
             is_sample: stem.starts_with("sample"),
             comparison,
@@ -236,9 +238,8 @@ impl Reader<'_> {
         );
         let missing = problem.tests.iter().filter(|test| test.missing.is_some()).count();
         if missing > 0 {
-            let message =
-                format!("lacks {} that generators.yaml declares; `bt generate` makes them", counted(missing, "test"));
-            problem.warnings.push(Diagnostic::new(&self.data, message));
+            let message = format!("lacks {} that generators.yaml declares", counted(missing, "test"));
+            problem.warnings.push(Diagnostic::new(&self.data, message).with_help("`bt generate` makes them"));
         }
         if !problem.tests.is_empty() && problem.tests.iter().all(|test| test.is_sample) {
             problem.warnings.push(Diagnostic::new(&self.data, "has no secret tests, so only the samples are judged"));
@@ -246,7 +247,7 @@ impl Reader<'_> {
     }
 }
 
-/// A test's name may have dots of its own.
+/// The stem with an extension added, since a test's name may have dots of its own.
 fn with_added_extension(stem: &Path, extension: &str) -> PathBuf {
     let mut name = stem.as_os_str().to_owned();
     name.push(format!(".{extension}"));

@@ -1,10 +1,10 @@
 //! The arguments of the default output validator.
 
 use super::yaml::number;
-use crate::model::{Comparison, Spacing, Tolerance};
+use crate::model::{Comparison, InvalidValue, Spacing, Tolerance};
 
-/// In a legacy package a later tolerance replaces an earlier one; since 2025-09 that is an error.
-pub fn comparison(arguments: &[String], is_legacy: bool) -> Result<Comparison, String> {
+/// The comparison that the arguments ask for. A second tolerance replaces the first, but since 2025-09 it is an error.
+pub fn comparison(arguments: &[String], is_legacy: bool) -> Result<Comparison, InvalidValue> {
     let mut rules = Comparison { ignores_case: true, ..Comparison::default() };
     let mut bounds = [None; 2];
     let mut arguments = arguments.iter();
@@ -21,14 +21,14 @@ pub fn comparison(arguments: &[String], is_legacy: bool) -> Result<Comparison, S
             "float_absolute_tolerance" => &mut bounds[..1],
             "float_relative_tolerance" => &mut bounds[1..],
             "float_tolerance" => &mut bounds[..],
-            _ => return Err(format!("`{flag}` is not a flag of the default output validator")),
+            _ => return Err(InvalidValue::new(format!("`{flag}` is not a flag of the default output validator"))),
         };
         if !is_legacy && chosen.iter().any(Option::is_some) {
-            return Err(format!("`{flag}` sets a tolerance that is already set"));
+            return Err(InvalidValue::new(format!("`{flag}` sets a tolerance that is already set")));
         }
-        let bound = number(arguments.next().ok_or(format!("`{flag}` needs a number"))?)?;
+        let bound = number(arguments.next().ok_or(InvalidValue::new(format!("`{flag}` needs a number")))?)?;
         if bound < 0.0 {
-            return Err(format!("`{flag}` cannot be negative"));
+            return Err(InvalidValue::new(format!("`{flag}` cannot be negative")));
         }
         chosen.fill(Some(bound));
     }

@@ -11,12 +11,12 @@ use super::yaml::{Yaml, scalar};
 use crate::model::Diagnostic;
 use crate::package::folder::child;
 
-/// A map with any of these keys is a test, and any other map is a folder.
+/// The keys that make a map a test. Any other map is a folder.
 const TEST_KEYS: [&str; 9] =
     ["generate", "copy", "count", "in", "ans", "out", "interaction", "in.statement", "in.download"];
-/// A sample may have no input of its own.
+/// The extensions that show a test. A sample may have no input of its own.
 const TEST_EXTENSIONS: [&str; 4] = [".in", ".interaction", ".in.statement", ".in.download"];
-/// BAPCtools' own limit.
+/// BAPCtools' own limit on `count`.
 const MAX_REPEATS: usize = 100;
 
 #[derive(Default)]
@@ -26,25 +26,27 @@ struct Contents {
 }
 
 struct Search {
-    /// By the path under `data/`.
+    /// Each folder's contents, by its path under `data/`.
     present: HashMap<PathBuf, Contents>,
     missing: Vec<PathBuf>,
 }
 
-/// `files` and the result are paths under `data/`; the result has no endings.
+/// The declared tests that are not among `files`. Both are paths under `data/`, and the result has no extensions.
 pub fn missing_tests<'a>(root: &Path, files: impl Iterator<Item = &'a PathBuf>) -> Result<Vec<PathBuf>, Diagnostic> {
     let path = child(root, "generators").and_then(|folder| child(&folder, "generators.yaml"));
     let file = Yaml::read_map(path, |text| text)?;
     let Some(top) = file.get("data") else { return Ok(Vec::new()) };
     let mut search = Search { present: HashMap::new(), missing: Vec::new() };
-    files.for_each(|name| search.note_file(name));
+    for name in files {
+        search.note_file(name);
+    }
     for (name, folder) in entries(top).filter(|(name, _)| ["sample", "secret"].contains(name)) {
         search.visit(folder, Path::new(name));
     }
     Ok(search.missing)
 }
 
-/// Of a map, or of a list of maps.
+/// The keys and values of a map, or of a list of maps.
 fn entries(data: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let maps = data.as_array().map_or(std::slice::from_ref(data), Vec::as_slice);
     maps.iter().filter_map(Value::as_object).flatten().map(|(name, value)| (name.as_str(), value))

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::Package;
 use super::yaml::{Yaml, number};
-use crate::model::{Aggregation, CheckerScoreRule, Diagnostic, Group, Item, Problem, TestPoints, VerdictRule};
+use crate::model::{
+    Aggregation, CheckerScoreRule, Diagnostic, Group, InvalidValue, Item, Problem, TestPoints, VerdictRule,
+};
 
 pub const LEGACY_KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 
@@ -25,18 +27,19 @@ impl Inherited {
     }
 }
 
-fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, InvalidValue> {
     let found = choices.iter().find(|(name, _)| *name == text).map(|&(_, value)| value);
     found.ok_or_else(|| {
-        format!("`{text}` is not one of: {}", choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", "))
+        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+        InvalidValue::new(format!("`{text}` is not one of: {}", names.join(", ")))
     })
 }
 
-fn range(text: &str) -> Result<[Option<f64>; 2], String> {
+fn range(text: &str) -> Result<[Option<f64>; 2], InvalidValue> {
     let bounds: Result<Vec<f64>, _> = text.split_whitespace().map(str::parse).collect();
     match bounds.as_deref() {
         Ok(&[low, high]) if low <= high => Ok([low, high].map(|bound| bound.is_finite().then_some(bound))),
-        _ => Err(format!("`{text}` is not two numbers in rising order")),
+        _ => Err(InvalidValue::new(format!("`{text}` is not two numbers in rising order"))),
     }
 }
 
@@ -52,7 +55,7 @@ pub fn apply_legacy(
         package: &Package,
         inherited: &Inherited,
         key: &str,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T, InvalidValue>,
     ) -> Result<Option<T>, Diagnostic> {
         let nearest = inherited.nearest(&[key], |file, key| file.parse(key, &parse))?;
         nearest.map_or_else(|| package.settings.parse(&format!("grading.{key}"), &parse), |value| Ok(Some(value)))
@@ -69,7 +72,8 @@ pub fn apply_legacy(
     group.stops_at_failure = setting(package, inherited, "on_reject", |text| one_of(text, &stops))?.unwrap_or(true);
     (group.min_score, group.max_score) = (low, high);
     group.verdict = VerdictRule::WorstFailure;
-    for flag in flags.iter().filter(|_| !is_custom) {
+    let default_scorer_flags = if is_custom { &[] } else { &flags[..] };
+    for flag in default_scorer_flags {
         match flag.as_str() {
             "worst_error" | "no_errors" => group.verdict = VerdictRule::WorstFailure,
             "first_error" => group.verdict = VerdictRule::FirstFailure,
@@ -81,16 +85,18 @@ pub fn apply_legacy(
             "accept_if_any_accepted" => group.accepts_if_any_does = true,
             "ignore_sample" if index == 0 => (group.unscored, group.ignores_unscored) = (sample, true),
             "ignore_sample" => {}
-            _ => drop(inherited.nearest(&["grader_flags"], |file, key| {
-                Err::<Option<()>, _>(file.fault(key, format!("`{flag}` is not a flag of the default grader")))
-            })?),
+            _ => {
+                let file =
+                    inherited.0.iter().rfind(|file| file.get("grader_flags").is_some()).expect("it has the flag");
+                return Err(file.fault("grader_flags", format!("`{flag}` is not a flag of the default grader")));
+            }
         }
     }
     let may_accept_failures = is_custom || group.accepts_if_any_does || group.verdict == VerdictRule::AlwaysAccept;
     if index == 0 && problem.scoring.is_some() && !group.stops_at_failure && !may_accept_failures {
-        let message = "a solution that fails any test scores 0, as the format says, though other judges give it points; \
-                       `grader_flags: accept_if_any_accepted` in each testdata.yaml keeps them";
-        problem.warnings.push(Diagnostic::new(&problem.root, message));
+        let message = "a solution that fails any test scores 0, as the format says, though other judges give it points";
+        let help = "`grader_flags: accept_if_any_accepted` in each testdata.yaml keeps them";
+        problem.warnings.push(Diagnostic::new(&problem.root, message).with_help(help));
     }
     if is_custom {
         group.scorer_arguments = Some(flags);
@@ -99,7 +105,7 @@ pub fn apply_legacy(
             return Err(Diagnostic::new(&problem.root, "a group has `grading: custom`, but the package has no grader"));
         }
     }
-    if let Some(scoring) = problem.scoring.as_mut().filter(|_| index == 0) {
+    if let (Some(scoring), 0) = (&mut problem.scoring, index) {
         scoring.best = if scoring.lower_is_better { low } else { high };
     }
     let points = TestPoints {

@@ -18,7 +18,7 @@ const PROGRAM_FOLDERS: [&str; 8] = [
     "graders",
 ];
 
-/// The format's own table of languages has the ending `.c++`, so that is let through.
+/// Whether the format forbids a name. Its own table of languages has the extension `.c++`, so that is let through.
 pub fn is_ignored(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);

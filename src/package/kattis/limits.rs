@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Package;
 use super::yaml::{Yaml, number, scalar};
-use crate::model::{Diagnostic, Limits, MIB, Problem, Setting, Timing, parse_time, show_time};
+use crate::model::{Diagnostic, InvalidValue, Limits, MIB, Problem, Setting, Timing, parse_time, show_time};
 use crate::package::folder::child;
 use crate::text;
 
@@ -43,10 +43,10 @@ pub fn extra_passes(package: &Package) -> Result<u32, Diagnostic> {
     Ok(passes.unwrap_or(2.0) as u32 - 1)
 }
 
-fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+fn within(text: &str, least: f64, most: f64) -> Result<f64, InvalidValue> {
     Some(number(text)?)
         .filter(|number| (least..=most).contains(number))
-        .ok_or(format!("{text} is not between {least} and {most}"))
+        .ok_or(InvalidValue::new(format!("{text} is not between {least} and {most}")))
 }
 
 fn read_time(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
@@ -107,13 +107,14 @@ fn from_ini_file(problem: &mut Problem) -> Result<Option<Duration>, Diagnostic> 
     for (index, line) in read_text(&path)?.lines().enumerate() {
         let Some((key, value)) = line.split_once('=') else { continue };
         let (key, value) = (key.trim().to_lowercase(), value.trim().trim_matches(['"', '\'']));
-        let fault = |why| Diagnostic::new(&path, why).at(Some(index + 1));
+        let fault = |why: InvalidValue| Diagnostic::new(&path, why).at(Some(index + 1));
         let has_own_checker = problem.spec.task.comparison().is_none();
         match &*key {
             "timelimit" => time = Some(parse_time(value).map_err(fault)?),
-            "name" => drop(problem.title.get_or_insert(value.into())),
+            "name" => problem.title = problem.title.take().or(Some(value.into())),
             "special_run" | "special_compare" if !value.is_empty() && !has_own_checker => {
-                return Err(fault(format!("{key} names a program on a DOMjudge server, which is not supported")));
+                let why = format!("{key} names a program on a DOMjudge server, which is not supported");
+                return Err(fault(InvalidValue::new(why)));
             }
             _ => {}
         }

@@ -10,6 +10,7 @@ mod ignored;
 mod limits;
 mod submissions;
 mod submissions_yaml;
+mod verdicts;
 mod yaml;
 mod yaml_tree;
 
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::folder::{self, child, entries, is_no_program};
+use super::format::Format;
 use crate::model::{
     Checker, Diagnostic, JuryProgram, Overlay, Problem, Program, Protocol, Scoring, Setting, Source, TaskType,
 };
@@ -37,20 +39,28 @@ struct Package {
     is_legacy: bool,
     /// The words of `type` and `validation`.
     kinds: Vec<String>,
-    /// For the jury's own programs.
+    /// What is added to the jury's own programs.
     overlay: Overlay,
     /// Entries among the programs that count as absent.
     ignored: BTreeSet<PathBuf>,
 }
 
-pub fn is_package(folder: &Path) -> bool {
+pub const FORMAT: Format = Format {
+    marker: "problem.yaml",
+    recognises: is_package,
+    read: |problem, _| read(problem),
+    settings_files: &[".yaml", ".timelimit", "domjudge-problem.ini"],
+    may_lack_tests: true,
+};
+
+fn is_package(folder: &Path) -> bool {
     let has = |folder: &Path, names: &[&str]| names.iter().any(|name| child(folder, name).is_some());
     let signs =
         ["problem.yaml", "domjudge-problem.ini", ".timelimit", "submissions", "output_validator", "output_validators"];
     child(folder, "data").is_some_and(|data| has(&data, &["sample", "secret"])) && has(folder, &signs)
 }
 
-pub fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
+fn read(problem: &mut Problem) -> Result<(), Diagnostic> {
     let settings = Yaml::read_map(child(&problem.root, "problem.yaml"), |text| text)?;
     problem.warnings.extend(settings.unknown_keys(Some(&settings.root), KEYS));
     let version = settings.text("problem_format_version")?.unwrap_or("legacy".into());
@@ -146,7 +156,7 @@ impl Package {
         Source { is_jury_program: true, ignored, overlay: Box::new(self.overlay.clone()), ..Source::new(path) }
     }
 
-    /// `name` is itself the program; with an `s` it holds programs.
+    /// The one program of a kind, if there is any. The folder `name` is itself a program; `names` holds programs.
     fn only_program(&self, root: &Path, name: &str) -> Result<Option<Source>, Diagnostic> {
         let mut found: Vec<_> =
             child(root, &format!("{name}s")).iter().flat_map(|folder| programs_in(folder)).collect();

@@ -8,17 +8,14 @@ use bstr::ByteSlice;
 
 use super::ignored::is_ignored;
 use super::submissions_yaml::Rules;
+use super::verdicts::{CRASHED, WRONG};
 use super::yaml::number;
 use super::{Package, programs_in};
-use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Rte, Tle, Wa};
-use crate::model::{Diagnostic, Expectation, Problem, Program, Solution};
+use crate::model::Verdict::{Ac, Ce, Mle, Ole, Rte, Tle, Wa};
+use crate::model::{Diagnostic, Expectation, InvalidValue, Problem, Program, Solution};
 use crate::package::folder::{self, child, entries};
 
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
-
-/// The format knows neither MLE nor OLE. Judges report the first as a crash, the second as either.
-pub const WRONG: &[Verdict] = &[Wa, Ole];
-pub const CRASHED: &[Verdict] = &[Rte, Mle, Ole];
 
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
     let Some(top) = child(&problem.root, "submissions") else { return Ok(()) };
@@ -39,7 +36,7 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-/// As problemtools does for legacy packages, only the overall verdict is looked at.
+/// What a folder's name says of a solution. As in problemtools with legacy packages, only the overall verdict counts.
 fn expectation_from_category(name: &str) -> Option<Expectation> {
     match name {
         "partially_accepted" => Some(Expectation { is_partial: true, ..Expectation::accepted() }),
@@ -66,7 +63,7 @@ fn expectation_from_tags(program: &Path, warnings: &mut Vec<Diagnostic>) -> Opti
     }
     let (value, path, line) = tags.first()?;
     let parsed = match tags.iter().find(|other| other.0 != *value) {
-        Some(_) => Err("there are several expected results".into()),
+        Some(_) => Err(InvalidValue::new("there are several expected results")),
         None => parse_tag(value),
     };
     parsed
@@ -74,7 +71,7 @@ fn expectation_from_tags(program: &Path, warnings: &mut Vec<Diagnostic>) -> Opti
         .ok()?
 }
 
-fn parse_tag(value: &str) -> Result<Option<Expectation>, String> {
+fn parse_tag(value: &str) -> Result<Option<Expectation>, InvalidValue> {
     if let Ok(score) = number(value) {
         return Ok(Some(Expectation { scores: vec![score..=score], ..Expectation::default() }));
     }
@@ -88,7 +85,7 @@ fn parse_tag(value: &str) -> Result<Option<Expectation>, String> {
             "COMPILERERROR" => &[Ce],
             "OUTPUTLIMIT" => &[Ole],
             "CHECKMANUALLY" => return Ok(None),
-            _ => return Err(format!("`{name}` is not a known result")),
+            _ => return Err(InvalidValue::new(format!("`{name}` is not a known result"))),
         });
     }
     Ok(Some(Expectation::any_of(&verdicts)))

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::{Map, Value, json};
 
-use super::submissions::{CRASHED, WRONG};
+use super::verdicts::{CRASHED, WRONG};
 use super::yaml::{Yaml, scalar, words};
 use crate::model::{Diagnostic, Expectation, Problem, Rule, Source, TimeBound, Verdict};
 
@@ -30,7 +30,7 @@ fn standard_folders() -> Value {
     })
 }
 
-/// A pattern that matches a folder matches all that is in it.
+/// Whether the pattern matches the name, or a folder that it lies in.
 fn matches(pattern: &GlobMatcher, name: &str) -> bool {
     std::path::Path::new(name).ancestors().any(|part| !part.as_os_str().is_empty() && pattern.is_match(part))
 }
@@ -42,7 +42,9 @@ impl Rules {
         for (pattern, keys) in rules.file.root.as_object().into_iter().flatten() {
             let keys =
                 keys.as_object().ok_or_else(|| rules.file.fault(pattern, "must hold keys such as `permitted`"))?;
-            keys.iter().for_each(|(key, value)| all[pattern][key] = value.clone());
+            for (key, value) in keys {
+                all[pattern][key] = value.clone();
+            }
         }
         for (pattern, keys) in all.as_object().into_iter().flatten() {
             rules.entries.push((rules.pattern(pattern)?, keys.as_object().cloned().unwrap_or_default()));
@@ -61,7 +63,7 @@ impl Rules {
         Ok(glob.map_err(|error| self.file.fault(text, error.kind()))?.compile_matcher())
     }
 
-    /// Gives nothing if no rule speaks of the submission.
+    /// Sets a submission's language and entry point, and gives its expectation if any rule speaks of it.
     pub fn apply(&self, name: &str, source: &mut Source, problem: &Problem) -> Result<Option<Expectation>, Diagnostic> {
         let mut expectation = Expectation::default();
         for (_, keys) in self.entries.iter().filter(|(pattern, _)| matches(pattern, name)) {

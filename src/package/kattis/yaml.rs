@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::yaml_tree::{self, Lines};
-use crate::model::{Diagnostic, parse_size, parse_time};
+use crate::model::{Diagnostic, InvalidValue, parse_size, parse_time};
 use crate::text;
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Yaml {
 }
 
 impl Yaml {
-    /// `edit` changes the text before it is parsed.
+    /// Reads a file. `edit` changes the text before it is parsed.
     pub fn read(path: &Path, edit: impl Fn(String) -> String) -> Result<Self, Diagnostic> {
         let text = edit(text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?);
         let (root, lines) = yaml_tree::parse(&text).map_err(|error| {
@@ -41,7 +41,7 @@ impl Yaml {
         Diagnostic::new(&self.path, format!("{key}: {message}")).at(line.copied())
     }
 
-    /// Dots in `key` lead into nested maps.
+    /// The value of a key, unless it is null. Dots in `key` lead into nested maps.
     pub fn get(&self, key: &str) -> Option<&Value> {
         key.split('.').try_fold(&self.root, |value, part| value.get(part)).filter(|value| !value.is_null())
     }
@@ -52,8 +52,13 @@ impl Yaml {
         unknown.map(|key| self.fault(key, "is not a known key, and is ignored")).collect()
     }
 
-    pub fn parse<T>(&self, key: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Diagnostic> {
-        let parse = |value| scalar(value).ok_or("must be a single value".into()).and_then(|text| parse(&text));
+    pub fn parse<T>(
+        &self,
+        key: &str,
+        parse: impl Fn(&str) -> Result<T, InvalidValue>,
+    ) -> Result<Option<T>, Diagnostic> {
+        let parse =
+            |value| scalar(value).ok_or(InvalidValue::new("must be a single value")).and_then(|text| parse(&text));
         self.get(key).map(parse).transpose().map_err(|why| self.fault(key, why))
     }
 
@@ -80,8 +85,12 @@ impl Yaml {
     }
 }
 
-pub fn number(text: &str) -> Result<f64, String> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(format!("`{text}` is not a number"))
+pub fn number(text: &str) -> Result<f64, InvalidValue> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or(InvalidValue::new(format!("`{text}` is not a number")))
 }
 
 pub fn scalar(value: &Value) -> Option<String> {

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Input,
-    /// Of two answers, the one with the lower rank is used.
+    /// An answer, with a rank. Of two answers, the one with the lower rank is used.
     Answer(u8),
 }
 
@@ -29,11 +29,11 @@ pub enum Style {
 pub struct TestFile {
     pub style: Style,
     pub role: Role,
-    /// The same for an input and its answer.
+    /// The test's name, which is the same for an input and its answer.
     pub name: String,
 }
 
-/// The groups `before` and `after` make the name.
+/// The pattern of each style. The groups `before` and `after` make the name.
 static PATTERNS: LazyLock<[(Style, Regex); 5]> = LazyLock::new(|| {
     [
         (Style::Extension, r"^(?<before>.+)\.(?<role>in|ans|out|sol)\.txt$"),
@@ -55,11 +55,11 @@ fn role_of(word: &str) -> Option<Role> {
     }
 }
 
-/// Such as `in/` or `outputs/`.
+/// The role of the files in a folder such as `in/` or `outputs/`.
 pub fn role_of_folder(name: &str) -> Option<Role> {
     let lower = name.to_lowercase();
     let word = lower.strip_suffix('s').filter(|word| word.len() > 2).unwrap_or(&lower);
-    role_of(word).filter(|_| word.len() > 1 && word != "sol")
+    if word.len() > 1 && word != "sol" { role_of(word) } else { None }
 }
 
 pub fn classify(file: &Path) -> Option<TestFile> {
@@ -89,7 +89,7 @@ fn is_data(extension: &str) -> bool {
     ["", "txt", "dat"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// `input/input3.txt` goes with `output/output3.txt`.
+/// The stem without a word for its role, so that `input/input3.txt` goes with `output/output3.txt`.
 fn without_role_word(stem: &str) -> &str {
     let rest = stem.trim_start_matches(char::is_alphabetic);
     let number = rest.trim_start_matches(['_', '-', '.', ' ']);

@@ -14,7 +14,9 @@ fn by_name(files: &[PathBuf]) -> BTreeMap<(Style, String), Candidates<'_>> {
     for (path, file) in files.iter().filter_map(|path| Some((path, classify(path)?))) {
         groups.entry((file.style, file.name.to_lowercase())).or_default().push((file.role, file.name, path));
     }
-    groups.values_mut().for_each(|group| group.sort());
+    for group in groups.values_mut() {
+        group.sort();
+    }
     // A name such as `input1.txt` or `01` could be anything, until some such file has an answer.
     let styles: BTreeSet<_> = groups.iter().filter(|(_, group)| is_pair(group)).map(|((style, _), _)| *style).collect();
     groups.retain(|(style, _), _| *style == Style::Extension || styles.contains(style));
@@ -25,7 +27,7 @@ fn is_pair(group: &Candidates) -> bool {
     group[0].0 == Role::Input && group[group.len() - 1].0 != Role::Input
 }
 
-/// Inputs without any answer make a problem only if `alone`: if no folder below holds tests.
+/// Whether there are tests among the files. Inputs without answers count only if `alone`: no folder below has tests.
 pub fn holds_tests(files: &[PathBuf], alone: bool) -> bool {
     by_name(files).values().any(|group| is_pair(group) || (alone && group[0].0 == Role::Input))
 }
@@ -43,10 +45,8 @@ pub fn pair(root: &Path, files: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> R
             let twin = inputs.iter().find(|(_, other, path)| other == name && path != input);
             let twin = twin.or(answers.windows(2).find(|two| two[0].0 == two[1].0).map(|two| two[1]));
             if let Some((.., twin)) = twin {
-                return Err(Diagnostic::new(
-                    &root.join(twin),
-                    format!("test {name} has two files in this role; remove one"),
-                ));
+                return Err(Diagnostic::new(&root.join(twin), format!("test {name} has two files in this role"))
+                    .with_help("remove one"));
             }
             if let [(.., used), (.., unused), ..] = answers[..] {
                 warnings
@@ -59,10 +59,10 @@ pub fn pair(root: &Path, files: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> R
     }
     tests.sort_by(|left, right| natural_order(&left.name, &right.name));
     match tests.windows(2).find(|two| two[0].name == two[1].name) {
-        Some(two) => Err(Diagnostic::new(
-            &two[1].input,
-            format!("gives a test the same name as {}; rename one", two[0].input.display()),
-        )),
+        Some(two) => {
+            Err(Diagnostic::new(&two[1].input, format!("gives a test the same name as {}", two[0].input.display()))
+                .with_help("rename one"))
+        }
         None => Ok(tests),
     }
 }

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::model::{
-    Checker, Diagnostic, JuryProgram, NamedFiles, Problem, Program, Protocol, Settings, Source, Spacing, Tolerance,
-    parse_size, parse_time,
+    Checker, Diagnostic, InvalidValue, JuryProgram, NamedFiles, Problem, Program, Protocol, Settings, Source, Spacing,
+    Tolerance, parse_size, parse_time,
 };
 use crate::package::scratch_file_name;
 use crate::text;
@@ -63,9 +63,9 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
         checker: file.parse(&keys.checker, checker)?,
         tolerance: file.parse(&keys.tolerance, Tolerance::parse)?,
     };
-    settings.apply(problem, super::SETTINGS_FILE).map_err(|why| {
-        file.fault(keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span), &why.to_string())
-    })?;
+    settings
+        .apply(problem, super::SETTINGS_FILE)
+        .map_err(|why| file.fault(keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span), why))?;
     problem.reference = file.parse(&keys.reference, builtin_or_file)?.or(problem.reference.take());
     if let Some(Program::Builtin(name)) = &problem.reference {
         problem.spec.explainer = Some(name.clone());
@@ -80,12 +80,16 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
 }
 
 impl File<'_> {
-    fn fault(&self, span: Option<std::ops::Range<usize>>, message: &str) -> Diagnostic {
+    fn fault(&self, span: Option<std::ops::Range<usize>>, message: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::new(self.path, message).at(span.map(|span| text::line_at(&self.text, span.start)))
     }
 
-    /// A number means the same with or without quotes.
-    fn parse<T>(&self, entry: &Entry, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Diagnostic> {
+    /// The value of a key, if it is given. A number means the same with or without quotes.
+    fn parse<T>(
+        &self,
+        entry: &Entry,
+        parse: impl Fn(&str) -> Result<T, InvalidValue>,
+    ) -> Result<Option<T>, Diagnostic> {
         let parse = |entry: &Spanned<Value>| {
             let value = entry.get_ref();
             parse(&value.as_str().map_or_else(|| value.to_string(), String::from))
@@ -94,16 +98,16 @@ impl File<'_> {
         entry.as_ref().map(parse).transpose()
     }
 
-    fn program(&self, name: &str, other_choices: &[&str]) -> Result<Source, String> {
+    fn program(&self, name: &str, other_choices: &[&str]) -> Result<Source, InvalidValue> {
         let path = self.path.with_file_name(name.replace('\\', "/"));
         if name.is_empty() || !path.exists() {
-            return Err(match other_choices {
+            return Err(InvalidValue::new(match other_choices {
                 [] => format!("`{name}` is not a file in the problem's folder"),
                 _ => format!(
                     "`{name}` is neither a file in the problem's folder nor one of: {}",
                     other_choices.join(", ")
                 ),
-            });
+            }));
         }
         Ok(Source::new(path))
     }

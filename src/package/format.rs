@@ -1,0 +1,21 @@
+//! What a package format has to say of itself.
+
+use std::path::Path;
+
+use crate::model::{Diagnostic, Problem};
+
+/// Says whether a folder is a problem by its own declaration, so that its files belong to no problem around it.
+pub type IsPackage = fn(&Path) -> bool;
+
+/// A package format.
+pub struct Format {
+    /// The settings file at the top of a package. A folder that has one and is not recognised is a mere template.
+    pub marker: &'static str,
+    pub recognises: IsPackage,
+    /// Fills in a problem whose `name` and `root` are set.
+    pub read: fn(&mut Problem, IsPackage) -> Result<(), Diagnostic>,
+    /// How the names of its settings files end, in lower case. `--watch` looks at those.
+    pub settings_files: &'static [&'static str],
+    /// A package in a contest may have no tests until they are generated.
+    pub may_lack_tests: bool,
+}

@@ -1,0 +1,36 @@
+//! The table of package formats.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use super::folder::child;
+use super::format::Format;
+use super::{kattis, plain, polygon};
+
+/// All formats. The first that recognises a folder reads it.
+const FORMATS: [&Format; 3] = [&kattis::FORMAT, &polygon::FORMAT, &plain::FORMAT];
+
+/// The format of a problem's folder. One that none recognises is plain.
+pub fn for_folder(root: &Path) -> &'static Format {
+    FORMATS.into_iter().find(|format| (format.recognises)(root)).unwrap_or(&plain::FORMAT)
+}
+
+/// Whether some format recognises the folder.
+pub fn is_package(folder: &Path) -> bool {
+    FORMATS.iter().any(|format| (format.recognises)(folder))
+}
+
+pub fn has_marker(folder: &Path) -> bool {
+    FORMATS.iter().any(|format| child(folder, format.marker).is_some())
+}
+
+/// Whether a file may hold settings, in any format.
+pub fn is_settings_file(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    FORMATS.iter().flat_map(|format| format.settings_files).any(|end| name.ends_with(end))
+}
+
+/// Whether a name that starts with a dot is, in full, that of a settings file, and so no junk.
+pub fn is_hidden_settings_file(name: &OsStr) -> bool {
+    FORMATS.iter().flat_map(|format| format.settings_files).any(|known| name.eq_ignore_ascii_case(known))
+}
