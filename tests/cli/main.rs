@@ -2,6 +2,7 @@
 
 mod background;
 mod grading;
+mod imports;
 mod judging;
 mod kernel;
 mod packages;

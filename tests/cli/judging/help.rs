@@ -37,3 +37,18 @@ fn bash_completes_commands_and_options() {
     };
     assert_eq!([offered("accolade", "ver"), offered("accolade run", "--fail")], ["verify\n", "--fail-fast\n"]);
 }
+
+#[test]
+fn the_log_says_what_is_built_and_run_and_only_when_asked() {
+    let workspace = Workspace::new(&[("1.in", ""), ("1.ans", ""), ("a\x1b.sh", "exit 3")]);
+    workspace.write(".config/accolade/languages.toml", "[shell]\nbuild = 'sh -n {main}'");
+    let stderr = |level| {
+        let mut command = workspace.command("run -s 'a\x1b.sh'");
+        command.env("ACCOLADE_LOG", level);
+        workspace.finish(command).stderr
+    };
+    let log = stderr("debug");
+    assert!(["compiling", "new sandbox", "Crash(Exited(3))"].iter().all(|text| log.contains(text)));
+    assert!(!log.contains('\x1b') && !stderr("").contains("DEBUG"));
+    assert!(stderr("loud").contains("ACCOLADE_LOG: is not a level"));
+}

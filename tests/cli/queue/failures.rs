@@ -1,6 +1,6 @@
 //! Workers, servers and runs that end at a bad time.
 
-use super::{Server, Worker, saved_tests, sleeping, start_run};
+use super::{Server, Worker, run_command, saved_tests, sleeping, start_run};
 use crate::background::{Background, wait_until};
 use crate::workspace::Workspace;
 
@@ -24,7 +24,7 @@ fn a_killed_workers_test_runs_on_the_other() {
 #[test]
 fn a_test_that_outlasts_the_wait_for_an_acknowledgement_runs_once() {
     let Some(server) = Server::start("-js") else { return };
-    let (workers, workspace) = ([0, 1].map(|_| Worker::start(&server, "-j 1")), sleeping(&["14"]));
+    let (workers, workspace) = ([0, 1].map(|_| Worker::start(&server, "-j 1")), sleeping(&["7"]));
     assert_eq!(start_run(&workspace, &server).finish().0, 0);
     assert_eq!(workers.map(|worker| worker.process.interrupt().1).concat(), "a.sh on p: 1 test\n");
 }
@@ -45,6 +45,20 @@ fn a_job_that_outlives_three_workers_is_a_judge_error() {
     let (code, said) = run.finish();
     assert_eq!((code, verdicts(&workspace)), (2, vec!["JE".into()]));
     assert!(said.contains("3 workers in a row died"));
+}
+
+#[test]
+fn a_run_gives_up_on_workers_that_stay_away() {
+    let Some(server) = Server::start("-js") else { return };
+    let (worker, workspace) = (Worker::start(&server, ""), sleeping(&["30"]));
+    let mut command = run_command(&workspace, &server);
+    command.env("TEST_QUEUE_GIVE_UP", "4s").env("ACCOLADE_LOG", "debug");
+    let run = Background::start(command);
+    worker.await_a_test();
+    drop(worker);
+    let (code, said) = run.finish();
+    assert_eq!((code, verdicts(&workspace)), (2, vec!["JE".into()]));
+    assert!(said.contains("no worker with Shell has answered for 4 s") && said.contains("sending a task"));
 }
 
 #[test]

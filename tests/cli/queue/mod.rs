@@ -7,6 +7,7 @@ mod server;
 mod verdicts;
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -29,7 +30,7 @@ impl Worker {
     }
 
     fn in_home(home: Workspace, arguments: &str) -> Self {
-        let process = Background::start(home.command(&format!("worker {arguments}")));
+        let process = Background::start(with_short_lease(home.command(&format!("worker {arguments}"))));
         process.until(&["is ready"]);
         Self { process, home }
     }
@@ -64,8 +65,18 @@ fn sleeping(seconds: &[&str]) -> Workspace {
     workspace
 }
 
+/// A silent worker loses its task after four seconds.
+fn with_short_lease(mut command: Command) -> Command {
+    command.env("TEST_QUEUE_LEASE", "4s");
+    command
+}
+
+fn run_command(workspace: &Workspace, server: &Server) -> Command {
+    with_short_lease(workspace.command(&format!("run p -s a.sh --queue {} -r run.json", server.url)))
+}
+
 fn start_run(workspace: &Workspace, server: &Server) -> Background {
-    Background::start(workspace.command(&format!("run p -s a.sh --queue {} -r run.json", server.url)))
+    Background::start(run_command(workspace, server))
 }
 
 /// The tests of the first solution in the saved run.

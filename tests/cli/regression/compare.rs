@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{DOUBLE, adding, read};
+use super::{DOUBLE, SUM, adding, read};
 use crate::workspace::{Outcome, Workspace};
 
 /// Such as "broke 2!", where the mark is for a regression.
@@ -131,4 +131,15 @@ fn a_baseline_has_its_suspects_run_again() {
     assert_eq!((outcome.code, outcome.verdicts(), changes(&outcome)[0].as_str()), (1, "AC".into(), "memory 2!"));
     let tests = &outcome.result("sum")["tests"];
     assert_eq!([&tests[0]["reused"], &tests[1]["reused"]], [&json!(true), &Value::Null]);
+}
+
+#[test]
+fn a_baseline_that_has_its_expectation_only_in_words_shows_that_it_is_lost() {
+    let workspace = adding(&[("wrong_answer/a", DOUBLE)]);
+    let mut old = workspace.run("p -s wrong_answer/a").json;
+    assert_eq!(old["results"][0].as_object_mut().unwrap().remove("expectation").unwrap()["verdicts"][0], "WA");
+    workspace.write("old.json", old.to_string());
+    workspace.write("wrong_answer/a", SUM);
+    let change = &workspace.run("p -s wrong_answer/a --baseline old.json").json["baseline"]["changes"][0];
+    assert_eq!((&change["kind"], &change["regression"]), (&"broke".into(), &true.into()));
 }

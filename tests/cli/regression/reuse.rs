@@ -107,7 +107,8 @@ fn a_damaged_result_is_made_again() {
     let workspace = adding(&[]);
     workspace.run("p -s sum --reuse");
     for path in fs::read_dir(workspace.path(".cache/results")).unwrap().map(|entry| entry.unwrap().path()) {
-        fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"AC\"", "\"WA\"")).unwrap();
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"failure\":null", "\"failure\":\"ScratchFull\""))
+            .unwrap();
     }
     assert_runs_once(&workspace, "-s sum");
     assert_eq!(workspace.run("p -s sum --reuse").verdicts(), "AC");

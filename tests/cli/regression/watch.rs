@@ -32,6 +32,19 @@ fn each_save_is_judged_with_earlier_failures_first() {
 }
 
 #[test]
+fn every_settings_file_of_a_format_is_watched_and_an_old_error_is_forgotten() {
+    let test = [("k/data/secret/1.in", "1 1\n"), ("k/data/secret/1.ans", "2\n")];
+    let workspace = adding(&[&test[..], &[("k/.timelimit", "soon"), ("k/domjudge-problem.ini", "")]].concat());
+    let watch = Background::start(workspace.command("run k -s sum --watch"));
+    watch.until(&["is not a time", IDLE]);
+    save_by_renaming(&workspace, "k/.timelimit", "7");
+    watch.until(&["7 s", IDLE]);
+    save_by_renaming(&workspace, "k/domjudge-problem.ini", "timelimit = 9");
+    watch.until(&["says 9 s", IDLE]);
+    assert_eq!(watch.interrupt().0, 0);
+}
+
+#[test]
 fn a_run_that_is_out_of_date_is_cancelled() {
     let workspace = adding(&[("sum", SLEEPER)]);
     let watch = Background::start(workspace.command("run p -s sum -t 100 -j 1 --watch --reuse"));

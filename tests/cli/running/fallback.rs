@@ -57,7 +57,7 @@ fn without_either_level_only_off_runs() {
 }
 
 #[test]
-fn doctor_tells_why_a_level_fails_and_how_to_mend_it() {
+fn doctor_tells_why_a_level_fails_and_how_to_fix_it() {
     for setting in with_landlock() {
         let weaker = without("namespaces", setting, "doctor");
         assert_eq!(weaker.code, 0);
