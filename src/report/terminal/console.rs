@@ -86,7 +86,7 @@ impl Console {
                 let slots = counted(slots, "slot");
                 self.print_line(
                     PLAIN,
-                    format!("{host} is ready for jobs from {address}: {slots}, sandbox: {isolation}"),
+                    format!("{host} is ready for tasks from {address}: {slots}, sandbox: {isolation}"),
                 );
             }
             Event::Worker(WorkerEvent::TaskEnded { label, tests }) => {
