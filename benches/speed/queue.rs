@@ -1,4 +1,4 @@
-//! What a job costs through NATS, and how many results a coordinator can take.
+//! What a task costs through NATS, and how many results a coordinator can take.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command};

@@ -78,7 +78,8 @@ impl Builder<'_> {
         Ok(invocation)
     }
 
-    /// Adds a file as an argument, with what it imports. The path is made absolute, since the program runs in its scratch folder.
+    /// Adds a file as an argument, with what it imports. The path is made absolute, since the program runs in its
+    /// scratch folder.
     fn add_path(&self, path: &Path, boundary: Option<&Path>, invocation: &mut Invocation) {
         let path = std::path::absolute(path).unwrap_or(path.into());
         let by_shebang = || self.languages.for_tool(Shebang::read(&path)?.name());

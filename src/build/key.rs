@@ -35,7 +35,8 @@ impl Builder<'_> {
         key
     }
 
-    /// A hash of the state of these trees. Where there is no telling what a compiler reads, a random text keeps the build from serving a later run.
+    /// A hash of the state of these trees. Where there is no telling what a compiler reads, a random text keeps the
+    /// build from serving a later run.
     fn stamps(&self, trees: &[PathBuf]) -> String {
         let known = match self.sandboxes.isolation {
             Isolation::Off => None,

@@ -36,8 +36,8 @@ impl Builder<'_> {
             .get((toolchain.language.id.clone(), toolchain.index), || self.try_empty_program(toolchain))
     }
 
-    /// Checks that built programs run. A build that succeeds says nothing of the runtime, nor of which build command gives programs that work here.
-    /// So each is tried once and then remembered.
+    /// Checks that built programs run. A build that succeeds says nothing of the runtime, nor of which build command
+    /// gives programs that work here. So each is tried once and then remembered.
     pub(super) fn check_runtime(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
         let language = toolchain.language;
         if language.empty_program.is_none() || (toolchain.runtime.is_none() && language.build.len() < 2) {

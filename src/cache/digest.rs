@@ -59,7 +59,7 @@ pub(super) fn digest_tree(
     walk: WalkDir,
     max_entries: usize,
     admits: &dyn Fn(&Path) -> bool,
-    for_file: &dyn Fn(&Path) -> io::Result<String>,
+    hash_file: &dyn Fn(&Path) -> io::Result<String>,
 ) -> io::Result<String> {
     let mut key = Key::timeless();
     let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| entry.depth() == 0 || admits(entry.path()));
@@ -73,7 +73,7 @@ pub(super) fn digest_tree(
             key.add("link").add(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
         } else if entry.file_type().is_file() {
             let is_executable = entry.path().metadata()?.mode() & 0o100 != 0;
-            key.add(if is_executable { "program" } else { "file" }).add(for_file(entry.path())?);
+            key.add(if is_executable { "program" } else { "file" }).add(hash_file(entry.path())?);
         } else if !entry.file_type().is_dir() {
             return Err(io::Error::other("not a regular file"));
         }

@@ -58,7 +58,8 @@ pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
     Ok(())
 }
 
-/// [`probe`], with a cache. A probe takes as long as the rest of a small run, so a success is kept for as long as nothing changes.
+/// [`probe`], with a cache. A probe takes as long as the rest of a small run, so a success is kept for as long as
+/// nothing changes.
 fn probe_unless_known(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
     let probe = || retrying(|| probe(isolation, cache));
     match (isolation == Isolation::Namespaces).then(namespace_conditions).flatten() {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 
-/// Tests and groups that get a verdict and a score together. A problem's groups form a tree whose root is the first. A group comes after its parent, and
-/// after the groups that it requires.
+/// Tests and groups that get a verdict and a score together. A problem's groups form a tree whose root is the first. A
+/// group comes after its parent, and after the groups that it requires.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,

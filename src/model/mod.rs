@@ -2,6 +2,7 @@
 
 mod change;
 mod checker;
+mod detail;
 mod diagnostic;
 mod expectation;
 mod explanation;
@@ -16,6 +17,7 @@ mod verdict;
 
 pub use change::{Baseline, Change, ChangeKind, Reading};
 pub use checker::{Checker, Comparison, JuryProgram, Protocol, Spacing, Tolerance};
+pub use detail::{Detail, Difference, Window};
 pub use diagnostic::{Diagnostic, InvalidValue};
 pub use expectation::{Expectation, Rule, TimeBound, either};
 pub use explanation::{Drawing, Explanation, Square};
@@ -27,8 +29,8 @@ pub use job::{JobSpec, NamedFiles, TaskType, TaskTypeError};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
 pub use problem::{KnownOutput, Problem, Scoring, Setting, Test, Timing};
 pub use run::{
-    Detail, Difference, ExpectationSummary, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult,
-    SourceFile, TestResult, Window,
+    ExpectationSummary, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, SourceFile,
+    TestResult,
 };
 pub use settings::Settings;
 pub use solution::{Overlay, Program, Solution, Source, ToolchainName};

@@ -78,7 +78,8 @@ impl Found {
     }
 }
 
-/// The problems in these folders and zips. `builtins` are the names of the solvers that a problem may give as its reference.
+/// The problems in these folders and zips. `builtins` are the names of the solvers that a problem may give as its
+/// reference.
 pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
     Finder { builtins, allows_no_tests: false, seen: HashSet::new(), found: Found::default() }.find(paths)
 }

@@ -273,8 +273,8 @@ fn language(kind: &str) -> Option<String> {
     }
 }
 
-/// The year of the C++ standard in a `type` such as `cpp.g++17`, `cpp.gcc13-64-winlibs-g++20` or `cpp.ms2017`. Those without a year are
-/// compilers from before C++17.
+/// The year of the C++ standard in a `type` such as `cpp.g++17`, `cpp.gcc13-64-winlibs-g++20` or `cpp.ms2017`. Those
+/// without a year are compilers from before C++17.
 fn cpp_standard(kind: &str) -> Option<u32> {
     match kind.strip_prefix("cpp.")? {
         "g++" | "ms" => Some(14),

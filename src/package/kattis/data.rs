@@ -117,7 +117,8 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-/// The name with its extension, its top folder and any group file's name in lower case: those mean the same in any case.
+/// The name with its extension, its top folder and any group file's name in lower case: those mean the same in any
+/// case.
 fn with_fixed_case(name: &Path) -> PathBuf {
     let is_group_file = |part: &std::ffi::OsStr| GROUP_FILES.iter().any(|known| part.eq_ignore_ascii_case(known));
     let parts = name

@@ -27,7 +27,7 @@ use crate::model::{
 use crate::text::has_extension;
 use yaml::{Yaml, scalar};
 
-/// The endings in the format's table of languages.
+/// The extensions in the format's table of languages.
 const SOURCE_EXTENSIONS: &str = "a68 adb apl c c++ cc cl cob cpp cr cs cxx d dart erl ex f90 fs fth go hs java jl js kt lisp \
     lua m ml mod nim odin pas php pl pm py py2 py3 rb rkt rs scala sh sim sno ss st swift ts vb zig";
 

@@ -1,4 +1,4 @@
-//! What a user needs in order to mend a failure, in a bounded number of lines.
+//! What a user needs in order to fix a failure, in a bounded number of lines.
 
 use super::paint::{self, BOLD, DIM, PLAIN, WARN, paint};
 use super::{board, diff};

@@ -77,7 +77,8 @@ pub fn shrink(workers: &mut [StressWorker], original: &FailingInput, deadline: I
     Shrunk { failure: smallest, is_finished: end.is_ok() }
 }
 
-/// Whether two runs failed in the same way. A crash must have the same signal or exit code, and a timeout the same clock.
+/// Whether two runs failed in the same way. A crash must have the same signal or exit code, and a timeout the same
+/// clock.
 fn is_alike(one: &Outcome, other: &Outcome) -> bool {
     match one.verdict() {
         Verdict::Rte | Verdict::Tle => (&one.failure, one.failed_pass) == (&other.failure, other.failed_pass),
@@ -85,7 +86,8 @@ fn is_alike(one: &Outcome, other: &Outcome) -> bool {
     }
 }
 
-/// Applies every kind of step until none works. `first_failing` gives the index of the first of some inputs that still fails.
+/// Applies every kind of step until none works. `first_failing` gives the index of the first of some inputs that still
+/// fails.
 fn reduce(
     original: &[u8],
     is_validated: bool,
