@@ -11,7 +11,8 @@ function difference(rows) {
 }
 
 function evidence(failure) {
-  const [message, { explanation, input, output, dialogue, stderr, hint }, ...diff] = failure.map((index) => parts[index]);
+  const [message, { explanation, input, output, dialogue, stderr, hint, advice }, ...diff] =
+    failure.map((index) => parts[index]);
   return [
     message && element("p", {}, message),
     explanation && element("p", {}, element("b", {}, explanation.summary)),
@@ -23,6 +24,7 @@ function evidence(failure) {
           excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
           excerpt("stderr", stderr)))),
     hint && element("p", { class: "note" }, `Hint: ${hint}`),
+    advice && element("p", { class: "note" }, `Hint: ${advice}`),
   ];
 }
 

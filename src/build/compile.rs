@@ -8,7 +8,7 @@ use super::toolchain::Toolchain;
 use super::{BuildError, Builder};
 use crate::cache::Key;
 use crate::language::Project;
-use crate::launch::{Executable, Failure, Quota, diagnosis, retrying, store_folder};
+use crate::launch::{Executable, Failure, Quota, diagnosis, retrying, store_files};
 use crate::model::{Diagnostic, Limits, MIB};
 use crate::sandbox::{Input, Step};
 use crate::text;
@@ -77,7 +77,7 @@ impl Builder<'_> {
             let sandbox = self.sandboxes.create(compiler, QUOTA)?;
             let scratch = sandbox.scratch();
             if let BuildCache::StartFrom(folder) = build_cache {
-                store_folder(&sandbox, Some(folder))?;
+                store_files(&sandbox, &[folder.into()])?;
             }
             for (name, content) in &project.files {
                 scratch.create(name).and_then(|mut file| file.write_all(content)).step("copy the program's files")?;

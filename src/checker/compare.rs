@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::number::{self, Deviation};
 use super::scanner::{MAX_PIECE_BYTES, Scanner, is_space};
-use crate::model::{Comparison, Difference, Spacing};
+use crate::model::{Comparison, Difference, Method};
 use crate::text::shortened;
 
 const TOKEN_WIDTH: usize = 24;
@@ -74,7 +74,7 @@ impl<A: Read, O: Read> Pair<A, O> {
 
     /// Moves both sides to their next token, or to where their spacing differs. Returns whether it matches.
     fn match_spacing(&mut self) -> io::Result<bool> {
-        if self.rules.spacing == Spacing::Tokens {
+        if self.rules.method == Method::Tokens {
             self.skip_both(is_space)?;
             return Ok(true);
         }
@@ -84,7 +84,7 @@ impl<A: Read, O: Read> Pair<A, O> {
                 return Ok(true);
             } else if expected == actual {
                 self.advance(1);
-            } else if self.rules.spacing == Spacing::Exact || !self.skip_trailing_spaces()? {
+            } else if self.rules.method == Method::Exact || !self.skip_trailing_spaces()? {
                 return Ok(false);
             }
         }
@@ -144,7 +144,7 @@ impl<A: Read, O: Read> Pair<A, O> {
                 self.answer.go_back(self.answer.offset() - answer_space.0);
             }
         }
-        let show_returns = self.rules.spacing == Spacing::Exact;
+        let show_returns = self.rules.method == Method::Exact;
         let mut expected = self.answer.window(show_returns)?;
         let mut actual = self.output.window(show_returns)?;
         if self.rules.tolerance.is_some() || self.rules.ignores_case {

@@ -1,9 +1,13 @@
 //! Decides whether an output is right: built-in comparisons, and the protocols of checker programs.
 
 mod compare;
+mod contains;
 mod number;
+mod pattern;
 pub mod protocol;
 mod scanner;
 
 pub use compare::{Mismatch, compare};
+pub use contains::contains;
 pub use number::Deviation;
+pub use pattern::{PatternError, matches_pattern};

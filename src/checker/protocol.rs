@@ -45,6 +45,10 @@ pub enum ProtocolError {
     TwoScores,
     #[error("it rejected the output, yet wrote a score or asked for another pass")]
     InconsistentRejection,
+    #[error("exit code {0}, where a CMS checker exits with 0 whatever its verdict")]
+    CmsExitCode(i32),
+    #[error("it printed no score from 0 to 1 on stdout")]
+    NoCmsScore,
 }
 
 /// The arguments of a checker or interactor. A Kattis checker has the output on stdin.
@@ -52,6 +56,7 @@ pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
     match protocol {
         Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
         Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+        Protocol::Cms => [INPUT, ANSWER, OUTPUT],
     }
 }
 
@@ -59,6 +64,7 @@ pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
 pub fn accepts(protocol: Protocol, exit_code: i32) -> bool {
     match protocol {
         Protocol::Testlib => matches!(exit_code, 0 | TESTLIB_POINTS),
+        Protocol::Cms => exit_code == 0,
         Protocol::Kattis => exit_code == KATTIS_ACCEPTS,
     }
 }
@@ -66,7 +72,7 @@ pub fn accepts(protocol: Protocol, exit_code: i32) -> bool {
 /// Whether a validator's exit code accepts the input.
 pub fn is_valid(protocol: Protocol, exit_code: i32) -> bool {
     match protocol {
-        Protocol::Testlib => exit_code == 0,
+        Protocol::Testlib | Protocol::Cms => exit_code == 0,
         Protocol::Kattis => exit_code == KATTIS_ACCEPTS,
     }
 }
@@ -82,7 +88,28 @@ pub fn parse_result(
     match protocol {
         Protocol::Testlib => testlib(exit_code, stdout, stderr),
         Protocol::Kattis => kattis(exit_code, file),
+        Protocol::Cms => cms(exit_code, stdout, stderr),
     }
+}
+
+/// A CMS checker prints the share of the points on stdout, and a message on stderr.
+fn cms(exit_code: i32, stdout: &str, stderr: &str) -> Result<CheckerResult, ProtocolError> {
+    if exit_code != 0 {
+        return Err(ProtocolError::CmsExitCode(exit_code));
+    }
+    let (verdict, checker_score) = match stdout.lines().next().and_then(number) {
+        Some(0.0) => (Verdict::Wa, None),
+        Some(1.0) => (Verdict::Ac, None),
+        Some(share @ 0.0..1.0) => (Verdict::Ac, Some(CheckerScore::Fraction(share))),
+        _ => return Err(ProtocolError::NoCmsScore),
+    };
+    let message = match stderr.trim() {
+        "translate:success" => "",
+        "translate:wrong" => "the output is not correct",
+        "translate:partial" => "the output is partially correct",
+        other => other,
+    };
+    Ok(CheckerResult { verdict, checker_score, message: message.into() })
 }
 
 fn number(text: &str) -> Option<f64> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::progress::{Built, EntryProgress};
 use crate::build::BuildError;
 use crate::checker::Deviation;
-use crate::judge::Outcome;
+use crate::judge::{Case, Outcome};
 use crate::launch::Executable;
 use crate::model::{Grade, Problem, ScoreError, SolutionResult, Test, TestResult, Verdict};
 use crate::plan::Scorer;
@@ -68,7 +68,7 @@ impl EntryResult {
 
 /// A test's result with its score. One run may be worth different points in each group that shares it.
 fn scored(problem: &Problem, test: &Test, outcome: &Outcome) -> TestResult {
-    let mut result = outcome.to_result(&test.name, problem.spec.limits.time);
+    let mut result = outcome.to_result(Case { spec: &problem.spec, test });
     let score = match outcome.failure {
         None => test.points.score(outcome.checker_score),
         Some(_) => Ok(test.points.rejected),

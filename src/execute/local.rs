@@ -99,7 +99,7 @@ impl Executor for LocalExecutor<'_> {
         let programs = &self.builder.build_programs(&solution.program, problem).ok()?;
         let case = Case { spec: &problem.spec, test: &problem.tests[test] };
         let outcome = self.slots.alone(|| self.runner().judge(&Job { case, programs, budget: TimeBudget::Normal }))?;
-        Some(outcome.to_result(&case.test.name, case.spec.limits.time))
+        Some(outcome.to_result(case))
     }
 
     fn isolation(&self) -> Isolation {

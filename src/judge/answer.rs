@@ -39,14 +39,14 @@ pub fn write(
     let store = |source: &mut dyn Read| {
         File::create(output).and_then(|mut file| io::copy(source, &mut file)).step("write an answer to the cache")
     };
-    let limits = case.spec.limits;
+    let limits = case.limits();
     let command = pass::prepare_solution(program, case, sandbox)?;
     let mut running = sandbox.start(command, &batch::provide_input(case, sandbox, case.input()?)?, cancel)?;
     store(&mut running)?;
     let finished = running.finish()?;
-    let failure = diagnosis::failure(&finished, program, limits);
+    let failure = case.run_failure(&finished, program);
     if let Some(failure) = failure.or_else(|| diagnosis::out_of_memory(&finished, program, limits)) {
-        let rerun = Rerun::after(&failure, &finished, case.spec, TimeBudget::Normal);
+        let rerun = Rerun::after(&failure, &finished, case, TimeBudget::Normal);
         let last_words = text::excerpt(&finished.stderr, 0, 1, 200).replace("…\n", "");
         return Ok(Err(AnswerFailure { failure, rerun, last_words }));
     }

@@ -7,12 +7,13 @@ use std::path::Path;
 use super::Case;
 use super::checker_process::{Check, CheckerProcess};
 use super::pass::{JobSandboxes, Pass, PassResult};
-use crate::checker::{compare, protocol};
-use crate::launch::{Failure, diagnosis, store};
+use crate::checker::{PatternError, compare, contains, matches_pattern, protocol};
+use crate::launch::{Failure, store};
+use crate::model::{Comparison, Method};
 use crate::sandbox::{Fault, Input, Sandbox, Step};
 
 /// How much of an output is kept, to explain it.
-const OUTPUT_KEPT: usize = 1 << 20;
+pub const OUTPUT_KEPT: usize = 1 << 20;
 
 pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     let case = pass.job.case;
@@ -29,9 +30,9 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
         (check, output) = consume_and_keep(case, checker, &mut running)?;
     }
     let finished = running.finish()?;
-    let mut failure = diagnosis::failure(&finished, &pass.job.programs.solution, case.spec.limits);
+    let mut failure = case.run_failure(&finished, &pass.job.programs.solution);
     if let (None, Some(name)) = (&failure, case.spec.task.output_file()) {
-        match open_output_file(sandbox, name, case.spec.limits.output)? {
+        match open_output_file(sandbox, name, case.limits().output)? {
             Ok(file) => (check, output) = consume_and_keep(case, checker, file)?,
             Err(unusable) => failure = Some(unusable),
         }
@@ -67,10 +68,26 @@ pub fn open_output_file(sandbox: &Sandbox, name: &str, limit: u64) -> Result<Res
 /// Compares an output as it streams. If a checker program decides, stores it for that and gives nothing yet.
 pub fn consume_output(case: Case, checker: Option<CheckerProcess>, output: impl Read) -> Result<Option<Check>, Fault> {
     if let Some(rules) = case.comparison() {
-        return Ok(Some(compare(case.answer()?, output, rules).step("read the answer")?.into()));
+        return compare_by(rules, case.answer()?, output).map(Some).step("read the answer");
     }
     store(checker.expect("a checker program has a sandbox").sandbox, protocol::OUTPUT, output)?;
     Ok(None)
+}
+
+/// The decision of a built-in comparison.
+pub fn compare_by(rules: Comparison, answer: impl Read, output: impl Read) -> io::Result<Check> {
+    Ok(match rules.method {
+        Method::Tokens | Method::Lines | Method::Exact => compare(answer, output, rules)?.into(),
+        Method::Contains => match contains(answer, output, rules)? {
+            Ok(deviation) => Check { deviation, ..Check::default() },
+            Err(not_found) => Failure::WrongAnswer(not_found.to_string()).into(),
+        },
+        Method::Regex => match matches_pattern(answer, output, rules.ignores_case)? {
+            Ok(()) => Check::default(),
+            Err(error @ PatternError::NoMatch(_)) => Failure::WrongAnswer(error.to_string()).into(),
+            Err(error @ PatternError::Invalid(_)) => Failure::JudgeError(error.to_string()).into(),
+        },
+    })
 }
 
 /// [`consume_output`], which also gives the start of the output.

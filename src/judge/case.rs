@@ -2,9 +2,11 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::launch::open;
-use crate::model::{Comparison, JobSpec, Spacing, Test};
-use crate::sandbox::{Fault, Step};
+use bstr::ByteSlice;
+
+use crate::launch::{Executable, Failure, diagnosis, open};
+use crate::model::{Comparison, ExpectedExit, JobSpec, Limits, Method, Test};
+use crate::sandbox::{ExitStatus, Fault, Finished, Step};
 use crate::text;
 
 /// A test, with the rules for judging it.
@@ -19,6 +21,28 @@ impl Case<'_> {
     pub fn comparison(&self) -> Option<Comparison> {
         let usual = self.spec.task.comparison()?;
         Some(self.test.comparison.unwrap_or(usual))
+    }
+
+    /// The solution's limits on this test.
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.test.time_limit.unwrap_or(self.spec.limits.time), ..self.spec.limits }
+    }
+
+    /// How a solution's run on this test failed, if it did, apart from its output.
+    pub fn run_failure(&self, finished: &Finished, solution: &Executable) -> Option<Failure> {
+        let failure = diagnosis::failure(finished, solution, self.limits());
+        let (None | Some(Failure::Crash(_)), ExitStatus::Exited(code)) = (&failure, finished.stats.status) else {
+            return failure;
+        };
+        // An uncaught exception exits with 1, and so may a right solution.
+        if code != 0 && solution.crashed.iter().any(|sign| finished.stderr.contains_str(sign)) {
+            return failure;
+        }
+        match self.test.exit_code {
+            ExpectedExit::Code(0) => failure,
+            ExpectedExit::Code(expected) if code != expected => Some(Failure::WrongExitCode { code, expected }),
+            ExpectedExit::Code(_) | ExpectedExit::Any => None,
+        }
     }
 
     fn require_files(&self) -> Result<(), Fault> {
@@ -43,10 +67,11 @@ impl Case<'_> {
             None if !self.spec.task.needs_answers() => return Ok(Box::new(io::empty())),
             None => return Err(Fault::Permanent(format!("{} has no answer file", self.test.input.display()))),
         };
-        Ok(match (self.comparison().map(|rules| rules.spacing), self.spec.raw_input) {
-            (Some(Spacing::Exact) | None, true) => Box::new(file),
-            (Some(Spacing::Exact | Spacing::Tokens), _) => Box::new(text::decode(file)),
-            (Some(Spacing::Lines), _) | (None, false) => Box::new(text::clean(file)),
+        Ok(match (self.comparison().map(|rules| rules.method), self.spec.raw_input) {
+            (Some(Method::Contains | Method::Regex), _) => Box::new(text::clean(file)),
+            (Some(Method::Exact) | None, true) => Box::new(file),
+            (Some(Method::Exact | Method::Tokens), _) => Box::new(text::decode(file)),
+            (Some(Method::Lines), _) | (None, false) => Box::new(text::clean(file)),
         })
     }
 }

@@ -84,7 +84,7 @@ impl CheckerProcess<'_> {
     pub fn check(&self, input: impl Read, cancel: &Cancel) -> Result<Check, Fault> {
         let command = self.prepare(input)?;
         let mut running = match self.protocol {
-            Protocol::Testlib => self.sandbox.start(command, &Input::empty()?, cancel)?,
+            Protocol::Testlib | Protocol::Cms => self.sandbox.start(command, &Input::empty()?, cancel)?,
             Protocol::Kattis => {
                 let output = self.sandbox.scratch().open_existing(Path::new(OUTPUT))?;
                 self.sandbox.start(command, &output, cancel)?
@@ -103,6 +103,7 @@ impl CheckerProcess<'_> {
                 (HashMap::new(), self.executable.crashed.iter().any(|sign| finished.stderr.contains_str(sign)))
             }
             Protocol::Kattis => (self.feedback()?, false),
+            Protocol::Cms => (HashMap::new(), false),
         };
         let file = |name: &str| feedback.get(name).cloned();
         let failed = |why: &dyn std::fmt::Display| {
@@ -131,6 +132,7 @@ impl CheckerProcess<'_> {
         match (result.verdict, self.protocol) {
             // It always says "ok", and cannot ask for another pass.
             (Verdict::Ac, Protocol::Testlib) => {}
+            (Verdict::Ac, Protocol::Cms) => check.remark = said,
             (Verdict::Ac, Protocol::Kattis) => (check.remark, check.next_input) = (said, self.take_next_input()?),
             _ => check.failure = Some(Failure::WrongAnswer(said.unwrap_or(format!("rejected by the {}", self.role)))),
         }

@@ -4,8 +4,10 @@ use std::io::Read;
 
 use bstr::ByteSlice;
 
+use super::advice::setting_that_allows;
 use super::pass::{Pass, PassResult};
 use crate::knight::Puzzle;
+use crate::launch::Failure;
 use crate::model::{Detail, Explanation, Isolation, Verdict};
 use crate::text::excerpt;
 
@@ -38,6 +40,10 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         difference: check.difference.clone(),
         explanation: if check.verdict() == Verdict::Wa { explain(pass, output) } else { None },
         hint: hint(result, &stderr, isolation).map(String::from),
+        advice: match check.failure {
+            Some(Failure::WrongAnswer(_)) => setting_that_allows(pass.job.case, output),
+            _ => None,
+        },
     }
 }
 

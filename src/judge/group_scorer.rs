@@ -23,7 +23,7 @@ impl Runner<'_> {
             other => other,
         };
         let lines: String = grades.iter().map(|&(verdict, score)| format!("{} {score}\n", known(verdict))).collect();
-        let reply = self.capture(scorer, arguments, Limits::JURY, None, &|| Ok(Box::new(Cursor::new(lines.clone()))));
+        let reply = self.capture(scorer, arguments, Limits::JURY, &[], &|| Ok(Box::new(Cursor::new(lines.clone()))));
         let reply = reply.map_err(|fault| ScoreError::ScorerFailed(fault.to_string()))?;
         if let Some(message) = reply.failure_message() {
             return Err(ScoreError::ScorerFailed(message));

@@ -11,7 +11,7 @@ use crate::model::show_time;
 use crate::sandbox::{Fault, Interaction, Party, Silence, Stop};
 
 pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
-    let limits = pass.job.case.spec.limits;
+    let limits = pass.job.case.limits();
     let interactor = pass.sandboxes.interactor.expect("an interactor has a sandbox");
     let interaction = interact(pass, interactor)?;
     let decision = match interaction.interactor.stats.stopped {
@@ -39,7 +39,7 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
 }
 
 fn interact(pass: &Pass, interactor: CheckerProcess) -> Result<Interaction, Fault> {
-    let wall = pass.job.case.spec.limits.wall();
+    let wall = pass.job.case.limits().wall();
     let mut solution = Party { sandbox: pass.sandboxes.solution, command: pass.prepare_solution()? };
     let mut jury = Party { sandbox: interactor.sandbox, command: interactor.prepare(pass.input()?)? };
     // Waiting for the other costs neither of them, so only time when both sleep is limited closely.

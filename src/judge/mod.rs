@@ -2,6 +2,7 @@
 //!
 //! A [`Runner`] takes a [`Job`]. `passes.rs` picks the code for the job's task type: `batch.rs` or `interactive.rs`.
 
+mod advice;
 mod answer;
 mod batch;
 mod case;

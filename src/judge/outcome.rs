@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::TimeBudget;
+use super::{Case, TimeBudget};
 use crate::checker::Deviation;
 use crate::launch::Failure;
-use crate::model::{CheckerScore, Detail, JobSpec, TestResult, Verdict};
+use crate::model::{CheckerScore, Detail, TestResult, Verdict};
 use crate::sandbox::{Finished, Stop};
 
 /// The result of a job. Unlike a [`TestResult`] it is no part of the JSON report, so it may change freely.
@@ -47,11 +47,11 @@ pub enum Rerun {
 }
 
 impl Rerun {
-    pub(super) fn after(failure: &Failure, finished: &Finished, spec: &JobSpec, budget: TimeBudget) -> Self {
+    pub(super) fn after(failure: &Failure, finished: &Finished, case: Case, budget: TimeBudget) -> Self {
         match finished.stats.stopped {
             _ if failure.verdict() != Verdict::Tle => Self::Never,
-            Some(Stop::Wall) if finished.filled_pipe && spec.task.interactor().is_none() => Self::Always,
-            Some(Stop::Wall) if finished.stats.cpu < spec.limits.time / 10 => Self::Never,
+            Some(Stop::Wall) if finished.filled_pipe && case.spec.task.interactor().is_none() => Self::Always,
+            Some(Stop::Wall) if finished.stats.cpu < case.limits().time / 10 => Self::Never,
             Some(Stop::Cpu) if budget == TimeBudget::Extended => Self::Never,
             _ => Self::IfHostWasShared,
         }
@@ -81,10 +81,10 @@ impl Outcome {
     }
 
     /// The outcome as a report holds it, without a score.
-    pub fn to_result(&self, test_name: &str, time_limit: Duration) -> TestResult {
+    pub fn to_result(&self, case: Case) -> TestResult {
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
         let mut result = TestResult {
-            name: test_name.into(),
+            name: case.test.name.clone(),
             verdict: self.verdict(),
             cpu_ms: milliseconds(self.cpu),
             wall_ms: milliseconds(self.wall),
@@ -97,7 +97,7 @@ impl Outcome {
             host: self.host.clone(),
             detail: self.detail.clone(),
         };
-        result.mark_if_near(time_limit);
+        result.mark_if_near(case.limits().time);
         result
     }
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::checker_process::{Check, CheckerProcess};
 use super::job::EXTENDED_TIME_FACTOR;
 use super::{Case, Job, TimeBudget};
-use crate::launch::{Executable, store_folder};
+use crate::launch::{Executable, store_files};
 use crate::sandbox::{Cancel, Command, Fault, Finished, Sandbox};
 
 /// A run of a solution that is yet to be made. A job has one, unless its checker asks for more.
@@ -51,16 +51,16 @@ impl<'a> Pass<'a> {
         let Job { case, programs, budget } = *self.job;
         let mut command = prepare_solution(&programs.solution, case, self.sandboxes.solution)?;
         if budget == TimeBudget::Extended {
-            command.cpu = case.spec.limits.time.mul_f64(EXTENDED_TIME_FACTOR);
+            command.cpu = case.limits().time.mul_f64(EXTENDED_TIME_FACTOR);
         }
         Ok(command)
     }
 }
 
 /// Puts the test's own files in the sandbox, and gives the command that runs the solution there.
-pub fn prepare_solution(solution: &Executable, Case { spec, test }: Case, sandbox: &Sandbox) -> Result<Command, Fault> {
-    store_folder(sandbox, test.files.as_deref())?;
-    let mut command = solution.command(spec.limits, sandbox.working_folder());
-    command.argv.extend(test.solution_arguments.iter().map(Into::into));
+pub fn prepare_solution(solution: &Executable, case: Case, sandbox: &Sandbox) -> Result<Command, Fault> {
+    store_files(sandbox, &case.test.files)?;
+    let mut command = solution.command(case.limits(), sandbox.working_folder());
+    command.argv.extend(case.test.solution_arguments.iter().map(Into::into));
     Ok(command)
 }

@@ -51,7 +51,7 @@ fn conclude(mut outcome: Outcome, pass: &Pass, number: u32, mut result: PassResu
         result.check = failure.into();
     }
     if let Some(failure) = &result.check.failure {
-        outcome.rerun = Rerun::after(failure, &result.finished, spec, job.budget);
+        outcome.rerun = Rerun::after(failure, &result.finished, job.case, job.budget);
         outcome.detail = Some(Box::new(detail::collect(pass, &result, isolation)));
         if spec.task.extra_passes() > 0 {
             outcome.failed_pass = Some(number);

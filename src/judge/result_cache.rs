@@ -21,7 +21,10 @@ pub fn fingerprint(cache: &Cache, test: &Test) -> Option<String> {
     let mut key = Key::timeless();
     key.add(cache.file_digest(&test.input).ok()?);
     key.add(test.answer.as_ref().map(|path| cache.file_digest(path)).transpose().ok()?.unwrap_or_default());
-    if let Some(folder) = &test.files {
+    for folder in &test.files {
+        if folder.is_file() {
+            key.add(folder.file_name()?.as_encoded_bytes());
+        }
         key.add(cache.tree_digest(WalkDir::new(folder).follow_links(true), MAX_FILES, &|_| true).ok()?);
     }
     for argument in &test.solution_arguments {
@@ -66,6 +69,7 @@ impl ResultCache<'_> {
         let mut key = Key::new();
         key.add(self.cache.file_digest(Path::new("/proc/self/exe")).ok()?).add(fingerprint(self.cache, test)?);
         key.add_value(&(spec, test.comparison, &test.checker_arguments, largest_stack(), self.sandboxes.isolation));
+        key.add_value(&(test.exit_code, test.time_limit));
         for program in [solution].into_iter().chain(&jury.checker).chain(&jury.interactor) {
             key.add(self.program_digest(program)?);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::WalkDir;
@@ -14,7 +14,7 @@ use super::{AnswerFailure, Case, Job, Outcome, answer, batch, passes};
 use crate::build::{Jury, Programs, Role};
 use crate::cache::{files_of_build, is_intact};
 use crate::checker::protocol;
-use crate::launch::{Captured, Executable, Quota, SandboxFactory, capture, retrying, store_folder};
+use crate::launch::{Captured, Executable, Quota, SandboxFactory, capture, retrying, store_files};
 use crate::model::{JuryProgram, Limits, MIB};
 use crate::sandbox::{Cancel, Fault, Sandbox};
 use crate::text;
@@ -83,12 +83,12 @@ impl<'a> Runner<'a> {
         program: &Arc<Executable>,
         arguments: &[String],
         limits: Limits,
-        files: Option<&Path>,
+        files: &[PathBuf],
         input: Open,
     ) -> Result<Captured, Fault> {
         self.with_retries(|runner| {
             let sandbox = runner.checker.get(runner.factory, program, Quota::JURY, None)?;
-            store_folder(sandbox, files)?;
+            store_files(sandbox, files)?;
             capture(sandbox, program, arguments, limits, input()?, runner.cancel)
         })
     }

@@ -43,7 +43,7 @@ impl Validator {
         let names = [name.as_str(), name.split('.').next().unwrap_or(name), ""];
         let own = names.iter().find_map(|name| test.validator_arguments.get(*name));
         let arguments: Vec<_> = own.into_iter().flatten().chain(&test.solution_arguments).cloned().collect();
-        let reply = runner.capture(executable, &arguments, limits(case), test.files.as_deref(), &|| case.input())?;
+        let reply = runner.capture(executable, &arguments, limits(case), &test.files, &|| case.input())?;
         let message = reply.failure_message().unwrap_or("exit code 0, where 42 accepts".into());
         let is_valid = match reply.failure {
             None => protocol::is_valid(protocol, 0),

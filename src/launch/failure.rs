@@ -36,6 +36,8 @@ pub enum Failure {
     TooManyTasks,
     #[error("{0}")]
     Crash(ExitStatus),
+    #[error("exit code {code}, where {expected} is expected")]
+    WrongExitCode { code: i32, expected: i32 },
     /// The checker, the package, the host or the harness is at fault, for this reason.
     #[error("{0}")]
     JudgeError(String),
@@ -48,7 +50,7 @@ impl Failure {
             Self::CpuTime(_) | Self::WallTime(_) => Verdict::Tle,
             Self::Memory(_) | Self::HugeAllocation(_) | Self::HugeGlobals(_) | Self::HeapFull { .. } => Verdict::Mle,
             Self::Output(_) | Self::ScratchFull => Verdict::Ole,
-            Self::TooManyTasks | Self::Crash(_) => Verdict::Rte,
+            Self::TooManyTasks | Self::Crash(_) | Self::WrongExitCode { .. } => Verdict::Rte,
             Self::JudgeError(_) => Verdict::Je,
         }
     }

@@ -13,4 +13,4 @@ pub use executable::{Executable, replace};
 pub use factory::{Quota, SandboxFactory, Visibility, retrying};
 pub use failure::Failure;
 pub use isolation::{choose_isolation, probe};
-pub use scratch_files::{open, store, store_folder};
+pub use scratch_files::{files_by_name, open, store, store_files};

@@ -1,8 +1,9 @@
 //! Puts files into a program's working folder.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -19,14 +20,23 @@ pub fn store(sandbox: &Sandbox, name: impl AsRef<Path>, mut content: impl Read) 
     copied.map(drop).step(&format!("write `{}` in a scratch folder", name.display()))
 }
 
-/// Copies all that is in a folder, if there is one.
-pub fn store_folder(sandbox: &Sandbox, folder: Option<&Path>) -> Result<(), Fault> {
-    let Some(folder) = folder else { return Ok(()) };
-    for entry in WalkDir::new(folder).follow_links(true) {
+/// Each of these files, and all that is in each of these folders, by its name in a working folder. The later wins.
+pub fn files_by_name(places: &[PathBuf]) -> Result<BTreeMap<PathBuf, PathBuf>, Fault> {
+    let mut files = BTreeMap::new();
+    for entry in places.iter().flat_map(|place| WalkDir::new(place).follow_links(true)) {
         let entry = entry.step("read the test's files")?;
         if entry.file_type().is_file() {
-            store(sandbox, entry.relative_path(), open(entry.path())?)?;
+            let name = if entry.depth() == 0 { entry.file_name().into() } else { entry.relative_path().into() };
+            files.insert(name, entry.into_path());
         }
+    }
+    Ok(files)
+}
+
+/// Stores the [`files_by_name`].
+pub fn store_files(sandbox: &Sandbox, places: &[PathBuf]) -> Result<(), Fault> {
+    for (name, path) in files_by_name(places)? {
+        store(sandbox, name, open(&path)?)?;
     }
     Ok(())
 }

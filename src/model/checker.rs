@@ -23,7 +23,7 @@ pub struct JuryProgram {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
-    pub spacing: Spacing,
+    pub method: Method,
     pub ignores_case: bool,
     pub tolerance: Option<Tolerance>,
 }
@@ -34,16 +34,22 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+    Cms,
 }
 
+/// What a built-in comparison demands of an output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Spacing {
+pub enum Method {
     /// Only the tokens matter.
     #[default]
     Tokens,
     /// Spacing matters, except at the ends of lines and of the file.
     Lines,
     Exact,
+    /// The answer's lines occur in it, in order.
+    Contains,
+    /// The answer is a pattern that matches somewhere in it.
+    Regex,
 }
 
 /// How far a number may be from its answer. It passes if it is within either bound.
@@ -67,8 +73,12 @@ impl JuryProgram {
     }
 }
 
-impl Spacing {
-    pub const ALL: [Self; 3] = [Self::Tokens, Self::Lines, Self::Exact];
+impl Method {
+    pub const ALL: [Self; 5] = [Self::Tokens, Self::Lines, Self::Exact, Self::Contains, Self::Regex];
+
+    pub fn takes_tolerance(self) -> bool {
+        matches!(self, Self::Tokens | Self::Lines | Self::Contains)
+    }
 
     /// The name by which users choose it as a checker.
     pub fn name(self) -> &'static str {
@@ -76,15 +86,21 @@ impl Spacing {
             Self::Tokens => "tokens",
             Self::Lines => "lines",
             Self::Exact => "exact",
+            Self::Contains => "contains",
+            Self::Regex => "regex",
         }
     }
 }
 
 impl Checker {
-    /// The built-in comparison of that name, in any letter case.
-    pub fn named(name: &str) -> Option<Self> {
-        let spacing = Spacing::ALL.into_iter().find(|spacing| spacing.name().eq_ignore_ascii_case(name))?;
-        Some(Self::Compare(Comparison { spacing, ..Comparison::default() }))
+    /// The built-in comparison of that name, in any letter case. `contains` and `regex` give way to a file of that
+    /// name, which the first release took for the checker.
+    pub fn named(name: &str, is_a_file: bool) -> Option<Self> {
+        let method = Method::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(name))?;
+        if is_a_file && matches!(method, Method::Contains | Method::Regex) {
+            return None;
+        }
+        Some(Self::Compare(Comparison { method, ..Comparison::default() }))
     }
 }
 
@@ -101,8 +117,8 @@ impl fmt::Display for Checker {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Program(program) => formatter.write_str(&program.source.file_name()),
-            Self::Compare(Comparison { spacing, ignores_case, tolerance }) => {
-                formatter.write_str(spacing.name())?;
+            Self::Compare(Comparison { method, ignores_case, tolerance }) => {
+                formatter.write_str(method.name())?;
                 formatter.write_str(if *ignores_case { " in any case" } else { "" })?;
                 match tolerance {
                     Some(tolerance) => write!(formatter, " within {:e}", tolerance.absolute.max(tolerance.relative)),

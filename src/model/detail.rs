@@ -25,6 +25,9 @@ pub struct Detail {
     /// A likely cause that the message does not show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// A setting under which the output would pass. It is for the problem's author, so feedback pages lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
 }
 
 /// The first place where an output departs from the answer.

@@ -60,6 +60,7 @@ impl Expectation {
             "run_time_error" | "runtime_error" => &[Verdict::Rte],
             "compile_error" | "compiler_error" | "compilation_error" => &[Verdict::Ce],
             "rejected" => &Verdict::REJECTIONS,
+            "partially_accepted" => return Some(Self { is_partial: true, ..Self::default() }),
             _ => return None,
         }))
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checker, Comparison, JuryProgram, Limits};
+use super::{Checker, Comparison, JuryProgram, Limits, Method};
 
 /// The part of a problem that decides a test's result. It is all that a worker gets of the problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,8 +44,10 @@ pub enum TaskTypeError {
     InteractiveWithFiles,
     #[error("an interactive or multi-pass problem cannot be judged by the checker `{0}`")]
     CheckerIsFixed(String),
-    #[error("a tolerance needs the checker `tokens` or `lines`, not `{0}`")]
+    #[error("a tolerance needs the checker `tokens`, `lines` or `contains`, not `{0}`")]
     NoPlaceForTolerance(String),
+    #[error("ignoring case needs the checker `tokens`, `lines`, `contains` or `regex`, not `{0}`")]
+    NoPlaceForCase(String),
 }
 
 impl Default for JobSpec {
@@ -151,9 +153,13 @@ impl TaskType {
         }
     }
 
+    pub fn answers_are_patterns(&self) -> bool {
+        self.comparison().is_some_and(|rules| rules.method == Method::Regex)
+    }
+
     /// Whether one run of a right solution prints the answer.
     pub fn output_is_answer(&self) -> bool {
-        self.needs_answers() && self.extra_passes() == 0
+        self.needs_answers() && self.extra_passes() == 0 && !self.answers_are_patterns()
     }
 }
 

@@ -16,7 +16,7 @@ mod solution;
 mod verdict;
 
 pub use change::{Baseline, Change, ChangeKind, Reading};
-pub use checker::{Checker, Comparison, JuryProgram, Protocol, Spacing, Tolerance};
+pub use checker::{Checker, Comparison, JuryProgram, Method, Protocol, Tolerance};
 pub use detail::{Detail, Difference, Window};
 pub use diagnostic::{Diagnostic, InvalidValue};
 pub use expectation::{Expectation, Rule, TimeBound, either};
@@ -27,7 +27,7 @@ pub use group::{
 };
 pub use job::{JobSpec, NamedFiles, TaskType, TaskTypeError};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
-pub use problem::{KnownOutput, Problem, Scoring, Setting, Test, Timing};
+pub use problem::{ExpectedExit, KnownOutput, Problem, Scoring, Setting, Test, Timing};
 pub use run::{
     ExpectationSummary, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, SourceFile,
     TestResult,

@@ -12,7 +12,6 @@ use super::{
 };
 
 /// Tests, the rules for judging them, and the programs that come with them.
-
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub name: String,
@@ -50,6 +49,7 @@ pub enum Setting {
     OutputLimit,
     Checker,
     Tolerance,
+    IgnoreCase,
 }
 
 /// One input, with its answer and its own settings.
@@ -64,14 +64,33 @@ pub struct Test {
     pub points: TestPoints,
     /// The index of an earlier test that is the same in all but name and points.
     pub same_as: Option<usize>,
+    /// The name of the test whose files it has, if it only stands for that one in a further group.
+    pub copy_of: Option<String>,
     /// The comparison that takes the place of the problem's.
     pub comparison: Option<Comparison>,
     pub checker_arguments: Vec<String>,
     /// The arguments for each validator, by its name. The empty name stands for all.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     pub solution_arguments: Vec<String>,
-    /// A folder whose files the solution finds in its working folder.
-    pub files: Option<PathBuf>,
+    /// What the solution finds in its working folder: each of these files, and all that is in each of these folders.
+    /// Of two files with one name, the later wins.
+    pub files: Vec<PathBuf>,
+    pub exit_code: ExpectedExit,
+    /// The CPU time limit that takes the place of the problem's.
+    pub time_limit: Option<Duration>,
+}
+
+/// The exit code with which a solution must end.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ExpectedExit {
+    Code(i32),
+    Any,
+}
+
+impl Default for ExpectedExit {
+    fn default() -> Self {
+        Self::Code(0)
+    }
 }
 
 /// The margins that the time limit must keep from the jury's solutions.

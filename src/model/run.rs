@@ -105,7 +105,6 @@ pub struct SolutionResult {
     /// The contestant handed in nothing for this problem. The verdict is then SKIP.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missing: bool,
-
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub source: Vec<SourceFile>,
     pub tests: Vec<TestResult>,

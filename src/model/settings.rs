@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Checker, Comparison, Problem, Protocol, Setting, Spacing, TaskType, TaskTypeError, Tolerance};
+use super::{Checker, Comparison, Method, Problem, Protocol, Setting, TaskType, TaskTypeError, Tolerance};
 
 /// The settings that are given. The others stay as the problem has them.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,7 @@ pub struct Settings {
     pub output_limit: Option<u64>,
     pub checker: Option<Checker>,
     pub tolerance: Option<Tolerance>,
+    pub ignore_case: Option<bool>,
 }
 
 impl Settings {
@@ -20,6 +21,9 @@ impl Settings {
         if let Some(time) = self.time_limit {
             problem.spec.limits.time = time;
             problem.timing.infer_in_steps_of = None;
+            for test in &mut problem.tests {
+                test.time_limit = None;
+            }
             problem.origins.insert(Setting::TimeLimit, origin.into());
         }
         if let Some(memory) = self.memory_limit {
@@ -38,6 +42,10 @@ impl Settings {
             set_tolerance(problem, tolerance)?;
             problem.origins.insert(Setting::Tolerance, origin.into());
         }
+        if let Some(ignore_case) = self.ignore_case {
+            set_ignore_case(problem, ignore_case)?;
+            problem.origins.insert(Setting::IgnoreCase, origin.into());
+        }
         Ok(())
     }
 }
@@ -48,11 +56,14 @@ fn set_checker(problem: &mut Problem, new: &Checker) -> Result<(), TaskTypeError
     if task.extra_passes() > 0 {
         return Err(refusal);
     }
-    // A tolerance is a setting of its own, so it outlasts a change of spacing.
+    // A tolerance and `ignore_case` are settings of their own, so they outlast a change of method.
+    let keeps_case = problem.origins.contains_key(&Setting::IgnoreCase);
     let with_tolerance_of = |old: Option<Comparison>| match (new, old) {
-        (Checker::Compare(new), Some(old)) if new.spacing != Spacing::Exact => {
-            Some(Comparison { tolerance: old.tolerance, ..*new })
-        }
+        (Checker::Compare(new), Some(old)) if new.method != Method::Exact => Some(Comparison {
+            method: new.method,
+            ignores_case: keeps_case && old.ignores_case,
+            tolerance: if new.method.takes_tolerance() { old.tolerance } else { None },
+        }),
         _ => None,
     };
     let comparison = with_tolerance_of(task.comparison());
@@ -61,7 +72,7 @@ fn set_checker(problem: &mut Problem, new: &Checker) -> Result<(), TaskTypeError
         TaskType::Interactive { interactor, checker } => match (interactor.protocol, new) {
             (Protocol::Testlib, Checker::Program(program)) => *checker = Some(program.clone()),
             // A Kattis interactor leaves no file to check.
-            (Protocol::Kattis, _) | (_, Checker::Compare(_)) => return Err(refusal),
+            (Protocol::Kattis | Protocol::Cms, _) | (_, Checker::Compare(_)) => return Err(refusal),
         },
     }
     for test in &mut problem.tests {
@@ -73,13 +84,29 @@ fn set_checker(problem: &mut Problem, new: &Checker) -> Result<(), TaskTypeError
 
 fn set_tolerance(problem: &mut Problem, tolerance: Tolerance) -> Result<(), TaskTypeError> {
     match &mut problem.spec.task {
-        TaskType::Batch { checker: Checker::Compare(comparison), .. } if comparison.spacing != Spacing::Exact => {
+        TaskType::Batch { checker: Checker::Compare(comparison), .. } if comparison.method.takes_tolerance() => {
             comparison.tolerance = Some(tolerance);
         }
         task => return Err(TaskTypeError::NoPlaceForTolerance(task.to_string())),
     }
     for comparison in problem.tests.iter_mut().filter_map(|test| test.comparison.as_mut()) {
         comparison.tolerance = Some(tolerance);
+    }
+    Ok(())
+}
+
+fn set_ignore_case(problem: &mut Problem, ignore_case: bool) -> Result<(), TaskTypeError> {
+    match &mut problem.spec.task {
+        TaskType::Batch { checker: Checker::Compare(comparison), .. }
+            if comparison.method != Method::Exact || !ignore_case =>
+        {
+            comparison.ignores_case = ignore_case;
+        }
+        _ if !ignore_case => {}
+        task => return Err(TaskTypeError::NoPlaceForCase(task.to_string())),
+    }
+    for comparison in problem.tests.iter_mut().filter_map(|test| test.comparison.as_mut()) {
+        comparison.ignores_case = ignore_case;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::folder::{self, is_junk, natural_order};
-use super::folder_kinds::{is_made_by_a_tool, is_test_folder};
+use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder};
 use super::formats::{has_marker, is_package};
 use super::plain;
 use crate::model::Diagnostic;
@@ -44,7 +44,7 @@ impl Search<'_> {
                 entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()));
             if is_folder { folders.push(entry.path()) } else { files.push(PathBuf::from(entry.file_name())) }
         }
-        folders.retain(|folder| !is_made_by_a_tool(folder));
+        folders.retain(|folder| !is_made_by_a_tool(folder) && !holds_a_tests_files(folder));
         if is_package(folder) {
             return vec![folder.into()];
         }

@@ -50,3 +50,8 @@ pub fn is_test_folder(folder: &Path) -> bool {
     let mut words = name.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
     words.peek().is_some() && words.all(|word| TEST_FOLDERS.contains(&word.strip_suffix('s').unwrap_or(word)))
 }
+
+/// Whether it is a test's `NAME.files`, whose files are no tests themselves.
+pub fn holds_a_tests_files(folder: &Path) -> bool {
+    folder.extension().is_some_and(|extension| extension == "files")
+}

@@ -18,4 +18,6 @@ pub struct Format {
     pub settings_files: &'static [&'static str],
     /// A package in a contest may have no tests until they are generated.
     pub may_lack_tests: bool,
+    /// It has groups and points of its own, so `problem.toml` gives none.
+    pub has_scoring_rules: bool,
 }

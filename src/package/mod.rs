@@ -161,9 +161,10 @@ fn no_tests(folder: &Path) -> Diagnostic {
 fn load(root: &Path, builtins: &[&str]) -> Result<Problem, Diagnostic> {
     let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
     let mut problem = Problem { name, root: root.into(), ..Problem::default() };
-    (formats::for_folder(root).read)(&mut problem, formats::is_package)?;
+    let format = formats::for_folder(root);
+    (format.read)(&mut problem, formats::is_package)?;
     if let Some(path) = folder::child(root, plain::SETTINGS_FILE) {
-        plain::read_settings(&path, &mut problem, builtins)?;
+        plain::read_settings(&path, &mut problem, builtins, !format.has_scoring_rules)?;
     }
     solutions::add_reference_and_neighbours(&mut problem);
     Ok(problem)

@@ -22,6 +22,7 @@ pub const FORMAT: Format = Format {
     read: |problem, _| read(problem),
     settings_files: &[SETTINGS_FILE],
     may_lack_tests: false,
+    has_scoring_rules: true,
 };
 
 struct Reader<'a> {

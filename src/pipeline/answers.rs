@@ -9,7 +9,7 @@ use crate::cache::Cache;
 use crate::event::Blessing;
 use crate::judge::{Case, Rerun, Runner};
 use crate::launch::Executable;
-use crate::model::{Diagnostic, Problem, Spacing, Test, Verdict};
+use crate::model::{Diagnostic, Method, Problem, Test, Verdict};
 use crate::sandbox::Fault;
 use crate::{package, text};
 
@@ -58,7 +58,7 @@ fn store(problem: &Problem, test: &Test, output: &Path) -> Result<Blessing, Diag
 /// unless line ends are compared.
 fn changed_line(case: Case, answer: &Path, output: &Path) -> io::Result<Option<usize>> {
     let line = first_differing_line(File::open(answer)?, File::open(output)?)?;
-    let is_exact = case.comparison().is_some_and(|rules| rules.spacing == Spacing::Exact);
+    let is_exact = case.comparison().is_some_and(|rules| rules.method == Method::Exact);
     if line.is_none() || is_exact || case.spec.raw_input {
         return Ok(line);
     }

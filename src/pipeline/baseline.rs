@@ -3,6 +3,7 @@
 use super::judging::Judging;
 use super::recorder::Recorder;
 use crate::event::{Activity, Event, Observer, Progress};
+use crate::judge::Case;
 use crate::model::{Baseline, Change, ChangeKind, Diagnostic, Run, Verdict};
 use crate::plan::Entry;
 use crate::regression::{self, Thresholds};
@@ -67,6 +68,7 @@ fn remeasure(judging: Judging, entries: &[Entry], suspect: &Change, recorder: &R
         && let Some(again) = judging.executor.measure(entry, test)
         && again.verdict == Verdict::Ac
     {
-        recorder.remeasured(suspect, again, entry.problem.spec.limits.time);
+        let case = Case { spec: &entry.problem.spec, test: &entry.problem.tests[test] };
+        recorder.remeasured(suspect, again, case.limits().time);
     }
 }

@@ -35,7 +35,8 @@ pub fn bless(config: &BlessConfig, observer: Observer) -> Result<Status, Diagnos
 
     let mut totals = BlessTotals::default();
     for problem in found.problems.iter().filter(|problem| problem.spec.task.needs_answers()) {
-        let chosen = problem.tests.iter().filter(|test| config.selection.includes(&test.name));
+        let chosen =
+            problem.tests.iter().filter(|test| test.copy_of.is_none() && config.selection.includes(&test.name));
         let (tests, kept): (Vec<_>, Vec<_>) = chosen.partition(|test| config.overwrites || test.answer.is_none());
         totals.kept += kept.len();
         if tests.is_empty() {
@@ -73,6 +74,9 @@ fn bless_problem(
     let error = |message: &str| Diagnostic::general(format!("{}: {message}", problem.name));
     if Archive::containing(&problem.location).is_some() {
         return Err(error("answers cannot be written into a zip").with_help("unpack it first"));
+    }
+    if problem.spec.task.answers_are_patterns() {
+        return Err(error("the answers are patterns, which no solution prints"));
     }
     if !problem.spec.task.output_is_answer() {
         return Err(error("one run of a solution does not give the answer of a multi-pass problem"));

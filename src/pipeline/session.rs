@@ -165,8 +165,10 @@ pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Lan
 
 fn missing_answers(problem: &Problem) -> impl Iterator<Item = Diagnostic> {
     let needs_answers = problem.spec.task.needs_answers();
-    let tests =
-        problem.tests.iter().filter(move |test| needs_answers && test.answer.is_none() && test.missing.is_none());
+    let tests = problem
+        .tests
+        .iter()
+        .filter(move |test| needs_answers && test.copy_of.is_none() && test.answer.is_none() && test.missing.is_none());
     tests.map(|test| {
         Diagnostic::new(&test.input, "has no answer file (.out or .ans)")
             .with_help("`accolade bless -s FILE` writes it from a trusted solution")

@@ -10,10 +10,10 @@ use super::{HostConfig, ProblemConfig, Status, solutions, time_limit};
 use crate::build::{BuildError, Builder, Programs, Role};
 use crate::event::{Activity, Event, Observer, Progress, StressEvent};
 use crate::execute::{Executor, LocalExecutor};
-use crate::judge::Validator;
+use crate::judge::{Case, Validator};
 use crate::knight::Puzzle;
 use crate::launch::Executable;
-use crate::model::{Diagnostic, Problem, Program, Protocol};
+use crate::model::{Diagnostic, Problem, Program, Protocol, Test};
 use crate::package;
 use crate::plan::Selection;
 use crate::stress::{FailingInput, Generator, Search, StressPrograms, StressWorker, is_repeatable, search, shrink};
@@ -87,6 +87,10 @@ fn prepare(config: &StressConfig, problems: &mut [Problem]) -> Result<(), Diagno
         let message = format!("there are {}", counted(problems.len(), "problem"));
         return Err(Diagnostic::general(message).with_help("name the folder of one"));
     };
+    if problem.spec.task.answers_are_patterns() {
+        let message = "a reference's output is no pattern, so the checker `regex` cannot be used";
+        return Err(Diagnostic::general(message).with_help("choose another with --checker"));
+    }
     problem.generator = config.generator.clone().or(problem.generator.take());
     if problem.generator.is_none() {
         let message = format!("{} has no generator", problem.name);
@@ -198,7 +202,7 @@ fn shrink_and_save(
     if is_unchecked {
         observer(Event::Stress(StressEvent::OriginalInput(&original.input)));
     }
-    let result = &small.outcome.to_result("", problem.spec.limits.time);
+    let result = &small.outcome.to_result(Case { spec: &problem.spec, test: &Test::default() });
     observer(Event::Stress(StressEvent::SmallestInput { input: &small.input, result, was_shrunk }));
     if !shrunk.is_finished {
         let message = "shrinking was cut short, so a smaller input may fail too";

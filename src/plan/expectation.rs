@@ -16,7 +16,7 @@ enum Finding {
 pub fn assess(entry: &Entry, expected: &Expectation, feedback: &[&str], result: &mut SolutionResult) {
     let mut findings = vec![check_verdict(entry, expected, result.verdict)];
     if result.verdict != Verdict::Ce {
-        findings.push(check_score(entry, expected, result.score));
+        findings.push(check_score(entry, expected, result));
         findings.extend(expected.rules.iter().map(|rule| check_rule(rule, result, feedback)));
     }
     let is_open = findings.iter().any(|finding| matches!(finding, Finding::Open));
@@ -43,10 +43,20 @@ fn is_within(score: f64, range: &RangeInclusive<f64>) -> bool {
     (range.start() - SCORE_ROUNDING..=range.end() + SCORE_ROUNDING).contains(&score)
 }
 
-fn check_score(entry: &Entry, expected: &Expectation, score: Option<f64>) -> Finding {
+fn check_score(entry: &Entry, expected: &Expectation, result: &SolutionResult) -> Finding {
+    // Without a verdict beside it, a partial score means some points but not all, also where each test is one.
+    if expected.is_partial && expected.verdicts.is_empty() && !entry.chosen_tests().contains(&false) {
+        match result.score {
+            Some(0.0) => return Finding::Broken(Some("it scored 0".into())),
+            None if entry.problem.scoring.is_some() => {}
+            None if result.verdict == Verdict::Ac => return Finding::Broken(None),
+            None if result.count(Verdict::Ac) + result.count(Verdict::Skip) == 0 => return Finding::Broken(None),
+            _ => {}
+        }
+    }
     let is_about_the_score = expected.is_partial || !expected.scores.is_empty();
     let (Some(scoring), true) = (entry.problem.scoring, is_about_the_score) else { return Finding::Holds };
-    let Some(score) = score else { return Finding::Open };
+    let Some(score) = result.score else { return Finding::Open };
     let is_best = scoring.best.is_some_and(|best| is_within(score, &(best..=best)));
     if (expected.is_partial && is_best) || expected.scores.iter().any(|range| !is_within(score, range)) {
         return Finding::Broken(Some(format!("it scored {score}")));

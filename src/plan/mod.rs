@@ -80,7 +80,11 @@ impl Entry<'_> {
         let is_one_group = self.problem.groups.len() == 1 && self.problem.scoring.is_none();
         if !expected.rules.is_empty() {
             Stopping::Never
-        } else if is_one_group && !self.solution.named && !expected.verdicts.contains(&Verdict::Ac) {
+        } else if is_one_group
+            && !self.solution.named
+            && !expected.is_partial
+            && !expected.verdicts.contains(&Verdict::Ac)
+        {
             Stopping::AtFirstFailure
         } else {
             Stopping::WhenSettled

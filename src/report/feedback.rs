@@ -59,6 +59,9 @@ impl Feedback {
         // Any other message may quote the checker, its source or a test.
         own.message.take_if(|_| !matches!(result.verdict, Verdict::Ce | Verdict::Skip));
         for test in &mut own.tests {
+            if let Some(detail) = &mut test.detail {
+                detail.advice = None;
+            }
             // Even an exit code can be made to carry a piece of the input.
             if test.verdict == Verdict::Je || !(self.reveals_tests || problem.samples.contains(&test.name)) {
                 (test.message, test.detail) = (None, None);

@@ -65,7 +65,7 @@ impl<'a> StressWorker<'a> {
         Ok(Self {
             programs,
             _folder: folder,
-            test: Test { input, answer, missing: None, ..model },
+            test: Test { input, answer, missing: None, time_limit: None, ..model },
             reference_spec,
             generator: executor.runner(),
             validators: programs.validators.iter().map(|_| executor.runner()).collect(),
@@ -80,8 +80,7 @@ impl<'a> StressWorker<'a> {
             Generator::Program(program) => program,
         };
         let limits = Limits { output: Limits::default().output, ..Limits::JURY };
-        let reply =
-            self.generator.capture(program, &[seed.to_string()], limits, None, &|| Ok(Box::new(io::empty())))?;
+        let reply = self.generator.capture(program, &[seed.to_string()], limits, &[], &|| Ok(Box::new(io::empty())))?;
         match reply.failure_message() {
             Some(why) => Err(Fault::Permanent(format!("the generator failed: {why}"))),
             None => Ok(reply.stdout),

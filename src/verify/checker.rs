@@ -33,6 +33,10 @@ pub fn check(executor: &LocalExecutor, problem: &Problem) -> Vec<Finding> {
             return findings.list;
         }
     };
+    if problem.spec.task.answers_are_patterns() {
+        findings.add(Severity::Note, "tried only through the solutions, as the answers are patterns");
+        return findings.list;
+    }
     if !problem.spec.task.output_is_answer() {
         findings.add(Severity::Note, "tried only through the solutions, as the problem is interactive or multi-pass");
         return findings.list;

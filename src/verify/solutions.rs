@@ -79,6 +79,10 @@ pub fn stretched(problem: &Problem, solution: &Solution, result: &SolutionResult
 /// Whether the time limit keeps its margins. `too_slow` are the results on the [`stretched`] problems.
 pub fn margins(problem: &Problem, results: &[EntryResult], too_slow: &[SolutionResult]) -> Vec<Finding> {
     let mut findings = Findings::on("time limit");
+    if problem.tests.iter().any(|test| test.time_limit.is_some()) {
+        findings.add(Severity::Note, "its margins are not checked, as groups have limits of their own");
+        return findings.list;
+    }
     let (limit, timing) = (problem.spec.limits.time, problem.timing);
     let Some((time, name)) =
         slowest(problem, problem.solutions.iter().zip(results.iter().map(|judged| &judged.result)))

@@ -55,7 +55,7 @@ impl Watched {
         }
         for test in &problem.tests {
             self.files.extend([&test.input].into_iter().chain(&test.answer).cloned());
-            if let Some(folder) = &test.files {
+            for folder in &test.files {
                 self.add_tree(folder, &|_| true);
             }
         }

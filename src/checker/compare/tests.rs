@@ -5,8 +5,8 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 use crate::model::Tolerance;
 
-fn rules(spacing: Spacing, tolerance: Option<&str>) -> Comparison {
-    Comparison { spacing, ignores_case: false, tolerance: tolerance.map(|text| Tolerance::parse(text).unwrap()) }
+fn rules(method: Method, tolerance: Option<&str>) -> Comparison {
+    Comparison { method, ignores_case: false, tolerance: tolerance.map(|text| Tolerance::parse(text).unwrap()) }
 }
 
 fn message(answer: &str, output: &str, rules: Comparison) -> Option<String> {
@@ -15,7 +15,7 @@ fn message(answer: &str, output: &str, rules: Comparison) -> Option<String> {
 
 #[test]
 fn lines_ignore_only_trailing_spacing() {
-    let lines = rules(Spacing::Lines, None);
+    let lines = rules(Method::Lines, None);
     assert_eq!(message("a b\n\nc\n", "a b \t\r\n \nc\n\n\n", lines), None);
     assert_eq!(message("a\n\n", "a", lines), None);
     for (answer, output, expected) in [
@@ -32,7 +32,7 @@ fn lines_ignore_only_trailing_spacing() {
 
 #[test]
 fn a_tolerance_is_absolute_or_relative_and_includes_its_bound() {
-    let close = rules(Spacing::Tokens, Some("1e-6"));
+    let close = rules(Method::Tokens, Some("1e-6"));
     for (answer, output) in [("0.1", "0.100001"), ("1e9", "1000000900"), ("5", "5.000"), ("0", "-0.0"), (".5", "+5e-1")]
     {
         assert_eq!(message(answer, output, close), None, "{answer} {output}");
@@ -59,7 +59,7 @@ fn a_difference_deep_in_a_long_token_has_its_column() {
 #[test]
 fn the_tail_of_a_long_token_is_not_a_number() {
     let start = "x".repeat(MAX_PIECE_BYTES);
-    let close = rules(Spacing::Tokens, Some("1"));
+    let close = rules(Method::Tokens, Some("1"));
     assert!(message(&format!("{start}1.5"), &format!("{start}1.6"), close).is_some());
 }
 
@@ -73,13 +73,14 @@ impl Read for Chunks<'_> {
     }
 }
 
-fn naive(answer: &[u8], output: &[u8], spacing: Spacing) -> bool {
+fn naive(answer: &[u8], output: &[u8], method: Method) -> bool {
     let space = |character: char| character.is_ascii() && is_space(character as u8);
     let parts = |text: &[u8]| -> Vec<Vec<u8>> {
-        match spacing {
-            Spacing::Exact => vec![text.into()],
-            Spacing::Tokens => text.fields_with(space).map(Vec::from).collect(),
-            Spacing::Lines => {
+        match method {
+            Method::Contains | Method::Regex => unreachable!("these have code of their own"),
+            Method::Exact => vec![text.into()],
+            Method::Tokens => text.fields_with(space).map(Vec::from).collect(),
+            Method::Lines => {
                 text.trim_end_with(space).split_str("\n").map(|line| line.trim_end_with(space).into()).collect()
             }
         }
@@ -109,7 +110,7 @@ fn similar_numbers() -> impl Strategy<Value = (String, String)> {
     prop::collection::vec(pair, 0..8).prop_map(|pairs| pairs.into_iter().unzip())
 }
 
-fn naive_within(answer: &str, output: &str, spacing: Spacing) -> bool {
+fn naive_within(answer: &str, output: &str, method: Method) -> bool {
     let is_close = |(expected, actual): (&str, &str)| match [expected, actual].map(str::parse::<f64>) {
         _ if expected == actual => true,
         [Ok(left), Ok(right)] if expected.contains(['.', 'e']) => (left - right).abs() <= 0.01 * left,
@@ -123,7 +124,7 @@ fn naive_within(answer: &str, output: &str, spacing: Spacing) -> bool {
             })
             .collect::<String>()
     };
-    naive(shape(answer).as_bytes(), shape(output).as_bytes(), spacing)
+    naive(shape(answer).as_bytes(), shape(output).as_bytes(), method)
         && answer.split_whitespace().zip(output.split_whitespace()).all(is_close)
 }
 
@@ -134,10 +135,10 @@ proptest! {
     fn a_tolerance_agrees_with_a_naive_one_under_any_split(
         (answer, output) in similar_numbers(), answer_chunk in 1..40usize, output_chunk in 1..40usize,
     ) {
-        for spacing in [Spacing::Tokens, Spacing::Lines, Spacing::Exact] {
+        for method in [Method::Tokens, Method::Lines, Method::Exact] {
             let (expected, actual) = (Chunks(answer.as_bytes(), answer_chunk), Chunks(output.as_bytes(), output_chunk));
-            let is_accepted = compare(expected, actual, rules(spacing, Some("0.01"))).unwrap().is_ok();
-            prop_assert_eq!(is_accepted, naive_within(&answer, &output, spacing), "{:?}", spacing);
+            let is_accepted = compare(expected, actual, rules(method, Some("0.01"))).unwrap().is_ok();
+            prop_assert_eq!(is_accepted, naive_within(&answer, &output, method), "{:?}", method);
         }
     }
 
@@ -145,11 +146,11 @@ proptest! {
     fn any_split_into_chunks_agrees_with_a_naive_comparison(
         (answer, output) in similar_texts(), answer_chunk in 1..20usize, output_chunk in 1..20usize,
     ) {
-        for spacing in [Spacing::Tokens, Spacing::Lines, Spacing::Exact] {
-            let rules = rules(spacing, None);
+        for method in [Method::Tokens, Method::Lines, Method::Exact] {
+            let rules = rules(method, None);
             let split = compare(Chunks(&answer, answer_chunk), Chunks(&output, output_chunk), rules).unwrap().err();
             let whole = compare(&answer[..], &output[..], rules).unwrap().err();
-            prop_assert_eq!(split.is_none(), naive(&answer, &output, spacing), "{:?}", spacing);
+            prop_assert_eq!(split.is_none(), naive(&answer, &output, method), "{:?}", method);
             prop_assert_eq!(split.map(|found| found.difference), whole.map(|found| found.difference));
         }
     }

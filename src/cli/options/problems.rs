@@ -22,19 +22,23 @@ pub struct ProblemOptions {
     /// Output per test [default: the problem's, else 64M]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Judging")]
     output_limit: Option<u64>,
-    /// tokens, lines, exact, or the path of a testlib-style checker [default: the problem's, else tokens]
+    /// tokens, lines, exact, contains, regex, or the path of a testlib-style checker [default: the problem's, else tokens]
     #[arg(long, value_parser = parse_checker, help_heading = "Judging")]
     checker: Option<Checker>,
     /// Let numbers differ by E, absolute or relative
     #[arg(short = 'e', long, value_name = "E", value_parser = Tolerance::parse, help_heading = "Judging")]
     tolerance: Option<Tolerance>,
+
+    /// Take the letters A to Z for a to z
+    #[arg(long, help_heading = "Judging")]
+    ignore_case: bool,
 }
 
 fn parse_checker(text: &str) -> Result<Checker, InvalidValue> {
-    match Checker::named(text) {
+    match Checker::named(text, Path::new(text).exists()) {
         Some(checker) => Ok(checker),
         None if Path::new(text).exists() => Ok(Checker::Program(JuryProgram::testlib(Source::new(text)))),
-        None => Err(InvalidValue::new("it is neither a file nor one of: tokens, lines, exact")),
+        None => Err(InvalidValue::new("it is neither a file nor one of: tokens, lines, exact, contains, regex")),
     }
 }
 
@@ -46,7 +50,14 @@ impl ProblemOptions {
             _ => self.paths.clone(),
         };
         let Self { time_limit, memory_limit, output_limit, tolerance, .. } = *self;
-        let settings = Settings { time_limit, memory_limit, output_limit, checker: self.checker.clone(), tolerance };
+        let settings = Settings {
+            time_limit,
+            memory_limit,
+            output_limit,
+            checker: self.checker.clone(),
+            tolerance,
+            ignore_case: self.ignore_case.then_some(true),
+        };
         ProblemConfig { paths, settings }
     }
 
@@ -64,6 +75,11 @@ impl ProblemOptions {
             ("--checker", checker),
             ("-e", self.tolerance.map(|tolerance| format!("{:e}", tolerance.absolute))),
         ];
-        flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+        let mut words: Vec<_> =
+            flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect();
+        if self.ignore_case {
+            words.push("--ignore-case".into());
+        }
+        words
     }
 }

@@ -145,7 +145,7 @@ fn share_equal_tests(tests: &mut [Test]) {
     let mut first_of_its_kind = HashMap::new();
     for (index, test) in tests.iter_mut().enumerate() {
         let real = |path: Option<&PathBuf>| path.map(|path| path.canonicalize().unwrap_or(path.clone()));
-        let files = [Some(&test.input), test.answer.as_ref(), test.files.as_ref()].map(real);
+        let files = [Some(&test.input), test.answer.as_ref(), test.files.first()].map(real);
         let key = (files, test.checker_arguments.clone(), test.solution_arguments.clone());
         test.same_as = Some(*first_of_its_kind.entry(key).or_insert(index)).filter(|&first| first != index);
     }
@@ -218,7 +218,7 @@ impl Reader<'_> {
             checker_arguments,
             validator_arguments: inherited.nearest(&VALIDATOR_KEYS, validator_arguments)?.unwrap_or_default(),
             solution_arguments: inherited.nearest(&["args"], Yaml::words)?.unwrap_or_default(),
-            files,
+            files: Vec::from_iter(files),
             input,
             ..Test::default()
         })

@@ -1,7 +1,7 @@
 //! The arguments of the default output validator.
 
 use super::yaml::number;
-use crate::model::{Comparison, InvalidValue, Spacing, Tolerance};
+use crate::model::{Comparison, InvalidValue, Method, Tolerance};
 
 /// The comparison that the arguments ask for. A second tolerance replaces the first, but since 2025-09 it is an error.
 pub fn comparison(arguments: &[String], is_legacy: bool) -> Result<Comparison, InvalidValue> {
@@ -15,7 +15,7 @@ pub fn comparison(arguments: &[String], is_legacy: bool) -> Result<Comparison, I
                 continue;
             }
             "space_change_sensitive" => {
-                rules.spacing = Spacing::Exact;
+                rules.method = Method::Exact;
                 continue;
             }
             "float_absolute_tolerance" => &mut bounds[..1],

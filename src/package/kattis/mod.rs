@@ -51,6 +51,7 @@ pub const FORMAT: Format = Format {
     read: |problem, _| read(problem),
     settings_files: &[".yaml", ".timelimit", "domjudge-problem.ini"],
     may_lack_tests: true,
+    has_scoring_rules: true,
 };
 
 fn is_package(folder: &Path) -> bool {

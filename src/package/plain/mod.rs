@@ -1,9 +1,12 @@
 //! A folder of inputs and answers, with an optional `problem.toml`.
 
+mod groups;
 mod naming;
 mod pairing;
 mod settings;
+mod toml_file;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use naming::role_of_folder;
@@ -11,9 +14,10 @@ pub use pairing::holds_tests;
 pub use settings::read as read_settings;
 
 use super::folder;
-use super::folder_kinds::{is_made_by_a_tool, is_test_folder};
+use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder};
 use super::format::{Format, IsPackage};
 use crate::model::{Diagnostic, Problem};
+use crate::text;
 
 pub const SETTINGS_FILE: &str = "problem.toml";
 
@@ -21,8 +25,9 @@ pub const FORMAT: Format = Format {
     marker: SETTINGS_FILE,
     recognises: |folder| folder::child(folder, SETTINGS_FILE).is_some(),
     read,
-    settings_files: &[SETTINGS_FILE],
+    settings_files: &[SETTINGS_FILE, ".args"],
     may_lack_tests: false,
+    has_scoring_rules: false,
 };
 
 /// Other judges' settings files.
@@ -42,7 +47,9 @@ const FOREIGN_FILES: [&str; 11] = [
 
 fn read(problem: &mut Problem, is_package: IsPackage) -> Result<(), Diagnostic> {
     problem.format = "plain".into();
-    let files = folder::files(&problem.root, |folder| !is_package(folder) && !is_made_by_a_tool(folder))?;
+    let files = folder::files(&problem.root, |folder| {
+        !is_package(folder) && !holds_a_tests_files(folder) && !is_made_by_a_tool(folder)
+    })?;
     let is_foreign = |file: &&PathBuf| {
         FOREIGN_FILES.iter().any(|name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
     };
@@ -60,6 +67,33 @@ fn read(problem: &mut Problem, is_package: IsPackage) -> Result<(), Diagnostic> 
             test.is_sample = false;
         }
     }
+    let is_arguments = |file: &&PathBuf| text::has_extension(file, &["args"]);
+    let by_stem = |file: &PathBuf| (problem.root.join(file).with_extension(""), problem.root.join(file));
+    let mut arguments: BTreeMap<_, _> = files.iter().filter(is_arguments).map(by_stem).collect();
+    for test in &mut tests {
+        let own = arguments
+            .remove(&test.input.with_extension(""))
+            .or_else(|| arguments.remove(&problem.root.join(&test.name)));
+        if let Some(path) = own {
+            test.solution_arguments = read_arguments(&path)?;
+        }
+        let own_files = test.input.with_extension("files");
+        if own_files.is_dir() {
+            // It is copied for every run, so its links must not multiply.
+            folder::files(&own_files, |_| true)?;
+            test.files.push(own_files);
+        }
+    }
+    let stray = |path: &PathBuf| {
+        Diagnostic::new(path, "belongs to no test").with_help("a test needs an input file, which may be empty")
+    };
+    problem.warnings.extend(arguments.values().map(stray));
     problem.set_tests(tests);
     Ok(())
+}
+
+/// The words of a `NAME.args` file, split as a shell would.
+fn read_arguments(path: &Path) -> Result<Vec<String>, Diagnostic> {
+    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    shell_words::split(&text).map_err(|error| Diagnostic::new(path, error))
 }

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use serde::Deserialize;
-use toml::{Spanned, Value};
+use toml::Spanned;
 
+use super::groups::{self, GroupKeys};
+use super::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::model::{
-    Checker, Diagnostic, InvalidValue, JuryProgram, NamedFiles, Problem, Program, Protocol, Settings, Source, Spacing,
+    Checker, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Problem, Program, Protocol, Settings,
     Tolerance, parse_size, parse_time,
 };
 use crate::package::scratch_file_name;
 use crate::text;
-
-type Entry = Option<Spanned<Value>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,42 +30,88 @@ struct Keys {
     input_file: Entry,
     output_file: Entry,
     raw_input: Option<bool>,
+    ignore_case: Option<Spanned<bool>>,
+    checker_protocol: Entry,
+    files: Entry,
+    exit_code: Entry,
+    points: Entry,
+    #[serde(default)]
+    group: Vec<GroupKeys>,
 }
 
-struct File<'a> {
-    path: &'a Path,
-    text: String,
-}
-
-pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(), Diagnostic> {
-    let file = File { path, text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))? };
+/// Lays the file over a problem. It may give points only if the problem's format has no rules of its own for them.
+pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str], may_give_points: bool) -> Result<(), Diagnostic> {
+    let file = TomlFile { path, text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))? };
     let keys: Keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
-    let checker = |name: &str| match Checker::named(name) {
+    read_judging(&file, &keys, problem)?;
+    read_programs(&file, &keys, problem, builtins)?;
+    read_test_settings(&file, &keys, problem)?;
+    let points = file.parse(&keys.points, parse_points)?;
+    if !may_give_points && (points.is_some() || !keys.group.is_empty()) {
+        return Err(file.fault_at(&keys.points, "`points` and `[[group]]` are not supported in a contest package"));
+    }
+    let gives_shares = problem.spec.task.programs().any(|program| program.protocol == Protocol::Cms);
+    if !keys.group.is_empty() {
+        groups::apply(&file, &keys.group, points, problem)?;
+    } else if may_give_points && (points.is_some() || gives_shares) {
+        groups::share_equally(problem, points.unwrap_or(problem.tests.len() as f64));
+    }
+    problem.title = keys.title.or(problem.title.take());
+    Ok(())
+}
+
+fn parse_protocol(text: &str) -> Result<Protocol, InvalidValue> {
+    match &*text.to_lowercase() {
+        "testlib" => Ok(Protocol::Testlib),
+        "kattis" => Ok(Protocol::Kattis),
+        "cms" => Ok(Protocol::Cms),
+        _ => Err(InvalidValue::new(format!("`{text}` is not one of: testlib, kattis, cms"))),
+    }
+}
+
+/// The task type, the checker and the limits.
+fn read_judging(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let protocol = file.parse(&keys.checker_protocol, parse_protocol)?.unwrap_or_default();
+    let jury_program = |source| JuryProgram { source, protocol, extra_passes: 0 };
+    let checker = file.parse(&keys.checker, |name| match Checker::named(name, file.beside(name).exists()) {
         Some(checker) => Ok(checker),
-        None => file.program(name, &Spacing::ALL.map(Spacing::name)).map(JuryProgram::testlib).map(Checker::Program),
-    };
-    let builtin_or_file = |name: &str| match builtins.iter().find(|known| known.eq_ignore_ascii_case(name)) {
-        Some(&known) => Ok(Program::Builtin(known.into())),
-        None => file.program(name, builtins).map(Program::Source),
-    };
+        None => Ok(Checker::Program(jury_program(file.program(name, &Method::ALL.map(Method::name))?))),
+    })?;
+    if keys.checker_protocol.is_some() && keys.interactor.is_none() && !matches!(checker, Some(Checker::Program(_))) {
+        return Err(
+            file.fault_at(&keys.checker_protocol, "`checker_protocol` needs a program as `checker` or `interactor`")
+        );
+    }
+    if protocol == Protocol::Cms && keys.interactor.is_some() {
+        return Err(file.fault_at(&keys.checker_protocol, "an interactor for CMS is not supported"));
+    }
     let task = &mut problem.spec.task;
     if let Some(interactor) = file.parse(&keys.interactor, |name| file.program(name, &[]))? {
-        task.set_interactor(JuryProgram::testlib(interactor)).map_err(|why| Diagnostic::new(path, why))?;
+        task.set_interactor(jury_program(interactor)).map_err(|why| file.fault_at(&keys.interactor, why))?;
     }
     let input = file.parse(&keys.input_file, scratch_file_name)?;
     let output = file.parse(&keys.output_file, scratch_file_name)?;
-    task.set_files(NamedFiles { input, output }).map_err(|why| Diagnostic::new(path, why))?;
+    task.set_files(NamedFiles { input, output }).map_err(|why| file.fault(None, why))?;
     problem.spec.raw_input = keys.raw_input.unwrap_or(problem.spec.raw_input);
     let settings = Settings {
         time_limit: file.parse(&keys.time_limit, parse_time)?,
         memory_limit: file.parse(&keys.memory_limit, parse_size)?,
         output_limit: file.parse(&keys.output_limit, parse_size)?,
-        checker: file.parse(&keys.checker, checker)?,
+        checker,
         tolerance: file.parse(&keys.tolerance, Tolerance::parse)?,
+        ignore_case: keys.ignore_case.as_ref().map(|value| *value.get_ref()),
     };
-    settings
-        .apply(problem, super::SETTINGS_FILE)
-        .map_err(|why| file.fault(keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span), why))?;
+    let place = keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span);
+    let place = place.or(keys.ignore_case.as_ref().map(Spanned::span));
+    settings.apply(problem, super::SETTINGS_FILE).map_err(|why| file.fault(place, why))
+}
+
+/// The reference, the generator and the validator.
+fn read_programs(file: &TomlFile, keys: &Keys, problem: &mut Problem, builtins: &[&str]) -> Result<(), Diagnostic> {
+    let builtin_or_file = |name: &str| match builtins.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+        Some(&known) => Ok(Program::Builtin(known.into())),
+        None => file.program(name, builtins).map(Program::Source),
+    };
     problem.reference = file.parse(&keys.reference, builtin_or_file)?.or(problem.reference.take());
     if let Some(Program::Builtin(name)) = &problem.reference {
         problem.spec.explainer = Some(name.clone());
@@ -75,40 +121,18 @@ pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str]) -> Result<(),
     if let Some(validator) = file.parse(&keys.validator, builtin_or_file)?.or(of_builtin) {
         (problem.self_checks.validators, problem.self_checks.protocol) = (vec![validator], Protocol::Testlib);
     }
-    problem.title = keys.title.or(problem.title.take());
     Ok(())
 }
 
-impl File<'_> {
-    fn fault(&self, span: Option<std::ops::Range<usize>>, message: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::new(self.path, message).at(span.map(|span| text::line_at(&self.text, span.start)))
+/// What every test gets: data files and an exit code.
+fn read_test_settings(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let (files, exit_code) = (file.data_files(&keys.files)?, file.parse(&keys.exit_code, parse_exit_code)?);
+    if exit_code.is_some() && problem.spec.task.interactor().is_some() {
+        return Err(file.fault_at(&keys.exit_code, "an interactive problem cannot have an `exit_code`"));
     }
-
-    /// The value of a key, if it is given. A number means the same with or without quotes.
-    fn parse<T>(
-        &self,
-        entry: &Entry,
-        parse: impl Fn(&str) -> Result<T, InvalidValue>,
-    ) -> Result<Option<T>, Diagnostic> {
-        let parse = |entry: &Spanned<Value>| {
-            let value = entry.get_ref();
-            parse(&value.as_str().map_or_else(|| value.to_string(), String::from))
-                .map_err(|why| self.fault(Some(entry.span()), &why))
-        };
-        entry.as_ref().map(parse).transpose()
+    for test in &mut problem.tests {
+        test.files.splice(..0, files.clone());
+        test.exit_code = exit_code.unwrap_or_default();
     }
-
-    fn program(&self, name: &str, other_choices: &[&str]) -> Result<Source, InvalidValue> {
-        let path = self.path.with_file_name(name.replace('\\', "/"));
-        if name.is_empty() || !path.exists() {
-            return Err(InvalidValue::new(match other_choices {
-                [] => format!("`{name}` is not a file in the problem's folder"),
-                _ => format!(
-                    "`{name}` is neither a file in the problem's folder nor one of: {}",
-                    other_choices.join(", ")
-                ),
-            }));
-        }
-        Ok(Source::new(path))
-    }
+    Ok(())
 }

@@ -6,11 +6,11 @@ use std::time::SystemTime;
 
 use async_nats::jetstream::object_store::ObjectStore;
 use futures_util::{StreamExt, stream};
-use walkdir::WalkDir;
 
 use super::{Coordinator, SendError};
 use crate::cache::{Bundle, digest_of};
 use crate::judge::Case;
+use crate::launch::files_by_name;
 use crate::model::{Problem, Test};
 use crate::remote::link::{Error, LIFETIME};
 use crate::remote::message::SentTest;
@@ -74,8 +74,8 @@ impl Coordinator<'_> {
         for path in [&mut sent.input].into_iter().chain(&mut sent.answer) {
             *path = self.send_file(path).await?.into();
         }
-        if let Some(folder) = &mut sent.files {
-            *folder = self.send_bytes(&bundled(folder)?).await?.into();
+        if !sent.files.is_empty() {
+            sent.files = vec![self.send_bytes(&bundled(&sent.files)?).await?.into()];
         }
         Ok(sent)
     }
@@ -127,12 +127,8 @@ impl Coordinator<'_> {
     }
 }
 
-fn bundled(folder: &Path) -> Result<Vec<u8>, SendError> {
-    let entries: Result<Vec<_>, _> = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().collect();
-    let entries =
-        entries.map_err(|error| SendError::Fault(format!("cannot read the test's files: {error}")))?.into_iter();
-    let files = entries.filter(|entry| entry.file_type().is_file());
-    let bundle = Bundle::read(files.map(|entry| (entry.relative_path().into(), entry.into_path())));
-    let bundle = bundle.map_err(|why| SendError::Fault(why.to_string()))?;
+fn bundled(places: &[PathBuf]) -> Result<Vec<u8>, SendError> {
+    let files = files_by_name(places).map_err(|fault| SendError::Fault(fault.to_string()))?;
+    let bundle = Bundle::read(files.into_iter()).map_err(|why| SendError::Fault(why.to_string()))?;
     Ok(postcard::to_stdvec(&bundle).expect("a bundle is plain data"))
 }

@@ -48,7 +48,7 @@ impl CacheSession<'_> {
         for path in [&mut test.input].into_iter().chain(&mut test.answer) {
             *path = self.fetch(&path.to_string_lossy(), cancel).await?;
         }
-        if let Some(folder) = &mut test.files {
+        for folder in &mut test.files {
             let digest = folder.to_string_lossy().into_owned();
             let file = self.fetch(&digest, cancel).await?;
             let key = Key::new().add(digest).clone();

@@ -80,6 +80,8 @@ pub fn evidence(test: &TestResult) -> Vec<String> {
             lines.push(format!("{} {}", paint(DIM, format!("{label:7}")), paint(PLAIN, line)));
         }
     }
-    lines.extend(detail.hint.iter().map(|hint| format!("{} {}", paint(WARN, "hint:"), paint(PLAIN, hint))));
+    lines.extend(
+        detail.hint.iter().chain(&detail.advice).map(|hint| format!("{} {}", paint(WARN, "hint:"), paint(PLAIN, hint))),
+    );
     lines
 }

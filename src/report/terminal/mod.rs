@@ -7,6 +7,7 @@ mod console;
 mod diff;
 mod doctor;
 mod failure;
+mod groups;
 mod list;
 mod paint;
 mod run;

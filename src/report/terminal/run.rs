@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::{self, BAD, BOLD, DIM, WARN, paint, tone_style};
-use super::{changes, failure, standings};
+use super::{changes, failure, groups, standings};
 use crate::grading::{Standings, cells};
 use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict, rounded};
 use crate::report::figures;
@@ -101,5 +101,10 @@ pub fn summary(run: &Run, window: usize) -> String {
     let phrases: Vec<_> =
         summary::phrases(run).into_iter().map(|(tone, phrase)| paint(tone_style(tone), phrase)).collect();
     let sandbox = paint(if run.sandbox == Isolation::Off { WARN } else { DIM }, format!("sandbox: {}", run.sandbox));
-    format!("{table}{changes}\n{}  {} {sandbox}\n", phrases.join(", "), paint(DIM, summary::effort(run) + ","))
+    format!(
+        "{}{table}{changes}\n{}  {} {sandbox}\n",
+        groups::tables(run, window),
+        phrases.join(", "),
+        paint(DIM, summary::effort(run) + ",")
+    )
 }

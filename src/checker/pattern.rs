@@ -1,0 +1,41 @@
+//! Matches an output against an answer that is a regular expression.
+
+use std::io::{self, Read};
+
+use bstr::ByteSlice;
+use regex::bytes::RegexBuilder;
+
+use crate::text::{excerpt, shortened};
+
+/// Why an output does not pass a pattern. Only the first is the solution's fault.
+#[derive(Debug, thiserror::Error)]
+pub enum PatternError {
+    #[error("nothing in the output matches `{0}`")]
+    NoMatch(String),
+    #[error("the answer is no regular expression: {0}")]
+    Invalid(String),
+}
+
+/// The pattern is the answer without its last line ends. `^` and `$` match at each line.
+pub fn matches_pattern(
+    mut answer: impl Read,
+    mut output: impl Read,
+    ignores_case: bool,
+) -> io::Result<Result<(), PatternError>> {
+    let (mut pattern, mut text) = (Vec::new(), Vec::new());
+    answer.read_to_end(&mut pattern)?;
+    let pattern = pattern.to_str_lossy();
+    let pattern = pattern.trim_end_matches('\n');
+    let regex = match RegexBuilder::new(pattern).multi_line(true).case_insensitive(ignores_case).build() {
+        Ok(regex) => regex,
+        Err(error) => {
+            let cause = excerpt(error.to_string().as_bytes(), 0, 1, 200).replace("…\n", "");
+            return Ok(Err(PatternError::Invalid(cause)));
+        }
+    };
+    output.read_to_end(&mut text)?;
+    if regex.is_match(&text.replace("\r\n", "\n")) {
+        return Ok(Ok(()));
+    }
+    Ok(Err(PatternError::NoMatch(shortened(pattern.as_bytes(), 60))))
+}
