@@ -2,6 +2,7 @@
 
 mod command;
 mod compile;
+mod driver_check;
 mod error;
 mod jury;
 mod key;
@@ -22,7 +23,7 @@ pub use memo::Memo;
 pub use program::{BuildOptions, FoundProgram};
 
 use crate::cache::Cache;
-use crate::language::{Languages, Tool};
+use crate::language::{Files, Languages, Tool};
 use crate::launch::{Executable, SandboxFactory};
 use crate::model::Program;
 use crate::sandbox::Cancel;
@@ -40,8 +41,10 @@ pub struct Builder<'a> {
 #[derive(Default)]
 struct Memos {
     tools: Memo<String, Result<Tool, BuildError>>,
-    /// Whether a toolchain works, by the language's id and the index of its build command.
-    toolchain_checks: Memo<(String, usize), Result<(), BuildError>>,
+    /// Whether a toolchain works, by the language's id, the index of its build command and the problem's flags.
+    toolchain_checks: Memo<(String, usize, Vec<String>), Result<(), BuildError>>,
+    /// Whether a driver's control builds, by its language's id, its files and its flags.
+    controls: Memo<(String, Files, Vec<String>), Result<(), BuildError>>,
     /// The folders of precompiled headers and of compilers' own caches, by key.
     shared_builds: Memo<String, Option<PathBuf>>,
     tree_stamps: Memo<Vec<PathBuf>, String>,

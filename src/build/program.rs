@@ -1,5 +1,6 @@
 //! From a program to something that runs.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,14 +9,14 @@ use super::command::Invocation;
 use super::toolchain::Toolchain;
 use super::{BuildError, Builder};
 use crate::cache::files_of_build;
-use crate::language::{Project, ProjectError};
+use crate::language::{Control, Project, ProjectError, read_with_driver};
 use crate::launch::Executable;
 use crate::model::{Limits, Problem, Program};
 
 /// A program whose files have been found. It takes no toolchain to get this far.
 pub enum FoundProgram<'a> {
     Builtin(String),
-    Project(Project<'a>, BuildOptions),
+    Project(Project<'a>, BuildOptions, Option<Box<Control<'a>>>),
     Invocation(Invocation),
 }
 
@@ -51,9 +52,20 @@ impl Builder<'_> {
             ..Limits::JURY
         };
         let runs_among_its_files = source.overlay.runs_among_its_files;
-        match Project::read(source, self.languages, &|path| self.sandboxes.hidden().contains(path)) {
-            Ok(project) => Ok(FoundProgram::Project(project, BuildOptions { limits, runs_among_its_files })),
-            Err(ProjectError::UnknownLanguage) if source.path.is_file() => {
+        let is_hidden = |path: &Path| self.sandboxes.hidden().contains(path);
+        let read = match &source.overlay.driver {
+            Some(driver) => read_with_driver(source, driver, self.languages, &is_hidden)
+                .map(|(project, control)| (project, Some(Box::new(control)))),
+            None => Project::read(source, self.languages, &is_hidden).map(|project| (project, None)),
+        };
+        // An executable can neither be built with a driver nor show that it keeps to a language.
+        let needs_source =
+            source.overlay.driver.is_some() || (source.boundary.is_some() && !source.overlay.languages.is_empty());
+        match read {
+            Ok((project, control)) => {
+                Ok(FoundProgram::Project(project, BuildOptions { limits, runs_among_its_files }, control))
+            }
+            Err(ProjectError::UnknownLanguage) if source.path.is_file() && !needs_source => {
                 self.executable(source).map(FoundProgram::Invocation)
             }
             Err(ProjectError::Forbidden(rule)) => Err(BuildError::Rejected(rule)),
@@ -65,8 +77,11 @@ impl Builder<'_> {
     pub fn finish(&self, found: FoundProgram) -> Result<Arc<Executable>, BuildError> {
         Ok(Arc::new(match found {
             FoundProgram::Builtin(name) => self.builtin(&name)?,
-            FoundProgram::Project(project, options) => {
-                let mut executable = self.build_project(&project, options.limits)?;
+            FoundProgram::Project(project, options, control) => {
+                let mut executable = match (self.build_project(&project, options.limits), control) {
+                    (Err(BuildError::Rejected(why)), Some(control)) => Err(self.blame(why, &control, options.limits)),
+                    (built, _) => built,
+                }?;
                 if options.runs_among_its_files && (project.files.len() > 1 || project.sources.is_empty()) {
                     executable.links = executable.folder.iter().flat_map(|folder| files_of_build(folder)).collect();
                 }
@@ -76,10 +91,11 @@ impl Builder<'_> {
         }))
     }
 
-    fn build_project(&self, project: &Project, limits: Limits) -> Result<Executable, BuildError> {
+    pub(super) fn build_project(&self, project: &Project, limits: Limits) -> Result<Executable, BuildError> {
         let mut reason = None;
         for &language in &project.languages {
-            let toolchains = (0..language.build.len().max(1)).map(|index| self.toolchain(language, index));
+            let toolchains =
+                (0..language.build.len().max(1)).map(|index| self.toolchain(language, index, &project.flags));
             for toolchain in toolchains.clone().flatten() {
                 if let Some(folder) = self.cache.build(&self.key(project, &toolchain, limits))
                     && self.check_runtime(&toolchain).is_ok()

@@ -15,16 +15,23 @@ pub(super) struct Toolchain<'a> {
     pub language: &'a Language,
     /// The index of its build command among the language's.
     pub index: usize,
+    /// The words that the problem adds to that command.
+    pub flags: &'a [String],
     pub compiler: Option<Tool>,
     pub runtime: Option<Tool>,
 }
 
 impl Builder<'_> {
-    pub(super) fn toolchain<'a>(&self, language: &'a Language, index: usize) -> Result<Toolchain<'a>, BuildError> {
+    pub(super) fn toolchain<'a>(
+        &self,
+        language: &'a Language,
+        index: usize,
+        flags: &'a [String],
+    ) -> Result<Toolchain<'a>, BuildError> {
         let compiler = language.build.get(index).map(|argv| self.tool(&argv.0[0])).transpose()?;
         let runtime =
             Some(&language.run.0[0]).filter(|word| !word.contains('{')).map(|name| self.tool(name)).transpose()?;
-        Ok(Toolchain { language, index, compiler, runtime })
+        Ok(Toolchain { language, index, flags, compiler, runtime })
     }
 
     pub(super) fn executable_from_build(
@@ -66,8 +73,12 @@ fn cpp_standard(word: &str) -> Option<u32> {
     Some(if year == 98 { 3 } else { year })
 }
 
+fn is_library(word: &str) -> bool {
+    word.strip_prefix("-l").is_some_and(|name| !name.is_empty())
+}
+
 impl Toolchain<'_> {
-    /// The build command, with an older C++ standard if the project is written for one.
+    /// The build command with the problem's flags, and with an older C++ standard if the project is written for one.
     pub fn build_command(&self, project: &Project) -> Option<Vec<String>> {
         let mut argv = self.language.build.get(self.index)?.0.clone();
         if let Some(wanted) = project.cpp_standard {
@@ -75,6 +86,11 @@ impl Toolchain<'_> {
                 *word = format!("-std=gnu++{wanted}");
             }
         }
+        // A later flag beats an earlier one, and a library must follow the files that use it.
+        let (libraries, options): (Vec<_>, Vec<_>) = self.flags.iter().cloned().partition(|word| is_library(word));
+        let files = argv.iter().position(|word| word == "{sources}" || word == "{main}").unwrap_or(argv.len());
+        argv.splice(files..files, options);
+        argv.extend(libraries);
         Some(argv)
     }
 

@@ -11,7 +11,8 @@ use crate::text;
 
 fn broken(toolchain: &Toolchain, step: &str, why: &[u8]) -> BuildError {
     let (name, why) = (&toolchain.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
-    BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program: {why}"))
+    let flags = if toolchain.flags.is_empty() { "" } else { " with the problem's `flags`" };
+    BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program{flags}: {why}"))
 }
 
 impl Builder<'_> {
@@ -20,7 +21,7 @@ impl Builder<'_> {
         let mut first_error = None;
         for index in 0..language.build.len().max(1) {
             match self
-                .toolchain(language, index)
+                .toolchain(language, index, &[])
                 .and_then(|toolchain| self.check_toolchain(&toolchain).and(Ok(toolchain)))
             {
                 Ok(toolchain) => return Ok(self.describe_toolchain(&toolchain)),
@@ -33,7 +34,9 @@ impl Builder<'_> {
     pub(super) fn check_toolchain(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
         self.memos
             .toolchain_checks
-            .get((toolchain.language.id.clone(), toolchain.index), || self.try_empty_program(toolchain))
+            .get((toolchain.language.id.clone(), toolchain.index, toolchain.flags.into()), || {
+                self.try_empty_program(toolchain)
+            })
     }
 
     /// Checks that built programs run. A build that succeeds says nothing of the runtime, nor of which build command
@@ -45,7 +48,7 @@ impl Builder<'_> {
         }
         let conditions = (
             [&toolchain.compiler, &toolchain.runtime].map(|tool| tool.as_ref().map(Tool::identity)),
-            language.build.get(toolchain.index),
+            (language.build.get(toolchain.index), toolchain.flags),
             &language.run,
             &language.environment,
             &language.empty_program,

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Case;
 use super::checker_process::{Check, CheckerProcess};
 use super::pass::{JobSandboxes, Pass, PassResult};
+use super::{Case, named_files};
 use crate::checker::{PatternError, compare, contains, matches_pattern, protocol};
 use crate::launch::{Failure, store};
 use crate::model::{Comparison, Method};
@@ -26,9 +26,12 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     let stdin = provide_input(case, sandbox, pass.input()?)?;
     let mut running = sandbox.start(command, &stdin, cancel)?;
     let (mut check, mut output) = (None, Vec::new());
-    if case.spec.task.output_file().is_none() {
+    let has_printed = if case.spec.task.output_file().is_none() {
         (check, output) = consume_and_keep(case, checker, &mut running)?;
-    }
+        !output.is_empty()
+    } else {
+        running.read(&mut [0]).step("read the output")? > 0
+    };
     let finished = running.finish()?;
     let mut failure = case.run_failure(&finished, &pass.job.programs.solution);
     if let (None, Some(name)) = (&failure, case.spec.task.output_file()) {
@@ -42,7 +45,8 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
         (None, Some(check)) => check,
         (None, None) => checker.expect("the output was stored for it").check(pass.input()?, cancel)?,
     };
-    Ok(PassResult { finished, check, output, transcript: Vec::new(), both_waited: false })
+    let mix_up = check.failure.as_ref().and_then(|_| named_files::find(pass, &stdin, has_printed));
+    Ok(PassResult { finished, check, output, transcript: Vec::new(), both_waited: false, mix_up })
 }
 
 /// Gives the solution's stdin. That is empty if it reads a named file, which is then stored.

@@ -9,7 +9,7 @@ use super::pass::{Pass, PassResult};
 use crate::knight::Puzzle;
 use crate::launch::Failure;
 use crate::model::{Detail, Explanation, Isolation, Verdict};
-use crate::text::excerpt;
+use crate::text::{excerpt, visible};
 
 const WIDTH: usize = 100;
 const INPUT_READ: u64 = 16 << 10;
@@ -39,7 +39,10 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         dialogue: excerpt(&result.transcript, 0, 8, WIDTH),
         difference: check.difference.clone(),
         explanation: if check.verdict() == Verdict::Wa { explain(pass, output) } else { None },
-        hint: hint(result, &stderr, isolation).map(String::from),
+        hint: match &result.mix_up {
+            Some(mix_up) => Some(visible(mix_up.to_string())),
+            None => hint(result, &stderr, isolation).map(String::from),
+        },
         advice: match check.failure {
             Some(Failure::WrongAnswer(_)) => setting_that_allows(pass.job.case, output),
             _ => None,

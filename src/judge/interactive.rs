@@ -35,6 +35,7 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
         output: Vec::new(),
         transcript: interaction.transcript,
         both_waited: interaction.silence == Some(Silence::OfTheSolution),
+        mix_up: None,
     })
 }
 

@@ -11,6 +11,7 @@ mod detail;
 mod group_scorer;
 mod interactive;
 mod job;
+mod named_files;
 mod outcome;
 mod pass;
 mod passes;

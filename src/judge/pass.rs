@@ -1,6 +1,7 @@
 //! What all task types have in common in one run of a solution.
 
 use std::io::Read;
+use std::path::PathBuf;
 
 use super::checker_process::{Check, CheckerProcess};
 use super::job::EXTENDED_TIME_FACTOR;
@@ -36,6 +37,20 @@ pub struct PassResult {
     pub transcript: Vec<u8>,
     /// The solution and the interactor waited for each other.
     pub both_waited: bool,
+    pub mix_up: Option<MixUp>,
+}
+
+/// A way of reading or writing that the problem does not have. `Display` gives the hint.
+#[derive(Debug, thiserror::Error)]
+pub enum MixUp {
+    #[error("the input is in the file {0} and not on stdin, but the program never names that file")]
+    ReadsStdin(String),
+    #[error("the program printed to stdout, but the output must go to the file {0}")]
+    WritesStdout(String),
+    #[error("the input comes on stdin, which the program did not read; there is no file {0}")]
+    ReadsFile(String),
+    #[error("the program wrote the file {}, but the output must go to stdout", .0.display())]
+    WritesFile(PathBuf),
 }
 
 impl<'a> Pass<'a> {

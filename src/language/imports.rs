@@ -32,6 +32,17 @@ pub fn with_imports(file: &Path, language: &Language, boundary: Option<&Path>) -
     found
 }
 
+/// The relative paths and the modules that a source imports.
+pub(super) fn imported_names(text: &str, language: &Language) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for captures in language.imports.iter().flat_map(|pattern| pattern.0.captures_iter(text)) {
+        names.extend(captures.name("path").map(|path| path.as_str()));
+        let list = captures.name("names").map_or("", |names| names.as_str());
+        names.extend(list.split(|character: char| !character.is_alphanumeric() && character != '_'));
+    }
+    names.into_iter().filter(|name| !name.is_empty() && !name.starts_with('/')).map(String::from).collect()
+}
+
 /// A search that looks at each file and folder once, however many sources name it.
 pub(super) struct ImportSearch<'a> {
     language: &'a Language,
@@ -63,7 +74,9 @@ impl<'a> ImportSearch<'a> {
     }
 
     fn imported_names(&mut self, file: &Path) -> BTreeSet<String> {
-        let Some(pattern) = &self.language.imports else { return BTreeSet::new() };
+        if self.language.imports.is_none() {
+            return BTreeSet::new();
+        }
         let mut bytes = Vec::new();
         // A file that cannot be read is reported when the program's files are.
         let _ = File::open(file).and_then(|file| file.take(self.bytes_left).read_to_end(&mut bytes));
@@ -73,14 +86,7 @@ impl<'a> ImportSearch<'a> {
         }
         let mut text = Vec::new();
         let _ = crate::text::clean(&bytes[..]).read_to_end(&mut text);
-        let text = String::from_utf8_lossy(&text);
-        let mut names = BTreeSet::new();
-        for captures in pattern.0.captures_iter(&text) {
-            names.extend(captures.name("path").map(|path| path.as_str()));
-            let list = captures.name("names").map_or("", |names| names.as_str());
-            names.extend(list.split(|character: char| !character.is_alphanumeric() && character != '_'));
-        }
-        names.into_iter().filter(|name| !name.is_empty() && !name.starts_with('/')).map(String::from).collect()
+        imported_names(&String::from_utf8_lossy(&text), self.language)
     }
 
     /// Adds a source file, or those in a folder.

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 /// The classes of a source file that decide its name and how it is started.
 #[derive(Debug, Default, PartialEq)]
@@ -11,8 +11,15 @@ pub struct Classes {
     pub public: Option<String>,
     /// The class with `main`, and its package, as `java` wants it.
     pub main: Option<String>,
+    pub package: Option<String>,
     /// Whether `main` is outside any class, so that the compiler makes a class of the file's name.
     pub is_compact: bool,
+}
+
+impl Classes {
+    pub fn has_main(&self) -> bool {
+        self.main.is_some() || self.is_compact
+    }
 }
 
 /// A token of Java. Comments and literals come out whole, so that nothing in them is taken for code.
@@ -26,14 +33,13 @@ pub fn classes(source: &str) -> Classes {
     let tokens = TOKEN.find_iter(source).map(|token| token.as_str());
     let tokens: Vec<_> = tokens.filter(|token| !token.starts_with("//") && !token.starts_with("/*")).collect();
     let mut found = Classes::default();
-    let mut package = String::new();
     // One entry for each open brace: the class that it opens, if any.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public) = (None, false);
     let mut mains = Vec::new();
     for index in 0..tokens.len() {
         match tokens[index..] {
-            ["package", name, ..] if scopes.is_empty() => package = format!("{name}."),
+            ["package", name, ..] if scopes.is_empty() => found.package = Some(name.into()),
             ["public", ..] if scopes.is_empty() => is_public = true,
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..] => {
                 declared = Some(name);
@@ -55,8 +61,28 @@ pub fn classes(source: &str) -> Classes {
         }
     }
     let preferred = mains.iter().min_by_key(|&name| (Some(name) != found.public.as_ref(), name != "Main"));
+    let package = found.package.as_ref().map(|name| format!("{name}.")).unwrap_or_default();
     found.main = preferred.map(|name| format!("{package}{name}"));
     found
+}
+
+/// The source with another name wherever its code names a class.
+pub fn with_class_renamed(source: &str, old: &str, new: &str) -> String {
+    let rename = |token: &Captures| match token[0].strip_prefix(old) {
+        Some(member) if member.is_empty() || member.starts_with('.') => format!("{new}{member}"),
+        _ => token[0].to_owned(),
+    };
+    TOKEN.replace_all(source, rename).into_owned()
+}
+
+/// The source without its `package` declaration. Its lines keep their numbers.
+pub fn without_package(source: &str) -> String {
+    let mut tokens = TOKEN.find_iter(source).skip_while(|token| token.as_str() != "package");
+    let (Some(first), Some(last)) = (tokens.next(), tokens.find(|token| token.as_str() == ";")) else {
+        return source.into();
+    };
+    let line_ends = "\n".repeat(source[first.start()..last.end()].matches('\n').count());
+    [&source[..first.start()], &line_ends, &source[last.end()..]].concat()
 }
 
 #[cfg(test)]
@@ -69,8 +95,15 @@ mod tests {
             class Helper { char c = '{'; String s = "} void main("; }
             public final class Entrée { static class Inner {} public static void main(String[] a) {} }"#;
         let (public, main) = (Some("Entrée".into()), Some("a.b.Entrée".into()));
-        assert_eq!(classes(source), Classes { public, main, is_compact: false });
+        assert_eq!(classes(source), Classes { public, main, package: Some("a.b".into()), is_compact: false });
         assert!(classes("public class A {} void main() {}").is_compact);
         assert_eq!(classes("class A {} class B { static void main(String[] a) {} }").main.unwrap(), "B");
+    }
+
+    #[test]
+    fn edits_leave_comments_literals_and_longer_names_alone() {
+        let source = "// package x;\npackage a;\nclass Main { Mainly m = Main.of(\"Main\"); }";
+        let edited = with_class_renamed(&without_package(source), "Main", "Main_");
+        assert_eq!(edited, "// package x;\n\nclass Main_ { Mainly m = Main_.of(\"Main\"); }");
     }
 }

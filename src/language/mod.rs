@@ -1,18 +1,23 @@
 //! What a program is written in, which files belong to it, and which tools build and run it.
 
 mod binary;
+mod driver;
 mod error;
 mod files;
+mod hand_in;
 mod imports;
 mod java;
 mod overlay;
+mod own_files;
 mod project;
 mod table;
 mod tool;
 
 pub use binary::{Shebang, is_dynamic, is_elf, is_native, libraries, loaded_size};
+pub use driver::{Control, ControlKind, driver_code, driver_languages, read_with_driver};
 pub use error::ProjectError;
+pub use files::Files;
 pub use imports::with_imports;
 pub use project::Project;
-pub use table::{Language, Languages};
+pub use table::{Language, Languages, unchecked_leaks};
 pub use tool::Tool;

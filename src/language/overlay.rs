@@ -17,24 +17,20 @@ const WITH_LIBRARY: [(&str, &str, &str); 4] = [
     ("javaalgs4", "java", "algs4"),
 ];
 
-/// The Kattis format's name for a language.
-pub fn code(language: &Language) -> &str {
-    match &*language.id {
-        "python" | "pypy" => "python3",
-        "shell" => "bash",
-        id => id,
-    }
-}
-
 /// The folder of files that the package adds to a program. `languages` are all that can run the program: a user's own
 /// entry for C++ is still C++ to a package.
 pub fn included_folder<'a>(overlay: &'a Overlay, languages: &[&Language]) -> Option<&'a PathBuf> {
-    languages.iter().find_map(|language| overlay.include.get(code(language))).or(overlay.include.get("default"))
+    languages.iter().find_map(|language| overlay.include.get(language.code())).or(overlay.include.get("default"))
+}
+
+/// The words that the problem adds to a program's build command.
+pub fn flags(overlay: &Overlay, languages: &[&Language]) -> Vec<String> {
+    languages.iter().find_map(|language| overlay.flags.get(language.code())).cloned().unwrap_or_default()
 }
 
 /// Checks a program against the package's allowed languages and its limit on code size.
 pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) -> Result<(), ProjectError> {
-    let is_written_in = |wanted: &str| languages.iter().any(|language| code(language) == wanted);
+    let is_written_in = |wanted: &str| languages.iter().any(|language| language.code() == wanted);
     let mut is_allowed = overlay.languages.is_empty() || overlay.languages.iter().any(|code| is_written_in(code));
     for (variant, base, library) in WITH_LIBRARY {
         if !is_written_in(base) || !overlay.languages.iter().any(|code| code == variant) {

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
-use super::imports::{ImportSearch, with_imports};
+use super::imports::ImportSearch;
+use super::own_files::{self, OwnFiles};
 use super::table::{BUILD_AND_RUN, RUN};
 use super::{Language, Languages, ProjectError, Shebang, java, overlay};
 use crate::model::Source;
 
 /// A program's files in memory, with its language and entry point.
+#[derive(Clone, Default)]
 pub struct Project<'a> {
     /// The languages that can run it, the preferred one first.
     pub languages: Vec<&'a Language>,
@@ -19,6 +21,8 @@ pub struct Project<'a> {
     pub main: PathBuf,
     pub class: String,
     pub cpp_standard: Option<u32>,
+    /// The words that the problem adds to the build command.
+    pub flags: Vec<String>,
 }
 
 impl<'a> Project<'a> {
@@ -30,9 +34,7 @@ impl<'a> Project<'a> {
     ) -> Result<Self, ProjectError> {
         let is_folder = source.path.is_dir();
         let path = absolute(&source.path).map_err(|error| unreadable(&source.path, error))?;
-        let name = PathBuf::from(source.file_name());
-        let mut paths =
-            if is_folder { files_in(&path, source, table, is_hidden)? } else { Paths::from([(name, path.clone())]) };
+        let paths = own_files::list(source, table, is_hidden)?;
         if is_folder
             && source.is_jury_program
             && ["build", "run"].iter().any(|script| paths.contains_key(Path::new(script)))
@@ -40,41 +42,11 @@ impl<'a> Project<'a> {
             let language: &Language = if paths.contains_key(Path::new("build")) { &BUILD_AND_RUN } else { &RUN };
             let mut files = read_files(&paths, language)?;
             overlay::fill_constants(files.values_mut(), &source.overlay);
-            return Ok(Self {
-                languages: vec![language],
-                files,
-                sources: Vec::new(),
-                main: "run".into(),
-                class: String::new(),
-                cpp_standard: None,
-            });
+            return Ok(Self { languages: vec![language], files, main: "run".into(), ..Self::default() });
         }
-        let mut languages = main_language(&paths, table);
-        if let Some(code) = &source.language {
-            languages = table
-                .all()
-                .iter()
-                .filter(|language| overlay::code(language) == code || language.id == *code)
-                .filter(|language| paths.keys().any(|name| language.is_source(name)))
-                .collect();
-            if languages.is_empty() {
-                return Err(ProjectError::Unusable(format!(
-                    "the language `{code}` is not supported, or no file has one of its extensions"
-                )));
-            }
-        }
-        languages.sort_by_key(|language| source.overlay.prefers_pypy && language.id != "pypy");
-        let language = *languages.first().ok_or(ProjectError::UnknownLanguage)?;
-        let mut sources: Vec<_> = paths.keys().filter(|name| language.is_source(name)).cloned().collect();
-        if !is_folder {
-            let imported = with_imports(&path, language, source.boundary.as_deref());
-            let top = path.ancestors().skip(1).find(|top| imported.iter().all(|file| file.starts_with(top)));
-            let relative = |file: &Path| file.strip_prefix(top.unwrap_or(&path)).unwrap_or(file).to_owned();
-            sources = vec![relative(&path)];
-            paths = imported.iter().map(|file| (relative(file), file.clone())).collect();
-        }
-        let mut files = read_files(&paths, language)?;
-        overlay::check_demands(&source.overlay, &languages, &files)?;
+        let languages = own_files::languages_of(source, &paths, table)?;
+        let OwnFiles { languages, mut paths, mut files, mut sources } = OwnFiles::read(source, paths, languages)?;
+        let language = languages[0];
         if source.is_jury_program {
             overlay::fill_constants(files.values_mut(), &source.overlay);
         }
@@ -107,8 +79,8 @@ impl<'a> Project<'a> {
         sources.extend(included_sources);
         sources.sort();
         sources.dedup();
-        let cpp_standard = source.cpp_standard;
-        let mut project = Self { languages, files, sources, main, class: String::new(), cpp_standard };
+        let (cpp_standard, flags) = (source.cpp_standard, overlay::flags(&source.overlay, &languages));
+        let mut project = Self { languages, files, sources, main, class: String::new(), cpp_standard, flags };
         let imports_itself = || {
             let mut search = ImportSearch::new(language, source.boundary.as_deref());
             search.new_imports(&path, &[path.parent().unwrap_or(&path)]).contains(&path)
@@ -134,17 +106,11 @@ impl<'a> Project<'a> {
 
     pub fn from_text(language: &'a Language, main: PathBuf, text: &str) -> Self {
         let files = Files::from([(main.clone(), text.into())]);
-        Self {
-            languages: vec![language],
-            files,
-            sources: vec![main.clone()],
-            main,
-            class: String::new(),
-            cpp_standard: None,
-        }
+        Self { languages: vec![language], files, sources: vec![main.clone()], main, ..Self::default() }
     }
 
-    fn fix_names(&mut self, language: &Language) {
+    /// Gives the sources the names that their language demands, and finds the class to run.
+    pub(super) fn fix_names(&mut self, language: &Language) {
         let mut main_classes = Vec::new();
         let names_classes = language.needs("{class}");
         for name in self.sources.clone() {
@@ -170,7 +136,7 @@ impl<'a> Project<'a> {
         self.class = main_classes.into_iter().min().map_or_else(stem, |(_, class)| class);
     }
 
-    fn rename(&mut self, old: &Path, file_name: String) {
+    pub(super) fn rename(&mut self, old: &Path, file_name: String) {
         let new = old.with_file_name(file_name);
         if self.files.contains_key(&new) {
             return;
@@ -181,14 +147,6 @@ impl<'a> Project<'a> {
             name.clone_from(&new);
         }
     }
-}
-
-/// The languages of the commonest kind of source file, not counting scripts that merely lie beside a program.
-fn main_language<'a>(paths: &Paths, table: &'a Languages) -> Vec<&'a Language> {
-    let files = |language: &Language| paths.values().filter(|path| language.is_source(path)).collect::<Vec<_>>();
-    let weight = |language: &&Language| (!language.build.is_empty(), files(language).len());
-    let present = table.all().iter().rev().filter(|language| !files(language).is_empty());
-    present.max_by_key(weight).map(|language| table.for_file(files(language)[0])).unwrap_or_default()
 }
 
 fn main_file(

@@ -115,6 +115,20 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
 }
 
 impl Language {
+    /// The name by which a problem refers to it, which is the Kattis format's.
+    pub fn code(&self) -> &str {
+        match &*self.id {
+            "python" | "pypy" => "python3",
+            "shell" => "bash",
+            id => id,
+        }
+    }
+
+    /// Whether the sources themselves are run, so that a build at most checks them.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.0.iter().any(|word| word.contains("{main}"))
+    }
+
     pub fn is_source(&self, path: &Path) -> bool {
         self.listed_extension(path).is_some()
     }
@@ -140,7 +154,19 @@ impl Language {
 }
 
 /// All known languages, in the order of preference.
-pub struct Languages(Vec<Language>);
+pub struct Languages {
+    all: Vec<Language>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// The warning for compiler flags that ask for the leak checker. It needs ptrace, which the sandbox forbids.
+pub fn unchecked_leaks(flags: &[String]) -> Option<&'static str> {
+    let sanitizers = flags.iter().filter_map(|word| word.strip_prefix("-fsanitize="));
+    if !sanitizers.flat_map(|list| list.split(',')).any(|name| name == "address" || name == "leak") {
+        return None;
+    }
+    Some("memory leaks are not detected, as the sanitizer's leak checker cannot run in the sandbox")
+}
 
 impl Languages {
     pub fn load(users_file: Option<&Path>) -> Result<Self, Diagnostic> {
@@ -160,34 +186,53 @@ impl Languages {
                 tables.entry(id).or_default().extend(table.into_inner());
             }
         }
-        let mut languages = Vec::new();
+        let (mut languages, mut warnings) = (Vec::new(), Vec::new());
         for id in tables.keys() {
-            let fault =
-                |message| Diagnostic::new(path, format!("[{id}] {message}")).at(lines.get(id).map(|found| found.0));
-            languages.push(resolve(id, &tables).map_err(fault)?);
+            let fault = |message: String| {
+                Diagnostic::new(path, format!("[{id}] {message}")).at(lines.get(id).map(|found| found.0))
+            };
+            let language = resolve(id, &tables).map_err(|why| fault(why.to_string()))?;
+            if !language.environment.contains_key("ASAN_OPTIONS") {
+                let warning = language.build.iter().find_map(|argv| unchecked_leaks(&argv.0));
+                warnings.extend(warning.map(|warning| fault(warning.into())));
+            }
+            languages.push(language);
         }
         let is_new = |language: &Language| lines.get(&language.id).is_some_and(|found| found.1);
         languages.sort_by_key(|language| (!is_new(language), language.extends.is_some()));
-        Ok(Self(languages))
+        Ok(Self { all: languages, warnings })
+    }
+
+    /// What the user's file asks for in vain.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     pub fn all(&self) -> &[Language] {
-        &self.0
+        &self.all
     }
 
     pub fn with_id(&self, id: &str) -> Option<&Language> {
-        self.0.iter().chain([&*RUN, &*BUILD_AND_RUN]).find(|language| language.id == id)
+        self.all.iter().chain([&*RUN, &*BUILD_AND_RUN]).find(|language| language.id == id)
+    }
+
+    /// The language that a person means by its id, its name or its code, in any letter case.
+    pub fn named(&self, name: &str) -> Option<&Language> {
+        let find = |spelling: fn(&Language) -> &str| {
+            self.all.iter().find(|language| spelling(language).eq_ignore_ascii_case(name))
+        };
+        find(|language| &language.id).or_else(|| find(|language| &language.name)).or_else(|| find(Language::code))
     }
 
     /// The language that a tool belongs to, given the tool's name or path.
     pub fn for_tool(&self, name: &str) -> Option<&Language> {
         let name = name.rsplit('/').next().unwrap_or(name);
-        self.0.iter().find(|language| language.tools.as_ref().is_some_and(|tools| tools.0.is_match(name)))
+        self.all.iter().find(|language| language.tools.as_ref().is_some_and(|tools| tools.0.is_match(name)))
     }
 
     /// The languages that a file's extension allows; a `#!` line puts one of them first.
     pub fn for_file(&self, path: &Path) -> Vec<&Language> {
-        let mut found: Vec<_> = self.0.iter().filter(|language| language.is_source(path)).collect();
+        let mut found: Vec<_> = self.all.iter().filter(|language| language.is_source(path)).collect();
         if found.len() > 1
             && let Some(named) = Shebang::read(path).and_then(|shebang| self.for_tool(shebang.name()))
         {

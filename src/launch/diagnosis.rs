@@ -29,6 +29,7 @@ pub fn failure(finished: &Finished, executable: &Executable, limits: Limits) -> 
             .or_else(|| capped_data(executable, limits))
             .or_else(|| out_of_memory(finished, executable, limits))
             .or_else(|| failed_to_load(finished, executable))
+            .or_else(|| refused_leak_check(finished))
             .unwrap_or(Failure::Crash(stats.status)),
     })
 }
@@ -88,6 +89,14 @@ fn failed_to_load(finished: &Finished, executable: &Executable) -> Option<Failur
         return None;
     }
     Some(Failure::JudgeError(format!("it cannot start on this host: {}", shortened(complaint, 200))))
+}
+
+/// A sanitizer that a language file has told to look for leaks. It needs ptrace.
+fn refused_leak_check(finished: &Finished) -> Option<Failure> {
+    if !finished.stderr.contains_str("LeakSanitizer has encountered a fatal error") {
+        return None;
+    }
+    Some(Failure::JudgeError("the sanitizer's leak checker cannot run in the sandbox; set `detect_leaks=0`".into()))
 }
 
 /// A runtime that says on stderr that its own heap is full. If that happens in a second thread, the program may

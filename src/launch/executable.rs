@@ -85,6 +85,10 @@ impl Executable {
             ("ASAN_OPTIONS", "detect_leaks=0".into()),
             ("OPENBLAS_NUM_THREADS", "1".into()),
         ]);
+        if !self.environment.contains_key("ASAN_OPTIONS") {
+            // For `-fsanitize=leak`. It would beat a user's own `ASAN_OPTIONS`.
+            variables.insert("LSAN_OPTIONS", "detect_leaks=0".into());
+        }
         variables.extend(self.environment.iter().map(|(name, value)| (name.as_str(), fill(value))));
         let assign = |(name, value): (&str, OsString)| [name.as_ref(), &*value].join("=".as_ref());
         Command {

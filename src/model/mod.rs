@@ -33,5 +33,5 @@ pub use run::{
     TestResult,
 };
 pub use settings::Settings;
-pub use solution::{Overlay, Program, Solution, Source, ToolchainName};
+pub use solution::{Driver, Overlay, Program, Solution, Source, ToolchainName};
 pub use verdict::Verdict;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Comparison, Diagnostic, Group, Item, JobSpec, Overlay, ProblemSummary, Program, Protocol, Solution, Source,
-    TestPoints,
+    TestPoints, Verdict,
 };
 
 /// Tests, the rules for judging them, and the programs that come with them.
@@ -28,6 +28,8 @@ pub struct Problem {
     pub tests: Vec<Test>,
     pub groups: Vec<Group>,
     pub scoring: Option<Scoring>,
+    /// The points to which a contest package's own score is scaled. Without `scoring`, a solution gets all or none.
+    pub worth: Option<f64>,
     /// The program that turns the results in a group into its verdict and score. Kattis calls it a grader.
     pub group_scorer: Option<Source>,
     /// What is added to every solution that is given as source.
@@ -153,12 +155,28 @@ impl Problem {
 
     /// A solution, with what the problem adds to it.
     pub fn overlaid(&self, solution: &Program) -> Program {
-        match solution {
-            Program::Source(source) => {
-                Program::Source(Source { overlay: Box::new(self.overlay.clone()), ..source.clone() })
-            }
-            other => other.clone(),
+        let Program::Source(source) = solution else { return solution.clone() };
+        let mut overlay = self.overlay.clone();
+        if self.reference.as_ref() == Some(solution) {
+            // The author need not write in the language of the course.
+            overlay.languages.clear();
         }
+        if let Some(driver) = &mut overlay.driver {
+            driver.trusted = self.accepted_sources().filter(|path| **path != source.path).cloned().collect();
+        }
+        Program::Source(Source { overlay: Box::new(overlay), ..source.clone() })
+    }
+
+    fn accepted_sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.solutions.iter().filter_map(|solution| match (&solution.program, &solution.expectation) {
+            (Program::Source(source), Some(expected)) if expected.verdicts == [Verdict::Ac] => Some(&source.path),
+            _ => None,
+        })
+    }
+
+    /// The highest score, if there is a bound and higher is better.
+    pub fn max_score(&self) -> Option<f64> {
+        self.worth.or(self.scoring.filter(|scoring| !scoring.lower_is_better).and_then(|scoring| scoring.best))
     }
 }
 
@@ -172,7 +190,7 @@ impl From<&Problem> for ProblemSummary {
             memory_limit_kib: problem.spec.limits.memory / 1024,
             output_limit_kib: problem.spec.limits.output / 1024,
             checker: problem.spec.task.to_string(),
-            max_score: problem.scoring.filter(|scoring| !scoring.lower_is_better).and_then(|scoring| scoring.best),
+            max_score: problem.max_score(),
             samples: problem.tests.iter().filter(|test| test.is_sample).map(|test| test.name.clone()).collect(),
             lower_is_better: problem.scoring.is_some_and(|scoring| scoring.lower_is_better),
             fingerprints: BTreeMap::new(),

@@ -100,6 +100,9 @@ pub struct SolutionResult {
     pub message: Option<String>,
     /// The language, and the version of its compiler or interpreter.
     pub toolchain: Option<String>,
+    /// It is in Python, which the problem's package has PyPy run if that is installed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub prefers_pypy: bool,
     /// The command that judges this solution again.
     pub rerun: String,
     /// The contestant handed in nothing for this problem. The verdict is then SKIP.

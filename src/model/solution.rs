@@ -40,6 +40,9 @@ pub struct Source {
 pub struct Overlay {
     /// Folders whose files replace the program's, by language or `default`.
     pub include: BTreeMap<String, PathBuf>,
+    pub driver: Option<Driver>,
+    /// The words that are added to the build command, by language.
+    pub flags: BTreeMap<String, Vec<String>>,
     /// Files that go beside the main file, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
     /// Values for `{{name}}`.
@@ -52,6 +55,17 @@ pub struct Overlay {
     pub code_bytes: Option<u64>,
     pub build_time: Option<Duration>,
     pub build_memory: Option<u64>,
+}
+
+/// The author's code that is built with each solution, and holds the entry point.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Driver {
+    /// A source file, or a folder with the files for any number of languages.
+    pub path: PathBuf,
+    /// The name, without an extension, under which it expects the solution.
+    pub hand_in: Option<String>,
+    /// Other solutions that are meant to be right. One that builds shows that the driver is sound.
+    pub trusted: Vec<PathBuf>,
 }
 
 impl Overlay {

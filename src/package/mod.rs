@@ -24,7 +24,16 @@ pub use formats::{is_hidden_settings_file, is_settings_file};
 pub use solutions::{named_solution, own_solution, set_folder};
 pub use writing::{add_test, answer_path, write_test_file};
 
+use crate::language::Languages;
 use crate::model::{Diagnostic, InvalidValue, Problem};
+
+/// What a problem's settings may refer to by name.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    /// The solvers that a problem may give as its reference.
+    pub builtins: &'a [&'a str],
+    pub languages: &'a Languages,
+}
 
 /// The problems in some paths, and what went wrong in reading them.
 #[derive(Default)]
@@ -78,20 +87,19 @@ impl Found {
     }
 }
 
-/// The problems in these folders and zips. `builtins` are the names of the solvers that a problem may give as its
-/// reference.
-pub fn find(paths: &[PathBuf], builtins: &[&str]) -> Found {
-    Finder { builtins, allows_no_tests: false, seen: HashSet::new(), found: Found::default() }.find(paths)
+/// The problems in these folders and zips.
+pub fn find(paths: &[PathBuf], known: Known) -> Found {
+    Finder { known, allows_no_tests: false, seen: HashSet::new(), found: Found::default() }.find(paths)
 }
 
 /// As [`find`], but a lone folder with no tests in it is a problem too.
-pub fn find_even_without_tests(paths: &[PathBuf], builtins: &[&str]) -> Found {
+pub fn find_even_without_tests(paths: &[PathBuf], known: Known) -> Found {
     let allows_no_tests = matches!(paths, [only] if only.is_dir());
-    Finder { builtins, allows_no_tests, seen: HashSet::new(), found: Found::default() }.find(paths)
+    Finder { known, allows_no_tests, seen: HashSet::new(), found: Found::default() }.find(paths)
 }
 
 struct Finder<'a> {
-    builtins: &'a [&'a str],
+    known: Known<'a>,
     allows_no_tests: bool,
     /// The real paths of the problems so far.
     seen: HashSet<Option<PathBuf>>,
@@ -138,7 +146,7 @@ impl Finder<'_> {
                 Ok(inner) if !is_alone => named.join(inner),
                 _ => named.into(),
             };
-            match load(&root, self.builtins) {
+            match load(&root, self.known) {
                 Ok(problem) if may_be_empty || !problem.tests.is_empty() => {
                     self.found.problems.push(Problem { location, ..problem });
                 }
@@ -158,13 +166,13 @@ fn no_tests(folder: &Path) -> Diagnostic {
 }
 
 /// Reads a problem in its format. A `problem.toml` changes the settings of any format.
-fn load(root: &Path, builtins: &[&str]) -> Result<Problem, Diagnostic> {
+fn load(root: &Path, known: Known) -> Result<Problem, Diagnostic> {
     let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
     let mut problem = Problem { name, root: root.into(), ..Problem::default() };
     let format = formats::for_folder(root);
     (format.read)(&mut problem, formats::is_package)?;
     if let Some(path) = folder::child(root, plain::SETTINGS_FILE) {
-        plain::read_settings(&path, &mut problem, builtins, !format.has_scoring_rules)?;
+        plain::read_settings(&path, &mut problem, known, format.has_scoring_rules)?;
     }
     solutions::add_reference_and_neighbours(&mut problem);
     Ok(problem)

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use super::find;
+use super::{Known, find};
+use crate::language::Languages;
 use crate::model::Item;
 
 const KATTIS: [(&str, &str); 5] = [
@@ -30,11 +31,16 @@ const POLYGON: [(&str, &str); 1] = [(
      <groups><group name='a' points-policy='complete-group'/></groups></testset></judging>\
      <assets><checker><source path='c.sh'/></checker></assets></problem>",
 )];
-const PLAIN: [(&str, &str); 1] =
-    [("problem.toml", "time_limit = '1s'\nmemory_limit = 64\ntolerance = 1e-6\ninput_file = 'a'")];
+const PLAIN: [(&str, &str); 1] = [(
+    "problem.toml",
+    "time_limit = '1s'\nmemory_limit = 64\ntolerance = 1e-6\ninput_file = 'a'\npoints = 9\nexit_code = 3\n\
+    languages = ['c']\nflags = { c = '-Wall' }\n[[group]]\nname = 'a'\ntests = '*/sample'\npoints = 1\n\
+    [[group]]\nname = 'b'\ntests = ['*']\nrequires = ['a']\nscoring = 'all'",
+)];
 
 #[test]
 fn damaged_settings_never_panic() {
+    let known = Known { builtins: &[], languages: &Languages::load(None).unwrap() };
     let mut random = fastrand::Rng::with_seed(1);
     for files in [&KATTIS[..], &LEGACY, &POLYGON, &PLAIN] {
         let folder = tempfile::tempdir().unwrap();
@@ -46,7 +52,7 @@ fn damaged_settings_never_panic() {
             .iter()
             .for_each(|name| write(&format!("data/{name}"), b""));
         files.iter().for_each(|(name, text)| write(name, text.as_bytes()));
-        assert_eq!(find(&[folder.path().into()], &[]).errors, []);
+        assert_eq!(find(&[folder.path().into()], known).errors, []);
         for _ in 0..300 {
             let (name, text) = files[random.usize(..files.len())];
             let mut bytes = text.as_bytes().to_vec();
@@ -58,7 +64,7 @@ fn damaged_settings_never_panic() {
                 junk[random.usize(..junk.len())].iter().copied(),
             );
             write(name, &bytes);
-            let found = find(&[folder.path().into()], &[]);
+            let found = find(&[folder.path().into()], known);
             assert_eq!(found.problems.len() + found.errors.len(), 1);
             for problem in found.problems {
                 let items = problem.groups.iter().flat_map(|group| &group.items);

@@ -6,6 +6,7 @@ mod baseline;
 mod bless;
 mod config;
 mod doctor;
+mod driver_secrecy;
 mod judging;
 mod list;
 mod recorder;

@@ -49,6 +49,7 @@ fn unjudged(class: &Class, problems: &[&Problem]) -> impl Iterator<Item = Soluti
                 groups: Vec::new(),
                 message: Some(message),
                 toolchain: None,
+                prefers_pypy: false,
                 rerun: String::new(),
                 missing: matches!(work, Work::Missing(_)),
                 source: Vec::new(),

@@ -5,12 +5,12 @@ use super::recorder::Recorder;
 use super::report_files::ReportFiles;
 use super::session::{Required, Session, Startup, cancel_on_signals};
 use super::solutions::{self, RunSolutions};
-use super::{RerunTarget, RunConfig, Status, baseline, roster, source_text, stale, time_limit};
+use super::{RerunTarget, RunConfig, Status, baseline, driver_secrecy, roster, source_text, stale, time_limit};
 use crate::build::Builder;
 use crate::event::{Event, Observer};
 use crate::execute::{Executor, LocalExecutor};
 use crate::judge::fingerprint;
-use crate::model::{Diagnostic, Problem, Program, Run, Source};
+use crate::model::{Diagnostic, Problem, Program, Run, Source, SourceFile};
 use crate::package::{self, Found};
 use crate::plan::Entry;
 use crate::sandbox::Cancel;
@@ -135,6 +135,13 @@ impl Context<'_> {
             let mut result = judged.result;
             result.rerun = self.rerun_command(entry);
             result.source = source_text::read(&entry.solution.program, &self.session.languages);
+            let (overlay, languages) = (&entry.problem.overlay, &self.session.languages);
+            let is_python =
+                |file: &SourceFile| languages.with_id("pypy").is_some_and(|pypy| pypy.is_source(file.name.as_ref()));
+            result.prefers_pypy = overlay.prefers_pypy && result.source.first().is_some_and(is_python);
+            if let (Some(driver), Some(_)) = (&overlay.driver, &result.contestant) {
+                driver_secrecy::hide_driver(&mut result, driver, languages);
+            }
             observer(Event::Judged(entry.problem, &result));
         });
         observer(Event::JudgingEnded {

@@ -12,7 +12,7 @@ use crate::knight::Puzzle;
 use crate::language::{Languages, Shebang, is_elf};
 use crate::launch::{SandboxFactory, Visibility, choose_isolation};
 use crate::model::{Diagnostic, Host, Isolation, Problem, Program, Source, show_size};
-use crate::package::{self, Found};
+use crate::package::{self, Found, Known};
 use crate::sandbox::{self, Cancel};
 
 /// The most programs at once. Each holds up to twenty open files, and a process may be allowed only 4096.
@@ -51,6 +51,7 @@ impl<'a> Startup<'a> {
         let usual = || Some(etcetera::choose_base_strategy().ok()?.config_dir().join("accolade/languages.toml"));
         let file = host.languages_file.clone().or_else(|| usual().filter(|path| path.exists()));
         let languages = Languages::load(file.as_deref())?;
+        observer(Event::Warnings(languages.warnings()));
         Ok(Self { host, observer, languages, found: Found::default(), private: Vec::new() })
     }
 
@@ -145,10 +146,10 @@ fn cores() -> usize {
 
 /// The problems, with the user's settings applied.
 pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Languages) -> Found {
-    let builtins = Puzzle::ALL.map(Puzzle::name);
+    let known = Known { builtins: &Puzzle::ALL.map(Puzzle::name), languages };
     let mut found = match required {
-        Required::TestsWithAnswers | Required::Tests => package::find(&config.paths, &builtins),
-        Required::Nothing => package::find_even_without_tests(&config.paths, &builtins),
+        Required::TestsWithAnswers | Required::Tests => package::find(&config.paths, known),
+        Required::Nothing => package::find_even_without_tests(&config.paths, known),
     };
     for mut problem in std::mem::take(&mut found.problems) {
         problem.solutions.retain(|solution| is_program(&solution.program, languages));

@@ -6,6 +6,7 @@ mod pending;
 mod scorer;
 #[cfg(test)]
 mod tests;
+mod worth;
 
 use globset::{Glob, GlobSet};
 
@@ -115,6 +116,7 @@ impl Entry<'_> {
             groups: scorer.groups,
             message: scorer.message,
             toolchain: None,
+            prefers_pypy: false,
             rerun: String::new(),
             tests: scorer.tests,
             missing: false,
@@ -124,6 +126,10 @@ impl Entry<'_> {
             && !matches!(result.verdict, Verdict::Je | Verdict::Skip)
         {
             expectation::assess(self, expected, feedback, &mut result);
+        }
+        // A package states its expectations in its own points.
+        if let Some(points) = self.problem.worth {
+            worth::scale(self, points, &mut result);
         }
         result
     }

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::requirement::Requirement;
 use crate::build::{BuildError, BuildOptions, Builder, FoundProgram, Invocation};
 use crate::cache::{Bundle, Key};
-use crate::language::{Project, is_elf};
+use crate::language::{Control, ControlKind, Language, Project, is_elf};
 use crate::launch::{Executable, SandboxFactory};
 use crate::model::Program;
 
@@ -21,12 +21,9 @@ enum PackedProgram {
     Builtin(String),
     Project {
         language: String,
-        files: Bundle,
-        sources: Vec<OsString>,
-        main: OsString,
-        class: String,
-        cpp_standard: Option<u32>,
+        project: PackedProject,
         options: BuildOptions,
+        control: Option<Box<(PackedProject, ControlKind)>>,
     },
     /// A command line. Its files keep their places, below a new root.
     Invocation {
@@ -35,6 +32,29 @@ enum PackedProgram {
         files: Bundle,
         library_path: BTreeSet<OsString>,
     },
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedProject {
+    files: Bundle,
+    sources: Vec<OsString>,
+    main: OsString,
+    class: String,
+    cpp_standard: Option<u32>,
+    flags: Vec<String>,
+}
+
+impl PackedProject {
+    fn new(Project { files, sources, main, class, cpp_standard, flags, .. }: Project) -> Self {
+        let (files, sources) = (files.into_iter().collect(), sources.into_iter().map(Into::into).collect());
+        Self { files, sources, main: main.into(), class, cpp_standard, flags }
+    }
+
+    fn unpack(self, language: &Language) -> Result<Project<'_>, Box<dyn Error>> {
+        let Self { files, sources, main, class, cpp_standard, flags } = self;
+        let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
+        Ok(Project { languages: vec![language], files, sources, main: main.into(), class, cpp_standard, flags })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,16 +69,14 @@ pub type Choose<'a> = &'a mut dyn FnMut(&[Requirement]) -> Result<usize, BuildEr
 pub fn pack(builder: &Builder, program: &Program, choose: Choose) -> Result<Vec<u8>, BuildError> {
     let packed = match builder.find(program)? {
         FoundProgram::Builtin(name) => PackedProgram::Builtin(name),
-        FoundProgram::Project(Project { languages, files, sources, main, class, cpp_standard }, options) => {
-            let requirements: Vec<_> = languages.iter().map(|language| Requirement::language(language)).collect();
+        FoundProgram::Project(project, options, control) => {
+            let requirements: Vec<_> =
+                project.languages.iter().map(|language| Requirement::language(language)).collect();
             PackedProgram::Project {
-                language: languages[choose(&requirements)?].id.clone(),
-                files: files.into_iter().collect(),
-                sources: sources.into_iter().map(Into::into).collect(),
-                main: main.into(),
-                class,
-                cpp_standard,
+                language: project.languages[choose(&requirements)?].id.clone(),
+                project: PackedProject::new(project),
                 options,
+                control: control.map(|control| Box::new((PackedProject::new(control.project), control.kind))),
             }
         }
         FoundProgram::Invocation(invocation) => {
@@ -113,11 +131,13 @@ fn unpack<'a>(builder: &'a Builder, file: &Path) -> Result<FoundProgram<'a>, Box
     let bytes = std::fs::read(file)?;
     Ok(match postcard::from_bytes(&bytes)? {
         PackedProgram::Builtin(name) => FoundProgram::Builtin(name),
-        PackedProgram::Project { language, files, sources, main, class, cpp_standard, options } => {
-            let languages = vec![builder.languages.with_id(&language).ok_or("its language is unknown here")?];
-            let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
-            let project = Project { languages, files, sources, main: main.into(), class, cpp_standard };
-            FoundProgram::Project(project, options)
+        PackedProgram::Project { language, project, options, control } => {
+            let language = builder.languages.with_id(&language).ok_or("its language is unknown here")?;
+            let control = match control.map(|packed| *packed) {
+                Some((project, kind)) => Some(Box::new(Control { project: project.unpack(language)?, kind })),
+                None => None,
+            };
+            FoundProgram::Project(project.unpack(language)?, options, control)
         }
         PackedProgram::Invocation { tool, argv, files, library_path } => {
             if let Some(name) = &tool {

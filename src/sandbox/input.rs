@@ -28,6 +28,12 @@ impl Input {
         file.rewind()?;
         Ok(Self(file))
     }
+
+    /// Whether it holds something, and the program that got it has read none of that.
+    pub fn is_unread(&self) -> bool {
+        let is_at_start = (&self.0).stream_position().is_ok_and(|position| position == 0);
+        is_at_start && self.0.metadata().is_ok_and(|found| found.len() > 0)
+    }
 }
 
 impl AsFd for Input {

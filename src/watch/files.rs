@@ -62,6 +62,9 @@ impl Watched {
         for source in problem.spec.task.programs().map(|program| &program.source).chain(&problem.group_scorer) {
             self.add_code(&source.path, languages);
         }
+        if let Some(driver) = &problem.overlay.driver {
+            self.add_code(&driver.path, languages);
+        }
         if with_solutions {
             for solution in &problem.solutions {
                 self.add_program(&solution.program, languages);

@@ -18,7 +18,7 @@ use crate::text::counted;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupKeys {
-    name: Spanned<String>,
+    pub name: Spanned<String>,
     tests: Entry,
     points: Entry,
     scoring: Entry,

@@ -1,5 +1,6 @@
 //! A folder of inputs and answers, with an optional `problem.toml`.
 
+mod building;
 mod groups;
 mod naming;
 mod pairing;

@@ -5,13 +5,14 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::building::{self, Flags};
 use super::groups::{self, GroupKeys};
 use super::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::model::{
     Checker, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Problem, Program, Protocol, Settings,
     Tolerance, parse_size, parse_time,
 };
-use crate::package::scratch_file_name;
+use crate::package::{Known, scratch_file_name};
 use crate::text;
 
 #[derive(Deserialize)]
@@ -34,29 +35,61 @@ struct Keys {
     checker_protocol: Entry,
     files: Entry,
     exit_code: Entry,
+    languages: Entry,
+    #[serde(default)]
+    flags: Flags,
+    driver: Entry,
+    hand_in: Entry,
     points: Entry,
     #[serde(default)]
     group: Vec<GroupKeys>,
 }
 
-/// Lays the file over a problem. It may give points only if the problem's format has no rules of its own for them.
-pub fn read(path: &Path, problem: &mut Problem, builtins: &[&str], may_give_points: bool) -> Result<(), Diagnostic> {
+/// Lays the file over a problem. If the problem's format `has_scoring_rules`, the file can only scale the score.
+pub fn read(path: &Path, problem: &mut Problem, known: Known, has_scoring_rules: bool) -> Result<(), Diagnostic> {
     let file = TomlFile { path, text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))? };
     let keys: Keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
     read_judging(&file, &keys, problem)?;
-    read_programs(&file, &keys, problem, builtins)?;
+    read_programs(&file, &keys, problem, known.builtins)?;
     read_test_settings(&file, &keys, problem)?;
-    let points = file.parse(&keys.points, parse_points)?;
-    if !may_give_points && (points.is_some() || !keys.group.is_empty()) {
-        return Err(file.fault_at(&keys.points, "`points` and `[[group]]` are not supported in a contest package"));
-    }
-    let gives_shares = problem.spec.task.programs().any(|program| program.protocol == Protocol::Cms);
-    if !keys.group.is_empty() {
-        groups::apply(&file, &keys.group, points, problem)?;
-    } else if may_give_points && (points.is_some() || gives_shares) {
-        groups::share_equally(problem, points.unwrap_or(problem.tests.len() as f64));
+    building::read_languages(&file, &keys.languages, known.languages, problem)?;
+    building::read_flags(&file, &keys.flags, known.languages, problem)?;
+    building::read_driver(&file, (&keys.driver, &keys.hand_in), known.languages, problem)?;
+    if has_scoring_rules {
+        read_worth(&file, &keys, problem)?;
+    } else {
+        read_points(&file, &keys, problem)?;
     }
     problem.title = keys.title.or(problem.title.take());
+    Ok(())
+}
+
+fn read_points(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let points = file.parse(&keys.points, parse_points)?;
+    let gives_shares = problem.spec.task.programs().any(|program| program.protocol == Protocol::Cms);
+    if !keys.group.is_empty() {
+        groups::apply(file, &keys.group, points, problem)?;
+    } else if points.is_some() || gives_shares {
+        groups::share_equally(problem, points.unwrap_or(problem.tests.len() as f64));
+    }
+    Ok(())
+}
+
+/// The points of a contest package.
+fn read_worth(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<(), Diagnostic> {
+    if let Some(group) = keys.group.first() {
+        return Err(
+            file.fault(Some(group.name.span()), "a contest package has its own groups, and takes no `[[group]]`")
+        );
+    }
+    let worth = file.parse(&keys.points, parse_points)?;
+    let has_maximum = problem.max_score().is_some_and(|most| most > 0.0 && most.is_finite());
+    if worth.is_some() && problem.scoring.is_some() && !has_maximum {
+        return Err(
+            file.fault_at(&keys.points, "the package's score has no maximum, so it cannot be scaled to `points`")
+        );
+    }
+    problem.worth = worth;
     Ok(())
 }
 

@@ -72,16 +72,19 @@ impl TomlFile<'_> {
 
     /// The value of `files`.
     pub fn data_files(&self, entry: &Entry) -> Result<Vec<PathBuf>, Diagnostic> {
-        self.parse_list(entry, |name| {
-            let path = self.program(name, &[])?.path;
-            let real = |path: &Path| path.canonicalize().unwrap_or_default();
-            if real(self.path).starts_with(real(&path)) {
-                return Err(InvalidValue::new(format!("`{name}` holds the problem itself, and so its answers")));
-            }
-            // It is copied for every test, so its links must not multiply.
-            folder::files(&path, |_| true).map_err(InvalidValue::new)?;
-            Ok(path)
-        })
+        self.parse_list(entry, |name| self.path_within(name))
+    }
+
+    /// A file or folder that solutions get a copy of.
+    pub fn path_within(&self, name: &str) -> Result<PathBuf, InvalidValue> {
+        let path = self.program(name, &[])?.path;
+        let real = |path: &Path| path.canonicalize().unwrap_or_default();
+        if real(self.path).starts_with(real(&path)) {
+            return Err(InvalidValue::new(format!("`{name}` holds the problem itself, and so its answers")));
+        }
+        // Its links must not multiply.
+        folder::files(&path, |_| true).map_err(InvalidValue::new)?;
+        Ok(path)
     }
 }
 

@@ -1,7 +1,10 @@
 //! The view of `list`.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use super::paint::{BOLD, DIM, PLAIN, padded, paint};
-use crate::model::{Problem, Setting, show_size, show_time};
+use crate::model::{ExpectedExit, Problem, Setting, Test, rounded, show_size, show_time};
 
 const LINE_WIDTH: usize = 80;
 const LABEL_WIDTH: usize = 13;
@@ -18,9 +21,13 @@ fn describe(problem: &Problem) -> String {
     text += &settings(problem);
     text += &field("input file", problem.spec.task.input_file().map(|name| paint(PLAIN, name)));
     text += &field("output file", problem.spec.task.output_file().map(|name| paint(PLAIN, name)));
+    text += &building(problem);
+    text += &test_settings(problem);
+    text += &field("worth", problem.max_score().map(|most| format!("{} points", rounded(most))));
     if problem.scoring.is_some() {
         let named = problem.groups.iter().filter(|group| !group.name.is_empty());
-        let groups = named.filter_map(|group| Some(paint(PLAIN, format!("{} ({})", group.name, group.max_score?))));
+        let groups =
+            named.filter_map(|group| Some(paint(PLAIN, format!("{} ({})", group.name, rounded(group.max_score?)))));
         text += &field("points", wrapped(groups));
     }
     let tests = wrapped(problem.tests.iter().map(|test| paint(PLAIN, &test.name)));
@@ -50,7 +57,43 @@ fn settings(problem: &Problem) -> String {
     if problem.origins.contains_key(&Setting::Tolerance) {
         checker_origin += &format!("; tolerance {}", origin(Setting::Tolerance));
     }
+    if problem.origins.contains_key(&Setting::IgnoreCase) {
+        checker_origin += &format!("; letter case {}", origin(Setting::IgnoreCase));
+    }
     text + &line("checker", &problem.spec.task.to_string(), &checker_origin)
+}
+
+/// What the problem demands of solutions, and adds to them.
+fn building(problem: &Problem) -> String {
+    let overlay = &problem.overlay;
+    let driver = overlay.driver.as_ref();
+    let flags = overlay.flags.iter().map(|(code, words)| paint(PLAIN, format!("{code}: {}", shell_words::join(words))));
+    [
+        field("languages", wrapped(overlay.languages.iter().map(|code| paint(PLAIN, code)))),
+        field("flags", flags),
+        field("driver", driver.map(|driver| paint(PLAIN, within(problem, &driver.path)))),
+        field("hand in", driver.and_then(|driver| driver.hand_in.as_ref()).map(|name| paint(PLAIN, name))),
+    ]
+    .concat()
+}
+
+/// The data files and the exit codes that any test has.
+fn test_settings(problem: &Problem) -> String {
+    let files: BTreeSet<_> = problem.tests.iter().flat_map(|test| &test.files).collect();
+    let show = |test: &Test| match test.exit_code {
+        ExpectedExit::Code(code) => code.to_string(),
+        ExpectedExit::Any => "any".into(),
+    };
+    let mut codes: BTreeSet<_> = problem.tests.iter().map(show).collect();
+    if problem.tests.iter().all(|test| test.exit_code == ExpectedExit::default()) {
+        codes.clear();
+    }
+    field("files", wrapped(files.iter().map(|path| paint(PLAIN, within(problem, path)))))
+        + &field("exit code", wrapped(codes.into_iter()))
+}
+
+fn within(problem: &Problem, path: &Path) -> String {
+    path.strip_prefix(&problem.root).unwrap_or(path).to_string_lossy().into()
 }
 
 /// Lines, with the label before the first.

@@ -19,6 +19,8 @@ const MAX_DETAILS: usize = 10;
 pub struct SolutionLines {
     name_width: usize,
     problem: Option<String>,
+    /// The problem's choice of PyPy has been pointed out.
+    has_named_toolchain: bool,
     details_shown: usize,
     /// Show a failure in detail even if it was expected.
     explain_all: bool,
@@ -27,7 +29,7 @@ pub struct SolutionLines {
 impl SolutionLines {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>, explain_all: bool) -> Self {
         let name_width = names.map(|name| visible(name).width()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
-        Self { name_width, problem: None, details_shown: 0, explain_all }
+        Self { name_width, problem: None, has_named_toolchain: false, details_shown: 0, explain_all }
     }
 
     pub fn solution(&mut self, problem: &ProblemSummary, result: &SolutionResult) -> String {
@@ -35,6 +37,12 @@ impl SolutionLines {
         if self.problem.as_ref() != Some(&problem.name) {
             let gap = if self.problem.replace(problem.name.clone()).is_some() { "\n" } else { "" };
             text += &format!("{gap}{}  {}\n", paint(BOLD, &problem.name), paint(DIM, figures::conditions(problem)));
+            self.has_named_toolchain = false;
+        }
+        if let Some(toolchain) = result.toolchain.as_ref().filter(|_| result.prefers_pypy && !self.has_named_toolchain)
+        {
+            text += &format!("  {}\n", paint(DIM, format!("this problem prefers PyPy; Python runs on {toolchain}")));
+            self.has_named_toolchain = true;
         }
         text += &self.line(problem, result);
         // A class's failures are for the report and the feedback: here they would bury the standings.

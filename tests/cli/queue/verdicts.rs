@@ -212,3 +212,25 @@ fn a_suspected_slowdown_is_measured_again_on_a_worker() {
     assert_eq!(worker.process.interrupt().1.matches("a.c on p: 1 test").count(), 5);
     assert!(fs::read_dir(workspace.path(".cache/builds")).unwrap().next().is_none(), "nothing was built here");
 }
+
+#[test]
+fn an_exercise_keeps_its_driver_flags_files_and_points() {
+    let Some(server) = Server::start("") else { return };
+    let settings = "driver = 'main.c'\nflags = { c = '-DFACTOR=2' }\nfiles = 'n.txt'\nexit_code = 3\npoints = 5\nchecker = 'contains'";
+    let driver = "#include <stdio.h>\nint twice(int);\nint main(int count, char **words) { int n; \
+                  return fscanf(fopen(words[1], \"r\"), \"%d\", &n) + 2 * !!printf(\"Got %d.\", twice(n)); }";
+    let files = [
+        ("p/main.c", driver),
+        ("p/n.txt", "21"),
+        ("p/sample.args", "n.txt"),
+        ("right.c", "int twice(int n) { return FACTOR * n; }"),
+        ("broken.c", "int twice("),
+    ];
+    let workspace = crate::exercises::exercise(settings, "", "42", &files);
+    let _worker = Worker::start(&server, "");
+    let run = || workspace.run(&format!("p -s right.c -s broken.c --queue {}", server.url));
+    let outcome = run();
+    assert_eq!((&*outcome.verdicts(), outcome.result("right.c")["score"].as_f64()), ("AC CE", Some(5.0)));
+    workspace.write("p/main.c", "int main(");
+    assert_eq!(run().verdicts(), "JE JE");
+}

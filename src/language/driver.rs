@@ -1,0 +1,141 @@
+//! A solution that is a function or a class, built with the author's program that calls it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{Paths, read_files};
+use super::own_files::{self, OwnFiles};
+use super::{Language, Languages, Project, ProjectError, hand_in, java, overlay};
+use crate::model::{Driver, Source};
+
+/// The driver with another solution. If a build fails, this one shows whose fault that is.
+pub struct Control<'a> {
+    pub project: Project<'a>,
+    pub kind: ControlKind,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum ControlKind {
+    /// The solution is meant to be right.
+    Trusted,
+    /// The solution is an empty file, under this name.
+    Empty { hand_in: Option<String> },
+}
+
+type IsHidden<'a> = &'a dyn Fn(&Path) -> bool;
+
+/// Reads a solution together with the driver for its language.
+pub fn read_with_driver<'a>(
+    source: &Source,
+    driver: &Driver,
+    table: &'a Languages,
+    is_hidden: IsHidden,
+) -> Result<(Project<'a>, Control<'a>), ProjectError> {
+    let own = read_solution(source, driver, table, is_hidden)?;
+    let alone = read_driver(driver, &own, table, is_hidden)?;
+    let alone = Project { flags: overlay::flags(&source.overlay, &own.languages), ..alone };
+    let name = driver.hand_in.as_deref();
+    let code = own.languages[0].code().to_owned();
+    let project = hand_in::join(own, alone.clone(), name)?;
+
+    let trusted =
+        driver.trusted.iter().filter_map(|path| read_solution(&Source::new(path), driver, table, is_hidden).ok());
+    let mut trusted = trusted.filter(|other| other.languages[0].code() == code);
+    let control = match trusted.find_map(|other| hand_in::join(other, alone.clone(), name).ok()) {
+        Some(project) => Control { project, kind: ControlKind::Trusted },
+        None => Control {
+            project: hand_in::join_empty(alone, name),
+            kind: ControlKind::Empty { hand_in: driver.hand_in.clone() },
+        },
+    };
+    Ok((project, control))
+}
+
+/// The languages that a driver is written for, one for each code.
+pub fn driver_languages<'a>(driver: &Driver, table: &'a Languages) -> Vec<&'a Language> {
+    let paths = own_files::list(&Source::new(&driver.path), table, &|_| false).unwrap_or_default();
+    let mut languages: Vec<&Language> = Vec::new();
+    for language in table.all() {
+        let is_new = languages.iter().all(|other| other.code() != language.code());
+        if is_new && paths.keys().any(|name| language.is_source(name) && !is_stub(name, driver)) {
+            languages.push(language);
+        }
+    }
+    languages
+}
+
+/// The contents of a driver's sources and headers, in all its languages.
+pub fn driver_code(driver: &Driver, table: &Languages) -> Vec<Vec<u8>> {
+    let mut code = Vec::new();
+    for language in driver_languages(driver, table) {
+        let source = Source::new(&driver.path);
+        let paths = own_files::list(&source, table, &|path| !language.may_import(path)).unwrap_or_default();
+        // A driver that is one file has what it imports, too.
+        let paths = OwnFiles::read(&source, paths.clone(), vec![language]).map_or(paths, |own| own.paths);
+        code.extend(read_files(&paths, language).unwrap_or_default().into_values());
+    }
+    code
+}
+
+/// Whether a source of the driver only stands in for the solution. It may even be the author's own solution.
+fn is_stub(name: &Path, driver: &Driver) -> bool {
+    driver.hand_in.as_deref().is_some_and(|hand_in| name.file_stem().is_some_and(|stem| stem == hand_in))
+}
+
+fn read_solution<'a>(
+    source: &Source,
+    driver: &Driver,
+    table: &'a Languages,
+    is_hidden: IsHidden,
+) -> Result<OwnFiles<'a>, ProjectError> {
+    let paths = own_files::list(source, table, is_hidden)?;
+    let mut languages = own_files::languages_of(source, &paths, table)?;
+    if languages.is_empty() {
+        languages = language_of_headers(&paths, driver, table)?;
+    }
+    OwnFiles::read(source, paths, languages)
+}
+
+/// The language of a solution that is only headers, which the driver must settle.
+fn language_of_headers<'a>(
+    paths: &Paths,
+    driver: &Driver,
+    table: &'a Languages,
+) -> Result<Vec<&'a Language>, ProjectError> {
+    let mut languages = driver_languages(driver, table);
+    languages.retain(|language| paths.keys().any(|name| language.may_import(name)));
+    if let [first, second, ..] = languages[..] {
+        let (first, second) = (&first.name, &second.name);
+        return Err(ProjectError::Unusable(format!("cannot tell whether its headers are {first} or {second}")));
+    }
+    Ok(languages)
+}
+
+/// The driver for a solution's language, without any stub.
+fn read_driver<'a>(
+    driver: &Driver,
+    own: &OwnFiles<'a>,
+    table: &'a Languages,
+    is_hidden: IsHidden,
+) -> Result<Project<'a>, ProjectError> {
+    let offered = driver_languages(driver, table);
+    let language = own.languages[0];
+    if !offered.iter().any(|other| other.code() == language.code()) {
+        let names: Vec<_> = offered.iter().map(|other| &*other.name).collect();
+        return Err(ProjectError::Forbidden(format!("the problem has a driver only for: {}", names.join(", "))));
+    }
+    let is_left_out = |path: &Path| match language.is_source(path) {
+        true => is_stub(path, driver),
+        false => !table.for_file(path).is_empty(),
+    };
+    let source = Source { language: Some(language.id.clone()), ..Source::new(&driver.path) };
+    let mut project = Project::read(&source, table, &|path| is_hidden(path) || is_left_out(path))
+        .map_err(|why| ProjectError::Unusable(format!("the problem's driver cannot be used: {why}")))?;
+    project.files.retain(|name, _| !(language.is_source(name) && is_stub(name, driver)));
+    let has_main = |name| java::classes(&String::from_utf8_lossy(&project.files[name])).has_main();
+    if language.needs("{class}") && !project.sources.iter().any(has_main) {
+        return Err(ProjectError::Unusable("the problem's driver has no `main` method".into()));
+    }
+    Ok(Project { languages: own.languages.clone(), ..project })
+}

@@ -1,0 +1,216 @@
+//! Puts a solution's files among its driver's, under the names that the driver expects.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::files::Files;
+use super::imports::imported_names;
+use super::own_files::OwnFiles;
+use super::{Language, Project, ProjectError, java};
+
+/// Lets the linker prefer the driver's `main`.
+const WEAK_MAIN: &[u8] = b"\n#pragma weak main\n";
+
+/// What a driver asks for.
+struct Caller<'a> {
+    language: &'a Language,
+    /// All of its code.
+    text: String,
+    /// The names of the files and modules that it imports.
+    imports: BTreeSet<String>,
+    /// The folder of its main file.
+    folder: PathBuf,
+}
+
+/// The driver with the solution. `hand_in` is the name under which it expects that.
+pub fn join<'a>(
+    own: OwnFiles<'a>,
+    mut driver: Project<'a>,
+    hand_in: Option<&str>,
+) -> Result<Project<'a>, ProjectError> {
+    let caller = Caller::new(&driver);
+    let language = caller.language;
+    let sources = own.sources.iter().filter(|name| language.is_source(name)).cloned().collect();
+    let mut solution = Project { files: own.files, sources, ..Project::default() };
+    if language.needs("{class}") {
+        solution.fix_names(language);
+    }
+    let handed_in = match hand_in {
+        Some(hand_in) => give_name(&mut solution, hand_in, &caller, &driver.files)?,
+        None => Vec::new(),
+    };
+    caller.check_that_it_calls(&solution, hand_in)?;
+    let was_named_by_driver = |name: &PathBuf| driver.files.contains_key(&caller.folder.join(name));
+    if !handed_in.is_empty() {
+        // The rest may be copies of what the author handed out, or the student's own tests.
+        solution.files.retain(|name, _| handed_in.contains(name) || !was_named_by_driver(name));
+        solution.sources.retain(|name| solution.files.contains_key(name));
+    }
+    if language.needs("{class}") {
+        fit_classes(&mut solution, &driver.class, &caller);
+    }
+
+    for (name, mut content) in solution.files {
+        let is_compiled = solution.sources.contains(&name) && !caller.includes(&name);
+        if is_compiled && matches!(language.code(), "c" | "cpp") && content.contains_str("main") {
+            content.extend(WEAK_MAIN);
+        }
+        let mut name = caller.folder.join(name);
+        if name == driver.main {
+            name.set_file_name(format!("own_{}", name.file_name().unwrap_or_default().display()));
+        }
+        driver.sources.retain(|other| *other != name);
+        if is_compiled {
+            driver.sources.push(name.clone());
+        }
+        driver.files.insert(name, content);
+    }
+    Ok(driver)
+}
+
+/// The driver with an empty file in the place of a solution.
+pub fn join_empty<'a>(mut driver: Project<'a>, hand_in: Option<&str>) -> Project<'a> {
+    let caller = Caller::new(&driver);
+    if let Some(hand_in) = hand_in {
+        let name = caller.lacking_import(hand_in, &[&driver.files]).unwrap_or_else(|| caller.usual_name(hand_in));
+        driver.files.entry(caller.folder.join(name)).or_default();
+    }
+    driver
+}
+
+/// Finds the files that are the hand-in, and names them as the driver does. Gives their names.
+fn give_name(
+    solution: &mut Project,
+    hand_in: &str,
+    caller: &Caller,
+    taken: &Files,
+) -> Result<Vec<PathBuf>, ProjectError> {
+    let language = caller.language;
+    let mut names = Vec::new();
+    for old in find(solution, hand_in, language)? {
+        let is_source = language.is_source(&old);
+        let new = match caller.lacking_import(hand_in, &[taken, &solution.files]) {
+            Some(imported) => imported,
+            None if !is_source => format!("{hand_in}.{}", old.extension().unwrap_or_default().display()).into(),
+            None if language.needs("{main}") && !caller.includes(&old) => caller.usual_name(hand_in),
+            None if taken.contains_key(&old) => caller.usual_name(hand_in),
+            None => old.clone(),
+        };
+        let content = solution.files[&old].clone();
+        if is_source {
+            solution.files.remove(&old);
+            solution.sources.retain(|name| *name != old);
+            solution.sources.extend(Some(new.clone()).filter(|name| language.is_source(name)));
+        }
+        if language.needs("{main}") {
+            lift(solution, old.parent().unwrap_or(&old));
+        }
+        // A header keeps its old name too, by which the solution's other files include it.
+        solution.files.insert(new.clone(), content);
+        names.push(new);
+    }
+    Ok(names)
+}
+
+/// The files that have the name, or else the only source or header.
+fn find(solution: &Project, hand_in: &str, language: &Language) -> Result<Vec<PathBuf>, ProjectError> {
+    let code: Vec<_> = solution.files.keys().filter(|name| language.may_import(name)).cloned().collect();
+    let with_stem = |is_same: &dyn Fn(&std::ffi::OsStr) -> bool| -> Vec<PathBuf> {
+        code.iter().filter(|name| name.file_stem().is_some_and(is_same)).cloned().collect()
+    };
+    let mut found = with_stem(&|stem| stem == hand_in);
+    if found.is_empty() {
+        found = with_stem(&|stem| stem.eq_ignore_ascii_case(hand_in));
+    }
+    let has_source = found.iter().any(|name| language.is_source(name));
+    match (&solution.sources[..], &code[..]) {
+        // Beside a header of the right name, `main.c` is the student's own test.
+        ([only], _) if !has_source && (found.is_empty() || only.file_stem().is_some_and(|stem| stem != "main")) => {
+            found.push(only.clone());
+        }
+        ([], [only]) if found.is_empty() => found.push(only.clone()),
+        _ => {}
+    }
+    let sources: Vec<_> = found.iter().filter(|name| language.is_source(name)).collect();
+    if sources.len() > 1 || (found.is_empty() && (language.needs("{main}") || solution.sources.is_empty())) {
+        let choices = if found.is_empty() { &code } else { &found };
+        let choices: Vec<_> = choices.iter().take(5).map(|name| name.to_string_lossy()).collect();
+        return Err(ProjectError::Unusable(format!(
+            "cannot tell which of {} is the solution; exactly one must be named `{hand_in}`",
+            choices.join(", ")
+        )));
+    }
+    Ok(found)
+}
+
+/// Moves all that is in a folder to the top, so that the modules beside the hand-in stay beside it.
+fn lift(solution: &mut Project, folder: &Path) {
+    let lifted = |name: PathBuf| name.strip_prefix(folder).map(PathBuf::from).unwrap_or(name);
+    let (inside, outside): (Files, Files) =
+        std::mem::take(&mut solution.files).into_iter().partition(|(name, _)| name.starts_with(folder));
+    solution.files = outside.into_iter().chain(inside).map(|(name, content)| (lifted(name), content)).collect();
+    solution.sources = std::mem::take(&mut solution.sources).into_iter().map(lifted).collect();
+}
+
+/// Takes Java classes out of a package that the driver does not know, and renames one that has its main class's name.
+fn fit_classes(solution: &mut Project, main_class: &str, caller: &Caller) {
+    let main_class = main_class.rsplit('.').next().unwrap_or(main_class);
+    for name in &solution.sources {
+        let mut text = String::from_utf8_lossy(&solution.files[name]).into_owned();
+        if java::classes(&text).package.is_some_and(|package| !caller.text.contains(&format!(" {package}"))) {
+            text = java::without_package(&text);
+        }
+        text = java::with_class_renamed(&text, main_class, &format!("{main_class}_"));
+        solution.files.insert(name.clone(), text.into());
+    }
+    solution.fix_names(caller.language);
+}
+
+impl<'a> Caller<'a> {
+    fn new(driver: &Project<'a>) -> Self {
+        let language = driver.languages[0];
+        let code = driver.files.iter().filter(|(name, _)| language.may_import(name));
+        let text = code.map(|(_, content)| content.to_str_lossy()).collect::<Vec<_>>().join("\n");
+        let file_name = |path: String| path.rsplit('/').next().unwrap_or_default().to_owned();
+        let imports = imported_names(&text, language).into_iter().map(file_name).collect();
+        Self { language, text, imports, folder: driver.main.parent().unwrap_or(Path::new("")).into() }
+    }
+
+    fn usual_name(&self, hand_in: &str) -> PathBuf {
+        format!("{hand_in}.{}", self.language.extensions[0]).into()
+    }
+
+    /// Whether it imports the file by its whole name, so that the file is not compiled by itself.
+    fn includes(&self, name: &Path) -> bool {
+        name.file_name().is_some_and(|name| self.imports.contains(&*name.to_string_lossy()))
+    }
+
+    /// A file of the hand-in's name that it imports, and that is not among `present`.
+    fn lacking_import(&self, hand_in: &str, present: &[&Files]) -> Option<PathBuf> {
+        let names = self.language.extensions.iter().chain(&self.language.headers);
+        let mut names = names.map(|extension| PathBuf::from(format!("{hand_in}.{extension}")));
+        let is_present = |name: &PathBuf| {
+            present.iter().any(|files| files.contains_key(name) || files.contains_key(&self.folder.join(name)))
+        };
+        names.find(|name| self.includes(name) && !is_present(name))
+    }
+
+    /// Checks that a driver which must import the solution does. Otherwise it would test nothing, or a stub.
+    fn check_that_it_calls(&self, solution: &Project, hand_in: Option<&str>) -> Result<(), ProjectError> {
+        let is_imported = |name: &PathBuf| {
+            name.parent() == Some(Path::new("")) && (self.includes(name) || self.includes(&name.with_extension("")))
+        };
+        match hand_in {
+            _ if !self.language.needs("{main}") => Ok(()),
+            Some(hand_in) if self.text.contains(hand_in) => Ok(()),
+            Some(hand_in) => Err(ProjectError::Unusable(format!("the problem's driver never imports `{hand_in}`"))),
+            None if solution.sources.iter().any(is_imported) => Ok(()),
+            None => Err(ProjectError::Unusable(
+                "the problem's driver imports none of its files; `hand_in` in problem.toml would give it the right name"
+                    .into(),
+            )),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! A program's own files and language, before a problem adds anything to it.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
+use super::imports::with_imports;
+use super::{Language, Languages, ProjectError, overlay};
+use crate::model::Source;
+
+/// What a file or folder holds of a program, with the files that it imports.
+pub struct OwnFiles<'a> {
+    /// The languages that can run it, the preferred one first.
+    pub languages: Vec<&'a Language>,
+    pub paths: Paths,
+    pub files: Files,
+    /// The files to compile. A program that is one file has that one, whatever its extension.
+    pub sources: Vec<PathBuf>,
+}
+
+/// The file that a program is, or the files in its folder.
+pub fn list(source: &Source, table: &Languages, is_hidden: &dyn Fn(&Path) -> bool) -> Result<Paths, ProjectError> {
+    let path = absolute(&source.path).map_err(|error| unreadable(&source.path, error))?;
+    if path.is_dir() {
+        return files_in(&path, source, table, is_hidden);
+    }
+    Ok(Paths::from([(source.file_name().into(), path)]))
+}
+
+/// The languages that can run the listed files, the preferred one first.
+pub fn languages_of<'a>(
+    source: &Source,
+    paths: &Paths,
+    table: &'a Languages,
+) -> Result<Vec<&'a Language>, ProjectError> {
+    let mut languages = main_language(paths, table);
+    if let Some(code) = &source.language {
+        languages = table
+            .all()
+            .iter()
+            .filter(|language| language.code() == code || language.id == *code)
+            .filter(|language| paths.keys().any(|name| language.is_source(name)))
+            .collect();
+        if languages.is_empty() {
+            return Err(ProjectError::Unusable(format!(
+                "the language `{code}` is not supported, or no file has one of its extensions"
+            )));
+        }
+    }
+    languages.sort_by_key(|language| source.overlay.prefers_pypy && language.id != "pypy");
+    Ok(languages)
+}
+
+impl<'a> OwnFiles<'a> {
+    /// Reads the listed files, and checks them against the problem's demands.
+    pub fn read(source: &Source, mut paths: Paths, languages: Vec<&'a Language>) -> Result<Self, ProjectError> {
+        let language = *languages.first().ok_or(ProjectError::UnknownLanguage)?;
+        let mut sources: Vec<_> = paths.keys().filter(|name| language.is_source(name)).cloned().collect();
+        if let Some(path) = paths.values().next().cloned().filter(|_| !source.path.is_dir()) {
+            let imported = with_imports(&path, language, source.boundary.as_deref());
+            let top = path.ancestors().skip(1).find(|top| imported.iter().all(|file| file.starts_with(top)));
+            let relative = |file: &Path| file.strip_prefix(top.unwrap_or(&path)).unwrap_or(file).to_owned();
+            sources = vec![relative(&path)];
+            paths = imported.iter().map(|file| (relative(file), file.clone())).collect();
+        }
+        let files = read_files(&paths, language)?;
+        overlay::check_demands(&source.overlay, &languages, &files)?;
+        Ok(Self { languages, paths, files, sources })
+    }
+}
+
+/// The languages of the commonest kind of source file, not counting scripts that merely lie beside a program.
+fn main_language<'a>(paths: &Paths, table: &'a Languages) -> Vec<&'a Language> {
+    let files = |language: &Language| paths.values().filter(|path| language.is_source(path)).collect::<Vec<_>>();
+    let weight = |language: &&Language| (!language.build.is_empty(), files(language).len());
+    let present = table.all().iter().rev().filter(|language| !files(language).is_empty());
+    present.max_by_key(weight).map(|language| table.for_file(files(language)[0])).unwrap_or_default()
+}

@@ -1,0 +1,86 @@
+//! The keys of `problem.toml` that say how solutions are built: `languages`, `flags`, `driver` and `hand_in`.
+
+use std::collections::BTreeMap;
+
+use toml::{Spanned, Value};
+
+use super::toml_file::{Entry, TomlFile};
+use crate::language::{Language, Languages, driver_languages};
+use crate::model::{Diagnostic, Driver, InvalidValue, Problem};
+use crate::package::scratch_file_name;
+
+/// The value of `flags`.
+pub type Flags = BTreeMap<String, Spanned<Value>>;
+
+pub fn read_languages(
+    file: &TomlFile,
+    entry: &Entry,
+    table: &Languages,
+    problem: &mut Problem,
+) -> Result<(), Diagnostic> {
+    let languages = file.parse_list(entry, |name| named(name, table))?;
+    if entry.is_none() {
+        return Ok(());
+    }
+    if languages.is_empty() {
+        return Err(file.fault_at(entry, "`languages` allows no language"));
+    }
+    let allows = |id: &str| languages.iter().any(|language| language.id == id);
+    if allows("python") != allows("pypy") {
+        problem.overlay.prefers_pypy = allows("pypy");
+    }
+    problem.overlay.languages = languages.iter().map(|language| language.code().into()).collect();
+    problem.overlay.languages.dedup();
+    Ok(())
+}
+
+pub fn read_flags(file: &TomlFile, flags: &Flags, table: &Languages, problem: &mut Problem) -> Result<(), Diagnostic> {
+    for (name, value) in flags {
+        let entry = Some(value.clone());
+        let language = named(name, table).map_err(|why| file.fault_at(&entry, why))?;
+        if language.build.is_empty() || language.is_interpreted() {
+            return Err(file.fault_at(&entry, format!("{} is not compiled, so it takes no flags", language.name)));
+        }
+        let words = file.parse_list(&entry, |text| shell_words::split(text).map_err(InvalidValue::new))?.concat();
+        if let Some(warning) = crate::language::unchecked_leaks(&words) {
+            problem.warnings.push(file.fault_at(&entry, warning));
+        }
+        problem.overlay.flags.entry(language.code().into()).or_default().extend(words);
+    }
+    Ok(())
+}
+
+pub fn read_driver(
+    file: &TomlFile,
+    (driver, hand_in): (&Entry, &Entry),
+    table: &Languages,
+    problem: &mut Problem,
+) -> Result<(), Diagnostic> {
+    let name = file.parse(hand_in, |name| parse_hand_in(name, table))?;
+    let Some(path) = file.parse(driver, |name| file.path_within(name))? else {
+        return if name.is_some() { Err(file.fault_at(hand_in, "`hand_in` needs a `driver`")) } else { Ok(()) };
+    };
+    if !problem.overlay.include.is_empty() {
+        return Err(file.fault_at(driver, "a package with an `include` folder cannot have a `driver` too"));
+    }
+    let found = Driver { path, hand_in: name, trusted: Vec::new() };
+    if driver_languages(&found, table).is_empty() {
+        return Err(file.fault_at(driver, "the driver has no source file in a known language, apart from the hand-in"));
+    }
+    problem.overlay.driver = Some(found);
+    Ok(())
+}
+
+fn parse_hand_in(name: &str, table: &Languages) -> Result<String, InvalidValue> {
+    if table.all().iter().any(|language| language.may_import(name.as_ref())) {
+        return Err(InvalidValue::new(format!("`{name}` must be a name without an extension")));
+    }
+    scratch_file_name(name)
+}
+
+fn named<'a>(name: &str, table: &'a Languages) -> Result<&'a Language, InvalidValue> {
+    table.named(name).ok_or_else(|| {
+        let ids: Vec<_> = table.all().iter().map(|language| &*language.id).collect();
+        InvalidValue::new(format!("`{name}` is not one of: {}", ids.join(", ")))
+    })
+}

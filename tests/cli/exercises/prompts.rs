@@ -1,0 +1,54 @@
+//! Output among prompts, in another case, or by a pattern.
+
+use super::{assert_refused, exercise};
+
+/// The verdicts of programs that print these texts.
+fn verdicts(settings: &str, answer: &str, outputs: &[&str]) -> String {
+    let workspace = exercise(settings, "", answer, &[]);
+    let mut arguments = String::from("p");
+    for (index, output) in outputs.iter().enumerate() {
+        workspace.write(&format!("{index}.sh"), format!("printf -- '{output}'"));
+        arguments += &format!(" -s {index}.sh");
+    }
+    workspace.run(&arguments).verdicts()
+}
+
+#[test]
+fn contains_finds_whole_numbers_in_order() {
+    let outputs = ["Sum:7\\nMax 4", "Sum is 7. Max is 4.", "17 4", "-7 4", "7.5 4", "4 7", ""];
+    assert_eq!(verdicts("checker = 'contains'", "7\r\n\r\n4\r\n", &outputs), "AC AC WA WA WA WA WA");
+    let settings = "checker = 'contains'\ntolerance = 0.01\nignore_case = true";
+    assert_eq!(verdicts(settings, "Mean: 2.50", &["? MEAN:2.504!", "mean: 2.6"]), "AC WA");
+}
+
+#[test]
+fn regex_searches_and_a_bad_pattern_blames_no_solution() {
+    assert_eq!(verdicts("checker = 'regex'", "^(yes|y)$\n", &["Well?\\nyes\\n", "eyes", "YES"]), "AC WA WA");
+    assert_eq!(verdicts("checker = 'regex'\nignore_case = true", "yes", &["YES"]), "AC");
+    assert_eq!(verdicts("checker = 'regex'", "(yes", &["yes"]), "JE");
+}
+
+#[test]
+fn ignore_case_works_with_tokens_and_lines() {
+    assert_eq!(verdicts("ignore_case = true", "Yes 1", &["YES  1", "No 1"]), "AC WA");
+    assert_eq!(verdicts("ignore_case = true\nchecker = 'lines'", "Yes 1", &["yes 1", "yes  1"]), "AC WA");
+    assert_refused(&exercise("", "", "", &[]), &[("\nchecker = 'exact'\nignore_case = true", 2, "ignoring case")]);
+}
+
+#[test]
+fn only_the_author_hears_of_a_setting_that_would_allow_an_output() {
+    let class = [
+        ("class/a/p.sh", "echo YES 0.5"),
+        ("class/b/p.sh", "echo yes 0.50001"),
+        ("class/c/p.sh", "echo Well: yes 0.5"),
+    ];
+    let workspace = exercise("", "", "yes 0.5", &class);
+    let outcome = workspace.run("p --submissions class --feedback pages");
+    for (name, setting) in [("a", "ignore_case = true"), ("b", "tolerance = 1e-4"), ("c", "checker = ")] {
+        let advice = &outcome.result(&format!("{name}/p.sh"))["tests"][0]["detail"]["advice"];
+        assert!(advice.as_str().unwrap().contains(setting));
+        assert!(!std::fs::read_to_string(workspace.path(&format!("pages/{name}.html"))).unwrap().contains(setting));
+    }
+    workspace.run("p -s class/a/p.sh").assert_says("ignore_case = true");
+    assert_eq!(workspace.run("p -s class/a/p.sh --ignore-case").verdicts(), "AC");
+}
