@@ -41,7 +41,7 @@ fn sources(pass: &Pass) -> Vec<Vec<u8>> {
 fn never_names(pass: &Pass, name: &str) -> bool {
     // A program may put the name together from its parts, or get it as an argument.
     let extension = name.rfind('.').map_or(name, |dot| &name[dot..]);
-    let names = |source: &Vec<u8>| ['"', '\''].iter().any(|quote| source.contains_str(format!("{extension}{quote}")));
+    let names = |source: &Vec<u8>| source.contains_str(name) || source.contains_str(format!("{extension}\""));
     let sources = sources(pass);
     !sources.is_empty() && !sources.iter().any(names) && pass.job.case.test.solution_arguments.is_empty()
 }

@@ -149,10 +149,6 @@ fn feedback_never_quotes_the_driver() {
     ];
     let workspace = doubling(SETTINGS, &files);
     let outcome = workspace.run("p --submissions class --feedback pages");
-    assert_eq!(outcome.verdicts(), "RTE JE RTE");
-    workspace.write("p/right.c", C_RIGHT);
-    workspace.write("p/problem.toml", format!("{SETTINGS}\nreference = 'right.c'"));
-    let outcome = workspace.run("p --submissions class --feedback pages");
     assert_eq!(outcome.verdicts(), "RTE CE RTE");
     assert!(outcome.result("a/p.py")["tests"][0]["detail"]["stderr"].as_str().unwrap().contains("return mine / n"));
     assert!(outcome.result("b/p.c")["message"].as_str().unwrap().contains("int twice(int mine, int more)"));
@@ -170,5 +166,5 @@ fn a_changed_driver_is_watched_and_not_reused() {
     workspace.write("draft", C_DRIVER.replace("21", "1"));
     std::fs::rename(workspace.path("draft"), workspace.path("p/driver/main.c")).unwrap();
     watch.until(&["0/1", "watching for changes"]);
-    assert_eq!(watch.interrupt().0, 0);
+    assert_eq!(watch.interrupt().0, 1);
 }

@@ -65,7 +65,7 @@ fn a_validator_is_told_the_group() {
     workspace.write("p/valid.sh", "read n; [ $4 = large ] || [ $n = 1 ]");
     let outcome = workspace.accolade("verify p");
     assert_eq!(outcome.code, 1);
-    assert!(outcome.stdout.contains("2.in") && !outcome.stdout.contains("3.in"));
+    assert!(outcome.stdout.contains("2 is refused") && !outcome.stdout.contains("3 is refused"));
 }
 
 #[test]

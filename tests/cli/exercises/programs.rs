@@ -35,7 +35,7 @@ fn a_wrong_exit_code_says_what_was_expected() {
     let run = || workspace.run("p -s 0.sh -s 3.sh -s wrong.sh -s killed.sh --reuse");
     let outcome = run();
     assert_eq!(outcome.verdicts(), "RTE AC WA RTE");
-    outcome.assert_says("expected 3");
+    outcome.assert_says("exit code 0, where 3 is expected");
     workspace.write("p/problem.toml", "exit_code = 'any'");
     assert_eq!(run().verdicts(), "AC AC WA RTE");
 }

@@ -215,7 +215,7 @@ fn a_suspected_slowdown_is_measured_again_on_a_worker() {
 
 #[test]
 fn an_exercise_keeps_its_driver_flags_files_and_points() {
-    let Some(server) = Server::start("") else { return };
+    let Some(server) = Server::start("-js") else { return };
     let settings = "driver = 'main.c'\nflags = { c = '-DFACTOR=2' }\nfiles = 'n.txt'\nexit_code = 3\npoints = 5\nchecker = 'contains'";
     let driver = "#include <stdio.h>\nint twice(int);\nint main(int count, char **words) { int n; \
                   return fscanf(fopen(words[1], \"r\"), \"%d\", &n) + 2 * !!printf(\"Got %d.\", twice(n)); }";
