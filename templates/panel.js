@@ -11,7 +11,7 @@ function difference(rows) {
 }
 
 function evidence(failure) {
-  const [message, { explanation, input, output, dialogue, stderr, hint, advice }, ...diff] =
+  const [message, { explanation, arguments: words, input, output, dialogue, stderr, hint, advice }, ...diff] =
     failure.map((index) => parts[index]);
   return [
     message && element("p", {}, message),
@@ -21,7 +21,7 @@ function evidence(failure) {
       element("div", { class: "texts" },
         diff.length > 0 && difference(diff),
         element("div", { class: "beside" },
-          excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
+          excerpt("arguments", words), excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
           excerpt("stderr", stderr)))),
     hint && element("p", { class: "note" }, `Hint: ${hint}`),
     advice && element("p", { class: "note" }, `Hint: ${advice}`),

@@ -6,6 +6,7 @@ mod driver_check;
 mod error;
 mod jury;
 mod key;
+mod make;
 mod memo;
 mod precompiled;
 mod program;

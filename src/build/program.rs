@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::command::Invocation;
 use super::toolchain::Toolchain;
-use super::{BuildError, Builder};
+use super::{BuildError, Builder, make};
 use crate::cache::files_of_build;
-use crate::language::{Control, Project, ProjectError, read_with_driver};
+use crate::language::{Control, Project, ProjectError, is_makefile, read_make_project, read_with_driver};
 use crate::launch::Executable;
 use crate::model::{Limits, Problem, Program};
 
@@ -56,6 +56,9 @@ impl Builder<'_> {
         let read = match &source.overlay.driver {
             Some(driver) => read_with_driver(source, driver, self.languages, &is_hidden)
                 .map(|(project, control)| (project, Some(Box::new(control)))),
+            None if is_makefile(&source.path) => {
+                read_make_project(source, self.languages, &is_hidden).map(|project| (project, None))
+            }
             None => Project::read(source, self.languages, &is_hidden).map(|project| (project, None)),
         };
         // An executable can neither be built with a driver nor show that it keeps to a language.
@@ -80,8 +83,12 @@ impl Builder<'_> {
             FoundProgram::Project(project, options, control) => {
                 let mut executable = match (self.build_project(&project, options.limits), control) {
                     (Err(BuildError::Rejected(why)), Some(control)) => Err(self.blame(why, &control, options.limits)),
+                    (Err(BuildError::Rejected(why)), None) if project.languages[0].is_make() => Err(make::blame(why)),
                     (built, _) => built,
                 }?;
+                if let Some(folder) = executable.folder.as_ref().filter(|_| project.languages[0].is_make()) {
+                    executable.argv[0] = make::product(&project, folder)?.into();
+                }
                 if options.runs_among_its_files && (project.files.len() > 1 || project.sources.is_empty()) {
                     executable.links = executable.folder.iter().flat_map(|folder| files_of_build(folder)).collect();
                 }

@@ -111,6 +111,12 @@ fn tokens(line: &[u8], mut start: usize) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// Whether a character joins its neighbours. Chinese, Japanese, Korean and Thai put no space around a number.
+fn is_in_word(character: char) -> bool {
+    let stands_alone = matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}');
+    (character.is_alphanumeric() || character == '_') && !stands_alone
+}
+
 fn token_end(line: &[u8], start: usize) -> usize {
     let is_digit = |index: usize| line.get(index).is_some_and(u8::is_ascii_digit);
     let before = start.checked_sub(1).map_or(b' ', |index| line[index]);
@@ -125,10 +131,11 @@ fn token_end(line: &[u8], start: usize) -> usize {
         byte => byte.is_ascii_digit(),
     };
     let character = |index: usize| match bstr::decode_utf8(&line[index..]) {
-        (Some(character), length) => (character.is_alphanumeric() || character == '_', length),
+        (Some(character), length) => (is_in_word(character), length),
         // A letter in an old encoding, most likely.
         (None, length) => (length > 0, length),
     };
+    let starts_number = starts_number || (line[start..].starts_with("−".as_bytes()) && is_digit(start + "−".len()));
     let (is_word, length) = character(start);
     let mut end = start + length;
     if !is_word && !starts_number {
@@ -160,10 +167,12 @@ mod tests {
 
     #[test]
     fn a_number_or_word_is_found_only_whole() {
-        for output in ["7", "Sum:7", "Sum is 7.", "a? b? 7\r\n", "3-7", "is...7", "→7€", "17 7"] {
+        for output in ["7", "Sum:7", "Sum is 7.", "a? b? 7\r\n", "3-7", "is...7", "→7€", "17 7", "合計は7です"]
+        {
             assert!(holds("7\n", output, Comparison::default()), "{output}");
         }
-        for output in ["", "17", "-7", "Sum-7", "7.5", "0.7", ".7", "-.7", "x7", "7th", "7é", "1e-7", "1.2.7"] {
+        for output in ["", "17", "-7", "Sum-7", "7.5", "0.7", ".7", "-.7", "x7", "7th", "7é", "1e-7", "1.2.7", "−7"]
+        {
             assert!(!holds("7\n", output, Comparison::default()), "{output}");
         }
     }

@@ -1,6 +1,7 @@
 //! A test's files, in the form in which programs get them.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
 use bstr::ByteSlice;
 
@@ -54,8 +55,13 @@ impl Case<'_> {
 
     pub fn input(&self) -> Result<Box<dyn Read>, Fault> {
         self.require_files()?;
-        let mut file = BufReader::new(open(&self.test.input)?);
-        let start = file.fill_buf().step(&format!("read {}", self.test.input.display()))?;
+        self.as_input(&self.test.input)
+    }
+
+    /// A file in the form in which an input reaches a program.
+    pub fn as_input(&self, path: &Path) -> Result<Box<dyn Read>, Fault> {
+        let mut file = BufReader::new(open(path)?);
+        let start = file.fill_buf().step(&format!("read {}", path.display()))?;
         let is_binary = start.contains(&0) && !matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         Ok(if self.spec.raw_input || is_binary { Box::new(file) } else { Box::new(text::clean(file)) })
     }

@@ -9,7 +9,7 @@ use super::pass::{Pass, PassResult};
 use crate::knight::Puzzle;
 use crate::launch::Failure;
 use crate::model::{Detail, Explanation, Isolation, Verdict};
-use crate::text::{excerpt, visible};
+use crate::text::{excerpt, shortened, visible};
 
 const WIDTH: usize = 100;
 const INPUT_READ: u64 = 16 << 10;
@@ -34,6 +34,7 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
     let output_start = &output[..output.len().min(INPUT_READ as usize)];
     Detail {
         input: excerpt(&input_start(pass, INPUT_READ), 6, 0, WIDTH),
+        arguments: shortened(shell_words::join(&pass.job.case.test.solution_arguments).as_bytes(), WIDTH),
         output: if check.difference.is_some() { String::new() } else { excerpt(output_start, 4, 0, WIDTH) },
         stderr: excerpt(&stderr, 5, 3, WIDTH * 2),
         dialogue: excerpt(&result.transcript, 0, 8, WIDTH),
@@ -41,6 +42,8 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         explanation: if check.verdict() == Verdict::Wa { explain(pass, output) } else { None },
         hint: match &result.mix_up {
             Some(mix_up) => Some(visible(mix_up.to_string())),
+            // The test may well name a file that is meant to be absent.
+            None if matches!(check.failure, Some(Failure::WrongExitCode { .. })) => None,
             None => hint(result, &stderr, isolation).map(String::from),
         },
         advice: match check.failure {

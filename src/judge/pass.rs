@@ -6,8 +6,12 @@ use std::path::PathBuf;
 use super::checker_process::{Check, CheckerProcess};
 use super::job::EXTENDED_TIME_FACTOR;
 use super::{Case, Job, TimeBudget};
-use crate::launch::{Executable, store_files};
+use crate::launch::{Executable, files_by_name, open, store};
 use crate::sandbox::{Cancel, Command, Fault, Finished, Sandbox};
+use crate::text;
+
+/// The data files that are cleaned as inputs are. Any other may be binary.
+const TEXT_EXTENSIONS: [&str; 5] = ["txt", "csv", "tsv", "json", "in"];
 
 /// A run of a solution that is yet to be made. A job has one, unless its checker asks for more.
 #[derive(Clone, Copy)]
@@ -74,7 +78,13 @@ impl<'a> Pass<'a> {
 
 /// Puts the test's own files in the sandbox, and gives the command that runs the solution there.
 pub fn prepare_solution(solution: &Executable, case: Case, sandbox: &Sandbox) -> Result<Command, Fault> {
-    store_files(sandbox, &case.test.files)?;
+    for (name, path) in files_by_name(&case.test.files)? {
+        if text::has_extension(&name, &TEXT_EXTENSIONS) {
+            store(sandbox, name, case.as_input(&path)?)?;
+        } else {
+            store(sandbox, name, open(&path)?)?;
+        }
+    }
     let mut command = solution.command(case.limits(), sandbox.working_folder());
     command.argv.extend(case.test.solution_arguments.iter().map(Into::into));
     Ok(command)

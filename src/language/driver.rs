@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{Paths, read_files};
 use super::own_files::{self, OwnFiles};
-use super::{Language, Languages, Project, ProjectError, hand_in, java, overlay};
+use super::{Language, Languages, Outline, Project, ProjectError, hand_in, java, overlay};
 use crate::model::{Driver, Source};
 
 /// The driver with another solution. If a build fails, this one shows whose fault that is.
@@ -33,6 +33,9 @@ pub fn read_with_driver<'a>(
     is_hidden: IsHidden,
 ) -> Result<(Project<'a>, Control<'a>), ProjectError> {
     let own = read_solution(source, driver, table, is_hidden)?;
+    if let Some(fault) = driver.faults.get(own.languages[0].code()) {
+        return Err(ProjectError::Unusable(fault.clone()));
+    }
     let alone = read_driver(driver, &own, table, is_hidden)?;
     let alone = Project { flags: overlay::flags(&source.overlay, &own.languages), ..alone };
     let name = driver.hand_in.as_deref();
@@ -72,7 +75,7 @@ pub fn driver_code(driver: &Driver, table: &Languages) -> Vec<Vec<u8>> {
         let source = Source::new(&driver.path);
         let paths = own_files::list(&source, table, &|path| !language.may_import(path)).unwrap_or_default();
         // A driver that is one file has what it imports, too.
-        let paths = OwnFiles::read(&source, paths.clone(), vec![language]).map_or(paths, |own| own.paths);
+        let paths = OwnFiles::read(&source, paths.clone(), vec![language], &|_| false).map_or(paths, |own| own.paths);
         code.extend(read_files(&paths, language).unwrap_or_default().into_values());
     }
     code
@@ -80,7 +83,10 @@ pub fn driver_code(driver: &Driver, table: &Languages) -> Vec<Vec<u8>> {
 
 /// Whether a source of the driver only stands in for the solution. It may even be the author's own solution.
 fn is_stub(name: &Path, driver: &Driver) -> bool {
-    driver.hand_in.as_deref().is_some_and(|hand_in| name.file_stem().is_some_and(|stem| stem == hand_in))
+    driver
+        .hand_in
+        .as_deref()
+        .is_some_and(|hand_in| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(hand_in)))
 }
 
 fn read_solution<'a>(
@@ -89,12 +95,26 @@ fn read_solution<'a>(
     table: &'a Languages,
     is_hidden: IsHidden,
 ) -> Result<OwnFiles<'a>, ProjectError> {
-    let paths = own_files::list(source, table, is_hidden)?;
-    let mut languages = own_files::languages_of(source, &paths, table)?;
+    let mut paths = own_files::list(source, table, is_hidden)?;
+    if paths.len() > 1 {
+        paths.retain(|_, path| {
+            !table.for_file(path).first().is_some_and(|language| Outline::read(path, language).is_unit_test)
+        });
+    }
+    // The file with the hand-in's name settles the language, whatever lies beside it.
+    let named: Paths = paths
+        .iter()
+        .filter(|(name, _)| is_stub(name, driver))
+        .map(|(name, path)| (name.clone(), path.clone()))
+        .collect();
+    let mut languages = own_files::languages_of(source, &named, table).unwrap_or_default();
+    if languages.is_empty() {
+        languages = own_files::languages_of(source, &paths, table)?;
+    }
     if languages.is_empty() {
         languages = language_of_headers(&paths, driver, table)?;
     }
-    OwnFiles::read(source, paths, languages)
+    OwnFiles::read(source, paths, languages, is_hidden)
 }
 
 /// The language of a solution that is only headers, which the driver must settle.

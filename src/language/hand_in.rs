@@ -8,7 +8,8 @@ use bstr::ByteSlice;
 use super::files::Files;
 use super::imports::imported_names;
 use super::own_files::OwnFiles;
-use super::{Language, Project, ProjectError, java};
+use super::tokens::has_function_bodies;
+use super::{Language, Project, ProjectError, hand_in_java};
 
 /// Lets the linker prefer the driver's `main`.
 const WEAK_MAIN: &[u8] = b"\n#pragma weak main\n";
@@ -44,12 +45,19 @@ pub fn join<'a>(
     caller.check_that_it_calls(&solution, hand_in)?;
     let was_named_by_driver = |name: &PathBuf| driver.files.contains_key(&caller.folder.join(name));
     if !handed_in.is_empty() {
+        caller.check_that_none_is_shadowed(&solution, &handed_in, &driver.main)?;
         // The rest may be copies of what the author handed out, or the student's own tests.
         solution.files.retain(|name, _| handed_in.contains(name) || !was_named_by_driver(name));
         solution.sources.retain(|name| solution.files.contains_key(name));
     }
     if language.needs("{class}") {
-        fit_classes(&mut solution, &driver.class, &caller);
+        if let Some(hand_in) = hand_in {
+            hand_in_java::check_class(&solution, hand_in, &caller.text)?;
+        }
+        hand_in_java::fit_classes(&mut solution, &driver, &caller.text);
+    }
+    if let ("rust", [module]) = (language.code(), &handed_in[..]) {
+        fit_modules(&mut solution, module)?;
     }
 
     for (name, mut content) in solution.files {
@@ -91,7 +99,8 @@ fn give_name(
     let mut names = Vec::new();
     for old in find(solution, hand_in, language)? {
         let is_source = language.is_source(&old);
-        let new = match caller.lacking_import(hand_in, &[taken, &solution.files]) {
+        let lacking = caller.lacking_import(hand_in, &[taken, &solution.files]);
+        let new = match lacking.or_else(|| caller.header_stub(hand_in, taken, solution, &old)) {
             Some(imported) => imported,
             None if !is_source => format!("{hand_in}.{}", old.extension().unwrap_or_default().display()).into(),
             None if language.needs("{main}") && !caller.includes(&old) => caller.usual_name(hand_in),
@@ -125,9 +134,10 @@ fn find(solution: &Project, hand_in: &str, language: &Language) -> Result<Vec<Pa
         found = with_stem(&|stem| stem.eq_ignore_ascii_case(hand_in));
     }
     let has_source = found.iter().any(|name| language.is_source(name));
+    let is_all_in_headers = found.iter().any(|name| has_function_bodies(&solution.files[name]));
     match (&solution.sources[..], &code[..]) {
-        // Beside a header of the right name, `main.c` is the student's own test.
-        ([only], _) if !has_source && (found.is_empty() || only.file_stem().is_some_and(|stem| stem != "main")) => {
+        // Beside a header that holds the work, `main.c` is the student's own test.
+        ([only], _) if !has_source && (!is_all_in_headers || only.file_stem().is_some_and(|stem| stem != "main")) => {
             found.push(only.clone());
         }
         ([], [only]) if found.is_empty() => found.push(only.clone()),
@@ -154,18 +164,23 @@ fn lift(solution: &mut Project, folder: &Path) {
     solution.sources = std::mem::take(&mut solution.sources).into_iter().map(lifted).collect();
 }
 
-/// Takes Java classes out of a package that the driver does not know, and renames one that has its main class's name.
-fn fit_classes(solution: &mut Project, main_class: &str, caller: &Caller) {
-    let main_class = main_class.rsplit('.').next().unwrap_or(main_class);
-    for name in &solution.sources {
-        let mut text = String::from_utf8_lossy(&solution.files[name]).into_owned();
-        if java::classes(&text).package.is_some_and(|package| !caller.text.contains(&format!(" {package}"))) {
-            text = java::without_package(&text);
-        }
-        text = java::with_class_renamed(&text, main_class, &format!("{main_class}_"));
-        solution.files.insert(name.clone(), text.into());
+/// Lets a Rust file that was written as a program's root be a module.
+fn fit_modules(solution: &mut Project, module: &Path) -> Result<(), ProjectError> {
+    if solution.files.len() > 1 && solution.files.values().any(|content| content.contains_str("crate::")) {
+        return Err(ProjectError::Unusable(
+            "its paths start with `crate::`, but the driver is the crate's root".into(),
+        ));
     }
-    solution.fix_names(caller.language);
+    let others: Files = solution
+        .files
+        .iter()
+        .filter(|(name, _)| *name != module)
+        .map(|(name, content)| (module.with_extension("").join(name), content.clone()))
+        .collect();
+    solution.files.extend(others);
+    let content = solution.files.get_mut(module).expect("the hand-in is among the files");
+    *content = [b"\n", &content[..]].concat().replace("\nfn main(", "\n#[allow(dead_code)] fn main(")[1..].into();
+    Ok(())
 }
 
 impl<'a> Caller<'a> {
@@ -195,6 +210,38 @@ impl<'a> Caller<'a> {
             present.iter().any(|files| files.contains_key(name) || files.contains_key(&self.folder.join(name)))
         };
         names.find(|name| self.includes(name) && !is_present(name))
+    }
+
+    /// The driver's own header of the hand-in's name, if the file `own` is to take its place. A header that only
+    /// declares, or that the solution's source includes, is the interface and stays.
+    fn header_stub(&self, hand_in: &str, taken: &Files, solution: &Project, own: &Path) -> Option<PathBuf> {
+        let header = self.lacking_import(hand_in, &[&solution.files]).filter(|name| !self.language.is_source(name))?;
+        let imports = imported_names(&solution.files[own].to_str_lossy(), self.language);
+        let is_interface = imports.contains(&*header.to_string_lossy())
+            || (self.language.is_source(own) && !has_function_bodies(taken.get(&self.folder.join(&header))?));
+        if is_interface { None } else { Some(header) }
+    }
+
+    /// Checks that the hand-in does not import a module of its own that has the name of the driver's main file.
+    fn check_that_none_is_shadowed(
+        &self,
+        solution: &Project,
+        handed_in: &[PathBuf],
+        main: &Path,
+    ) -> Result<(), ProjectError> {
+        let (name, stem) = (main.file_name().unwrap_or_default(), main.file_stem().unwrap_or_default());
+        let mut imports =
+            handed_in.iter().flat_map(|own| imported_names(&solution.files[own].to_str_lossy(), self.language));
+        if solution.files.contains_key(Path::new(name))
+            && imports.any(|import| Path::new(&import).file_stem() == Some(stem))
+            && self.language.needs("{main}")
+        {
+            return Err(ProjectError::Unusable(format!(
+                "it imports its own {}, which is also the driver's name",
+                name.display()
+            )));
+        }
+        Ok(())
     }
 
     /// Checks that a driver which must import the solution does. Otherwise it would test nothing, or a stub.

@@ -1,9 +1,9 @@
 //! Java names a file after its public class and starts a program by its class, whatever the
 //! author called the file.
 
-use std::sync::LazyLock;
+use regex_lite::Captures;
 
-use regex_lite::{Captures, Regex};
+use super::tokens::{TOKEN, tokens};
 
 /// The classes of a source file that decide its name and how it is started.
 #[derive(Debug, Default, PartialEq)]
@@ -12,6 +12,10 @@ pub struct Classes {
     /// The class with `main`, and its package, as `java` wants it.
     pub main: Option<String>,
     pub package: Option<String>,
+    /// The names of all classes that are in no other.
+    pub top_level: Vec<String>,
+    /// All classes with `main`, as `main` gives one.
+    pub mains: Vec<String>,
     /// Whether `main` is outside any class, so that the compiler makes a class of the file's name.
     pub is_compact: bool,
 }
@@ -22,16 +26,8 @@ impl Classes {
     }
 }
 
-/// A token of Java. Comments and literals come out whole, so that nothing in them is taken for code.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r#"//[^\n]*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$.\x{80}-\x{10FFFF}]+|\S"#;
-    Regex::new(pattern).expect("the pattern is tested")
-});
-
 pub fn classes(source: &str) -> Classes {
-    let tokens = TOKEN.find_iter(source).map(|token| token.as_str());
-    let tokens: Vec<_> = tokens.filter(|token| !token.starts_with("//") && !token.starts_with("/*")).collect();
+    let tokens = tokens(source);
     let mut found = Classes::default();
     // One entry for each open brace: the class that it opens, if any.
     let mut scopes: Vec<Option<&str>> = Vec::new();
@@ -43,6 +39,9 @@ pub fn classes(source: &str) -> Classes {
             ["public", ..] if scopes.is_empty() => is_public = true,
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..] => {
                 declared = Some(name);
+                if scopes.is_empty() {
+                    found.top_level.push(name.into());
+                }
                 if scopes.is_empty() && std::mem::take(&mut is_public) {
                     found.public = Some(name.into());
                 }
@@ -63,6 +62,8 @@ pub fn classes(source: &str) -> Classes {
     let preferred = mains.iter().min_by_key(|&name| (Some(name) != found.public.as_ref(), name != "Main"));
     let package = found.package.as_ref().map(|name| format!("{name}.")).unwrap_or_default();
     found.main = preferred.map(|name| format!("{package}{name}"));
+    found.mains = mains.iter().map(|name| format!("{package}{name}")).collect();
+    found.mains.dedup();
     found
 }
 
@@ -75,14 +76,22 @@ pub fn with_class_renamed(source: &str, old: &str, new: &str) -> String {
     TOKEN.replace_all(source, rename).into_owned()
 }
 
-/// The source without its `package` declaration. Its lines keep their numbers.
-pub fn without_package(source: &str) -> String {
-    let mut tokens = TOKEN.find_iter(source).skip_while(|token| token.as_str() != "package");
-    let (Some(first), Some(last)) = (tokens.next(), tokens.find(|token| token.as_str() == ";")) else {
-        return source.into();
-    };
-    let line_ends = "\n".repeat(source[first.start()..last.end()].matches('\n').count());
-    [&source[..first.start()], &line_ends, &source[last.end()..]].concat()
+/// The source in another package, and without imports from the `dropped` ones. Its lines keep their numbers.
+pub fn in_package(source: &str, package: Option<&str>, dropped: &[String]) -> String {
+    let mut text = package.map(|name| format!("package {name}; ")).unwrap_or_default();
+    let (mut tokens, mut kept) = (TOKEN.find_iter(source).peekable(), 0);
+    while let Some(first) = tokens.next() {
+        let from = tokens.peek().and_then(|name| name.as_str().rsplit_once('.')).map(|(package, _)| package);
+        let is_dropped = first.as_str() == "import" && dropped.iter().any(|name| from == Some(name));
+        if (is_dropped || first.as_str() == "package")
+            && let Some(last) = tokens.find(|token| token.as_str() == ";")
+        {
+            text += &source[kept..first.start()];
+            text.extend(source[first.start()..last.end()].matches('\n'));
+            kept = last.end();
+        }
+    }
+    text + &source[kept..]
 }
 
 #[cfg(test)]
@@ -95,15 +104,17 @@ mod tests {
             class Helper { char c = '{'; String s = "} void main("; }
             public final class Entrée { static class Inner {} public static void main(String[] a) {} }"#;
         let (public, main) = (Some("Entrée".into()), Some("a.b.Entrée".into()));
-        assert_eq!(classes(source), Classes { public, main, package: Some("a.b".into()), is_compact: false });
+        let found = classes(source);
+        assert_eq!((found.public, found.main, found.is_compact), (public, main, false));
+        assert_eq!(found.top_level, ["Helper", "Entrée"]);
         assert!(classes("public class A {} void main() {}").is_compact);
         assert_eq!(classes("class A {} class B { static void main(String[] a) {} }").main.unwrap(), "B");
     }
 
     #[test]
     fn edits_leave_comments_literals_and_longer_names_alone() {
-        let source = "// package x;\npackage a;\nclass Main { Mainly m = Main.of(\"Main\"); }";
-        let edited = with_class_renamed(&without_package(source), "Main", "Main_");
+        let source = "// package x;\npackage a;import a.B;\nclass Main { Mainly m = Main.of(\"Main\"); }";
+        let edited = with_class_renamed(&in_package(source, None, &["a".into()]), "Main", "Main_");
         assert_eq!(edited, "// package x;\n\nclass Main_ { Mainly m = Main_.of(\"Main\"); }");
     }
 }

@@ -2,15 +2,20 @@
 
 mod binary;
 mod driver;
+mod encoding;
 mod error;
 mod files;
 mod hand_in;
+mod hand_in_java;
 mod imports;
 mod java;
+mod make;
+mod outline;
 mod overlay;
 mod own_files;
 mod project;
 mod table;
+mod tokens;
 mod tool;
 
 pub use binary::{Shebang, is_dynamic, is_elf, is_native, libraries, loaded_size};
@@ -18,6 +23,8 @@ pub use driver::{Control, ControlKind, driver_code, driver_languages, read_with_
 pub use error::ProjectError;
 pub use files::Files;
 pub use imports::with_imports;
+pub use make::{is_makefile, read_make_project};
+pub use outline::Outline;
 pub use project::Project;
 pub use table::{Language, Languages, unchecked_leaks};
 pub use tool::Tool;

@@ -1,10 +1,11 @@
 //! A program's own files and language, before a problem adds anything to it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::with_imports;
-use super::{Language, Languages, ProjectError, overlay};
+use super::{Language, Languages, ProjectError, encoding, overlay};
 use crate::model::Source;
 
 /// What a file or folder holds of a program, with the files that it imports.
@@ -52,20 +53,62 @@ pub fn languages_of<'a>(
 
 impl<'a> OwnFiles<'a> {
     /// Reads the listed files, and checks them against the problem's demands.
-    pub fn read(source: &Source, mut paths: Paths, languages: Vec<&'a Language>) -> Result<Self, ProjectError> {
+    pub fn read(
+        source: &Source,
+        mut paths: Paths,
+        languages: Vec<&'a Language>,
+        is_hidden: &dyn Fn(&Path) -> bool,
+    ) -> Result<Self, ProjectError> {
         let language = *languages.first().ok_or(ProjectError::UnknownLanguage)?;
         let mut sources: Vec<_> = paths.keys().filter(|name| language.is_source(name)).cloned().collect();
-        if let Some(path) = paths.values().next().cloned().filter(|_| !source.path.is_dir()) {
-            let imported = with_imports(&path, language, source.boundary.as_deref());
-            let top = path.ancestors().skip(1).find(|top| imported.iter().all(|file| file.starts_with(top)));
-            let relative = |file: &Path| file.strip_prefix(top.unwrap_or(&path)).unwrap_or(file).to_owned();
-            sources = vec![relative(&path)];
-            paths = imported.iter().map(|file| (relative(file), file.clone())).collect();
+        if let Some(main) = paths.values().next().cloned().filter(|_| !source.path.is_dir()) {
+            (paths, sources) = around_main_file(&main, source, language, is_hidden);
         }
-        let files = read_files(&paths, language)?;
+        let mut files = read_files(&paths, language)?;
+        for (name, content) in files.iter_mut().filter(|(name, _)| language.is_source(name)) {
+            // It builds on the contestant's own machine.
+            if !encoding::repair_comments(content, language) && source.boundary.is_some() && sources.contains(name) {
+                let name = name.display();
+                return Err(ProjectError::Unusable(format!(
+                    "{name} is in an old encoding outside its comments; save it as UTF-8"
+                )));
+            }
+        }
         overlay::check_demands(&source.overlay, &languages, &files)?;
         Ok(Self { languages, paths, files, sources })
     }
+}
+
+/// The files of a program that is named by its main file, and those of them to compile, the main one first.
+fn around_main_file(
+    main: &Path,
+    source: &Source,
+    language: &Language,
+    is_hidden: &dyn Fn(&Path) -> bool,
+) -> (Paths, Vec<PathBuf>) {
+    let is_own = |path: &&PathBuf| {
+        path.canonicalize().is_ok_and(|real| real.is_file() && source.may_use(&real)) && !is_hidden(path)
+    };
+    let companions: Vec<_> = source.companions.iter().filter(is_own).collect();
+    let mut compiled = vec![main];
+    if language.links_sources() {
+        compiled.extend(companions.iter().filter(|path| language.is_source(path)).map(|path| path.as_path()));
+    }
+    let mut all: BTreeSet<_> = companions.iter().copied().cloned().collect();
+    all.extend(compiled.iter().flat_map(|file| with_imports(file, language, source.boundary.as_deref())));
+    let top = main.ancestors().skip(1).find(|top| all.iter().all(|file| file.starts_with(top)));
+    let relative = |file: &Path| file.strip_prefix(top.unwrap_or(main)).unwrap_or(file).to_owned();
+    let mut paths: Paths = all.iter().map(|file| (relative(file), file.clone())).collect();
+    // An IDE finds headers in any folder of the project, and Maven and Gradle put resources on the class path.
+    for path in companions {
+        let resources = path.ancestors().find(|folder| folder.ends_with("src/main/resources"));
+        let is_header = language.may_import(path) && !language.is_source(path);
+        let folder = resources.or(path.parent().filter(|_| is_header));
+        if let Some(name) = folder.and_then(|folder| path.strip_prefix(folder).ok()) {
+            paths.entry(name.into()).or_insert(path.clone());
+        }
+    }
+    (paths, compiled.into_iter().map(relative).collect())
 }
 
 /// The languages of the commonest kind of source file, not counting scripts that merely lie beside a program.

@@ -45,7 +45,8 @@ impl<'a> Project<'a> {
             return Ok(Self { languages: vec![language], files, main: "run".into(), ..Self::default() });
         }
         let languages = own_files::languages_of(source, &paths, table)?;
-        let OwnFiles { languages, mut paths, mut files, mut sources } = OwnFiles::read(source, paths, languages)?;
+        let OwnFiles { languages, mut paths, mut files, mut sources } =
+            OwnFiles::read(source, paths, languages, is_hidden)?;
         let language = languages[0];
         if source.is_jury_program {
             overlay::fill_constants(files.values_mut(), &source.overlay);
@@ -69,6 +70,7 @@ impl<'a> Project<'a> {
 
         let main = match included_sources.iter().find(|name| is_named_main(name)) {
             Some(main) => main.clone(),
+            None if !is_folder => sources[0].clone(),
             None => main_file(&sources, source, &paths, &files, language)?,
         };
         if Shebang::read(&paths[&main])

@@ -19,6 +19,12 @@ const BUILT_IN: &str = include_str!("languages.toml");
 pub(super) static RUN: LazyLock<Language> = LazyLock::new(|| scripts("./run", ""));
 pub(super) static BUILD_AND_RUN: LazyLock<Language> = LazyLock::new(|| scripts("./build", "build = 'sh -c ./build'"));
 
+/// The pseudo-language of a program that its own Makefile builds. What runs is the executable that the build made.
+pub(super) static MAKE: LazyLock<Language> = LazyLock::new(|| {
+    let keys = "name = 'Make'\nheaders = ['mk']\nbuild = 'make'\nrun = '{folder}/program'";
+    Language { id: "./Makefile".into(), ..toml::from_str(keys).expect("the keys are tested") }
+});
+
 fn scripts(id: &str, build: &str) -> Language {
     let run = r#"run = "sh -c 'exec \"$0\" \"$@\"' {main}""#;
     let language = toml::from_str(&["name = 'Scripts'", run, build].join("\n")).expect("the keys are tested");
@@ -124,6 +130,15 @@ impl Language {
         }
     }
 
+    pub fn is_make(&self) -> bool {
+        self.id == MAKE.id
+    }
+
+    /// Whether a program's sources are all named to the compiler, and do not import each other.
+    pub fn links_sources(&self) -> bool {
+        !self.needs("{main}")
+    }
+
     /// Whether the sources themselves are run, so that a build at most checks them.
     pub fn is_interpreted(&self) -> bool {
         self.run.0.iter().any(|word| word.contains("{main}"))
@@ -213,7 +228,7 @@ impl Languages {
     }
 
     pub fn with_id(&self, id: &str) -> Option<&Language> {
-        self.all.iter().chain([&*RUN, &*BUILD_AND_RUN]).find(|language| language.id == id)
+        self.all.iter().chain([&*RUN, &*BUILD_AND_RUN, &*MAKE]).find(|language| language.id == id)
     }
 
     /// The language that a person means by its id, its name or its code, in any letter case.

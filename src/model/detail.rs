@@ -10,6 +10,9 @@ use super::Explanation;
 #[serde(default)]
 pub struct Detail {
     pub input: String,
+    /// The solution's command-line arguments, as a shell would take them.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub arguments: String,
     /// The start of the output, where there is no difference to show.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,

@@ -162,14 +162,18 @@ impl Problem {
             overlay.languages.clear();
         }
         if let Some(driver) = &mut overlay.driver {
-            driver.trusted = self.accepted_sources().filter(|path| **path != source.path).cloned().collect();
+            driver.trusted =
+                self.accepted_sources().map(|(_, path)| path.clone()).filter(|path| *path != source.path).collect();
         }
         Program::Source(Source { overlay: Box::new(overlay), ..source.clone() })
     }
 
-    fn accepted_sources(&self) -> impl Iterator<Item = &PathBuf> {
+    /// Its solutions that are meant to be right, each with its file or folder.
+    pub fn accepted_sources(&self) -> impl Iterator<Item = (&Solution, &PathBuf)> {
         self.solutions.iter().filter_map(|solution| match (&solution.program, &solution.expectation) {
-            (Program::Source(source), Some(expected)) if expected.verdicts == [Verdict::Ac] => Some(&source.path),
+            (Program::Source(source), Some(expected)) if expected.verdicts == [Verdict::Ac] => {
+                Some((solution, &source.path))
+            }
             _ => None,
         })
     }

@@ -22,6 +22,8 @@ pub struct Source {
     pub path: PathBuf,
     /// The real path within which all of its files must lie, if it is a contestant's work.
     pub boundary: Option<PathBuf>,
+    /// The further files of a program that is named by its main file: sources to build with it, headers and data.
+    pub companions: Vec<PathBuf>,
     /// Its language, if the package says.
     pub language: Option<String>,
     /// The year of its C++ standard, such as 17, if the package says.
@@ -66,6 +68,8 @@ pub struct Driver {
     pub hand_in: Option<String>,
     /// Other solutions that are meant to be right. One that builds shows that the driver is sound.
     pub trusted: Vec<PathBuf>,
+    /// Why it cannot test solutions in a language, by the language's code.
+    pub faults: BTreeMap<String, String>,
 }
 
 impl Overlay {

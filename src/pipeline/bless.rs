@@ -5,7 +5,7 @@ use super::session::{Required, Startup};
 use super::{HostConfig, ProblemConfig, Status, answers, solutions};
 use crate::event::{Activity, BlessEvent, BlessTotals, Blessing, Event, Observer, Progress};
 use crate::execute::LocalExecutor;
-use crate::model::{Diagnostic, Limits, Problem, Program, Test};
+use crate::model::{Diagnostic, Limits, Method, Problem, Program, Test};
 use crate::package::Archive;
 use crate::plan::Selection;
 
@@ -48,6 +48,12 @@ pub fn bless(config: &BlessConfig, observer: Observer) -> Result<Status, Diagnos
                     totals.add(blessing);
                 }
                 observer(Event::Bless(BlessEvent::ProblemDone { problem, tests: &tests, blessings: &blessings }));
+                if problem.spec.task.comparison().is_some_and(|rules| rules.method == Method::Contains) {
+                    let warning = Diagnostic::new(&problem.root, "the answers hold all that the solution printed");
+                    observer(Event::Warnings(&[
+                        warning.with_help("delete its prompts from them, or others must print the same")
+                    ]));
+                }
             }
             Err(_) if session.cancel.is_set() => {}
             Err(error) => observer(Event::Errors(&[error])),

@@ -7,6 +7,7 @@ mod bless;
 mod config;
 mod doctor;
 mod driver_secrecy;
+mod driver_trial;
 mod judging;
 mod list;
 mod recorder;

@@ -5,7 +5,9 @@ use super::recorder::Recorder;
 use super::report_files::ReportFiles;
 use super::session::{Required, Session, Startup, cancel_on_signals};
 use super::solutions::{self, RunSolutions};
-use super::{RerunTarget, RunConfig, Status, baseline, driver_secrecy, roster, source_text, stale, time_limit};
+use super::{
+    RerunTarget, RunConfig, Status, baseline, driver_secrecy, driver_trial, roster, source_text, stale, time_limit,
+};
 use crate::build::Builder;
 use crate::event::{Event, Observer};
 use crate::execute::{Executor, LocalExecutor};
@@ -60,6 +62,7 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
     let judging = Judging { executor: &*executor, cancel: &session.cancel, observer };
     let inferred = time_limit::infer(judging, &mut found.problems, &config.selection);
     observer(Event::Errors(&inferred.errors));
+    driver_trial::try_drivers(judging, &mut found.problems, &session.languages, solutions.class.is_some())?;
 
     // Plan.
     let problems = chosen(&found.problems, &config.selection)?;

@@ -11,9 +11,10 @@ use crate::event::{Event, Observer};
 use crate::knight::Puzzle;
 use crate::language::{Languages, Shebang, is_elf};
 use crate::launch::{SandboxFactory, Visibility, choose_isolation};
-use crate::model::{Diagnostic, Host, Isolation, Problem, Program, Source, show_size};
+use crate::model::{Diagnostic, ExpectedExit, Host, Isolation, Method, Problem, Program, Source, show_size};
 use crate::package::{self, Found, Known};
 use crate::sandbox::{self, Cancel};
+use crate::text;
 
 /// The most programs at once. Each holds up to twenty open files, and a process may be allowed only 4096.
 const MAX_JOBS: usize = 96;
@@ -160,6 +161,9 @@ pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Lan
     }
     if required == Required::TestsWithAnswers {
         found.errors.extend(found.problems.iter().flat_map(missing_answers));
+        for problem in &mut found.problems {
+            problem.warnings.extend(answers_that_demand_nothing(problem));
+        }
     }
     found
 }
@@ -174,6 +178,32 @@ fn missing_answers(problem: &Problem) -> impl Iterator<Item = Diagnostic> {
         Diagnostic::new(&test.input, "has no answer file (.out or .ans)")
             .with_help("`accolade bless -s FILE` writes it from a trusted solution")
     })
+}
+
+/// A warning for each blank answer that any output would pass, and one if a driver's answers are all blank.
+fn answers_that_demand_nothing(problem: &Problem) -> Vec<Diagnostic> {
+    let method = problem.spec.task.comparison().map(|rules| rules.method);
+    let searches = matches!(method, Some(Method::Contains | Method::Regex));
+    if !searches && (method.is_none() || problem.overlay.driver.is_none()) {
+        return Vec::new();
+    }
+    let is_blank = |path: &&PathBuf| {
+        path.metadata().is_ok_and(|file| file.len() < 16)
+            && text::read_settings(path).is_ok_and(|text| text.trim().is_empty())
+    };
+    // A test that expects another exit code does check something.
+    let usual = problem.tests.iter().filter(|test| matches!(test.exit_code, ExpectedExit::Code(0) | ExpectedExit::Any));
+    let blank: Vec<_> = usual.filter_map(|test| test.answer.as_ref()).filter(is_blank).collect();
+    if searches {
+        return blank.iter().map(|path| Diagnostic::new(path, "is blank, so any output passes")).collect();
+    }
+    let warning = Diagnostic::new(
+        &problem.root,
+        "all answers are blank, so a solution that exits before the driver's checks passes",
+    );
+    Vec::from_iter(
+        (blank.len() == problem.tests.len()).then(|| warning.with_help("let the driver print a line at its end")),
+    )
 }
 
 /// Whether something that lies among a problem's solutions may be one.

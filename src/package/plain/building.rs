@@ -9,6 +9,10 @@ use crate::language::{Language, Languages, driver_languages};
 use crate::model::{Diagnostic, Driver, InvalidValue, Problem};
 use crate::package::scratch_file_name;
 
+/// Modules that are built in, or loaded at the start, and so beat a file of their name.
+const PYTHONS_OWN_MODULES: [&str; 14] =
+    ["abc", "array", "codecs", "errno", "gc", "io", "itertools", "math", "os", "select", "site", "stat", "sys", "time"];
+
 /// The value of `flags`.
 pub type Flags = BTreeMap<String, Spanned<Value>>;
 
@@ -63,8 +67,16 @@ pub fn read_driver(
     if !problem.overlay.include.is_empty() {
         return Err(file.fault_at(driver, "a package with an `include` folder cannot have a `driver` too"));
     }
-    let found = Driver { path, hand_in: name, trusted: Vec::new() };
-    if driver_languages(&found, table).is_empty() {
+    let found = Driver { path, hand_in: name, trusted: Vec::new(), faults: BTreeMap::new() };
+    let languages = driver_languages(&found, table);
+    if let Some(name) = found.hand_in.as_deref().filter(|name| PYTHONS_OWN_MODULES.contains(name))
+        && languages.iter().any(|language| language.code() == "python3")
+    {
+        return Err(
+            file.fault_at(hand_in, format!("Python would import its own module `{name}`, and not the solution"))
+        );
+    }
+    if languages.is_empty() {
         return Err(file.fault_at(driver, "the driver has no source file in a known language, apart from the hand-in"));
     }
     problem.overlay.driver = Some(found);

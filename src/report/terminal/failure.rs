@@ -70,6 +70,7 @@ pub fn evidence(test: &TestResult) -> Vec<String> {
         lines.extend(board::side_by_side(&explanation.drawings));
     }
     for (label, text) in [
+        ("args:", &detail.arguments),
         ("input:", &detail.input),
         ("output:", &detail.output),
         ("talk:", &detail.dialogue),

@@ -14,8 +14,11 @@ pub fn tables(run: &Run, window: usize) -> String {
     let mut text = String::new();
     for problem in &run.problems {
         let results = by_problem.get(&*problem.name).into_iter().flatten().copied();
-        let results: Vec<_> =
-            results.filter(|result| result.contestant.is_none() && !result.groups.is_empty()).collect();
+        // Without a score, tests were left out, and the groups' points mean nothing.
+        let is_whole = |result: &SolutionResult| result.score.is_some() || result.has_judge_error();
+        let results: Vec<_> = results
+            .filter(|result| result.contestant.is_none() && !result.groups.is_empty() && is_whole(result))
+            .collect();
         if let Some(first) = results.first() {
             text += &table(&problem.name, &innermost(&first.groups), &results, window);
         }

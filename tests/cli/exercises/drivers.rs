@@ -129,7 +129,7 @@ fn a_broken_driver_blames_no_solution() {
     assert_eq!(verdicts(), "AC CE CE");
     workspace.write("p/driver/twice.c", C_RIGHT);
     workspace.write("p/problem.toml", "driver = 'driver'");
-    assert_eq!(workspace.run("p -s right.c").verdicts(), "JE");
+    assert_eq!(workspace.run("p -s right.c").verdicts(), "SKIP");
 }
 
 #[test]
@@ -167,4 +167,69 @@ fn a_changed_driver_is_watched_and_not_reused() {
     std::fs::rename(workspace.path("draft"), workspace.path("p/driver/main.c")).unwrap();
     watch.until(&["0/1", "watching for changes"]);
     assert_eq!(watch.interrupt().0, 1);
+}
+
+#[test]
+fn a_driver_that_tests_nothing_or_crashes_judges_nobody() {
+    let files = [
+        ("p/driver/main.sh", "# twice\necho 42"),
+        ("p/right.sh", "twice() { echo 42; }"),
+        ("class/a.sh", "twice() { :; }"),
+    ];
+    let workspace = doubling(&format!("{SETTINGS}\nreference = 'right.sh'"), &files);
+    let outcome = workspace.run("p --submissions class");
+    assert_eq!((outcome.code, &*outcome.verdicts()), (2, "SKIP"));
+    outcome.assert_says("accepts even an empty file");
+    workspace.write("p/driver/main.sh", "twice; exit 1");
+    let outcome = workspace.run("p --submissions class");
+    assert_eq!((outcome.code, &*outcome.verdicts()), (2, "SKIP"));
+    outcome.assert_says("gives even reference/right.sh RTE");
+    workspace.write("p/sample.ans", "\n");
+    workspace.accolade("list p").assert_says("all answers are blank");
+}
+
+#[test]
+fn a_library_class_is_not_tested_in_the_place_of_the_hand_in() {
+    if !has(&["javac"]) {
+        return;
+    }
+    let main = "import java.util.*;\nclass Main { public static void main(String[] a) { Stack stack = new Stack(); \
+                System.out.println(stack.size() + 42); } }";
+    let files = [
+        ("p/driver/Main.java", main),
+        ("other/Hello.java", "public class Hello {}"),
+        ("own/Stack.java", "package stack;\npublic class Stack { int size() { return 1; } }"),
+        ("own/Use.java", "package app;\nimport stack.Stack;\nclass Use { Stack stack; }"),
+        ("own/StackTest.java", "import org.junit.Test;\nclass StackTest {}"),
+    ];
+    let outcome = doubling("driver = 'driver'\nhand_in = 'stack'", &files).run("p -s other -s own");
+    assert_eq!(outcome.verdicts(), "CE WA");
+    outcome.assert_says("it has no class `Stack`");
+}
+
+#[test]
+fn a_header_is_replaced_if_it_is_a_stub_and_kept_if_it_is_the_interface() {
+    let driver = C_DRIVER.replace("int twice(int);", "#include \"twice.h\"");
+    let files = [
+        ("p/driver/main.c", &*driver),
+        ("p/driver/twice.h", "static int twice(int n) { return 0; }"),
+        ("a.c", C_RIGHT),
+        ("own/twice.h", "int twice(int);"),
+        ("own/main.c", "int twice(int n) { return 2 * n; }\nint main(void) { return 1; }"),
+    ];
+    let workspace = doubling(SETTINGS, &files);
+    assert_eq!(workspace.run("p -s a.c -s own").verdicts(), "AC AC");
+    workspace.write("p/driver/twice.h", "int twice(int);");
+    assert_eq!(workspace.run("p -s a.c -s own").verdicts(), "AC AC");
+}
+
+#[test]
+fn a_rust_solution_keeps_its_modules() {
+    let files = [
+        ("p/driver/main.rs", "mod twice;\nfn main() { println!(\"{}\", twice::twice(21)); }"),
+        ("a.rs", "mod two;\npub fn twice(n: i32) -> i32 { two::TWO * n }\nfn main() {}"),
+        ("two.rs", "pub const TWO: i32 = 2;"),
+    ];
+    let workspace = doubling(&format!("{SETTINGS}\nflags = {{ rust = '-D warnings' }}"), &files);
+    assert_eq!(workspace.run("p -s a.rs").verdicts(), "AC");
 }

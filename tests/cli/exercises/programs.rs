@@ -7,7 +7,7 @@ fn arguments_and_files_reach_the_program_and_count_for_reuse() {
     let files = [
         ("p/sample.args", "\u{feff}'my notes.txt' words.txt\r\n"),
         ("p/sample.files/my notes.txt", "own\n"),
-        ("p/data/words.txt", "shared\n"),
+        ("p/data/words.txt", "\u{feff}shared\r\n"),
         ("a.sh", "cat \"$@\"; echo spoilt > words.txt"),
     ];
     let workspace = exercise("files = ['data/words.txt']", "", "own shared", &files);

@@ -1,0 +1,36 @@
+//! What a Makefile has made.
+
+use std::path::{Path, PathBuf};
+
+use super::BuildError;
+use crate::cache::files_of_build;
+use crate::language::{Project, is_elf};
+
+/// The executable in a build's folder: the only one that is no test, or else the one with the problem's name.
+pub fn product(project: &Project, folder: &Path) -> Result<PathBuf, BuildError> {
+    let is_executable = |name: &Path| name.extension().is_none_or(|extension| extension != "o" && extension != "so");
+    let made = files_of_build(folder)
+        .filter(|(name, path)| !project.files.contains_key(name) && is_executable(name) && is_elf(path));
+    let mut made: Vec<_> = made.map(|(name, _)| name).collect();
+    if made.len() > 1 {
+        made.retain(|name| !name.to_string_lossy().to_lowercase().contains("test"));
+    }
+    let named = made.iter().find(|name| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&project.class)));
+    match (&made[..], named) {
+        (_, Some(name)) | ([name], _) => Ok(folder.join(name)),
+        ([], _) => Err(BuildError::Unavailable("its Makefile makes no executable".into())),
+        _ => Err(BuildError::Unavailable(format!(
+            "its Makefile makes several executables, and none is `{}`",
+            project.class
+        ))),
+    }
+}
+
+/// The error for a failed `make`. A command that this host lacks is no fault of the program.
+pub fn blame(message: String) -> BuildError {
+    // The shell's code for a command that it cannot find.
+    if message.contains("] Error 127") {
+        return BuildError::Unavailable(format!("its Makefile needs a tool that this host lacks:\n{message}"));
+    }
+    BuildError::Rejected(message)
+}
