@@ -55,6 +55,16 @@ function groupTable(groups) {
   return element("div", { class: "scroll" }, element("table", {}, element("thead", {}, heading), element("tbody", {}, rows)));
 }
 
+function attemptTable(attempts) {
+  const heading = element("tr", {}, ["Attempt", "Verdict", "Points"].map((text) => element("th", { scope: "col" }, text)));
+  const rows = attempts.map(([name, verdict, points, counted]) =>
+    element("tr", {},
+      element("td", {}, name),
+      element("td", {}, badge(verdict, verdict === "SKIP" ? "not judged" : verdict)),
+      element("td", {}, String(points ?? "–"), counted && element("b", {}, " counts"))));
+  return element("div", { class: "scroll" }, element("table", {}, element("thead", {}, heading), element("tbody", {}, rows)));
+}
+
 function sourceView({ name, text }, isOpen) {
   const lines = text.split("\n").map((content, index) => line("", index + 1, content));
   const view = element("details", { class: "source" }, element("summary", {}, `source: ${name}`), element("pre", {}, lines));
@@ -63,13 +73,15 @@ function sourceView({ name, text }, isOpen) {
 }
 
 function panel(solution) {
-  const { problem, message, groups, source, toolchain, hosts } = solution;
+  const { problem, message, groups, source, toolchain, hosts, remarks, attempts } = solution;
   const tests = testsOf(solution);
   const isRejected = solution.verdict === "CE";
   return element("div", { class: "panel" },
+    remarks.length > 0 && element("p", { class: "note remarks" }, `${solution.name}: ${remarks.join("; ")}`),
     excerpt(isRejected ? "compiler message" : solution.outcome, message),
     element("div", { class: "tests", "aria-live": "polite" }),
     groups.length > 0 && groupTable(groups),
+    attempts.length > 0 && attemptTable(attempts),
     solution.hasRun && element("div", { class: "beside" },
       chart("CPU time by test", tests, "time", problem.timeLimit, showTime),
       chart("memory by test", tests, "memory", problem.memoryLimit, showMemory)),

@@ -13,7 +13,7 @@ pub use doctor::DoctorEvent;
 pub use stress::StressEvent;
 pub use verify::{Finding, Severity, VerifyEvent};
 
-use crate::model::{Baseline, Diagnostic, Isolation, Problem, Run, Solution, SolutionResult};
+use crate::model::{Baseline, Contestant, Diagnostic, Isolation, Problem, Run, Solution, SolutionResult};
 
 /// The receiver of events. Any thread may call it.
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
@@ -33,14 +33,16 @@ pub enum Event<'a> {
 
     /// What `list` has found.
     Listed(&'a [Problem]),
+    /// Each contestant's attempts go with `problems`.
+    ClassListed {
+        problems: &'a [&'a Problem],
+        contestants: &'a [Contestant],
+    },
     /// The start-up is over, and programs can run.
     Started,
     TimeLimitInferred(&'a Problem),
-    /// These solutions are about to be judged on these problems.
-    Planned {
-        problems: &'a [Problem],
-        solutions: &'a [&'a Solution],
-    },
+    /// These solutions are about to be judged.
+    Planned(&'a [&'a Solution]),
     Judged(&'a Problem, &'a SolutionResult),
     /// `isolation` is the weakest level at which a test ran.
     JudgingEnded {
@@ -59,7 +61,7 @@ pub enum Event<'a> {
     ComparedSavedRuns(&'a Baseline),
     ReportSaved(&'a Path),
     FeedbackSaved {
-        folder: &'a Path,
+        path: &'a Path,
         pages: usize,
     },
 

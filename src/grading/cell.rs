@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::{ProblemSummary, Run, SolutionResult, Verdict, rounded};
+use super::attempts::{Solve, best_of_each_subtask};
+use crate::model::{ClassSummary, ProblemSummary, Ranking, Run, SolutionResult, Verdict, rounded};
 
 /// What one solution earned.
 #[derive(Clone, Copy)]
@@ -11,6 +12,7 @@ pub struct StandingsCell<'a> {
     pub result: &'a SolutionResult,
     /// Its index among the run's results.
     pub index: usize,
+    pub rules: ClassSummary,
     /// False if an interruption may have cost it tests.
     is_finished: bool,
     has_scoring_rules: bool,
@@ -24,13 +26,33 @@ pub fn cells(run: &Run) -> impl Iterator<Item = StandingsCell<'_>> {
         let is_finished = run.complete || result.count(Verdict::Skip) == 0;
         let problem = *problems.get(&result.problem)?;
         let has_scoring_rules = problem.max_score.is_some() || scored.contains(&problem.name);
-        Some(StandingsCell { problem, result, index, is_finished, has_scoring_rules })
+        let rules = run.class.filter(|_| result.contestant.is_some()).unwrap_or_default();
+        Some(StandingsCell { problem, result, index, rules, is_finished, has_scoring_rules })
     })
 }
 
+/// The points of one attempt by itself.
+pub fn attempt_points(problem: &ProblemSummary, has_scoring_rules: bool, result: &SolutionResult) -> Option<f64> {
+    let rules = ClassSummary::default();
+    StandingsCell { problem, result, index: 0, rules, is_finished: true, has_scoring_rules }.judged_points()
+}
+
 impl StandingsCell<'_> {
-    /// The score, else the number of tests passed; nothing if the fault is not the solution's.
+    /// The points that count in the standings; nothing if they are not known.
     pub fn points(&self) -> Option<f64> {
+        let attempts = &self.result.attempts;
+        match (self.rules.standings, self.result.given_points()) {
+            (Ranking::Icpc, _) => self.solve().map(|solve| if solve.is_solved { 1.0 } else { 0.0 }),
+            (_, Some(points)) => Some(points),
+            (Ranking::Ioi, None) if attempts.len() > 1 && !self.problem.lower_is_better => {
+                best_of_each_subtask(attempts, self.max_points())
+            }
+            (Ranking::Ioi | Ranking::Points, None) => self.judged_points(),
+        }
+    }
+
+    /// The score, else the number of tests passed; nothing if the fault is not the solution's.
+    fn judged_points(&self) -> Option<f64> {
         let result = self.result;
         match result.verdict {
             _ if result.missing => Some(0.0),
@@ -41,13 +63,52 @@ impl StandingsCell<'_> {
             _ if result.score.is_some() => result.score.map(rounded),
             // Tests passed are not the points of a problem that has scoring rules.
             _ if self.has_scoring_rules => None,
+            verdict if self.is_pass_fail() => Some(if verdict == Verdict::Ac { 1.0 } else { 0.0 }),
+            _ if result.contestant.is_some() && result.count(Verdict::Skip) > self.tests_left_out() => None,
             _ => Some(result.count(Verdict::Ac) as f64),
         }
     }
 
+    /// Whether it earns one point or none.
+    pub fn is_pass_fail(&self) -> bool {
+        self.rules.standings == Ranking::Icpc || (self.problem.pass_fail && self.result.contestant.is_some())
+    }
+
+    fn tests_left_out(&self) -> usize {
+        self.problem.tests_left_out.unwrap_or(0)
+    }
+
+    /// The most points that it could earn, if there is a bound and all tests were chosen.
+    pub fn max_points(&self) -> Option<f64> {
+        if self.tests_left_out() > 0 {
+            None
+        } else if self.is_pass_fail() {
+            Some(1.0)
+        } else if self.has_scoring_rules {
+            self.problem.max_score
+        } else {
+            Some(self.problem.test_count as f64)
+        }
+    }
+
+    /// Whether and when the problem was solved; nothing if that is not known.
+    pub fn solve(&self) -> Option<Solve> {
+        let result = self.result;
+        let timed = Solve::from_attempts(&result.attempts);
+        if let Some(points) = result.given_points() {
+            let last = result.attempts.last().and_then(|attempt| attempt.stamp.contest_time_ms);
+            let solve = timed.filter(|solve| solve.is_solved).unwrap_or(Solve::at(last, 0));
+            return Some(Solve { is_solved: points > 0.0, ..solve });
+        } else if result.attempts.iter().any(|attempt| attempt.stamp.contest_time_ms.is_some()) {
+            return timed;
+        }
+        let is_known = result.missing || !(result.verdict == Verdict::Skip || result.has_judge_error());
+        is_known.then_some(Solve { is_solved: result.verdict == Verdict::Ac, ..Solve::at(None, 0) })
+    }
+
     /// A number that is lower for the better of two cells on one problem; nothing for one that comes last.
     pub fn order(&self) -> Option<f64> {
-        if !self.problem.lower_is_better {
+        if !self.problem.lower_is_better || self.rules.standings == Ranking::Icpc {
             self.points().map(|points| -points)
         } else if self.result.verdict == Verdict::Ac {
             self.points()

@@ -1,7 +1,11 @@
 //! From results to points, totals and ranks. Every report takes its figures from here, so that all agree.
 
+mod attempts;
 mod cell;
+mod changes;
 mod standings;
 
-pub use cell::{StandingsCell, cells};
+pub use attempts::{AttemptRule, counted_attempt};
+pub use cell::{StandingsCell, attempt_points, cells};
+pub use changes::changed_grades;
 pub use standings::{Objective, Row, Standings};

@@ -3,13 +3,17 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
+use super::attempts::Solve;
 use super::{StandingsCell, cells};
-use crate::model::{ProblemSummary, Run, Verdict, rounded};
+use crate::model::{Person, ProblemSummary, Ranking, Run, Verdict, rounded};
 
 /// A row for each contestant, and a column for each problem.
 pub struct Standings<'a> {
     /// False if the run has no contestants, and a row is a solution.
     pub is_class: bool,
+    pub ranking: Ranking,
+    /// Ties are broken by penalty.
+    pub has_penalties: bool,
     pub problems: Vec<&'a ProblemSummary>,
     /// The rows. A class has its best first.
     pub rows: Vec<Row<'a>>,
@@ -17,6 +21,9 @@ pub struct Standings<'a> {
 
 pub struct Row<'a> {
     pub name: &'a str,
+    pub id: Option<&'a str>,
+    /// Another row has the same name.
+    pub has_namesake: bool,
     /// Its cells, in the order of the problems.
     pub cells: Vec<Option<StandingsCell<'a>>>,
     pub rank: Option<usize>,
@@ -48,11 +55,15 @@ impl<'a> Standings<'a> {
         let cells: Vec<_> = cells(run).filter(|cell| cell.result.contestant.is_some() == is_class).collect();
         let judged: HashSet<_> = cells.iter().map(|cell| &cell.problem.name).collect();
         let problems: Vec<_> = run.problems.iter().filter(|problem| judged.contains(&problem.name)).collect();
+        let ranking = run.class.unwrap_or_default().standings;
+        let mut attempts = cells.iter().flat_map(|cell| &cell.result.attempts);
+        let has_penalties = ranking == Ranking::Icpc && attempts.any(|attempt| attempt.stamp.contest_time_ms.is_some());
         let mut rows = Vec::new();
         if !is_class && !with_solutions {
-            return Self { is_class, problems, rows };
+            return Self { is_class, ranking, has_penalties, problems, rows };
         }
         let objective = match problems.iter().filter(|problem| problem.lower_is_better).count() {
+            _ if ranking == Ranking::Icpc => Objective::Highest,
             0 => Objective::Highest,
             count if count == problems.len() => Objective::Lowest,
             _ => Objective::Mixed,
@@ -61,11 +72,26 @@ impl<'a> Standings<'a> {
         let mut places = HashMap::new();
         for cell in cells {
             let name = cell.result.contestant.as_ref().unwrap_or(&cell.result.solution);
-            let place = *places.entry(name).or_insert_with(|| {
-                rows.push(Row { name, cells: vec![None; problems.len()], rank: None, objective });
+            let id = cell.result.contestant_id.as_deref();
+            let place = *places.entry((name, id)).or_insert_with(|| {
+                rows.push(Row {
+                    name,
+                    id,
+                    has_namesake: false,
+                    cells: vec![None; problems.len()],
+                    rank: None,
+                    objective,
+                });
                 rows.len() - 1
             });
             rows[place].cells[columns[&cell.problem.name]] = Some(cell);
+        }
+        let mut uses = HashMap::<_, usize>::new();
+        for row in &rows {
+            *uses.entry(row.name).or_default() += 1;
+        }
+        for row in &mut rows {
+            row.has_namesake = uses[row.name] > 1;
         }
         if is_class {
             rows.sort_by(|left, right| left.cost().partial_cmp(&right.cost()).unwrap_or(Ordering::Equal));
@@ -75,24 +101,51 @@ impl<'a> Standings<'a> {
                 row.rank = Some(costs.partition_point(|&other| other < cost) + 1);
             }
         }
-        Self { is_class, problems, rows }
+        Self { is_class, ranking, has_penalties, problems, rows }
     }
 }
 
 impl Row<'_> {
+    pub fn person(&self) -> Person {
+        Person { name: self.name.into(), id: self.id.map(String::from) }
+    }
+
     /// The points that are known. Rounded, so that equal totals tie in whatever order they add up.
     pub fn earned(&self) -> f64 {
         rounded(self.cells.iter().flatten().filter_map(StandingsCell::points).sum())
     }
 
-    /// The key to sort by, the best first: how many problems to be minimised it lacks, then its points.
-    fn cost(&self) -> (usize, f64) {
+    /// The key to sort by, the best first: how many problems to be minimised it lacks, its points, its penalty, and
+    /// the minute of its last solve.
+    fn cost(&self) -> (usize, f64, u64, u64) {
         let rejected = self.cells.iter().flatten().filter(|cell| cell.result.verdict != Verdict::Ac);
+        let last_solve = self.solves().filter_map(|(solve, _)| solve.minute).max().unwrap_or(0);
         match self.objective {
-            Objective::Highest => (0, -self.earned()),
-            Objective::Lowest => (rejected.count(), self.earned()),
-            Objective::Mixed => (0, 0.0),
+            Objective::Highest => (0, -self.earned(), self.penalty(), last_solve),
+            Objective::Lowest => (rejected.count(), self.earned(), 0, 0),
+            Objective::Mixed => (0, 0.0, 0, 0),
         }
+    }
+
+    /// The problems solved, in ICPC standings, each with the minutes that a rejection costs.
+    fn solves(&self) -> impl Iterator<Item = (Solve, u64)> {
+        let cells = self.cells.iter().flatten().filter(|cell| cell.rules.standings == Ranking::Icpc);
+        cells.filter_map(|cell| Some((cell.solve()?, cell.rules.penalty_minutes))).filter(|(solve, _)| solve.is_solved)
+    }
+
+    /// The penalty in minutes.
+    pub fn penalty(&self) -> u64 {
+        self.solves().map(|(solve, minutes)| solve.penalty(minutes)).fold(0, u64::saturating_add)
+    }
+
+    /// The highest possible total, if every problem has one.
+    pub fn max_total(&self) -> Option<f64> {
+        self.cells.iter().flatten().map(StandingsCell::max_points).sum::<Option<f64>>().map(rounded)
+    }
+
+    /// The total's share of the highest possible one.
+    pub fn share(&self) -> Option<f64> {
+        Some(self.total()? / self.max_total().filter(|most| *most > 0.0)?)
     }
 
     /// The total, or nothing while some of the work is not judged, or if the problems' points do not add up.

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::imports::imported_names;
 use super::tokens::tokens;
 use super::{Language, java};
 use crate::model::MIB;
@@ -22,6 +23,8 @@ static TEST_FRAMEWORK: LazyLock<Regex> = LazyLock::new(|| {
     );
     Regex::new(pattern).expect("the pattern is tested")
 });
+static SYSTEM_INCLUDE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^\s*#\s*include\s*<([^>\n]+)>").expect("the pattern is tested"));
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^\s*#.*").expect("the pattern is tested"));
 
 /// The facts that tell a program's main file from its other files.
@@ -32,6 +35,8 @@ pub struct Outline {
     pub main_classes: Vec<String>,
     /// It uses a framework for unit tests, and is named like a test.
     pub is_unit_test: bool,
+    /// The files and modules that it imports, without their folders.
+    pub imports: BTreeSet<String>,
     /// The names of its functions, classes and global variables.
     pub defines: BTreeSet<String>,
     /// All names in its code.
@@ -45,8 +50,10 @@ impl Outline {
         let _ = File::open(path).and_then(|file| text::clean(file.take(MIB)).read_to_end(&mut bytes));
         let text = String::from_utf8_lossy(&bytes);
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let without_folder = |name: String| name.rsplit('/').next().unwrap_or_default().to_owned();
         let mut outline = Self {
             is_unit_test: (name.contains("test") || name.contains("spec")) && TEST_FRAMEWORK.is_match(&text),
+            imports: imported_names(&text, language).into_iter().map(without_folder).collect(),
             ..Self::default()
         };
         let has_main = |code: &str| language.has_main.as_ref().is_none_or(|pattern| pattern.0.is_match(code));
@@ -54,6 +61,8 @@ impl Outline {
             outline.has_main = language.has_main.is_some() && has_main(&text);
             return outline;
         }
+        // With `-I`, people include their own headers in this way too.
+        outline.imports.extend(SYSTEM_INCLUDE.captures_iter(&text).map(|found| without_folder(found[1].into())));
         let code = DIRECTIVE.replace_all(&text, "");
         let tokens: Vec<_> = tokens(&code).into_iter().filter(|token| !token.starts_with('"')).collect();
         outline.has_main = has_main(&tokens.join(" "));

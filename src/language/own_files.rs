@@ -103,8 +103,9 @@ fn around_main_file(
     for path in companions {
         let resources = path.ancestors().find(|folder| folder.ends_with("src/main/resources"));
         let is_header = language.may_import(path) && !language.is_source(path);
-        let folder = resources.or(path.parent().filter(|_| is_header));
-        if let Some(name) = folder.and_then(|folder| path.strip_prefix(folder).ok()) {
+        let includes = [path.parent(), path.ancestors().find(|folder| folder.ends_with("include"))];
+        let folders = resources.into_iter().chain(includes.into_iter().flatten().filter(|_| is_header));
+        for name in folders.filter_map(|folder| path.strip_prefix(folder).ok()) {
             paths.entry(name.into()).or_insert(path.clone());
         }
     }

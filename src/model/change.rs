@@ -15,6 +15,20 @@ pub struct Baseline {
     pub notes: Vec<String>,
     /// Regressions first.
     pub changes: Vec<Change>,
+    /// The contestants' points that differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grades: Vec<GradeChange>,
+}
+
+/// A contestant's points for a problem in both runs. Null stands for work that was not judged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct GradeChange {
+    pub problem: String,
+    pub contestant: String,
+    pub contestant_id: Option<String>,
+    pub old: Option<f64>,
+    pub new: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,7 +1,9 @@
 //! Plain owned data that every other module shares. No I/O.
 
+mod attempt;
 mod change;
 mod checker;
+mod class;
 mod detail;
 mod diagnostic;
 mod expectation;
@@ -9,14 +11,18 @@ mod explanation;
 mod group;
 mod job;
 mod limits;
+mod person;
 mod problem;
+mod result;
 mod run;
 mod settings;
 mod solution;
 mod verdict;
 
-pub use change::{Baseline, Change, ChangeKind, Reading};
+pub use attempt::{AttemptResult, Choice, ChoiceBasis, ClassSummary, Override, Ranking, Stamp};
+pub use change::{Baseline, Change, ChangeKind, GradeChange, Reading};
 pub use checker::{Checker, Comparison, JuryProgram, Method, Protocol, Tolerance};
+pub use class::{Attempt, Candidate, Contestant, Likelihood};
 pub use detail::{Detail, Difference, Window};
 pub use diagnostic::{Diagnostic, InvalidValue};
 pub use expectation::{Expectation, Rule, TimeBound, either};
@@ -27,11 +33,10 @@ pub use group::{
 };
 pub use job::{JobSpec, NamedFiles, TaskType, TaskTypeError};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
+pub use person::{CourseSystem, Person, name_words, without_accents};
 pub use problem::{ExpectedExit, KnownOutput, Problem, Scoring, Setting, Test, Timing};
-pub use run::{
-    ExpectationSummary, GroupResult, Host, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, SourceFile,
-    TestResult,
-};
+pub use result::{ExpectationSummary, GroupResult, SolutionResult, SourceFile, TestResult};
+pub use run::{Host, Isolation, ProblemSummary, Run, SCHEMA};
 pub use settings::Settings;
 pub use solution::{Driver, Overlay, Program, Solution, Source, ToolchainName};
 pub use verdict::Verdict;

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Comparison, Diagnostic, Group, Item, JobSpec, Overlay, ProblemSummary, Program, Protocol, Solution, Source,
-    TestPoints, Verdict,
+    Aggregation, Comparison, Diagnostic, Group, Item, JobSpec, Overlay, ProblemSummary, Program, Protocol, Solution,
+    Source, TestPoints, Verdict,
 };
 
 /// Tests, the rules for judging them, and the programs that come with them.
@@ -30,6 +30,8 @@ pub struct Problem {
     pub scoring: Option<Scoring>,
     /// The points to which a contest package's own score is scaled. Without `scoring`, a solution gets all or none.
     pub worth: Option<f64>,
+    /// It is a contest's problem, which without `scoring` or `worth` is either solved or not.
+    pub is_from_contest: bool,
     /// The program that turns the results in a group into its verdict and score. Kattis calls it a grader.
     pub group_scorer: Option<Source>,
     /// What is added to every solution that is given as source.
@@ -178,6 +180,24 @@ impl Problem {
         })
     }
 
+    /// The groups whose scores add up to the problem's, apart from those of tests that are in none of them.
+    pub fn subtasks(&self) -> Vec<usize> {
+        let (mut subtasks, mut open) = (Vec::new(), vec![0]);
+        while let Some(index) = open.pop() {
+            let group = &self.groups[index];
+            let scored = group.items.iter().filter(|&&item| group.unscored != Some(item));
+            let inner: Vec<_> =
+                scored.filter_map(|item| if let Item::Group(inner) = item { Some(*inner) } else { None }).collect();
+            if !inner.is_empty() && group.aggregation == Aggregation::Sum && group.scorer_arguments.is_none() {
+                open.extend(inner);
+            } else if index > 0 {
+                subtasks.push(index);
+            }
+        }
+        subtasks.sort_unstable();
+        subtasks
+    }
+
     /// The highest score, if there is a bound and higher is better.
     pub fn max_score(&self) -> Option<f64> {
         self.worth.or(self.scoring.filter(|scoring| !scoring.lower_is_better).and_then(|scoring| scoring.best))
@@ -197,6 +217,8 @@ impl From<&Problem> for ProblemSummary {
             max_score: problem.max_score(),
             samples: problem.tests.iter().filter(|test| test.is_sample).map(|test| test.name.clone()).collect(),
             lower_is_better: problem.scoring.is_some_and(|scoring| scoring.lower_is_better),
+            pass_fail: false,
+            tests_left_out: Some(0),
             fingerprints: BTreeMap::new(),
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Expectation;
+use super::{Expectation, Person};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Program {
@@ -121,7 +121,7 @@ impl Source {
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub name: String,
-    pub contestant: Option<String>,
+    pub contestant: Option<Person>,
     pub program: Program,
     pub expectation: Option<Expectation>,
     /// The user asked for this one, so failing to judge it is an error.

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 use zip::ZipArchive;
+use zip::read::{ZipFile, ZipFileEntry};
 
 use crate::model::{Diagnostic, MIB};
 use crate::text::has_extension;
@@ -60,24 +61,39 @@ impl Archive {
     }
 }
 
+/// An entry's path within its zip.
+pub fn entry_name(entry: &ZipFileEntry) -> io::Result<String> {
+    // Many tools write UTF-8 without saying so, and some on Windows write backslashes.
+    Ok(match str::from_utf8(entry.name_raw()) {
+        Ok(name) => name.replace('\\', "/"),
+        Err(_) => entry.name()?.replace('\\', "/"),
+    })
+}
+
+/// Writes an entry as a new file, and no more of it than the zip announces.
+pub fn write_entry(entry: &mut ZipFile<impl Read>, path: &Path) -> io::Result<()> {
+    let (mut file, size) = (File::create_new(path)?, entry.size());
+    if io::copy(&mut entry.by_ref().take(size + 1), &mut file)? > size {
+        return refuse("it is larger than the zip says".into());
+    }
+    let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+    file.set_permissions(Permissions::from_mode(if is_executable { 0o755 } else { 0o644 }))
+}
+
 fn refuse<T>(reason: String) -> io::Result<T> {
     Err(io::Error::other(reason))
 }
 
 /// The names of the entries. Every one is checked before the first is written.
-fn checked_names(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<PathBuf>> {
+fn checked_names(archive: &ZipArchive<BufReader<File>>) -> io::Result<Vec<PathBuf>> {
     if archive.len() > MAX_ENTRIES {
         return refuse(format!("it has more than {MAX_ENTRIES} entries"));
     }
     let mut bytes = 0u64;
     let mut names = Vec::new();
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index)?;
-        // Many tools write UTF-8 without saying so, and some on Windows write backslashes.
-        let name = match str::from_utf8(entry.name_raw()) {
-            Ok(name) => name.replace('\\', "/"),
-            Err(_) => entry.name()?.replace('\\', "/"),
-        };
+        let entry = archive.by_index_data(index)?;
+        let name = entry_name(&entry)?;
         let path = PathBuf::from(&name);
         bytes = bytes.saturating_add(entry.size());
         if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
@@ -94,9 +110,9 @@ fn checked_names(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<Pa
 
 fn extract(mut archive: ZipArchive<BufReader<File>>, folder: &Path) -> io::Result<()> {
     let mut links = Vec::new();
-    for (index, name) in checked_names(&mut archive)?.into_iter().enumerate() {
+    for (index, name) in checked_names(&archive)?.into_iter().enumerate() {
         let mut entry = archive.by_index(index)?;
-        let (path, size) = (folder.join(&name), entry.size());
+        let path = folder.join(&name);
         let named = |error: io::Error| io::Error::other(format!("{}: {error}", name.display()));
         if entry.is_dir() {
             fs::create_dir_all(path).map_err(named)?;
@@ -107,12 +123,7 @@ fn extract(mut archive: ZipArchive<BufReader<File>>, folder: &Path) -> io::Resul
             links.push((io::read_to_string(entry.take(4096)).map_err(named)?, name));
             continue;
         }
-        let mut file = File::create_new(path).map_err(named)?;
-        if io::copy(&mut entry.by_ref().take(size + 1), &mut file).map_err(named)? > size {
-            return refuse(format!("{} is larger than the zip says", name.display()));
-        }
-        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
-        file.set_permissions(Permissions::from_mode(if is_executable { 0o755 } else { 0o644 }))?;
+        write_entry(&mut entry, &path).map_err(named)?;
     }
     // Links come last, so that nothing is written through one.
     for (target, name) in &links {

@@ -17,8 +17,8 @@ mod writing;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-pub use archive::Archive;
-pub use folder::{is_junk, is_no_program};
+pub use archive::{Archive, entry_name, write_entry};
+pub use folder::{is_junk, is_no_program, natural_order};
 pub use folder_kinds::is_made_by_a_tool;
 pub use formats::{is_hidden_settings_file, is_settings_file};
 pub use solutions::{named_solution, own_solution, set_folder};
@@ -168,8 +168,9 @@ fn no_tests(folder: &Path) -> Diagnostic {
 /// Reads a problem in its format. A `problem.toml` changes the settings of any format.
 fn load(root: &Path, known: Known) -> Result<Problem, Diagnostic> {
     let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
-    let mut problem = Problem { name, root: root.into(), ..Problem::default() };
     let format = formats::for_folder(root);
+    let mut problem =
+        Problem { name, root: root.into(), is_from_contest: format.has_scoring_rules, ..Problem::default() };
     (format.read)(&mut problem, formats::is_package)?;
     if let Some(path) = folder::child(root, plain::SETTINGS_FILE) {
         plain::read_settings(&path, &mut problem, known, format.has_scoring_rules)?;

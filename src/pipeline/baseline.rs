@@ -3,12 +3,18 @@
 use super::judging::Judging;
 use super::recorder::Recorder;
 use crate::event::{Activity, Event, Observer, Progress};
+use crate::grading::changed_grades;
 use crate::judge::Case;
 use crate::model::{Baseline, Change, ChangeKind, Diagnostic, Run, Verdict};
 use crate::plan::Entry;
 use crate::regression::{self, Thresholds};
 
 const REMEASUREMENTS: usize = 3;
+
+/// The changes of results and of grades.
+pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
+    Baseline { grades: changed_grades(old, new), ..regression::compare(old, new, thresholds) }
+}
 
 /// Reports a comparison. Having compared nothing is not the same as having found no regression.
 pub fn report(baseline: &Baseline, recorder: &Recorder, observer: Observer) {
@@ -28,7 +34,7 @@ pub fn compare_with_remeasuring(
     recorder: &Recorder,
     thresholds: Thresholds,
 ) {
-    let compare = || recorder.read(|run| regression::compare(old, run, thresholds));
+    let compare = || recorder.read(|run| compare(old, run, thresholds));
     let mut baseline = compare();
     for _ in 0..REMEASUREMENTS {
         let suspects = suspects(&baseline);
@@ -61,8 +67,10 @@ fn suspects(baseline: &Baseline) -> Vec<&Change> {
 }
 
 fn remeasure(judging: Judging, entries: &[Entry], suspect: &Change, recorder: &Recorder) {
-    let is_meant =
-        |entry: &&Entry| suspect.is_of(&entry.problem.name, &entry.solution.name, &entry.solution.contestant);
+    let is_meant = |entry: &&Entry| {
+        let contestant = entry.solution.contestant.as_ref().map(|person| person.name.clone());
+        suspect.is_of(&entry.problem.name, &entry.solution.name, &contestant)
+    };
     if let Some(entry) = entries.iter().find(is_meant)
         && let Some(test) = entry.problem.tests.iter().position(|test| Some(&test.name) == suspect.test.as_ref())
         && let Some(again) = judging.executor.measure(entry, test)

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Isolation, Program, Settings};
+use crate::grading::AttemptRule;
+use crate::model::{Isolation, Program, Ranking, Settings};
 use crate::plan::Selection;
 use crate::regression::Thresholds;
 
@@ -29,10 +30,28 @@ pub struct HostConfig {
 #[derive(Default)]
 pub struct ReportConfig {
     pub files: Vec<PathBuf>,
-    /// The folder for the contestants' pages.
+    /// The folder or zip for the contestants' pages.
     pub feedback: Option<PathBuf>,
     /// Those pages show hidden tests too.
     pub reveals_tests: bool,
+}
+
+/// The teacher's files for a class, and how to rank it.
+#[derive(Default)]
+pub struct ClassConfig {
+    pub roster: Option<PathBuf>,
+    /// Where to write a copy of the roster with the grades.
+    pub gradebook: Option<PathBuf>,
+    /// The heading of the column for the grades.
+    pub column: Option<String>,
+    pub overrides: Option<PathBuf>,
+    pub standings: Option<Ranking>,
+}
+
+impl ClassConfig {
+    pub fn is_empty(&self) -> bool {
+        self.roster.is_none() && self.overrides.is_none() && self.standings.is_none()
+    }
 }
 
 /// The configuration of `run`.
@@ -44,6 +63,8 @@ pub struct RunConfig<'a> {
     /// The solutions that the user names. With none and no `submissions`, each problem's own are judged.
     pub solutions: Vec<Program>,
     pub submissions: Option<PathBuf>,
+    pub class: ClassConfig,
+    pub attempt: AttemptRule,
     pub baseline: Option<PathBuf>,
     pub thresholds: Thresholds,
     pub reuses_results: bool,
@@ -56,6 +77,6 @@ pub struct RunConfig<'a> {
 /// What a command line must name to judge one solution again.
 pub enum RerunTarget<'a> {
     Program(&'a Program),
-    /// The whole class, since the solution is in a zip.
+    /// The whole class, since the solution is in a zip or has several sources.
     Submissions(&'a Path),
 }

@@ -92,9 +92,12 @@ impl Notes {
             self.has_judged = true;
             return;
         }
-        let owner = result.contestant.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        // Whether that is an error depends on the contestant's other attempts, and on the overrides.
+        if result.contestant.is_some() {
+            return;
+        }
         let why = result.message.as_deref().unwrap_or_default();
-        let error = Diagnostic::general(format!("{owner}{solution} was not judged: {why}"));
+        let error = Diagnostic::general(format!("{solution} was not judged: {why}"));
         if entry.solution.named {
             self.skipped_named.insert(error.clone());
         }

@@ -1,15 +1,43 @@
 //! `list`.
 
+use std::path::Path;
+
 use super::session::{Required, Startup, find_problems};
-use super::{HostConfig, ProblemConfig, Status};
+use super::{ClassConfig, HostConfig, ProblemConfig, Status, class};
 use crate::event::{Event, Observer};
 use crate::model::Diagnostic;
+use crate::text::counted;
 
-pub fn list(problems: &ProblemConfig, host: &HostConfig, observer: Observer) -> Result<Status, Diagnostic> {
-    let found = find_problems(problems, Required::TestsWithAnswers, &Startup::new(host, observer)?.languages);
+/// Shows the problems, or else what `submissions` holds for them.
+pub fn list(
+    problems: &ProblemConfig,
+    submissions: Option<&Path>,
+    host: &HostConfig,
+    observer: Observer,
+) -> Result<Status, Diagnostic> {
+    let languages = Startup::new(host, observer)?.languages;
+    let found = find_problems(problems, Required::TestsWithAnswers, &languages);
+    let mut errors = found.errors();
+    match submissions.filter(|_| !found.problems.is_empty()) {
+        Some(path) => {
+            let problems: Vec<_> = found.problems.iter().collect();
+            let (class, _) = class::read(path, &ClassConfig::default(), &problems, &languages, observer)?;
+            observer(Event::ClassListed { problems: &problems, contestants: &class.contestants });
+            let last_attempts = class
+                .contestants
+                .iter()
+                .flat_map(|contestant| &contestant.attempts)
+                .filter_map(|attempts| attempts.last());
+            match last_attempts.filter(|attempt| attempt.candidates.is_empty()).count() {
+                0 => {}
+                count => errors
+                    .push(Diagnostic::new(path, format!("has {} that cannot be judged", counted(count, "submission")))),
+            }
+        }
+        None => observer(Event::Listed(&found.problems)),
+    }
     // What is amiss comes last, where a long list does not push it off the screen.
-    observer(Event::Listed(&found.problems));
     observer(Event::Warnings(&found.warnings()));
-    observer(Event::Errors(&found.errors()));
+    observer(Event::Errors(&errors));
     Ok(Status::Success)
 }

@@ -4,6 +4,10 @@
 mod answers;
 mod baseline;
 mod bless;
+mod class;
+mod class_files;
+mod class_plan;
+mod class_results;
 mod config;
 mod doctor;
 mod driver_secrecy;
@@ -12,7 +16,6 @@ mod judging;
 mod list;
 mod recorder;
 mod report_files;
-mod roster;
 mod run;
 mod saved_runs;
 mod session;
@@ -28,7 +31,7 @@ mod watch;
 mod worker;
 
 pub use bless::{BlessConfig, bless};
-pub use config::{HostConfig, ProblemConfig, ReportConfig, RerunTarget, RunConfig};
+pub use config::{ClassConfig, HostConfig, ProblemConfig, ReportConfig, RerunTarget, RunConfig};
 pub use doctor::doctor;
 pub use list::list;
 pub use run::run;

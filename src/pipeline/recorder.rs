@@ -1,12 +1,15 @@
 //! The only author of a [`Run`].
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Instant, SystemTime};
 
 use super::session::this_host;
 use crate::event::Event;
-use crate::model::{Change, Isolation, ProblemSummary, Run, SCHEMA, SolutionResult, TestResult};
+use crate::model::{
+    Change, ClassSummary, Diagnostic, Isolation, Override, ProblemSummary, Run, SCHEMA, SolutionResult, TestResult,
+};
 
 /// Makes a run of the events that it gets, and of the results that are never shown as they come.
 pub struct Recorder {
@@ -30,6 +33,7 @@ impl Recorder {
             errors: Vec::new(),
             warnings: Vec::new(),
             baseline: None,
+            class: None,
         })
     }
 
@@ -46,9 +50,6 @@ impl Recorder {
                 self.run().started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
                 *self.started.lock().expect("no thread panics") = Instant::now();
             }
-            Event::Planned { problems, .. } => {
-                self.run().problems = problems.iter().map(ProblemSummary::from).collect()
-            }
             Event::Judged(_, result) => self.run().results.push(result.clone()),
             Event::JudgingEnded { is_complete, isolation } => {
                 let mut run = self.run();
@@ -60,11 +61,35 @@ impl Recorder {
         }
     }
 
-    /// Adds results for work that was not judged, and puts all results in the order of `key`.
-    pub fn add_unjudged<K: Ord>(&self, results: Vec<SolutionResult>, key: impl FnMut(&SolutionResult) -> K) {
+    pub fn set_problems(&self, problems: Vec<ProblemSummary>) {
+        self.run().problems = problems;
+    }
+
+    pub fn set_class(&self, class: ClassSummary) {
+        self.run().class = Some(class);
+    }
+
+    /// Adds results for work that was not judged, and sorts all results.
+    pub fn add_unjudged(
+        &self,
+        results: Vec<SolutionResult>,
+        order: impl FnMut(&SolutionResult, &SolutionResult) -> Ordering,
+    ) {
         let mut run = self.run();
         run.results.extend(results);
-        run.results.sort_by_key(key);
+        run.results.sort_by(order);
+    }
+
+    pub fn set_overrides(&self, override_of: impl Fn(&SolutionResult) -> Option<Override>) {
+        for result in &mut self.run().results {
+            result.overridden = override_of(result);
+        }
+    }
+
+    /// Takes some errors out of a saved run.
+    pub fn withdraw_errors(&self, errors: &[Diagnostic]) {
+        let texts: HashSet<_> = errors.iter().map(ToString::to_string).collect();
+        self.run().errors.retain(|error| !texts.contains(error));
     }
 
     /// Sets the hashes of the tests of the problem with this index.

@@ -1,22 +1,25 @@
 //! `run`: load, prepare, plan, execute, compare.
 
+use super::class_files::Register;
+use super::class_results::Tally;
 use super::judging::{Judging, KnownResults, chosen};
 use super::recorder::Recorder;
 use super::report_files::ReportFiles;
 use super::session::{Required, Session, Startup, cancel_on_signals};
 use super::solutions::{self, RunSolutions};
 use super::{
-    RerunTarget, RunConfig, Status, baseline, driver_secrecy, driver_trial, roster, source_text, stale, time_limit,
+    RerunTarget, RunConfig, Status, baseline, class, class_plan, driver_secrecy, driver_trial, source_text, stale,
+    time_limit,
 };
 use crate::build::Builder;
 use crate::event::{Event, Observer};
 use crate::execute::{Executor, LocalExecutor};
 use crate::judge::fingerprint;
-use crate::model::{Diagnostic, Problem, Program, Run, Source, SourceFile};
+use crate::model::{ClassSummary, Diagnostic, Program, Ranking, Run, Source, SourceFile};
 use crate::package::{self, Found};
 use crate::plan::Entry;
+use crate::report;
 use crate::sandbox::Cancel;
-use crate::{report, submissions};
 
 /// What a round of `--watch` adds to a run.
 pub struct Round<'a> {
@@ -34,6 +37,7 @@ pub struct FinishedRun {
 /// All that is settled before a program runs.
 struct Prepared {
     solutions: RunSolutions,
+    register: Register,
     earlier: Option<Run>,
     files: ReportFiles,
 }
@@ -55,7 +59,7 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
     // Load and prepare.
     let startup = Startup::with_problems(&config.host, &config.problems, Required::TestsWithAnswers, observer)?;
     let Some(mut startup) = startup else { return Ok(None) };
-    let Prepared { solutions, earlier, files } = prepare(config, &mut startup, observer)?;
+    let Prepared { solutions, register, earlier, files } = prepare(config, &mut startup, observer)?;
     let (session, mut found) = startup.open_with_cancel(cancel.map_or_else(cancel_on_signals, Ok)?)?;
     let builder = session.builder();
     let executor = executor(config, &builder, session.jobs)?;
@@ -67,15 +71,28 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
     // Plan.
     let problems = chosen(&found.problems, &config.selection)?;
     let by_problem: Vec<_> = problems.iter().map(|problem| solutions.for_problem(problem)).collect();
-    let entries = solutions.entries(&problems, &by_problem, &config.selection);
+    let works = solutions.class.as_ref().map(|class| class_plan::plan(judging, class, &problems, &session.languages));
+    let works = works.unwrap_or_default();
+    let entries = solutions::entries(&problems, &by_problem, &works, &config.selection);
+    let summaries: Vec<_> = problems.iter().map(|problem| config.selection.summary(problem)).collect();
+    let usual = if summaries.iter().all(|problem| problem.pass_fail) { Ranking::Icpc } else { Ranking::Points };
+    let standings = config.class.standings.unwrap_or(usual);
+    let mut tally = Tally::new(&works, &problems, summaries, (config.attempt, standings));
+    recorder.set_problems(found.problems.iter().map(|problem| config.selection.summary(problem)).collect());
     if let Some(preview) = preview {
         preview(judging, &entries);
     }
 
     // Execute.
     let context = Context { config, session: &session, found: &found, solutions: &solutions, recorder: &recorder };
-    context.execute(judging, &entries, &inferred.known);
-    context.complete(&problems, earlier.is_some() || !files.is_empty(), observer);
+    context.execute(judging, &entries, &inferred.known, &mut tally);
+    if let Some(handed_in) = &solutions.class {
+        recorder.set_class(ClassSummary { standings, ..handed_in.summary });
+        let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
+        class::add_unjudged(&recorder, tally.unjudged(), &register, &names);
+        observer(Event::Errors(&class::apply_overrides(&recorder, &register)));
+    }
+    context.complete(earlier.is_some() || !files.is_empty(), observer);
 
     // Compare.
     if let Some(earlier) = &earlier {
@@ -93,21 +110,22 @@ fn prepare(config: &RunConfig, startup: &mut Startup, observer: Observer) -> Res
     startup.private.extend(config.baseline.clone());
     let named = solutions::named(&config.solutions, &startup.found)?;
     let problems = chosen(&startup.found.problems, &config.selection)?;
-    let class = config.submissions.as_ref().map(|path| submissions::read(path, &problems)).transpose()?;
+    let read = |path| class::read(path, &config.class, &problems, &startup.languages, observer);
+    let (class, register) = config.submissions.as_deref().map(read).transpose()?.unzip();
+    let mut register = register.unwrap_or_default();
     let solutions = RunSolutions { named, class };
     if solutions.are_the_problems_own() {
         observer(Event::Warnings(&solutions::idle_problems(&problems)?));
     }
-    let mut files = ReportFiles::check(&config.reports)?;
+    let mut files = ReportFiles::check(&config.reports, register.gradebook.take())?;
     if let Some(set) = package::set_folder(&startup.found.problems[0].root) {
         files.default_to_latest(&set.join("reports"), observer);
     }
     if let Some(class) = &solutions.class {
-        observer(Event::Warnings(&class.warnings));
-        observer(Event::Errors(&roster::errors(class, &problems)));
+        startup.private.extend(config.class.roster.iter().chain(&config.class.overrides).cloned());
         startup.private.extend(class.folders());
     }
-    Ok(Prepared { solutions, earlier, files })
+    Ok(Prepared { solutions, register, earlier, files })
 }
 
 fn executor<'a>(config: &RunConfig, builder: &'a Builder, jobs: usize) -> Result<Box<dyn Executor + 'a>, Diagnostic> {
@@ -130,10 +148,10 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    fn execute(&self, judging: Judging, entries: &[Entry], known: &KnownResults) {
+    fn execute(&self, judging: Judging, entries: &[Entry], known: &KnownResults, tally: &mut Tally) {
         let observer = judging.observer;
         let solutions: Vec<_> = entries.iter().map(|entry| entry.solution).collect();
-        observer(Event::Planned { problems: &self.found.problems, solutions: &solutions });
+        observer(Event::Planned(&solutions));
         judging.judge(entries, known, |entry, judged| {
             let mut result = judged.result;
             result.rerun = self.rerun_command(entry);
@@ -145,7 +163,9 @@ impl Context<'_> {
             if let (Some(driver), Some(_)) = (&overlay.driver, &result.contestant) {
                 driver_secrecy::hide_driver(&mut result, driver, languages);
             }
-            observer(Event::Judged(entry.problem, &result));
+            if let Some(result) = if result.contestant.is_some() { tally.add(result) } else { Some(result) } {
+                observer(Event::Judged(entry.problem, &result));
+            }
         });
         observer(Event::JudgingEnded {
             is_complete: !judging.cancel.is_set(),
@@ -159,7 +179,7 @@ impl Context<'_> {
             (self.config.rerun_command)(&problem.location, RerunTarget::Program(&Program::Source(Source::new(path))))
         };
         shell_words::join(match (&self.solutions.class, &solution.contestant, &solution.program) {
-            (Some(class), Some(_), _) => match class.file_of(solution) {
+            (Some(class), Some(_), Program::Source(source)) => match class.file_of(source, &self.session.languages) {
                 Some(path) => with_path(path),
                 None => command(RerunTarget::Submissions(&class.path)),
             },
@@ -169,10 +189,7 @@ impl Context<'_> {
     }
 
     /// Adds what only the whole run shows. Fingerprints are costly, and only of use if it `will_be_compared`.
-    fn complete(&self, chosen: &[&Problem], will_be_compared: bool, observer: Observer) {
-        if let Some(class) = &self.solutions.class {
-            roster::complete(self.recorder, class, chosen);
-        }
+    fn complete(&self, will_be_compared: bool, observer: Observer) {
         let stale = self.recorder.read(|run| stale::warnings(run, &self.found.problems));
         observer(Event::Warnings(&stale.iter().map(|warning| self.found.relocated(warning)).collect::<Vec<_>>()));
         if !will_be_compared || self.session.cancel.is_set() {

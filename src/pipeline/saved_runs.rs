@@ -2,25 +2,59 @@
 
 use std::path::Path;
 
+use super::class_files::{ClassFiles, Membership};
 use super::recorder::Recorder;
 use super::report_files::ReportFiles;
-use super::{ReportConfig, Status, baseline};
+use super::{ClassConfig, ReportConfig, Status, baseline, class, class_results};
 use crate::event::{Event, Observer};
-use crate::model::Diagnostic;
-use crate::regression::{self, Thresholds};
+use crate::gradebook::Gradebook;
+use crate::model::{ClassSummary, Diagnostic, Run};
+use crate::regression::Thresholds;
 use crate::report::load;
+use crate::submissions::ProblemNames;
 
-pub fn report(path: &Path, reports: &ReportConfig, observer: Observer) -> Result<Status, Diagnostic> {
+pub fn report(
+    path: &Path,
+    reports: &ReportConfig,
+    class: &ClassConfig,
+    observer: Observer,
+) -> Result<Status, Diagnostic> {
     let run = load(path)?;
-    if reports.feedback.is_some() && run.results.iter().all(|result| result.contestant.is_none()) {
-        let message = format!("--feedback needs contestants, and {} was judged without --submissions", path.display());
+    if run.results.iter().all(|result| result.contestant.is_none()) && (reports.feedback.is_some() || !class.is_empty())
+    {
+        let option = if reports.feedback.is_some() { "--feedback" } else { "grading" };
+        let message = format!("{option} needs contestants, and {} was judged without --submissions", path.display());
         return Err(Diagnostic::general(message));
     }
-    let files = ReportFiles::check(reports)?;
+    let (run, gradebook) = if class.is_empty() { (run, None) } else { regrade(run, class, observer)? };
+    let files = ReportFiles::check(reports, gradebook)?;
     observer(Event::Opened { run: &run, in_full: files.is_empty() });
     observer(Event::Concluded(&run));
     files.save(&run, observer);
     Ok(Status::Success)
+}
+
+/// A saved run with another roster, other overrides or other standings.
+fn regrade(run: Run, config: &ClassConfig, observer: Observer) -> Result<(Run, Option<Gradebook>), Diagnostic> {
+    let by_problem = run.results_by_problem();
+    let judged = run.problems.iter().filter(|problem| by_problem.contains_key(problem.name.as_str()));
+    let owned: Vec<_> = judged.map(|problem| problem.name.clone()).collect();
+    let problems: Vec<_> = owned.iter().map(String::as_str).collect();
+    let summary = run.class.unwrap_or_default();
+    let names = ProblemNames::from_names(problems.iter().copied());
+    let membership = Membership { people: run.people(), system: summary.system, problems: &problems, names: &names };
+    let register = ClassFiles::read(config, observer)?.register(membership, observer)?;
+    class::check_chosen_files(&run, &register)?;
+
+    let earlier_errors: Vec<_> = run.results.iter().filter_map(class_results::error).collect();
+    let recorder = Recorder::resume(run);
+    recorder.set_class(ClassSummary { standings: config.standings.unwrap_or(summary.standings), ..summary });
+    class::add_unjudged(&recorder, Vec::new(), &register, &problems);
+    if config.overrides.is_some() {
+        recorder.withdraw_errors(&earlier_errors);
+        recorder.record(Event::Errors(&class::apply_overrides(&recorder, &register)));
+    }
+    Ok((recorder.finish(), register.gradebook))
 }
 
 pub fn compare(
@@ -30,8 +64,8 @@ pub fn compare(
     observer: Observer,
 ) -> Result<Status, Diagnostic> {
     let (old, new) = (load(old_path)?, load(new_path)?);
-    let files = ReportFiles::check(reports)?;
-    let baseline = regression::compare(&old, &new, thresholds);
+    let files = ReportFiles::check(reports, None)?;
+    let baseline = baseline::compare(&old, &new, thresholds);
     observer(Event::ComparedSavedRuns(&baseline));
     if new.could_not_judge() {
         let message = format!("{} has parts that could not be judged", new_path.display());

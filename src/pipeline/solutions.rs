@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::class_plan::Work;
 use crate::model::{Diagnostic, Expectation, Problem, Program, Solution};
 use crate::package::{self, Found};
 use crate::plan::{Entry, Selection};
@@ -68,21 +69,21 @@ impl RunSolutions {
         }
         solutions
     }
+}
 
-    /// `by_problem` holds what [`Self::for_problem`] gave for each of `problems`, which the class was read for.
-    pub fn entries<'a>(
-        &'a self,
-        problems: &[&'a Problem],
-        by_problem: &'a [Vec<Solution>],
-        selection: &'a Selection,
-    ) -> Vec<Entry<'a>> {
-        let mut entries = Vec::new();
-        for (index, (&problem, solutions)) in problems.iter().zip(by_problem).enumerate() {
-            let solutions = solutions.iter().chain(self.class.iter().flat_map(|class| class.submissions(index)));
-            entries.extend(solutions.map(|solution| Entry { problem, solution, selection }));
-        }
-        entries
+/// The entries of a run. `by_problem` holds the solutions for each of `problems`, apart from the class's `works`.
+pub fn entries<'a>(
+    problems: &[&'a Problem],
+    by_problem: &'a [Vec<Solution>],
+    works: &'a [Work],
+    selection: &'a Selection,
+) -> Vec<Entry<'a>> {
+    let mut entries = Vec::new();
+    for (index, (&problem, solutions)) in problems.iter().zip(by_problem).enumerate() {
+        let handed_in = works.iter().filter(|work| work.problem == index).flat_map(Work::solutions);
+        entries.extend(solutions.iter().chain(handed_in).map(|solution| Entry { problem, solution, selection }));
     }
+    entries
 }
 
 /// A warning for each problem that has no solutions of its own, or an error if none has any.

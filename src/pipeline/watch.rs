@@ -10,7 +10,7 @@ use super::session::{Required, Startup, cancel_on_signals, find_problems};
 use super::{RunConfig, Status, status_of};
 use crate::event::{Event, Observer, WatchEvent};
 use crate::language::Languages;
-use crate::model::{Diagnostic, Program, Run, Source, Verdict};
+use crate::model::{Diagnostic, Person, Program, Run, Source, Verdict};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::sandbox::Cancel;
 use crate::watch::{Watched, Watcher};
@@ -110,13 +110,13 @@ fn watched(config: &RunConfig, languages: &Languages) -> Watched {
 
 /// The names of the tests that failed, by problem, solution and contestant.
 #[derive(Default)]
-struct Failures(HashMap<(String, String, Option<String>), Vec<String>>);
+struct Failures(HashMap<(String, String, Option<Person>), Vec<String>>);
 
 impl Failures {
     fn update(&mut self, run: &Run) {
         // A solution that did not build has fixed nothing.
         for result in run.results.iter().filter(|result| !matches!(result.verdict, Verdict::Ce | Verdict::Skip)) {
-            let owner = (result.problem.clone(), result.solution.clone(), result.contestant.clone());
+            let owner = (result.problem.clone(), result.solution.clone(), result.person());
             if result.as_expected == Some(true) {
                 self.0.remove(&owner);
             } else {

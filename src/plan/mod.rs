@@ -13,7 +13,7 @@ use globset::{Glob, GlobSet};
 pub use pending::PendingTests;
 pub use scorer::Scorer;
 
-use crate::model::{Expectation, Problem, Solution, SolutionResult, Verdict};
+use crate::model::{Expectation, Problem, ProblemSummary, Solution, SolutionResult, Verdict};
 
 /// When a solution's remaining tests are left out.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,6 +55,17 @@ impl Selection {
     /// Whether it chooses any of the problem's tests.
     pub fn touches(&self, problem: &Problem) -> bool {
         problem.tests.iter().any(|test| self.includes(&test.name))
+    }
+
+    /// What a run with this selection records of a problem.
+    pub fn summary(&self, problem: &Problem) -> ProblemSummary {
+        let left_out = problem.tests.iter().filter(|test| !self.includes(&test.name)).count();
+        let is_pass_fail = problem.is_from_contest && problem.scoring.is_none() && problem.worth.is_none();
+        ProblemSummary {
+            pass_fail: is_pass_fail && left_out == 0 && self.stopping != Stopping::Never,
+            tests_left_out: Some(left_out),
+            ..problem.into()
+        }
     }
 
     /// Whether it chooses the test. A pattern that matches a folder chooses the tests in it.
@@ -105,22 +116,14 @@ impl Entry<'_> {
     /// The entry's result, compared with its expectation. `feedback` is what the checker said of each test.
     pub fn result(&self, scorer: Scorer, feedback: &[&str]) -> SolutionResult {
         let mut result = SolutionResult {
-            problem: self.problem.name.clone(),
-            solution: self.solution.name.clone(),
-            contestant: self.solution.contestant.clone(),
             verdict: scorer.verdict,
             expected: self.expectation().map(ToString::to_string),
             expectation: self.expectation().map(Expectation::summary),
-            as_expected: None,
             score: scorer.score,
             groups: scorer.groups,
             message: scorer.message,
-            toolchain: None,
-            prefers_pypy: false,
-            rerun: String::new(),
             tests: scorer.tests,
-            missing: false,
-            source: Vec::new(),
+            ..SolutionResult::new(&self.problem.name, self.solution.name.clone(), self.solution.contestant.as_ref())
         };
         if let Some(expected) = self.expectation()
             && !matches!(result.verdict, Verdict::Je | Verdict::Skip)

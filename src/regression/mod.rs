@@ -28,7 +28,7 @@ pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
         let mut unmatched: HashMap<_, _> = old_identities.iter().copied().zip(before.iter().copied()).collect();
         for (&result, identity) in after.iter().zip(identities(&after)) {
             let partner = match before[..] {
-                [only] if after.len() == 1 && only.contestant == result.contestant => old_identities[0],
+                [only] if after.len() == 1 && owner(only) == owner(result) => old_identities[0],
                 _ => identity,
             };
             match unmatched.remove(&partner) {
@@ -51,15 +51,20 @@ fn take_handed_in<'a>(results: &mut HashMap<&str, Vec<&'a SolutionResult>>, prob
     results.remove(problem).into_iter().flatten().filter(|result| !result.missing).collect()
 }
 
+/// The id of a result's contestant, or else the name.
+fn owner(result: &SolutionResult) -> Option<&str> {
+    result.contestant_id.as_deref().or(result.contestant.as_deref())
+}
+
 /// Each result's contestant and name. A contestant's only submission is the same one under any file name.
 fn identities<'a>(results: &[&'a SolutionResult]) -> Vec<(Option<&'a str>, &'a str)> {
     let mut counts = HashMap::<_, usize>::new();
     for result in results {
-        *counts.entry(&result.contestant).or_default() += 1;
+        *counts.entry(owner(result)).or_default() += 1;
     }
     let identity = |result: &&'a SolutionResult| {
-        let is_only = result.contestant.is_some() && counts[&result.contestant] == 1;
-        (result.contestant.as_deref(), if is_only { "" } else { &*result.solution })
+        let is_only = result.contestant.is_some() && counts[&owner(result)] == 1;
+        (owner(result), if is_only { "" } else { &*result.solution })
     };
     results.iter().map(identity).collect()
 }

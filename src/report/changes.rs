@@ -2,18 +2,31 @@
 
 use super::figures;
 use super::tone::Tone;
-use crate::model::{Baseline, Change, ChangeKind, Reading, rounded};
+use crate::model::{Baseline, Change, ChangeKind, GradeChange, Person, Reading, rounded};
 use crate::text::counted;
 
 pub const HEADINGS: [&str; 5] = ["Change", "Problem", "Solution", "Test", "Before and after"];
 
 pub struct Row {
     pub tone: Tone,
+    pub is_regression: bool,
     pub cells: [String; 5],
 }
 
 pub fn rows(baseline: &Baseline) -> impl Iterator<Item = Row> {
-    baseline.changes.iter().map(row)
+    baseline.grades.iter().map(grade_row).chain(baseline.changes.iter().map(row))
+}
+
+pub fn count(baseline: &Baseline) -> usize {
+    baseline.grades.len() + baseline.changes.len()
+}
+
+fn grade_row(change: &GradeChange) -> Row {
+    let person = Person { name: change.contestant.clone(), id: change.contestant_id.clone() };
+    let shown = |points: Option<f64>| points.map_or("not judged".into(), |points| points.to_string());
+    let readings = format!("{} to {}", shown(change.old), shown(change.new));
+    let cells = ["grade".into(), change.problem.clone(), person.to_string(), String::new(), readings];
+    Row { tone: Tone::Doubtful, is_regression: false, cells }
 }
 
 pub fn conclusion(baseline: &Baseline) -> (Tone, String) {
@@ -26,7 +39,7 @@ pub fn conclusion(baseline: &Baseline) -> (Tone, String) {
 
 /// Such as "2 changes in 14 results compared".
 pub fn extent(baseline: &Baseline) -> String {
-    format!("{} in {} compared", counted(baseline.changes.len(), "change"), counted(baseline.compared, "result"))
+    format!("{} in {} compared", counted(count(baseline), "change"), counted(baseline.compared, "result"))
 }
 
 fn row(change: &Change) -> Row {
@@ -53,6 +66,7 @@ fn row(change: &Change) -> Row {
     let owner = change.contestant.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
     Row {
         tone: if change.regression { Tone::Bad } else { tone },
+        is_regression: change.regression,
         cells: [
             label.into(),
             change.problem.clone(),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use csv::{Terminator, WriterBuilder};
 
+use super::remarks;
 use crate::grading::{Standings, StandingsCell};
 use crate::model::Run;
 use crate::text::visible;
@@ -12,7 +13,7 @@ use crate::text::visible;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let Standings { is_class, problems, rows } = Standings::with_solutions(run);
+    let Standings { is_class, has_penalties, problems, rows, .. } = Standings::with_solutions(run);
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut sheet = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(out);
 
@@ -21,6 +22,10 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     header.push("total".into());
     header.extend(is_class.then(|| "rank".into()));
     header.extend(problems.iter().map(|problem| inert(&format!("{} verdict", problem.name))));
+    if is_class {
+        header.extend(["id", "max", "percent"].map(String::from));
+    }
+    header.extend(has_penalties.then(|| "penalty".into()));
     sheet.write_record(header)?;
 
     let number = |points: Option<f64>| points.map(|points| points.to_string()).unwrap_or_default();
@@ -29,11 +34,22 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         record.extend(row.cells.iter().map(|cell| number(cell.as_ref().and_then(StandingsCell::points))));
         record.push(number(row.total()));
         record.extend(is_class.then(|| number(row.rank.map(|rank| rank as f64))));
-        record
-            .extend(row.cells.iter().map(|cell| cell.map(|cell| cell.outcome() + &cell.caveat()).unwrap_or_default()));
+        record.extend(row.cells.iter().map(|cell| cell.map(verdict).unwrap_or_default()));
+        if is_class {
+            let percent = row.share().map(|share| (share * 10_000.0).round() / 100.0 + 0.0);
+            record.extend([inert(row.id.unwrap_or_default()), number(row.max_total()), number(percent)]);
+        }
+        record.extend(has_penalties.then(|| number(row.total().map(|_| row.penalty() as f64))));
         sheet.write_record(record)?;
     }
     sheet.flush()
+}
+
+fn verdict(cell: StandingsCell) -> String {
+    match cell.result.overridden.as_ref().and_then(remarks::on_override) {
+        Some(remark) => inert(&format!("{} ({remark})", cell.outcome())),
+        None => cell.outcome() + &cell.caveat(),
+    }
 }
 
 /// Text that no spreadsheet runs as a formula, even where a semicolon starts a new cell.

@@ -1,42 +1,70 @@
 //! A page for each contestant. What they may not see is never put into it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use super::destination::{check_writable, replace};
 use super::html;
 use crate::grading::{StandingsCell, cells};
-use crate::model::{Diagnostic, Run, SolutionResult, Verdict};
+use crate::model::{CourseSystem, Diagnostic, Person, Run, SolutionResult, Verdict};
+use crate::text::has_extension;
 
 const MAX_STEM_LENGTH: usize = 50;
 
-/// The folder for the contestants' pages, and whether those may show the tests.
+/// The folder or zip for the contestants' pages, and whether those may show the tests.
 pub struct Feedback {
-    pub folder: PathBuf,
+    pub path: PathBuf,
+    is_zip: bool,
     reveals_tests: bool,
 }
 
+/// One contestant's page.
+struct Page {
+    person: Person,
+    file_name: String,
+    /// All that it may show.
+    run: Run,
+}
+
 impl Feedback {
-    /// Checks that the folder can be written.
-    pub fn check(folder: &Path, reveals_tests: bool) -> Result<Self, Diagnostic> {
-        check_writable(&folder.join("page.html")).map_err(|error| Diagnostic { path: Some(folder.into()), ..error })?;
-        Ok(Self { folder: folder.into(), reveals_tests })
+    /// Checks that the folder or zip can be written.
+    pub fn check(path: &Path, reveals_tests: bool) -> Result<Self, Diagnostic> {
+        let is_zip = has_extension(path, &["zip"]) && !path.is_dir();
+        let file = if is_zip { path.into() } else { path.join("page.html") };
+        check_writable(&file).map_err(|error| Diagnostic { path: Some(path.into()), ..error })?;
+        Ok(Self { path: path.into(), is_zip, reveals_tests })
     }
 
     /// Writes the pages, and returns their number.
     pub fn write(&self, run: &Run) -> Result<usize, Diagnostic> {
-        let mut work = BTreeMap::<&str, Vec<_>>::new();
+        let pages = self.pages(run);
+        if self.is_zip {
+            let is_for_moodle = run.class.is_some_and(|class| class.system == Some(CourseSystem::Moodle));
+            replace(&self.path, |out| write_zip(&pages, is_for_moodle, out))?;
+        } else {
+            for Page { person, file_name, run } in &pages {
+                replace(&self.path.join(file_name), |out| html::write_feedback(run, &person.name, out))?;
+            }
+        }
+        Ok(pages.len())
+    }
+
+    fn pages(&self, run: &Run) -> Vec<Page> {
+        let mut work = BTreeMap::<Person, Vec<_>>::new();
         for cell in cells(run) {
-            if let Some(contestant) = &cell.result.contestant {
-                work.entry(contestant).or_default().push(self.censored(cell));
+            if let Some(person) = cell.result.person() {
+                work.entry(person).or_default().push(self.censored(cell));
             }
         }
         let mut namesakes = HashMap::<_, usize>::new();
-        for name in work.keys() {
-            *namesakes.entry(name.to_lowercase()).or_default() += 1;
+        for person in work.keys() {
+            *namesakes.entry(title(person).to_lowercase()).or_default() += 1;
         }
-        let pages = work.len();
-        for (contestant, results) in work {
+        let page = |(person, results)| {
             let own = Run {
                 version: run.version.clone(),
                 started: run.started.clone(),
@@ -48,10 +76,9 @@ impl Feedback {
                 baseline: None,
                 ..*run
             };
-            let path = self.folder.join(file_name(contestant, namesakes[&contestant.to_lowercase()] > 1));
-            replace(&path, |out| html::write_feedback(&own, contestant, out))?;
-        }
-        Ok(pages)
+            Page { file_name: file_name(&person, namesakes[&title(&person).to_lowercase()] > 1), person, run: own }
+        };
+        work.into_iter().map(page).collect()
     }
 
     fn censored(&self, StandingsCell { problem, result, .. }: StandingsCell) -> SolutionResult {
@@ -71,14 +98,41 @@ impl Feedback {
     }
 }
 
+/// Moodle finds the owner of a file by the id in its folder's name, after the first underscore.
+fn write_zip(pages: &[Page], is_for_moodle: bool, out: &mut dyn Write) -> io::Result<()> {
+    // Not every reader takes a zip that was written as a stream.
+    let mut zip = ZipWriter::new(io::Cursor::new(Vec::new()));
+    for Page { person, file_name, run } in pages {
+        let name = match person.id.as_ref().filter(|id| is_for_moodle && id.bytes().all(|byte| byte.is_ascii_digit())) {
+            Some(id) => {
+                let name = person.name.replace(|character: char| !character.is_alphanumeric() && character != '-', " ");
+                format!("{name}_{id}_assignsubmission_file/feedback.html")
+            }
+            None => file_name.clone(),
+        };
+        zip.start_file(name, SimpleFileOptions::default())?;
+        html::write_feedback(run, &person.name, &mut zip)?;
+    }
+    out.write_all(zip.finish()?.get_ref())
+}
+
+/// The name, and the id if there is one.
+fn title(person: &Person) -> String {
+    match &person.id {
+        Some(id) if *id != person.name => format!("{} {id}", person.name),
+        _ => person.name.clone(),
+    }
+}
+
 /// The name of a contestant's page. It stays in the folder, and differs from every other contestant's, also where
 /// letter case is ignored.
-fn file_name(contestant: &str, has_namesake: bool) -> String {
+fn file_name(person: &Person, has_namesake: bool) -> String {
+    let contestant = title(person);
     let safe =
         |(index, c): (usize, char)| if c.is_alphanumeric() || (index > 0 && " -.,'".contains(c)) { c } else { '_' };
     let stem: String = contestant.chars().take(MAX_STEM_LENGTH).enumerate().map(safe).collect();
     if stem == contestant && !stem.is_empty() && !has_namesake {
         return format!("{stem}.html");
     }
-    format!("{stem}~{:.12}.html", blake3::hash(contestant.as_bytes()).to_hex().as_str())
+    format!("{stem}~{:.12}.html", blake3::hash(person.to_string().as_bytes()).to_hex().as_str())
 }

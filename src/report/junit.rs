@@ -17,7 +17,7 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let mut classes = HashSet::new();
     for cell in cells(run) {
         let StandingsCell { problem, result, .. } = cell;
-        let owner = result.contestant.as_ref().unwrap_or(&result.solution);
+        let owner = result.person().map_or(result.solution.clone(), |person| person.to_string());
         // Jenkins splits a class's name at its last dot, and GitLab drops cases whose names repeat.
         let mut class = visible(format!("{}.{}", problem.name.replace('.', "_"), owner.replace('.', "_")));
         while !classes.insert(class.clone()) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{changes, figures, summary, terminal};
+use super::{changes, figures, remarks, summary, terminal};
 use crate::grading::{Standings, StandingsCell, cells};
 use crate::model::{Baseline, Run, Verdict};
 use crate::text::{counted, excerpt, visible};
@@ -10,6 +10,7 @@ use crate::text::{counted, excerpt, visible};
 // A comment on GitHub holds 65,536 characters.
 const MAX_SOLUTIONS: usize = 200;
 const MAX_CHANGES: usize = 100;
+const MAX_REMARKS: usize = 50;
 const MAX_NOTICES: usize = 20;
 const MAX_DETAILS: usize = 10;
 
@@ -40,29 +41,41 @@ fn since(baseline: &Baseline, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n> **Note:** {}", inline(note))?;
     }
     rest(out, baseline.notes.len(), MAX_NOTICES, "note")?;
-    if !baseline.changes.is_empty() {
+    if changes::count(baseline) > 0 {
         writeln!(out, "\n| {} |\n|{}", changes::HEADINGS.join(" | "), "---|".repeat(changes::HEADINGS.len()))?;
     }
-    for (row, change) in changes::rows(baseline).zip(&baseline.changes).take(MAX_CHANGES) {
-        let sign = if change.regression { "❌ " } else { "" };
+    for row in changes::rows(baseline).take(MAX_CHANGES) {
+        let sign = if row.is_regression { "❌ " } else { "" };
         writeln!(out, "| {sign}{} |", row.cells.map(|text| table_cell(&text)).join(" | "))?;
     }
-    rest(out, baseline.changes.len(), MAX_CHANGES, "change")
+    rest(out, changes::count(baseline), MAX_CHANGES, "change")
 }
 
 fn class(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     let problems: String =
         standings.problems.iter().map(|problem| format!(" {} |", table_cell(&problem.name))).collect();
-    writeln!(out, "\n| Rank | Contestant |{problems} Total |")?;
-    writeln!(out, "|--:|---|{}--:|", "---|".repeat(standings.problems.len()))?;
+    let (heading, rule) = if standings.has_penalties { (" Penalty |", "--:|") } else { ("", "") };
+    writeln!(out, "\n| Rank | Contestant |{problems} {} |{heading}", standings.total_heading())?;
+    writeln!(out, "|--:|---|{}--:|{rule}", "---|".repeat(standings.problems.len()))?;
     for row in &standings.rows {
         let label = |cell: &Option<StandingsCell>| {
             format!(" {} |", cell.as_ref().map(StandingsCell::label).unwrap_or_default())
         };
         let cells: String = row.cells.iter().map(label).collect();
-        writeln!(out, "| {} | {} |{cells} **{}** |", row.rank_text(), table_cell(row.name), row.total_text())?;
+        let penalty = if standings.has_penalties { format!(" {} |", row.penalty()) } else { String::new() };
+        let name = table_cell(&row.label());
+        writeln!(out, "| {} | {name} |{cells} **{}** |{penalty}", row.rank_text(), row.total_text())?;
     }
-    standings.notes().iter().try_for_each(|note| writeln!(out, "\n{note}"))
+    standings.notes().iter().try_for_each(|note| writeln!(out, "\n{note}"))?;
+    let mut all = standings.remarks();
+    for cell in standings.rows.iter().flat_map(|row| &row.cells).flatten() {
+        let remarks = remarks::on_work(cell.result).join(", ");
+        all.extend((!remarks.is_empty()).then(|| format!("{}: {remarks}", cell.result.solution)));
+    }
+    for (index, remark) in all.iter().take(MAX_REMARKS).enumerate() {
+        writeln!(out, "{}- {}", if index == 0 { "\n" } else { "" }, inline(remark))?;
+    }
+    rest(out, all.len(), MAX_REMARKS, "remark")
 }
 
 fn solutions(run: &Run, out: &mut dyn Write) -> io::Result<()> {

@@ -6,6 +6,12 @@ pub fn migrate(run: &mut Run) {
     for result in run.results.iter_mut().filter(|result| result.expectation.is_none()) {
         result.expectation = result.expected.as_deref().map(parse_expectation);
     }
+    for problem in run.problems.iter_mut().filter(|problem| problem.tests_left_out.is_none()) {
+        // Only a result without a failure cannot have stopped early.
+        let mut results = run.results.iter().filter(|result| result.problem == problem.name);
+        let accepted = results.find(|result| result.verdict == Verdict::Ac);
+        problem.tests_left_out = Some(accepted.map_or(0, |result| result.count(Verdict::Skip)));
+    }
 }
 
 /// Reads an expectation in the words of the first release, which saved it in no other form.

@@ -10,6 +10,7 @@ mod html;
 mod junit;
 mod markdown;
 mod migration;
+mod remarks;
 mod saved;
 mod standings;
 mod summary;

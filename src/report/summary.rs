@@ -1,7 +1,5 @@
 //! A whole run in a few phrases.
 
-use std::collections::HashSet;
-
 use super::changes;
 use super::tone::Tone;
 use crate::model::{Run, SolutionResult, Verdict};
@@ -9,9 +7,8 @@ use crate::text::counted;
 
 pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
     let count = |has: &dyn Fn(&SolutionResult) -> bool| run.results.iter().filter(|result| has(result)).count();
-    let contestants: HashSet<_> = run.results.iter().filter_map(|result| result.contestant.as_ref()).collect();
     let handed_in = count(&|result| !result.missing);
-    let mut phrases = match contestants.len() {
+    let mut phrases = match run.people().len() {
         0 => vec![(Tone::Plain, counted(handed_in, "solution"))],
         size => vec![(Tone::Plain, counted(size, "contestant")), (Tone::Plain, counted(handed_in, "submission"))],
     };
@@ -21,7 +18,12 @@ pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
         (Tone::Bad, run.unexpected().count(), "not as expected"),
         (Tone::Plain, count(&|result| result.missing), "missing"),
         (Tone::Bad, count(&SolutionResult::has_judge_error), "with a judge error"),
-        (Tone::Doubtful, count(&|result| result.verdict == Verdict::Skip && !result.missing), "not judged"),
+        (
+            Tone::Doubtful,
+            count(&|result| result.verdict == Verdict::Skip && !result.missing && result.given_points().is_none()),
+            "not judged",
+        ),
+        (Tone::Plain, count(&|result| result.given_points().is_some()), "overridden"),
     ];
     phrases
         .extend(counts.iter().filter(|part| part.1 > 0).map(|(tone, count, what)| (*tone, format!("{count} {what}"))));

@@ -1,223 +1,155 @@
-//! Reads what contestants handed in. Nothing is guessed: a file that fits nowhere is reported.
+//! Reads what contestants handed in. Work is never dropped on a guess: what is unclear is kept, with the reason.
+//!
+//! `tree` lists the files. `layout` and the `systems` say whose each is, and `upload` gives them their original names.
+//! `attempts` then finds each person's possible programs from that person's files alone, and `choice` picks one.
 
-mod item;
+mod attempts;
+mod candidates;
+mod choice;
+mod fit;
+mod kinds;
+mod layout;
+mod linking;
+mod litter;
+mod makefile;
 mod names;
+mod part;
+mod people;
+mod systems;
+mod tree;
+mod unzip;
+mod upload;
+mod versions;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::model::{Diagnostic, Problem, Program, Solution, Source};
-use crate::package::Archive;
-use item::Item;
-use names::{Named, ProblemNames};
+pub use attempts::is_called;
+pub use choice::{Decision, Trial, decide, needs_trial};
+pub use names::{Named, ProblemNames};
 
-/// The depth below a contestant's folder to which their work is looked for.
-const MAX_DEPTH: usize = 6;
+use crate::language::Languages;
+use crate::model::{ClassSummary, Contestant, CourseSystem, Diagnostic, Person, Problem, Source};
+use crate::package::natural_order;
+use fit::Target;
+use layout::Layout;
+use part::{Part, Reading};
+use systems::Context;
+use tree::Staging;
+use upload::{Upload, Uploader};
 
-/// A contestant's submission for one problem, or the lack of one.
-pub enum Work {
-    Submitted(Box<Solution>),
-    /// No submission. Holds the contestant's programs that match no problem, of which one may be meant.
-    Missing(Vec<String>),
-    /// A submission that cannot be judged, and the reason.
-    Unclear(String),
+/// Submissions whose owners are known, and whose programs are yet to be found.
+pub struct Download<'a> {
+    path: PathBuf,
+    problems: &'a [&'a Problem],
+    pub names: ProblemNames,
+    uploads: BTreeMap<Person, Vec<Upload<'a>>>,
+    pub summary: ClassSummary,
+    pub warnings: Vec<Diagnostic>,
+    staging: Staging,
 }
 
-pub struct Contestant {
-    pub name: String,
-    /// Their work on each problem, in the order of the problems.
-    pub work: Vec<Work>,
-}
-
-/// All contestants and their submissions.
+/// All contestants and their attempts.
 pub struct Class {
     /// The folder or zip, as the user gave it.
     pub path: PathBuf,
     pub contestants: Vec<Contestant>,
-    pub warnings: Vec<Diagnostic>,
-    /// The unpacked zips, which hold some of the files.
-    archives: Vec<Archive>,
+    pub summary: ClassSummary,
+    staging: Staging,
 }
 
-/// All that belongs to one contestant.
-#[derive(Default)]
-struct ContestantFiles {
-    /// The possible submissions by the problem's index, each with the boundary of its files.
-    candidates: HashMap<usize, Vec<(Item, PathBuf)>>,
-    unmatched: Vec<String>,
-    unreadable: Option<String>,
-}
-
-struct Reader<'a> {
-    path: &'a Path,
-    problems: ProblemNames,
-    by_contestant: BTreeMap<String, ContestantFiles>,
-    /// The first spelling met of each name that a file or project gives.
-    spellings: HashMap<String, String>,
-    warnings: Vec<Diagnostic>,
-}
-
-/// Reads a folder or zip of submissions, and matches each to a contestant and a problem.
-pub fn read(path: &Path, problems: &[&Problem]) -> Result<Class, Diagnostic> {
-    let mut archives = Vec::new();
-    let mut top = item::read_tree(path, MAX_DEPTH, &mut archives)?;
-    let roots: Vec<_> = problems.iter().filter_map(|problem| problem.root.canonicalize().ok()).collect();
-    top.retain(|item| !roots.iter().any(|root| root.starts_with(&item.path)));
-    let mut reader = Reader {
-        path,
-        problems: ProblemNames::new(problems),
-        by_contestant: BTreeMap::new(),
-        spellings: HashMap::new(),
-        warnings: Vec::new(),
-    };
-    reader.sort_out(reader.unwrapped(&top), problems.len() == 1);
-
-    let Reader { by_contestant, mut warnings, .. } = reader;
-    let mut contestants = Vec::new();
-    for (name, mut files) in by_contestant {
-        let work = (0..problems.len()).map(|problem| files.work(&name, problem, path, &mut warnings)).collect();
-        contestants.push(Contestant { name, work });
+impl<'a> Download<'a> {
+    /// Reads a folder or zip. `known` are the names of people who are expected in it.
+    pub fn read(
+        path: &Path,
+        problems: &'a [&'a Problem],
+        languages: &'a Languages,
+        known: &[&str],
+    ) -> Result<Self, Diagnostic> {
+        let (mut staging, mut warnings) = (Staging::new()?, Vec::new());
+        let roots: Vec<_> = problems.iter().filter_map(|problem| problem.root.canonicalize().ok()).collect();
+        let root = tree::read(path, &roots, &mut staging, &mut warnings)?;
+        let mut names = ProblemNames::new(problems);
+        for folder in [&root].into_iter().chain(root.children.iter().filter(|_| root.children.len() == 1)) {
+            names.add_labels(&folder.path);
+        }
+        let mut layout = Layout {
+            context: Context { top: path, problems: &names },
+            languages,
+            problem_count: problems.len(),
+            system: None,
+            reading: Reading::default(),
+            doubtful: Vec::new(),
+        };
+        layout.read(&root, known)?;
+        let Layout { system, mut reading, .. } = layout;
+        if system == Some(CourseSystem::Moodle) {
+            check_one_assignment(&reading.parts, path)?;
+        }
+        warnings.append(&mut reading.warnings);
+        let mut uploads: BTreeMap<_, _> = reading.people.into_iter().map(|person| (person, Vec::new())).collect();
+        let mut uploader = Uploader::new(languages, &mut staging);
+        for (person, parts) in people::group(reading.parts, &mut warnings) {
+            let has_attempts = parts.iter().any(|part| part.order != parts[0].order);
+            let own = parts.iter().map(|part| uploader.upload(part, has_attempts));
+            uploads.insert(person, own.collect::<Result<_, _>>()?);
+        }
+        let usual = ClassSummary::default();
+        let summary =
+            ClassSummary { system, penalty_minutes: reading.penalty_minutes.unwrap_or(usual.penalty_minutes), ..usual };
+        Ok(Self { path: path.into(), problems, names, uploads, summary, warnings, staging })
     }
-    contestants.sort_by(|left, right| alphanumeric_sort::compare_str(names::key(&left.name), names::key(&right.name)));
-    if contestants.iter().flat_map(|contestant| &contestant.work).all(|work| matches!(work, Work::Missing(_))) {
-        let problem = &problems[0].name;
-        let layouts = format!("name each like CONTESTANT/{problem}.py or {problem}/CONTESTANT.py");
-        return Err(Diagnostic::new(path, "holds no submission that matches a problem").with_help(layouts));
+
+    pub fn people(&self) -> Vec<Person> {
+        self.uploads.keys().cloned().collect()
     }
-    Ok(Class { path: path.into(), contestants, warnings, archives })
+
+    /// Finds everybody's attempts. `chosen_file` gives the file that is to be judged for a person and a problem.
+    pub fn into_class<'b>(
+        self,
+        chosen_file: impl Fn(&Person, &Problem) -> Option<&'b str>,
+    ) -> Result<Class, Diagnostic> {
+        let mut contestants = Vec::new();
+        for (person, uploads) in &self.uploads {
+            let attempts = self.problems.iter().enumerate().map(|(index, &problem)| {
+                let target = Target { index, problem, names: &self.names, is_only: self.problems.len() == 1 };
+                attempts::find(uploads, &target, chosen_file(person, problem))
+            });
+            contestants.push(Contestant { person: person.clone(), attempts: attempts.collect() });
+        }
+        contestants.sort_by(|left, right| natural_order(&left.person.to_string(), &right.person.to_string()));
+        if contestants.iter().flat_map(|contestant| &contestant.attempts).all(Vec::is_empty) {
+            let problem = &self.problems[0].name;
+            let layouts = format!("name each like CONTESTANT/{problem}.py or {problem}/CONTESTANT.py");
+            return Err(Diagnostic::new(&self.path, "holds no submission that matches a problem").with_help(layouts));
+        }
+        Ok(Class { path: self.path, contestants, summary: self.summary, staging: self.staging })
+    }
+}
+
+/// Moodle gives a person another id in each assignment, so two downloads would give everybody two rows.
+fn check_one_assignment(parts: &[Part], top: &Path) -> Result<(), Diagnostic> {
+    let problems: HashSet<_> = parts.iter().filter(|part| part.person.id.is_some()).map(|part| part.problem).collect();
+    if problems.len() > 1 {
+        let error = Diagnostic::new(top, "holds the downloads of several Moodle assignments, whose ids differ");
+        return Err(error.with_help("judge each download by itself"));
+    }
+    Ok(())
 }
 
 impl Class {
-    /// The solutions handed in for the problem at an index.
-    pub fn submissions(&self, problem: usize) -> impl Iterator<Item = &Solution> {
-        self.contestants.iter().filter_map(move |contestant| match &contestant.work[problem] {
-            Work::Submitted(solution) => Some(&**solution),
-            _ => None,
-        })
-    }
-
     /// Every place that holds somebody's work.
-    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.archives.iter().map(|archive| archive.folder.clone()).chain([self.path.clone()])
+    pub fn folders(&self) -> [PathBuf; 2] {
+        [self.staging.path().into(), self.path.clone()]
     }
 
-    /// The path at which the user finds a submission, unless it is in a zip.
-    pub fn file_of(&self, solution: &Solution) -> Option<PathBuf> {
-        let Program::Source(source) = &solution.program else { return None };
+    /// The path by which the user can name a submission as a solution, unless it is in a zip or needs other sources.
+    pub fn file_of(&self, source: &Source, languages: &Languages) -> Option<PathBuf> {
+        let is_found_anyway =
+            |path: &PathBuf| path.parent() == source.path.parent() && languages.for_file(path).is_empty();
+        if source.entry.is_some() || !source.companions.iter().all(is_found_anyway) {
+            return None;
+        }
         Some(self.path.join(source.path.strip_prefix(self.path.canonicalize().ok()?).ok()?))
     }
-}
-
-impl Reader<'_> {
-    /// The top items without the one folder that zipping a folder, or unzipping into one, puts around everything.
-    fn unwrapped<'a>(&self, top: &'a [Item]) -> &'a [Item] {
-        let [only] = top else { return top };
-        let inside = only.children();
-        let may_wrap = Archive::is_zip(self.path) || self.path.file_name() == only.path.file_name();
-        let is_contestant = inside.iter().any(|item| !item.is_folder() && self.names_problem(item));
-        if may_wrap && only.is_folder() && !self.names_problem(only) && !is_contestant { inside } else { top }
-    }
-
-    fn names_problem(&self, item: &Item) -> bool {
-        self.problems.find(&item.title).is_some()
-    }
-
-    fn holds_work(&self, folder: &Item) -> bool {
-        folder.children().iter().any(|item| self.names_problem(item) || self.holds_work(item))
-    }
-
-    fn sort_out(&mut self, top: &[Item], is_single_problem: bool) {
-        let has_problem_folders = top.iter().any(|item| item.is_folder() && self.names_problem(item));
-        let has_contestant_folders = top.iter().any(|item| !self.names_problem(item) && self.holds_work(item));
-        for item in top {
-            // A contestant may be called A, like a problem.
-            let is_contestant = has_contestant_folders && self.holds_work(item);
-            let named = if item.is_folder() && !is_contestant { self.problems.find(&item.title) } else { None };
-            match named {
-                Some(Named::Judged(problem)) => {
-                    if let Some(why) = item.fault() {
-                        self.warnings.push(item.warning(self.path, why));
-                    }
-                    for entry in item.children() {
-                        self.add_named_after_contestant(entry, problem);
-                    }
-                }
-                Some(Named::Other) => {}
-                None if item.is_folder() && has_contestant_folders => self.add_contestant(item),
-                None if is_single_problem && !has_problem_folders => self.add_named_after_contestant(item, 0),
-                None if item.is_folder() && !has_problem_folders => self.add_contestant(item),
-                None => self.warnings.push(item.warning(self.path, "matches no problem, so it is not judged")),
-            }
-        }
-    }
-
-    fn add_named_after_contestant(&mut self, item: &Item, problem: usize) {
-        if item.is_companion() && !item.is_folder() && !item.is_executable() {
-            return self.warnings.push(item.warning(self.path, "is not a source file, so it is not judged"));
-        }
-        let name = self.spellings.entry(names::key(&item.title)).or_insert_with(|| item.title.clone());
-        self.by_contestant.entry(name.clone()).or_default().add(item, problem, &item.path);
-    }
-
-    fn add_contestant(&mut self, folder: &Item) {
-        let files = self.by_contestant.entry(folder.title.clone()).or_default();
-        let mut open = vec![(folder, &folder.path)];
-        while let Some((parent, boundary)) = open.pop() {
-            if let Some(why) = parent.fault() {
-                files.unreadable = Some(format!("{} {why}", parent.name));
-            }
-            let boundary = if parent.is_zip { &parent.path } else { boundary };
-            for item in parent.children() {
-                match self.problems.find(&item.title) {
-                    Some(Named::Judged(problem)) => files.add(item, problem, boundary),
-                    Some(Named::Other) => {}
-                    None if item.is_folder() => open.push((item, boundary)),
-                    None => {
-                        if !item.is_companion() {
-                            files.unmatched.push(item.name.clone());
-                        }
-                        self.warnings.push(item.warning(self.path, "matches no problem, so it is not judged"));
-                    }
-                }
-            }
-        }
-    }
-}
-
-impl ContestantFiles {
-    fn add(&mut self, item: &Item, problem: usize, boundary: &Path) {
-        if !item.is_empty_folder() {
-            let boundary = if item.is_zip { &item.path } else { boundary };
-            self.candidates.entry(problem).or_default().push((item.clone(), boundary.into()));
-        }
-    }
-
-    fn work(&mut self, contestant: &str, problem: usize, top: &Path, warnings: &mut Vec<Diagnostic>) -> Work {
-        let mut candidates = self.candidates.remove(&problem).unwrap_or_default();
-        if candidates.iter().any(|(item, _)| !item.is_companion()) {
-            let companions = candidates.extract_if(.., |(item, _)| item.is_companion());
-            warnings.extend(companions.map(|(item, _)| item.warning(top, "is not a source file, so it is not judged")));
-        }
-        match &candidates[..] {
-            [] => self.unreadable.clone().map_or_else(|| Work::Missing(self.unmatched.clone()), Work::Unclear),
-            [(item, boundary)] => match item.fault() {
-                Some(why) => Work::Unclear(format!("{} {why}", item.name)),
-                None => Work::Submitted(Box::new(Solution {
-                    contestant: Some(contestant.into()),
-                    named: true,
-                    ..Solution::new(item.name.clone(), program(item, boundary), None)
-                })),
-            },
-            several => {
-                let names: Vec<_> = several.iter().map(|(item, _)| item.name.as_str()).collect();
-                Work::Unclear(format!("more than one submission ({}); keep one", names.join(", ")))
-            }
-        }
-    }
-}
-
-fn program(item: &Item, boundary: &Path) -> Program {
-    let mut source = Source::new(&item.path);
-    source.boundary = Some(boundary.into());
-    Program::Source(source)
 }

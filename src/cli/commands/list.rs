@@ -1,5 +1,7 @@
 //! `accolade list`.
 
+use std::path::PathBuf;
+
 use crate::cli::options::{LanguageOptions, ProblemOptions};
 use crate::event::Observer;
 use crate::model::Diagnostic;
@@ -7,8 +9,13 @@ use crate::pipeline::{self, Status};
 
 /// Show the problems, tests, limits and solutions found, and where each setting came from
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  accolade list problems/knights-tour")]
+#[command(after_help = "Examples:
+  accolade list problems/knights-tour
+  accolade list problems --submissions download.zip")]
 pub struct Arguments {
+    /// Show who handed in what in this folder or zip, without judging
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
     #[command(flatten)]
     problems: ProblemOptions,
     #[command(flatten)]
@@ -16,5 +23,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnostic> {
-    pipeline::list(&arguments.problems.config(), &arguments.languages.config(), observer)
+    pipeline::list(
+        &arguments.problems.config(),
+        arguments.submissions.as_deref(),
+        &arguments.languages.config(),
+        observer,
+    )
 }

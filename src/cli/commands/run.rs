@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::options::{HostOptions, ProblemOptions, ReportOptions, SolutionOptions, TestFilter, ThresholdOptions};
+use crate::cli::options::{
+    ClassOptions, HostOptions, ProblemOptions, ReportOptions, SolutionOptions, TestFilter, ThresholdOptions,
+};
 use crate::event::Observer;
+use crate::grading::AttemptRule;
 use crate::model::{Diagnostic, Program};
 use crate::pipeline::{self, RerunTarget, RunConfig, Status, status_of};
 use crate::plan::Stopping;
@@ -16,6 +19,9 @@ use crate::plan::Stopping;
   accolade run -c 'python3 a.py' -r run.json
   accolade run problems --submissions class/ -r grades.csv -r report.html")]
 #[command(mut_arg("threshold", |argument| argument.requires("baseline")))]
+#[command(mut_arg("roster", |argument| argument.requires("submissions")))]
+#[command(mut_arg("overrides", |argument| argument.requires("submissions")))]
+#[command(mut_arg("standings", |argument| argument.requires("submissions")))]
 pub struct Arguments {
     #[command(flatten)]
     solutions: SolutionOptions,
@@ -29,6 +35,11 @@ pub struct Arguments {
     /// Never stop a solution early
     #[arg(long, help_heading = "Judging")]
     all_tests: bool,
+    /// Which of a contestant's attempts counts [default: last]
+    #[arg(long, value_name = "WHICH", requires = "submissions", help_heading = "Class")]
+    attempt: Option<Attempt>,
+    #[command(flatten)]
+    class: ClassOptions,
     /// Compare with a run that was saved with -r FILE.json, and exit with 1 on a regression
     #[arg(long, value_name = "RUN.json", help_heading = "Regression")]
     baseline: Option<PathBuf>,
@@ -48,6 +59,12 @@ pub struct Arguments {
     queue: Option<String>,
     #[command(flatten)]
     reports: ReportOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Attempt {
+    Last,
+    Best,
 }
 
 pub fn run(arguments: &Arguments, observer: Observer) -> Status {
@@ -76,6 +93,11 @@ impl Arguments {
             selection: self.tests.selection(stopping)?,
             solutions: self.solutions.programs(),
             submissions: self.solutions.submissions.clone(),
+            class: self.class.config(),
+            attempt: match self.attempt {
+                Some(Attempt::Best) => AttemptRule::Best,
+                Some(Attempt::Last) | None => AttemptRule::Last,
+            },
             baseline: self.baseline.clone(),
             thresholds: self.thresholds.resolve(),
             reuses_results: self.reuse,

@@ -1,5 +1,6 @@
 //! A file for each group of options that commands share.
 
+mod class;
 mod host;
 mod problems;
 #[cfg(feature = "queue")]
@@ -9,6 +10,7 @@ mod solutions;
 mod test_filter;
 mod thresholds;
 
+pub use class::ClassOptions;
 pub use host::{HostOptions, LanguageOptions};
 pub use problems::ProblemOptions;
 #[cfg(feature = "queue")]

@@ -9,7 +9,7 @@ pub struct ReportOptions {
     /// Write a report, in the format that its extension names: .json .html .csv .md .xml (JUnit); repeatable
     #[arg(short, long = "report", value_name = "FILE", help_heading = "Output")]
     reports: Vec<PathBuf>,
-    /// Write a page for each contestant into this folder, with only their own work
+    /// Write a page for each contestant into this folder or .zip, with only their own work
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     feedback: Option<PathBuf>,
     /// Let the feedback show the contents of all tests, not only of samples

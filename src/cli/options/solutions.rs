@@ -12,7 +12,7 @@ pub struct SolutionOptions {
     /// A command line as the solution, such as 'python3 a.py'; repeatable
     #[arg(short, long = "command", value_name = "CMD", value_parser = parse_command)]
     commands: Vec<Program>,
-    /// Contestants' work, as a folder or zip of CONTESTANT/PROBLEM.ext or PROBLEM/CONTESTANT.ext
+    /// Contestants' work: a course system's download, or a folder or zip of CONTESTANT/PROBLEM.ext or PROBLEM/CONTESTANT.ext
     #[arg(long, value_name = "DIR")]
     pub submissions: Option<PathBuf>,
 }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::grading::{StandingsCell, cells};
-use crate::model::{Run, TestResult, Verdict};
-use crate::report::{diff, figures};
+use crate::model::{AttemptResult, Run, TestResult, Verdict};
+use crate::report::{diff, figures, remarks};
 use crate::text::visible;
 
 #[derive(Default, Serialize)]
@@ -63,10 +63,17 @@ impl Data {
 
     fn solution(&mut self, cell: &StandingsCell) -> Solution {
         let result = cell.result;
+        let mut remarks = remarks::on_work(result);
+        remarks.extend(result.overridden.as_ref().and_then(remarks::on_override));
+        let attempt = |attempt: &AttemptResult| {
+            json!([visible(&attempt.solution), attempt.verdict, attempt.points, attempt.counted])
+        };
         let facts = json!({
             "id": cell.index,
             "name": visible(&result.solution),
-            "contestant": result.contestant.as_ref().map(visible),
+            "contestant": result.person().map(|person| visible(person.to_string())),
+            "remarks": remarks.iter().map(visible).collect::<Vec<_>>(),
+            "attempts": result.attempts.iter().filter(|_| result.attempts.len() > 1).map(attempt).collect::<Vec<_>>(),
             "verdict": result.verdict,
             "colour": cell.colour(),
             "outcome": cell.outcome(),

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, tone_style};
 use crate::model::Baseline;
-use crate::report::changes::{conclusion, extent, rows};
+use crate::report::changes::{conclusion, count, extent, rows};
 use crate::text::visible;
 
 const MAX_LINES: usize = 50;
@@ -21,8 +21,8 @@ pub fn table(baseline: &Baseline) -> String {
         let [label, problem, solution, test] = std::array::from_fn(|column| padded(&row.cells[column], widths[column]));
         text += &format!("  {}  {problem}  {solution}  {test}  {}\n", paint(tone_style(row.tone), label), row.cells[4]);
     }
-    if baseline.changes.len() > MAX_LINES {
-        text += &format!("  and {} more; an HTML or JSON report has all\n", baseline.changes.len() - MAX_LINES);
+    if count(baseline) > MAX_LINES {
+        text += &format!("  and {} more; an HTML or JSON report has all\n", count(baseline) - MAX_LINES);
     }
     text
 }

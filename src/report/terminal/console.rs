@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::paint::{BAD, BOLD, DIM, PLAIN, WARN, paint};
 use super::run::{self, SolutionLines};
-use super::{bless, changes, doctor, list, stress, verify, watch};
+use super::{bless, changes, class, doctor, list, stress, verify, watch};
 use crate::event::{Activity, Event, WatchEvent, WorkerEvent};
 use crate::model::{Diagnostic, Setting, show_time};
 use crate::text::counted;
@@ -59,11 +59,12 @@ impl Console {
             }
             Event::Started | Event::JudgingEnded { .. } | Event::Compared(_) => {}
             Event::Listed(problems) => self.print(&list::problems(problems)),
+            Event::ClassListed { problems, contestants } => self.print(&class::listing(problems, contestants)),
             Event::TimeLimitInferred(problem) => {
                 let (limit, origin) = (show_time(problem.spec.limits.time), &problem.origins[&Setting::TimeLimit]);
                 self.print_line(DIM, format!("{}: the time limit is inferred as {limit}: {origin}", problem.name));
             }
-            Event::Planned { solutions, .. } => {
+            Event::Planned(solutions) => {
                 let mut state = self.state.lock().expect("no thread panics");
                 let user_named_some = solutions.iter().any(|solution| solution.named && solution.contestant.is_none());
                 state.lines =
@@ -78,8 +79,8 @@ impl Console {
             Event::Concluded(run) => self.print(&run::summary(run, window_width())),
             Event::ComparedSavedRuns(baseline) => self.print(&changes::comparison(baseline)),
             Event::ReportSaved(path) => self.print_line(DIM, format!("saved {}", without_dot(path))),
-            Event::FeedbackSaved { folder, pages } => {
-                self.print_line(DIM, format!("saved {} in {}", counted(pages, "feedback page"), without_dot(folder)));
+            Event::FeedbackSaved { path, pages } => {
+                self.print_line(DIM, format!("saved {} in {}", counted(pages, "feedback page"), without_dot(path)));
             }
             Event::Watch(event) => self.show_watch(event),
             Event::Worker(WorkerEvent::Ready { host, address, slots, isolation }) => {

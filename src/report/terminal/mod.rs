@@ -3,6 +3,7 @@
 mod bless;
 mod board;
 mod changes;
+mod class;
 mod console;
 mod diff;
 mod doctor;

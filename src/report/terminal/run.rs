@@ -6,8 +6,7 @@ use super::paint::{self, BAD, BOLD, DIM, WARN, paint, tone_style};
 use super::{changes, failure, groups, standings};
 use crate::grading::{Standings, cells};
 use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict, rounded};
-use crate::report::figures;
-use crate::report::summary;
+use crate::report::{figures, remarks, summary};
 use crate::text::visible;
 
 const MAX_NAME_WIDTH: usize = 44;
@@ -75,13 +74,16 @@ impl SolutionLines {
             _ => {}
         }
         if result.verdict == Verdict::Skip {
-            notes.extend(result.message.iter().map(|reason| paint(DIM, reason)));
+            notes.extend(
+                result.message.iter().flat_map(|reason| reason.lines().next()).map(|reason| paint(DIM, reason)),
+            );
         } else if (1..total).contains(&not_run) {
             notes.push(paint(if result.verdict == Verdict::Ac { WARN } else { DIM }, format!("{not_run} not run")));
         }
         if result.tests.iter().any(|test| test.near_limit) {
             notes.push(paint(WARN, "near the time limit"));
         }
+        notes.extend(remarks::on_work(result).iter().map(|remark| paint(DIM, remark)));
         if result.reused() > 0 {
             notes.push(paint(DIM, format!("{} reused", result.reused())));
         }

@@ -31,9 +31,12 @@ impl Column {
 pub fn table(standings: &Standings, window: usize) -> String {
     let rows = &standings.rows;
     let rank = Column::new("#", rows, |row| (DIM, row.rank_text()));
-    let total = Column::new("total", rows, |row| (BOLD, row.total_text()));
-    let room = window.saturating_sub(rank.width + total.width + 2 * GAP.len());
-    let names = |width| Column::new("contestant", rows, |row| (PLAIN, cut(row.name, width)));
+    let mut totals = vec![Column::new(&standings.total_heading().to_lowercase(), rows, |row| (BOLD, row.total_text()))];
+    if standings.has_penalties {
+        totals.push(Column::new("penalty", rows, |row| (PLAIN, row.penalty().to_string())));
+    }
+    let room = window.saturating_sub([&rank].into_iter().chain(&totals).map(|column| column.width + GAP.len()).sum());
+    let names = |width| Column::new("contestant", rows, |row| (PLAIN, cut(&row.label(), width)));
     let problem_columns = |width| {
         let column = |(index, problem): (usize, &&ProblemSummary)| {
             Column::new(&cut(&problem.name, width), rows, |row| cell(row.cells[index]))
@@ -56,10 +59,13 @@ pub fn table(standings: &Standings, window: usize) -> String {
             used += GAP.len() + next.width;
             columns.push(next);
         }
-        columns.extend(rest.peek().is_none().then_some(&total));
+        if rest.peek().is_none() {
+            columns.extend(&totals);
+        }
         text.push('\n');
         text.extend((0..=rows.len()).map(|index| line(&columns, index)));
     }
+    text.extend(standings.remarks().iter().map(|remark| paint(PLAIN, remark) + "\n"));
     text.extend(standings.notes().iter().map(|note| paint(WARN, note) + "\n"));
     text
 }

@@ -39,9 +39,9 @@ fn a_class_is_graded_alike_in_every_format() {
     assert!(outcome.result("wrong/sum.sh")["as_expected"].is_null());
     assert_eq!(
         read(&workspace, "grades.csv"),
-        "\u{feff}contestant,negate,sum,total,rank,negate verdict,sum verdict\r\n\
-         accepted,1,2,3,1,AC,AC\r\nslow,0,2,2,2,TLE,AC\r\nwrong,0,1,1,3,RTE,WA\r\n\
-         absent,0,0,0,4,missing,missing\r\nbroken,0,0,0,4,missing,CE\r\n"
+        "\u{feff}contestant,negate,sum,total,rank,negate verdict,sum verdict,id,max,percent\r\n\
+         accepted,1,2,3,1,AC,AC,,3,100\r\nslow,0,2,2,2,TLE,AC,,3,66.67\r\nwrong,0,1,1,3,RTE,WA,,3,33.33\r\n\
+         absent,0,0,0,4,missing,missing,,3,0\r\nbroken,0,0,0,4,missing,CE,,3,0\r\n"
     );
     assert_eq!(
         junit_faults(&workspace),
@@ -104,7 +104,7 @@ fn tests_that_a_filter_leaves_out_are_not_shown_as_passed() {
     let workspace = course(&[("class/a/sum.sh", "echo 0\n"), ("class/b/sum.sh", ADDS), ("class/b/negate.sh", NEGATES)]);
     let outcome = workspace.run(&format!("--submissions class --test secret {ALL_FORMATS}"));
     assert_eq!(standings(&outcome), ["1 b AC 1/2 (1 not run) 1", "2 a WA 0/2 (1 not run) 0"]);
-    assert_eq!(sheet(&workspace), ["b,1,1,1,AC (1 not run)", "a,0,0,2,WA (1 not run)"]);
+    assert_eq!(sheet(&workspace), ["b,1,1,1,AC (1 not run),,,", "a,0,0,2,WA (1 not run),,,"]);
     let faults = ["sum.a sample skipped SKIP", "sum.a secret failure WA", "sum.b sample skipped SKIP"];
     assert_eq!(junit_faults(&workspace), faults);
     assert_eq!(outcome.stderr, "");

@@ -68,7 +68,7 @@ fn no_name_becomes_a_formula() {
     let workspace = course(&[]);
     names.iter().for_each(|name| workspace.write(&format!("class/{name}/negate.sh"), NEGATES));
     workspace.run("problems/negate --submissions class -r grades.csv");
-    let mut cells: Vec<_> = sheet(&workspace).iter().map(|row| row.replace(",1,1,1,AC", "")).collect();
+    let mut cells: Vec<_> = sheet(&workspace).iter().map(|row| row.replace(",1,1,1,AC,,1,100", "")).collect();
     cells.sort();
     assert_eq!(cells, ["\"Zoë, \"\"Z\"\"\"", "' +1", "'-1", "'=1+1", "'@SUM(A1)", "'＝1", r"\t=1", "a;'=1"]);
 }

@@ -1,19 +1,9 @@
 //! Work as people really hand it in.
 
-use std::io::{Cursor, Write};
 use std::os::unix::fs::symlink;
 
 use super::*;
 use crate::workspace::has;
-
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 #[test]
 fn names_match_in_any_spelling_and_litter_is_ignored() {
@@ -41,12 +31,13 @@ fn a_folder_for_each_problem_gives_a_row_for_each_contestant() {
         ("class/Sum/René B.sh", ADDS),
         ("class/Sum/s10/main.sh", ADDS),
         ("class/Sum/s2.sh", ADDS),
-        ("class/negate/rene_b.sh", NEGATES),
+        ("class/negate/rené_b.sh", NEGATES),
         ("class/product/s2.sh", ADDS),
     ]);
     let outcome = workspace.run("--submissions class");
-    assert_eq!(standings(&outcome), ["1 René B AC 1/1 AC 2/2 3", "2 s2 missing AC 2/2 2", "2 s10 missing AC 2/2 2"]);
+    assert_eq!(standings(&outcome), ["1 rené_b AC 1/1 AC 2/2 3", "2 s2 missing AC 2/2 2", "2 s10 missing AC 2/2 2"]);
     outcome.assert_says("class/product: matches no problem");
+    outcome.assert_says("`René B` is taken to be `rené_b`");
 }
 
 #[test]
@@ -88,20 +79,46 @@ fn zips_are_read_like_folders() {
         standings(&outcome)[..3],
         ["1 a AC 1/1 AC 2/2 3", "2 b missing AC 2/2 2", "- c not judged not judged 0+?"]
     );
-    outcome.assert_says("class.zip/export/b.zip/homework/notes.txt: matches no problem");
-    outcome.assert_says("c: sum is not judged: export/c.zip cannot unpack");
+    outcome.assert_says("c: sum is not judged: export/c.zip cannot be unpacked");
     assert_eq!(outcome.code, 2);
     assert!(outcome.result("a/sum.sh")["rerun"].as_str().unwrap().ends_with("--submissions class.zip"));
 }
 
 #[test]
-fn a_file_that_matches_no_problem_is_reported_and_not_guessed_at() {
-    let workspace = course(&[("class/a/summ.sh", ADDS), ("class/a/negate.sh", NEGATES), ("class/a/negate.pdf", "")]);
+fn a_file_that_names_no_problem_counts_where_it_passes_a_sample() {
+    let workspace = course(&[
+        ("class/a/summ.sh", ADDS),
+        ("class/a/negate.sh", NEGATES),
+        ("class/a/negate.pdf", ""),
+        ("class/b/summ.sh", "echo 0"),
+        ("class/c/main.sh", ADDS),
+    ]);
     let outcome = workspace.run("--submissions class");
-    assert_eq!((outcome.code, standings(&outcome)), (0, vec!["1 a AC 1/1 missing 1".into()]));
-    outcome.assert_says("class/a/summ.sh: matches no problem");
-    outcome.assert_says("class/a/negate.pdf: is not a source file");
-    assert!(outcome.result("a/sum")["message"].as_str().unwrap().ends_with("a/summ.sh"));
+    let expected = ["1 a AC 1/1 AC 2/2 3", "2 c missing AC 2/2 2", "- b not judged not judged 0+?"];
+    assert_eq!(standings(&outcome)[..3], expected);
+    outcome
+        .assert_says("b: sum is not judged: b/summ.sh is not named after the problem, and passes none of its samples");
+}
+
+#[test]
+fn a_file_may_name_both_its_owner_and_its_problem() {
+    let workspace = course(&[("class/ann_sum.sh", ADDS), ("class/Negate - ann.sh", NEGATES), ("class/sum.sh", ADDS)]);
+    let outcome = workspace.run("--submissions class");
+    assert_eq!(standings(&outcome), ["1 ann AC 1/1 AC 2/2 3"]);
+    outcome.assert_says("class/sum.sh: does not say whose it is");
+}
+
+#[test]
+fn names_that_differ_in_more_than_case_and_separators_are_different_people() {
+    let names = [("An Na", "Anna"), ("Lê", "Lệ"), ("Team 1-2", "Team 12")];
+    let workspace = course(&[]);
+    for (one, other) in names {
+        workspace.write(&format!("class/sum/{one}.sh"), ADDS);
+        workspace.write(&format!("class/negate/{other}.sh"), NEGATES);
+    }
+    let outcome = workspace.run("--submissions class");
+    assert_eq!(standings(&outcome).len(), 6);
+    outcome.assert_says("`An Na` and `Anna` are taken to be different people");
 }
 
 #[test]
@@ -112,11 +129,12 @@ fn a_folder_of_own_tests_is_no_rival_to_a_program() {
 }
 
 #[test]
-fn of_two_files_for_one_problem_neither_is_judged() {
-    let workspace = course(&[("class/a/sum.sh", ADDS), ("class/a/Sum.py", ""), ("class/a/negate.sh", NEGATES)]);
+fn of_two_files_that_pass_the_samples_neither_is_judged() {
+    let workspace =
+        course(&[("class/a/sum.sh", ADDS), ("class/a/sum_v1.sh", PRINTS_THREE), ("class/a/negate.sh", NEGATES)]);
     let outcome = workspace.run("--submissions class -r grades.csv");
-    outcome.assert_says("a: sum is not judged: more than one submission (a/Sum.py, a/sum.sh)");
-    assert_eq!((outcome.code, sheet(&workspace)), (2, vec!["a,1,,,,AC,not judged".into()]));
+    outcome.assert_says("a: sum is not judged: a/sum.sh or a/sum_v1.sh could be the program");
+    assert_eq!((outcome.code, sheet(&workspace)), (2, vec!["a,1,,,,AC,not judged,,3,".into()]));
 }
 
 #[test]
@@ -134,7 +152,7 @@ fn a_project_may_use_its_own_files_but_not_a_neighbours() {
     let outcome = workspace.run("problems/sum --submissions class");
     assert_eq!(outcome.verdicts(), "AC CE AC");
     let files = |name| outcome.result(name)["source"].as_array().unwrap().iter().map(|file| file["name"].clone());
-    assert!(files("copier.c").eq(["copier.c"]) && files("project").eq(["main.c", "all.h"]));
+    assert!(files("copier.c").eq(["copier.c"]) && files("project/main.c").eq(["main.c", "all.h"]));
 }
 
 #[test]
@@ -151,7 +169,7 @@ fn a_link_to_anothers_work_is_neither_judged_nor_shown() {
 fn submissions_that_are_no_folder_are_an_error() {
     let workspace = course(&[("a.sh", ADDS), ("bad.zip", "text")]);
     for (path, cause) in
-        [("absent", "No such file"), ("a.sh", "neither a folder nor a zip"), ("bad.zip", "cannot unpack")]
+        [("absent", "No such file"), ("a.sh", "neither a folder nor a zip"), ("bad.zip", "cannot be unpacked")]
     {
         let outcome = workspace.run(&format!("--submissions {path}"));
         outcome.assert_says(cause);

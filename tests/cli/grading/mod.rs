@@ -1,14 +1,23 @@
 //! Grading a class, and the report files.
 
+mod archives;
+mod attempts;
 mod browser;
+mod contests;
+mod downloads;
 mod feedback;
 mod formats;
+mod gradebooks;
 mod hostile;
+mod independence;
 mod layouts;
+mod overrides;
+mod programs;
 mod saved_runs;
 mod standings;
 
 use std::fs;
+use std::io::{Cursor, Write};
 
 use crate::workspace::{Outcome, Workspace};
 
@@ -28,6 +37,27 @@ fn course(files: &[(&str, &str)]) -> Workspace {
         ("problems/sum/secret.ans", "714242\n"),
     ];
     Workspace::new(&[&problems, files].concat())
+}
+
+/// The bytes of a zip.
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, content) in files {
+        zip.start_file(*name, options).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn zip_of_texts(files: &[(&str, &str)]) -> Vec<u8> {
+    zip(&files.iter().map(|(name, text)| (*name, text.as_bytes())).collect::<Vec<_>>())
+}
+
+/// Each result's name and verdict, as in "ann/sum.sh AC".
+fn judged(outcome: &Outcome) -> Vec<String> {
+    let results = outcome.json["results"].as_array().unwrap().iter();
+    results.map(|result| ["solution", "verdict"].map(|key| result[key].as_str().unwrap()).join(" ")).collect()
 }
 
 fn read(workspace: &Workspace, name: &str) -> String {

@@ -19,7 +19,7 @@ fn a_judge_error_is_not_a_zero() {
     let outcome = workspace.run("problems/sum --checker check.sh --submissions class -r grades.csv -r junit.xml");
     assert_eq!(outcome.code, 2);
     assert_eq!(standings(&outcome)[..3], ["- a JE 0+?", "- b WA, JE 0+?", "1 c WA 0/2 0"]);
-    assert_eq!(sheet(&workspace), ["a,,,,JE", "b,,,,\"WA, JE\"", "c,0,0,1,WA"]);
+    assert_eq!(sheet(&workspace), ["a,,,,JE,,2,", "b,,,,\"WA, JE\",,2,", "c,0,0,1,WA,,2,0"]);
     assert_eq!(junit_faults(&workspace)[..2], ["sum.a sample error JE", "sum.a secret error JE"]);
 }
 
@@ -32,7 +32,7 @@ fn an_interrupted_solution_has_no_points() {
         tests[6]["verdict"] = "SKIP".into();
     });
     workspace.accolade("report saved.json -r grades.csv -r junit.xml").assert_says("this run is incomplete");
-    assert_eq!(sheet(&workspace)[2], "Team Castle,,7,,,WA (1 not run),AC");
+    assert_eq!(sheet(&workspace)[2], "Team Castle,,7,,,WA (1 not run),AC,,14,");
     assert_eq!(junit_faults(&workspace).last().unwrap(), "accolade error 1 error JE");
 }
 
@@ -56,7 +56,7 @@ fn scores_replace_tests_passed_and_equal_totals_tie() {
     ];
     assert_eq!(standings(&outcome)[..5], expected);
     workspace.accolade("report saved.json -r grades.csv -r summary.md -r report.html");
-    assert_eq!(sheet(&workspace)[0], "Team Gambit,62.5,1,63.5,1,AC,TLE");
+    assert_eq!(sheet(&workspace)[0], "Team Gambit,62.5,1,63.5,1,AC,TLE,,,");
     assert!(read(&workspace, "summary.md").contains("| 1 | Team Gambit | AC 62.5/100 | TLE 1 | **63.5** |"));
     if has(&["chromium"]) {
         let script = "one('#s1 .name').click(); return [text(one('#s1 .result')), all('#s1 td').map(text)]";
@@ -79,7 +79,7 @@ fn a_package_with_scoring_rules_gives_points() {
         ("class/c/.keep", ""),
     ]);
     assert_eq!(workspace.run("sum --submissions class -r grades.csv").code, 0);
-    assert_eq!(sheet(&workspace), ["b,100,100,1,AC", "a,30,30,2,WA", "c,0,0,3,missing"]);
+    assert_eq!(sheet(&workspace), ["b,100,100,1,AC,,100,100", "a,30,30,2,WA,,100,30", "c,0,0,3,missing,,100,0"]);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn where_a_lower_score_is_better_the_lowest_accepted_one_ranks_first() {
         ("high/1.ans", ""),
     ]);
     workspace.accolade("run low --submissions class -r grades.csv");
-    assert_eq!(sheet(&workspace), ["eve,10,10,1,AC", "bob,500,500,2,AC", "ann,0,0,3,WA"]);
+    assert_eq!(sheet(&workspace), ["eve,10,10,1,AC,,,", "bob,500,500,2,AC,,,", "ann,0,0,3,WA,,,"]);
     workspace.accolade("run low high --submissions class -r grades.csv").assert_says("no totals or ranks");
-    assert_eq!(sheet(&workspace)[1], "bob,500,0,,,AC,missing");
+    assert_eq!(sheet(&workspace)[1], "bob,500,0,,,AC,missing,,,");
 }

@@ -9,9 +9,9 @@ fn class() {
         ("class/Ann/sum.sh", ADDS),
         ("class/Ann/scored.sh", DOUBLES),
         ("class/Bob/sum.sh", CRASHES),
-        ("class/Bob/other.sh", ADDS),
+        ("class/Ann/scratch.sh", CRASHES),
         ("class/Cy/sum.sh", ADDS),
-        ("class/Cy/old/sum.sh", ADDS),
+        ("class/Cy/sum_final.sh", "read a b\necho $((b + a))\n"),
     ];
     let mut transcript = Transcript::new(&[&SCORED_PACKAGE[..], &work].concat());
     transcript.run("run problems scored --submissions class -r a.csv -r a.md -r a.xml --feedback pages");

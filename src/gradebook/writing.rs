@@ -1,0 +1,100 @@
+//! A copy of the roster with the grades filled in.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::grade_column::GradeColumn;
+use super::matching::{Matches, are_alike};
+use super::roster::Roster;
+use crate::atomic::AtomicFile;
+use crate::model::{CourseSystem, Diagnostic, Person};
+
+/// What a contestant earned in a whole run.
+pub struct Mark {
+    /// Nothing, if some of the work was not judged.
+    pub total: Option<f64>,
+    pub max_total: Option<f64>,
+    pub handed_in_nothing: bool,
+}
+
+/// A gradebook that has been found writable.
+pub struct Gradebook {
+    pub path: PathBuf,
+    roster: Roster,
+    matches: Matches,
+    column: GradeColumn,
+}
+
+impl Gradebook {
+    /// `column` is the heading that the user named.
+    pub fn check(
+        path: &Path,
+        roster: Roster,
+        matches: Matches,
+        column: Option<&str>,
+        problems: &[&str],
+    ) -> Result<Self, Diagnostic> {
+        let column = GradeColumn::find(&roster, column, problems)?;
+        AtomicFile::create(path).map_err(|error| unwritable(path, error))?;
+        Ok(Self { path: path.into(), roster, matches, column })
+    }
+
+    /// Writes the file. Gives a warning for each grade that it leaves as it was.
+    pub fn write(&self, marks: &HashMap<Person, Mark>) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let sheet = &self.roster.sheet;
+        let mut cells = BTreeMap::from_iter(self.column.new_heading(&self.roster).map(|heading| (0, heading.into())));
+        let mut warnings = Vec::new();
+        for (member, person) in self.roster.members.iter().zip(&self.matches.people) {
+            let (row, mark) = (&sheet.rows[member.row], &marks[person]);
+            let old = row.cell(self.column.index);
+            let stranger = || self.matches.strangers.iter().find(|stranger| may_be(stranger, person));
+            let reason = match mark.total {
+                None => "some of the work was not judged".into(),
+                Some(_) if old.eq_ignore_ascii_case("EX") => "they are excused".into(),
+                Some(_) if mark.handed_in_nothing && !old.is_empty() => {
+                    "they have a grade, and nothing was handed in".into()
+                }
+                Some(total) => match stranger().filter(|_| mark.handed_in_nothing) {
+                    Some(stranger) => format!("they may be `{stranger}`"),
+                    None => {
+                        cells.insert(member.row, self.grade(total, mark.max_total)?);
+                        continue;
+                    }
+                },
+            };
+            let state = if old.is_empty() { "empty".into() } else { format!("at `{old}`") };
+            let message = format!("the grade of `{}` is left {state}: {reason}", member.person());
+            warnings.push(Diagnostic::new(&self.path, message).at(Some(row.line)));
+        }
+        let written = AtomicFile::create(&self.path)
+            .and_then(|file| file.write(true, |out| sheet.write(self.column.index, &cells, out)));
+        written.map_err(|error| unwritable(&self.path, error))?;
+        Ok(warnings)
+    }
+
+    /// A total as the cell's text, scaled to the column's maximum.
+    fn grade(&self, total: f64, max_total: Option<f64>) -> Result<String, Diagnostic> {
+        let grade = match (self.column.most, max_total.filter(|most| *most > 0.0)) {
+            (Some(most), Some(max_total)) => total / max_total * most,
+            (None, Some(_)) => total,
+            (_, None) => {
+                let error = Diagnostic::new(&self.path, "is not written, as this run has no highest total");
+                return Err(error.with_help("judge all tests, of problems whose scores have a bound"));
+            }
+        };
+        let text = ((grade * 100.0).round() / 100.0 + 0.0).to_string();
+        // Moodle takes a point in every language, and a comma only in some.
+        let has_decimal_comma =
+            self.roster.sheet.delimiter == b';' && self.roster.columns.system != Some(CourseSystem::Moodle);
+        Ok(if has_decimal_comma { text.replace('.', ",") } else { text })
+    }
+}
+
+/// Whether somebody who is not in the roster could be one of its people. A single word may be anybody's login.
+fn may_be(stranger: &Person, member: &Person) -> bool {
+    !stranger.name.contains(' ') || !member.name.contains(' ') || are_alike(&stranger.name, &member.name)
+}
+
+fn unwritable(path: &Path, error: std::io::Error) -> Diagnostic {
+    Diagnostic::new(path, format!("cannot write the gradebook: {}", error.kind()))
+}

@@ -1,0 +1,61 @@
+//! What the people of a class handed in.
+
+use super::{Person, Source, Stamp};
+
+/// A person with their work.
+pub struct Contestant {
+    pub person: Person,
+    /// Their attempts at each problem, in the order of the problems. The oldest attempt is first.
+    pub attempts: Vec<Vec<Attempt>>,
+}
+
+/// What was handed in for one problem at one time.
+#[derive(Default)]
+pub struct Attempt {
+    pub stamp: Stamp,
+    /// What could be the program, the likeliest first.
+    pub candidates: Vec<Candidate>,
+    /// Why some of it cannot be judged. There is a reason whenever there is no candidate.
+    pub obstacle: Option<String>,
+    /// The overrides name its file, so it is the attempt that counts.
+    pub is_overridden: bool,
+}
+
+/// A program that may be the one that is meant.
+#[derive(Clone, PartialEq)]
+pub struct Candidate {
+    /// The path of its main file among the submissions.
+    pub name: String,
+    pub source: Source,
+    pub likelihood: Likelihood,
+    /// Nothing ties it to the problem, unless it passes a sample.
+    pub needs_sample: bool,
+    /// Sources lie beside it that were left out of it.
+    pub has_unused_sources: bool,
+    /// Sources that lie beside it were made a part of it.
+    pub has_added_sources: bool,
+}
+
+/// What a file's name and place say of its being the program, from the most to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likelihood {
+    Makefile,
+    NamedAfterProblem,
+    InProblemFolder,
+    Plain,
+    /// It is named like a test, a draft or a tool, or lies among those.
+    Unlikely,
+    /// It serves another program, or is empty.
+    Helper,
+}
+
+impl Attempt {
+    /// The candidates other than `chosen` that are worth a mention: not its own parts, and not mere helpers.
+    pub fn rivals_of<'a>(&'a self, chosen: &'a Candidate) -> impl Iterator<Item = &'a Candidate> {
+        self.candidates.iter().filter(move |other| {
+            *other != chosen
+                && other.likelihood != Likelihood::Helper
+                && !chosen.source.companions.contains(&other.source.path)
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads a class with its roster and overrides, and applies those to a run.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::class_files::{ClassFiles, Membership, Register};
+use super::recorder::Recorder;
+use super::{ClassConfig, class_results};
+use crate::event::{Event, Observer};
+use crate::language::Languages;
+use crate::model::{Diagnostic, Person, Problem, Run, SolutionResult};
+use crate::package::natural_order;
+use crate::submissions::{Class, Download, is_called};
+
+/// Reads the submissions for `problems`, and checks the other files against them.
+pub fn read(
+    path: &Path,
+    config: &ClassConfig,
+    problems: &[&Problem],
+    languages: &Languages,
+    observer: Observer,
+) -> Result<(Class, Register), Diagnostic> {
+    let files = ClassFiles::read(config, observer)?;
+    let download = Download::read(path, problems, languages, &files.names())?;
+    observer(Event::Warnings(&download.warnings));
+    let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
+    let membership = Membership {
+        people: download.people(),
+        system: download.summary.system,
+        problems: &names,
+        names: &download.names,
+    };
+    let register = files.register(membership, observer)?;
+    let row_for = |person: &Person, problem: &Problem| register.overrides.get(&(person.clone(), problem.name.clone()));
+    let class = download.into_class(|person, problem| row_for(person, problem)?.file.as_deref())?;
+
+    let attempts: HashMap<_, _> =
+        class.contestants.iter().map(|contestant| (&contestant.person, &contestant.attempts)).collect();
+    for ((person, problem), row) in &register.overrides {
+        let index = names.iter().position(|name| name == problem).expect("the row was checked");
+        if let Some(file) = &row.file
+            && !attempts.get(person).is_some_and(|attempts| attempts[index].iter().any(|attempt| attempt.is_overridden))
+        {
+            return Err(row.error(format!("`{person}` handed in no program called `{file}`")));
+        }
+    }
+    Ok((class, register))
+}
+
+/// Checks that a saved run has judged each file that the overrides name.
+pub fn check_chosen_files(run: &Run, register: &Register) -> Result<(), Diagnostic> {
+    for result in &run.results {
+        if let Some(row) = result.person().and_then(|person| register.overrides.get(&(person, result.problem.clone())))
+            && let Some(file) = row.file.as_ref().filter(|file| !is_called(&result.solution, file))
+        {
+            return Err(row.error(format!("this run did not judge `{file}`")).with_help("run again with --overrides"));
+        }
+    }
+    Ok(())
+}
+
+/// Adds the results for which nothing ran and those of the absent, and puts all in the order of `problems` and names.
+pub fn add_unjudged(recorder: &Recorder, mut results: Vec<SolutionResult>, register: &Register, problems: &[&str]) {
+    for person in &register.absent {
+        results.extend(problems.iter().map(|problem| class_results::missing(problem, person)));
+    }
+    let columns: HashMap<_, _> = problems.iter().copied().zip(0..).collect();
+    let name = |result: &SolutionResult| result.person().map(|person| person.to_string()).unwrap_or_default();
+    recorder.add_unjudged(results, |left, right| {
+        let column = |result: &SolutionResult| columns.get(result.problem.as_str()).copied();
+        column(left).cmp(&column(right)).then_with(|| natural_order(&name(left), &name(right)))
+    });
+}
+
+/// Records the overrides in place of any earlier ones. Gives an error for each piece of work that is still not judged.
+pub fn apply_overrides(recorder: &Recorder, register: &Register) -> Vec<Diagnostic> {
+    recorder.set_overrides(|result| {
+        register.overrides.get(&(result.person()?, result.problem.clone())).map(|row| row.decision.clone())
+    });
+    recorder.read(|run| {
+        let open = run.results.iter().filter(|result| result.given_points().is_none() && run.complete);
+        open.filter_map(class_results::error).collect()
+    })
+}

@@ -1,0 +1,78 @@
+//! The roster and the overrides: read, and checked against a class before anything is judged.
+
+use std::collections::HashMap;
+
+use super::ClassConfig;
+use crate::event::{Event, Observer};
+use crate::gradebook::{Gradebook, OverrideRow, Roster, read_overrides};
+use crate::model::{CourseSystem, Diagnostic, Person};
+use crate::submissions::{Named, ProblemNames};
+
+/// The files as they were read.
+pub struct ClassFiles<'a> {
+    config: &'a ClassConfig,
+    roster: Option<Roster>,
+    overrides: Vec<OverrideRow>,
+}
+
+/// What the files mean for one class.
+#[derive(Default)]
+pub struct Register {
+    /// Those of the roster who handed in nothing.
+    pub absent: Vec<Person>,
+    /// The overrides, by person and problem's name.
+    pub overrides: HashMap<(Person, String), OverrideRow>,
+    pub gradebook: Option<Gradebook>,
+}
+
+/// The people and problems of a class.
+pub struct Membership<'a> {
+    pub people: Vec<Person>,
+    pub system: Option<CourseSystem>,
+    pub problems: &'a [&'a str],
+    pub names: &'a ProblemNames,
+}
+
+impl<'a> ClassFiles<'a> {
+    pub fn read(config: &'a ClassConfig, observer: Observer) -> Result<Self, Diagnostic> {
+        let roster = config.roster.as_deref().map(Roster::read).transpose()?;
+        let (overrides, warning) = config.overrides.as_deref().map(read_overrides).transpose()?.unwrap_or_default();
+        let warnings: Vec<_> = roster.as_ref().and_then(Roster::encoding_warning).into_iter().chain(warning).collect();
+        observer(Event::Warnings(&warnings));
+        Ok(Self { config, roster, overrides })
+    }
+
+    /// The names and ids in the roster.
+    pub fn names(&self) -> Vec<&str> {
+        self.roster.as_ref().map(Roster::names).unwrap_or_default()
+    }
+
+    pub fn register(self, class: Membership, observer: Observer) -> Result<Register, Diagnostic> {
+        let Membership { mut people, system, problems, names } = class;
+        let mut register = Register::default();
+        if let Some(roster) = self.roster {
+            let matches = roster.find(&people, system)?;
+            observer(Event::Warnings(&matches.warnings));
+            register.absent = matches.absent.iter().filter(|person| !people.contains(person)).cloned().collect();
+            people.extend(register.absent.clone());
+            let check = |path| Gradebook::check(path, roster, matches, self.config.column.as_deref(), problems);
+            register.gradebook = self.config.gradebook.as_deref().map(check).transpose()?;
+        }
+        for row in self.overrides {
+            let problem = match names.find(&row.problem) {
+                Some(Named::Judged(index)) => problems[index],
+                Some(Named::Other) => continue,
+                None => {
+                    let error = row.error(format!("`{}` is not a problem of this run", row.problem));
+                    return Err(error.with_help(format!("the problems are: {}", problems.join(", "))));
+                }
+            };
+            let key = (row.person(&people)?.clone(), problem.to_owned());
+            if register.overrides.contains_key(&key) {
+                return Err(row.error(format!("an earlier row is for `{}` and {problem} too", key.0)));
+            }
+            register.overrides.insert(key, row);
+        }
+        Ok(register)
+    }
+}

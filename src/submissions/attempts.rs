@@ -1,0 +1,132 @@
+//! One contestant's attempts at one problem.
+
+use std::collections::BTreeMap;
+
+use super::candidates::{Programs, Search, is_unit_test};
+use super::fit::{Fit, Target};
+use super::kinds::Kind;
+use super::upload::{HandedFile, Upload};
+use super::versions;
+use crate::model::{Attempt, Candidate, Likelihood, Stamp, name_words};
+
+/// The most programs that are tried on the samples for one attempt.
+const MAX_CANDIDATES: usize = 12;
+/// The most source files among which a program is looked for.
+const MAX_SOURCES: usize = 500;
+
+/// The attempts, the oldest first. `chosen_file` is the end of the path of the file that is to be judged.
+pub fn find(uploads: &[Upload], target: &Target, chosen_file: Option<&str>) -> Vec<Attempt> {
+    let mut by_order = BTreeMap::<_, Vec<_>>::new();
+    for upload in uploads.iter().filter(|upload| upload.problem.is_none_or(|problem| problem == target.index)) {
+        by_order.entry(&upload.order).or_default().push(upload);
+    }
+    let (mut attempts, mut without_programs) = (Vec::<Attempt>::new(), None);
+    for uploads in by_order.into_values() {
+        let files: Vec<_> = uploads.iter().flat_map(|upload| &upload.files).collect();
+        let first = attempts.len();
+        for (label, files) in versions::split(&files, target.names) {
+            let mut stamp = Stamp { late: uploads.iter().any(|upload| upload.stamp.late), ..uploads[0].stamp.clone() };
+            let separator = if stamp.label.is_empty() || label.is_empty() { "" } else { "/" };
+            stamp.label += &format!("{separator}{label}");
+            let Some(mut attempt) = with_programs(&files, target, chosen_file) else {
+                let obstacle = documents(&files, target);
+                without_programs = obstacle
+                    .map(|why| Attempt { stamp, obstacle: Some(why), ..Attempt::default() })
+                    .or(without_programs);
+                continue;
+            };
+            if let Some(entry_point) = &uploads[0].entry_point {
+                keep_entry_point(&mut attempt.candidates, entry_point);
+            }
+            // A new version of another problem's file is no new attempt at this one.
+            let is_same = |last: &Attempt| last.candidates == attempt.candidates && last.obstacle == attempt.obstacle;
+            if !attempts[first..].last().is_some_and(is_same) {
+                attempts.push(Attempt { stamp, ..attempt });
+            }
+        }
+    }
+    // A report that is handed in after the program does not replace it.
+    if attempts.is_empty() { Vec::from_iter(without_programs) } else { attempts }
+}
+
+/// The attempt that some files are, if any of them may be a program for the problem.
+fn with_programs(files: &[&HandedFile], target: &Target, chosen_file: Option<&str>) -> Option<Attempt> {
+    let search = Search { target, files };
+    let chosen: Vec<_> =
+        files.iter().copied().filter(|file| chosen_file.is_some_and(|end| is_called(&file.name, end))).collect();
+    let is_overridden = !chosen.is_empty();
+    let own = if is_overridden {
+        chosen
+    } else {
+        files.iter().copied().filter(|file| target.fit(file) != Fit::Elsewhere).collect()
+    };
+    if files.iter().filter(|file| file.language().is_some()).count() > MAX_SOURCES {
+        let obstacle = format!("more than {MAX_SOURCES} source files were handed in; remove those of libraries");
+        return Some(Attempt { obstacle: Some(obstacle), ..Attempt::default() });
+    }
+    let mains: Vec<_> = own.iter().copied().filter(|file| is_overridden || !is_unit_test(file)).collect();
+    let Programs { mut candidates, obstacle } = search.programs(&mains);
+    let unusable = own.iter().filter_map(|file| match &file.kind {
+        Kind::Unusable(why) => Some((target.fit(file), format!("{} {why}", file.name))),
+        _ => None,
+    });
+    let obstacle = obstacle.or(unusable.min().map(|(_, why)| why));
+    for candidate in &mut candidates {
+        // The real program may be in what cannot be judged.
+        candidate.needs_sample |= obstacle.is_some() && candidate.likelihood > Likelihood::NamedAfterProblem;
+        candidate.needs_sample &= !is_overridden;
+    }
+    for least in [Likelihood::Plain, Likelihood::NamedAfterProblem] {
+        if candidates.len() > MAX_CANDIDATES && candidates[0].likelihood <= least {
+            candidates.retain(|candidate| candidate.likelihood <= least);
+        }
+    }
+    if candidates.len() > MAX_CANDIDATES {
+        let obstacle = format!("{} files could be the program, such as {}", candidates.len(), candidates[0].name);
+        return Some(Attempt { obstacle: Some(obstacle), ..Attempt::default() });
+    }
+    (!candidates.is_empty() || obstacle.is_some()).then(|| Attempt {
+        candidates,
+        obstacle,
+        is_overridden,
+        ..Attempt::default()
+    })
+}
+
+/// Whether a path ends in the path that somebody typed.
+pub fn is_called(path: &str, typed: &str) -> bool {
+    let typed = typed.replace('\\', "/").to_lowercase();
+    format!("/{}", path.to_lowercase()).ends_with(&format!("/{}", typed.trim_start_matches("./")))
+}
+
+/// Why files without a program are still work for the problem: they are named after it, or are all that there is.
+fn documents(files: &[&HandedFile], target: &Target) -> Option<String> {
+    let has_programs = files
+        .iter()
+        .any(|file| !matches!(file.kind, Kind::Other | Kind::Header | Kind::Makefile) && !is_unit_test(file));
+    let is_boilerplate =
+        |file: &HandedFile| ["readme", "license", "pyvenv"].contains(&name_words(file.title()).concat().as_str());
+    let meant = files.iter().filter(|file| match target.fit(file) {
+        _ if is_boilerplate(file) => false,
+        Fit::Title | Fit::Folder => true,
+        Fit::Open => !has_programs,
+        Fit::Elsewhere => false,
+    });
+    let file = meant.min_by_key(|file| target.fit(file))?;
+    Some(format!("{} is no program, and there is none beside it", file.name))
+}
+
+/// Keeps the programs that start in the file or class that the contestant named, if there are any.
+fn keep_entry_point(candidates: &mut Vec<Candidate>, entry_point: &str) {
+    let is_meant = |candidate: &Candidate| match &candidate.source.entry {
+        Some(class) => class == entry_point,
+        None => {
+            let class = entry_point.rsplit('.').next().unwrap_or(entry_point);
+            candidate.source.path.ends_with(entry_point)
+                || candidate.source.path.file_stem().is_some_and(|stem| stem == class)
+        }
+    };
+    if candidates.iter().any(is_meant) {
+        candidates.retain(is_meant);
+    }
+}

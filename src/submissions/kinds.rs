@@ -1,0 +1,61 @@
+//! What a file that was handed in is, by its name and its first bytes.
+
+use std::path::Path;
+
+use crate::language::{Language, Languages, Shebang, is_elf, is_makefile};
+use crate::text::has_extension;
+
+const ARCHIVES: [&str; 9] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "jar"];
+/// Extensions of programs that the built-in language table lacks.
+const OTHER_CODE: [&str; 24] = [
+    "ipynb", "rb", "hs", "pas", "ts", "php", "pl", "r", "m", "scala", "swift", "lua", "ml", "jl", "dart", "vb", "rkt",
+    "scm", "lisp", "f90", "asm", "zig", "nim", "sb3",
+];
+const DOCUMENTS: [&str; 34] = [
+    "md", "txt", "pdf", "doc", "docx", "odt", "rtf", "tex", "png", "jpg", "jpeg", "html", "csv", "xlsx", "json", "xml",
+    "toml", "yaml", "yml", "log", "in", "out", "ans", "exe", "bak", "orig", "swp", "tmp", "pyc", "o", "obj", "class",
+    "iml", "cfg",
+];
+
+pub enum Kind<'a> {
+    Source(&'a Language),
+    /// A compiled program, or a script whose `#!` line names its language.
+    Executable,
+    Makefile,
+    Header,
+    /// It may hold a program, but cannot be judged. The reason follows the file's name.
+    Unusable(String),
+    /// A document, data, or what a compiler made.
+    Other,
+}
+
+impl<'a> Kind<'a> {
+    /// The kind of a file that can be read.
+    pub fn of(path: &Path, languages: &'a Languages) -> Self {
+        let is_source = |path: &Path| !languages.for_file(path).is_empty();
+        if let Some(language) = languages.for_file(path).first() {
+            Self::Source(language)
+        } else if is_makefile(path) {
+            Self::Makefile
+        } else if languages.all().iter().any(|language| language.may_import(path)) {
+            Self::Header
+        } else if has_extension(path, &["txt"]) && is_source(&path.with_extension("")) {
+            Self::Unusable("was saved as a text file; take .txt off its name".into())
+        } else if is_document(path) {
+            Self::Other
+        } else if is_elf(path) || Shebang::read(path).is_some() {
+            Self::Executable
+        } else if has_extension(path, &ARCHIVES) {
+            Self::Unusable("is an archive, and only zips are opened; unpack it".into())
+        } else if has_extension(path, &OTHER_CODE) {
+            Self::Unusable("is in no known language; convert it, or add its language with --languages".into())
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// Whether a file's extension shows that it is no program.
+pub fn is_document(path: &Path) -> bool {
+    has_extension(path, &DOCUMENTS)
+}

@@ -1,0 +1,54 @@
+//! A contestant's Makefile as a possible program.
+
+use super::fit::Target;
+use super::kinds::Kind;
+use super::names::Named;
+use super::upload::HandedFile;
+use crate::language::is_elf;
+use crate::model::{Candidate, Likelihood};
+use crate::text::{self, has_extension};
+
+/// What a build leaves. `make` would take an old one for current.
+const PRODUCTS: [&str; 8] = ["o", "obj", "a", "so", "out", "exe", "d", "gch"];
+
+/// The project of a file, if that is a Makefile for C or C++ and the problem leaves the build to it. `around` are the
+/// files that it can use, and `plain` gives the candidate that its name alone makes it.
+pub fn project<'a, 'b: 'a>(
+    makefile: &HandedFile,
+    around: impl Iterator<Item = &'a HandedFile<'b>>,
+    target: &Target,
+    plain: impl FnOnce() -> Candidate,
+) -> Option<Candidate> {
+    let overlay = &target.problem.overlay;
+    if !matches!(makefile.kind, Kind::Makefile) || overlay.driver.is_some() || !overlay.flags.is_empty() {
+        return None;
+    }
+    let folder = makefile.path.parent()?;
+    let inside = around.filter(|file| file.path.starts_with(folder) && file.path != makefile.path);
+    let inputs: Vec<_> = inside.filter(|file| is_input(file)).collect();
+    inputs.iter().find(|file| file.language().is_some_and(|language| ["c", "cpp"].contains(&language.code())))?;
+    let mut candidate = plain();
+    candidate.source.companions = inputs.iter().map(|file| file.path.clone()).collect();
+    candidate.source.entry = Some(target.problem.name.clone());
+    if !target.owns(makefile) && !has_rule_for(makefile, target) {
+        candidate.likelihood = Likelihood::Helper;
+    } else if candidate.likelihood < Likelihood::Unlikely {
+        (candidate.likelihood, candidate.needs_sample) = (Likelihood::Makefile, false);
+    }
+    Some(candidate)
+}
+
+fn is_input(file: &HandedFile) -> bool {
+    match file.kind {
+        Kind::Source(_) | Kind::Header | Kind::Makefile => true,
+        Kind::Executable => !is_elf(&file.path),
+        Kind::Unusable(_) => false,
+        Kind::Other => file.is_small() && !has_extension(&file.path, &PRODUCTS),
+    }
+}
+
+fn has_rule_for(makefile: &HandedFile, target: &Target) -> bool {
+    let rules = text::read_settings(&makefile.path).unwrap_or_default();
+    let mut goals = rules.lines().filter_map(|line| line.split_once(':')).map(|(goal, _)| goal);
+    goals.any(|goal| target.names.find(goal) == Some(Named::Judged(target.index)))
+}

@@ -1,0 +1,173 @@
+//! From a reader's parts to plain lists of files under their original names.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::kinds::{Kind, is_document};
+use super::part::{Form, Part};
+use super::tree::{Item, Staging, stem};
+use crate::language::{Language, Languages, Outline};
+use crate::model::{Diagnostic, MIB, Person, Stamp};
+
+/// The files of one part.
+pub struct Upload<'a> {
+    pub problem: Option<usize>,
+    pub order: Vec<u64>,
+    pub stamp: Stamp,
+    pub entry_point: Option<String>,
+    pub files: Vec<HandedFile<'a>>,
+}
+
+/// One file that was handed in.
+pub struct HandedFile<'a> {
+    pub path: PathBuf,
+    /// The real path within which the files that it uses must lie.
+    pub boundary: PathBuf,
+    /// Its path, as reports show it.
+    pub name: String,
+    pub file_name: String,
+    /// The titles of the folders and zips that the person put it in, and then its own.
+    pub titles: Vec<String>,
+    /// The download says which problem it is for.
+    pub is_assigned: bool,
+    pub kind: Kind<'a>,
+    outline: OnceCell<Outline>,
+}
+
+impl HandedFile<'_> {
+    pub fn title(&self) -> &str {
+        self.titles.last().expect("a file has a title")
+    }
+
+    pub fn language(&self) -> Option<&Language> {
+        if let Kind::Source(language) = self.kind { Some(language) } else { None }
+    }
+
+    /// Whether it is small enough to be built with a program that may not need it.
+    pub fn is_small(&self) -> bool {
+        self.path.metadata().is_ok_and(|found| found.len() <= MIB)
+    }
+
+    /// The outline of a source, or of a header in `language`.
+    pub fn outline(&self, language: &Language) -> &Outline {
+        self.outline.get_or_init(|| Outline::read(&self.path, language))
+    }
+}
+
+/// Turns parts into uploads. Renamed files of one attempt are copied into one folder, where they find each other.
+pub struct Uploader<'a, 'b> {
+    languages: &'a Languages,
+    staging: &'b mut Staging,
+    folders: HashMap<(Person, Option<usize>, Vec<u64>), PathBuf>,
+}
+
+/// Where an item is to be found, and what it is called.
+#[derive(Clone)]
+struct Place {
+    path: PathBuf,
+    boundary: PathBuf,
+    name: String,
+    titles: Vec<String>,
+}
+
+impl<'a, 'b> Uploader<'a, 'b> {
+    pub fn new(languages: &'a Languages, staging: &'b mut Staging) -> Self {
+        Self { languages, staging, folders: HashMap::new() }
+    }
+
+    /// `has_siblings` says that the person has other attempts, so that names must tell this one apart.
+    pub fn upload(&mut self, part: &Part, has_siblings: bool) -> Result<Upload<'a>, Diagnostic> {
+        let item = part.item;
+        let owner = match has_siblings && !part.stamp.label.is_empty() {
+            true => format!("{}/{}", part.person, part.stamp.label),
+            false => part.person.to_string(),
+        };
+        let mut place = Place { path: item.path.clone(), boundary: item.path.clone(), name: owner, titles: Vec::new() };
+        let mut fault = item.fault.clone();
+        match &part.form {
+            Form::AsNamed => place.name.clone_from(&item.name),
+            Form::Folder => {}
+            Form::Renamed(name) => {
+                place.name += &format!("/{name}");
+                place.titles.push(stem(name).into());
+                if !item.is_folder && fault.is_none() {
+                    place.boundary = self.folder_for(part)?;
+                    place.path = place.boundary.join(name);
+                    fault = copy(&item.path, &place.path).err();
+                }
+            }
+            Form::Typed => fault = Some("typed text into the form, which is not judged; save it as a file".into()),
+            Form::Absent => fault = Some(format!("is in {}, but its files are not in the package", item.name)),
+        }
+        let mut files = Vec::new();
+        if item.is_folder && part.form != Form::Typed {
+            self.add_folder(item, &place, &mut files);
+            // Only a plain, empty folder stands for somebody who handed in nothing.
+            if files.is_empty() && (item.is_zip || part.form != Form::AsNamed) {
+                files.push(self.file(place, Some("holds no file that could be a program".into())));
+            }
+        } else {
+            files.push(self.file(place, fault));
+        }
+        for file in &mut files {
+            file.is_assigned = part.problem.is_some();
+        }
+        let Part { problem, order, stamp, entry_point, .. } = part.clone();
+        Ok(Upload { problem, order, stamp, entry_point, files })
+    }
+
+    fn folder_for(&mut self, part: &Part) -> Result<PathBuf, Diagnostic> {
+        let key = (part.person.clone(), part.problem, part.order.clone());
+        if !self.folders.contains_key(&key) {
+            self.folders.insert(key.clone(), self.staging.new_folder()?);
+        }
+        Ok(self.folders[&key].clone())
+    }
+
+    fn add_folder(&self, folder: &Item, place: &Place, files: &mut Vec<HandedFile<'a>>) {
+        if folder.fault.is_some() {
+            files.push(self.file(place.clone(), folder.fault.clone()));
+        }
+        for item in &folder.children {
+            let inner = Place {
+                path: item.path.clone(),
+                boundary: if item.is_zip { &item.path } else { &place.boundary }.clone(),
+                name: format!("{}/{}", place.name, item.file_name),
+                titles: [&place.titles[..], std::slice::from_ref(&item.title)].concat(),
+            };
+            if item.is_folder {
+                self.add_folder(item, &inner, files);
+            } else {
+                files.push(self.file(inner, item.fault.clone().filter(|_| !is_document(&item.path))));
+            }
+        }
+    }
+
+    fn file(&self, Place { path, boundary, name, mut titles }: Place, fault: Option<String>) -> HandedFile<'a> {
+        let file_name = name.rsplit('/').next().unwrap_or_default().to_owned();
+        if titles.is_empty() {
+            titles.push(String::new());
+        }
+        let kind = match fault {
+            Some(why) => Kind::Unusable(why),
+            None if path.canonicalize().is_ok_and(|real| real.starts_with(&boundary)) => {
+                Kind::of(&path, self.languages)
+            }
+            None if is_document(&path) => Kind::Other,
+            None => Kind::Unusable("is a link to a file outside the submission".into()),
+        };
+        HandedFile { path, boundary, name, file_name, titles, is_assigned: false, kind, outline: OnceCell::new() }
+    }
+}
+
+/// Copies a file to its original name. The error's text follows that name.
+fn copy(from: &Path, to: &Path) -> Result<(), String> {
+    if from.is_symlink() || !from.is_file() {
+        return Err("is a link or a device, and those are not followed".into());
+    } else if to.exists() {
+        return Err("was handed in twice under one name".into());
+    }
+    fs::copy(from, to).map(drop).map_err(|error| format!("cannot be read: {error}"))
+}
