@@ -50,13 +50,16 @@ function moveFocus(solution, event) {
   rows[rows.indexOf(solution) + down]?.cells[solution.cells.indexOf(event.target) + right]?.focus();
 }
 
+// A test that failed, or in which a sanitizer found a fault.
+const isNotable = ({ verdict, failure }) => !["AC", "SKIP"].includes(verdict) || Boolean(failure && parts[failure[1]].crash);
+
 // Without a test named, a report shows the first failure, and feedback all that it can explain.
 function unfold(solution, index) {
   const row = rowOf(solution);
   solution.panel ??= row.appendChild(panel(solution));
   row.querySelector(".name").setAttribute("aria-expanded", true);
   const tests = testsOf(solution);
-  const failed = tests.filter(({ verdict }) => verdict !== "AC" && verdict !== "SKIP");
+  const failed = tests.filter(isNotable);
   const usual = failed.filter((test, place) => place === 0 || (isFeedback && test.failure)).slice(0, MOST_FEEDBACK_FAILURES);
   const chosen = index === undefined ? usual : [tests[index]];
   solution.panel.querySelector(".tests").replaceChildren(...chosen.map(testView));

@@ -83,7 +83,7 @@ filled(byId("legend"), {}, Object.entries(VERDICTS).filter(([verdict]) => occurs
   element("span", {}, element("span", { class: `cell ${verdict}` }, sign), ` ${verdict}: ${meaning}`)));
 
 if (isFeedback) {
-  all.filter((solution) => solution.colour !== "AC" && solution.colour !== "SKIP").forEach((solution) => unfold(solution));
+  all.filter((solution) => !["AC", "SKIP"].includes(solution.colour) || testsOf(solution).some(isNotable)).forEach((solution) => unfold(solution));
 } else {
   const outcomes = [REJECTED, ...new Set(all.map((solution) => solution.outcome).sort())];
   if (all.some((solution) => solution.asExpected === false)) outcomes.unshift(UNEXPECTED);

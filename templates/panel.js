@@ -11,10 +11,12 @@ function difference(rows) {
 }
 
 function evidence(failure) {
-  const [message, { explanation, arguments: words, input, output, dialogue, stderr, hint, advice }, ...diff] =
+  const [message, { crash, explanation, arguments: words, input, output, dialogue, stderr, hint, advice }, ...diff] =
     failure.map((index) => parts[index]);
   return [
     message && element("p", {}, message),
+    crash && element("p", {}, element("b", {}, `${crash.file}:${crash.line}: ${crash.cause}`)),
+    crash && element("pre", {}, line("Actual", crash.line, crash.code)),
     explanation && element("p", {}, element("b", {}, explanation.summary)),
     element("div", { class: "beside" },
       explanation?.drawings.length > 0 && element("div", { class: "beside boards" }, explanation.drawings.map(board)),
@@ -79,6 +81,7 @@ function panel(solution) {
   return element("div", { class: "panel" },
     remarks.length > 0 && element("p", { class: "note remarks" }, `${solution.name}: ${remarks.join("; ")}`),
     excerpt(isRejected ? "compiler message" : solution.outcome, message),
+    excerpt("compiler warnings", solution.warnings),
     element("div", { class: "tests", "aria-live": "polite" }),
     groups.length > 0 && groupTable(groups),
     attempts.length > 0 && attemptTable(attempts),

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::toolchain::Toolchain;
+use super::warnings::WARNINGS;
 use super::{BuildError, Builder};
 use crate::cache::Key;
 use crate::language::Project;
-use crate::launch::{Executable, Failure, Quota, diagnosis, retrying, store_files};
+use crate::launch::{Executable, Failure, Quota, diagnosis, retrying, store, store_files};
 use crate::model::{Diagnostic, Limits, MIB};
 use crate::sandbox::{Input, Step};
 use crate::text;
@@ -105,15 +106,21 @@ impl Builder<'_> {
                 // Toolchains keep their own caches in the home folder, which is the scratch folder.
                 _ => project.files.contains_key(name) || !name.to_string_lossy().starts_with('.'),
             };
+            let mut products: Vec<_> = scratch.files()?.into_iter().filter(is_product).collect();
+            if project.flags.is_debug {
+                let warnings = text::excerpt(&finished.stderr, 40, 0, 200);
+                store(&sandbox, WARNINGS, warnings.as_bytes())?;
+                products.push(WARNINGS.into());
+            }
             let open = |name: PathBuf| match scratch.open_existing(&name) {
                 Ok(file) => Ok((name, file)),
                 Err(fault) => Err(Diagnostic::new(&name, fault)),
             };
-            Ok(stored(self.cache.store_build(key, scratch.files()?.into_iter().filter(is_product).map(open))))
+            Ok(stored(self.cache.store_build(key, products.into_iter().map(open))))
         })?
     }
 }
 
-fn stored(result: Result<PathBuf, Diagnostic>) -> Result<PathBuf, BuildError> {
+pub(super) fn stored(result: Result<PathBuf, Diagnostic>) -> Result<PathBuf, BuildError> {
     result.map_err(|error| BuildError::Fault(error.to_string()))
 }

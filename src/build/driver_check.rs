@@ -25,8 +25,11 @@ impl Builder<'_> {
         if SECOND_MAIN.is_match(&message) {
             return BuildError::Rejected(format!("remove your own `main`: the problem's driver has one\n{message}"));
         }
-        let key =
-            (control.project.languages[0].id.clone(), control.project.files.clone(), control.project.flags.clone());
+        let key = (
+            control.project.languages[0].id.clone(),
+            control.project.files.clone(),
+            control.project.flags.words.clone(),
+        );
         let built = self.memos.controls.get(key, || self.build_project(&control.project, limits).map(drop));
         match (built, &control.kind) {
             (Err(BuildError::Rejected(why)), ControlKind::Trusted) => BuildError::Fault(format!(

@@ -13,6 +13,7 @@ impl Builder<'_> {
         let mut key = self.key_of_own_files(project, toolchain, limits);
         if let Some(compiler) = &toolchain.compiler {
             let mut trees = self.sandboxes.exposed().to_vec();
+            trees.extend(project.flags.include_folders.iter().cloned());
             if !toolchain.language.headers.is_empty() {
                 trees.extend(header_folders(compiler));
             }

@@ -1,5 +1,6 @@
 //! From a program to something that runs: toolchains, compiling, and the key of a build in the cache.
 
+mod cargo;
 mod command;
 mod compile;
 mod driver_check;
@@ -12,6 +13,7 @@ mod precompiled;
 mod program;
 mod toolchain;
 mod toolchain_check;
+mod warnings;
 
 use std::path::PathBuf;
 use std::sync::Arc;

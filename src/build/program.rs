@@ -1,23 +1,28 @@
 //! From a program to something that runs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::command::Invocation;
 use super::toolchain::Toolchain;
-use super::{BuildError, Builder, make};
+use super::warnings::warnings_of;
+use super::{BuildError, Builder, cargo, make};
 use crate::cache::files_of_build;
-use crate::language::{Control, Project, ProjectError, is_makefile, read_make_project, read_with_driver};
+use crate::language::{
+    Control, Project, ProjectError, cargo_manifest, is_makefile, read_make_project, read_with_driver,
+};
 use crate::launch::Executable;
-use crate::model::{Limits, Problem, Program};
+use crate::model::{Limits, Problem, Program, Source};
 
 /// A program whose files have been found. It takes no toolchain to get this far.
 pub enum FoundProgram<'a> {
     Builtin(String),
     Project(Project<'a>, BuildOptions, Option<Box<Control<'a>>>),
     Invocation(Invocation),
+    /// An executable that Cargo has built, with the folder that it lies in.
+    Cargo(Invocation, PathBuf),
 }
 
 /// How a package wants a project built and run.
@@ -29,7 +34,16 @@ pub struct BuildOptions {
 
 impl Builder<'_> {
     pub fn build(&self, program: &Program) -> Result<Arc<Executable>, BuildError> {
-        self.memos.builds.get(program.clone(), || self.finish(self.find(program)?))
+        self.memos.builds.get(program.clone(), || {
+            match (self.find(program).and_then(|found| self.finish(found)), program) {
+                (Err(BuildError::Rejected(message)), Program::Source(source))
+                    if source.is_named && lacks_header(&message) =>
+                {
+                    Err(BuildError::Rejected(format!("{message}\nhint: `-I DIR` names a folder with further headers")))
+                }
+                (built, _) => built,
+            }
+        })
     }
 
     pub fn build_solution(&self, program: &Program, problem: &Problem) -> Result<Arc<Executable>, BuildError> {
@@ -45,6 +59,11 @@ impl Builder<'_> {
         };
         if source.path.canonicalize().is_ok_and(|real| !source.may_use(&real)) {
             return Err(BuildError::Unavailable("it is a link to a file outside the submission".into()));
+        }
+        if let Some(manifest) = cargo_manifest(source)
+            && let Some(folder) = self.build_with_cargo(&manifest, &source.path, source.overlay.is_debug)?
+        {
+            return Ok(FoundProgram::Cargo(self.executable(&Source::new(folder.join(cargo::PROGRAM)))?, folder));
         }
         let limits = Limits {
             time: source.overlay.build_time.unwrap_or(Limits::JURY.time),
@@ -95,6 +114,14 @@ impl Builder<'_> {
                 executable
             }
             FoundProgram::Invocation(invocation) => self.invoke(invocation)?,
+            FoundProgram::Cargo(invocation, folder) => {
+                let mut executable = self.invoke(invocation)?;
+                if let Some(rust) = self.languages.with_id("rust") {
+                    executable.use_language(rust);
+                }
+                let toolchain = Some("Rust: Cargo, without isolation".into());
+                Executable { toolchain, warnings: warnings_of(&folder), folder: Some(folder), ..executable }
+            }
         }))
     }
 
@@ -102,7 +129,7 @@ impl Builder<'_> {
         let mut reason = None;
         for &language in &project.languages {
             let toolchains =
-                (0..language.build.len().max(1)).map(|index| self.toolchain(language, index, &project.flags));
+                (0..language.build.len().max(1)).map(|index| self.toolchain(language, index, &project.flags.words));
             for toolchain in toolchains.clone().flatten() {
                 if let Some(folder) = self.cache.build(&self.key(project, &toolchain, limits))
                     && self.check_runtime(&toolchain).is_ok()
@@ -137,4 +164,10 @@ impl Builder<'_> {
             Err(error) => Err(error),
         }
     }
+}
+
+/// Whether GCC or Clang says that it found no file for an `#include`.
+fn lacks_header(message: &str) -> bool {
+    let says_so = |line: &str| line.ends_with("No such file or directory") || line.ends_with("file not found");
+    message.lines().any(|line| line.contains("fatal error: ") && says_so(line))
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::command::own_libraries;
+use super::warnings::warnings_of;
 use super::{BuildError, Builder};
 use crate::cache::Key;
 use crate::language::{Language, Project, Tool};
@@ -51,6 +52,10 @@ impl Builder<'_> {
             executable.files.extend(libraries.into_iter().filter(is_trusted));
             executable.set_library_path(&library_path);
         }
+        if project.flags.is_debug {
+            executable.use_debug_settings();
+            executable.warnings = warnings_of(&folder);
+        }
         executable.files.push(folder.clone());
         executable.folder = Some(folder);
         executable.toolchain = Some(self.describe_toolchain(toolchain).to_string());
@@ -86,6 +91,9 @@ impl Toolchain<'_> {
                 *word = format!("-std=gnu++{wanted}");
             }
         }
+        if self.flags.iter().any(|word| word.starts_with("-fsanitize=")) {
+            argv.retain(|word| word != "-static");
+        }
         // A later flag beats an earlier one, and a library must follow the files that use it.
         let (libraries, options): (Vec<_>, Vec<_>) = self.flags.iter().cloned().partition(|word| is_library(word));
         let files = argv.iter().position(|word| word == "{sources}" || word == "{main}").unwrap_or(argv.len());
@@ -102,6 +110,7 @@ impl Toolchain<'_> {
 
     pub fn compiler_for(&self, template: &[String], project: &Project) -> Executable {
         let mut compiler = self.prepare(template, self.compiler.as_ref(), project, Path::new("."));
+        compiler.files.extend(project.flags.include_folders.iter().cloned());
         // The Kotlin compiler, for one, needs Java.
         if let Some(runtime) = &self.runtime {
             compiler.use_tool(runtime);

@@ -11,7 +11,11 @@ use crate::text;
 
 fn broken(toolchain: &Toolchain, step: &str, why: &[u8]) -> BuildError {
     let (name, why) = (&toolchain.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
-    let flags = if toolchain.flags.is_empty() { "" } else { " with the problem's `flags`" };
+    let flags = match toolchain.flags {
+        [] => "",
+        flags if flags.iter().any(|word| word.starts_with("-fsanitize=")) => " with sanitizers",
+        _ => " with the problem's `flags`",
+    };
     BuildError::Unavailable(format!("the {name} toolchain cannot {step} even an empty program{flags}: {why}"))
 }
 

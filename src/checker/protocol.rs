@@ -170,7 +170,7 @@ fn testlib(exit_code: i32, stdout: &str, stderr: &str) -> Result<CheckerResult, 
         // Wrong, badly formed, with output left over, or ended early.
         1 | 2 | 4 | 8 => (Verdict::Wa, None),
         TESTLIB_POINTS => match points(&[stderr, stdout].join("\n"))? {
-            0.0 => (Verdict::Wa, None),
+            0.0 => (Verdict::Wa, Some(CheckerScore::Points(0.0))),
             points => (Verdict::Ac, Some(CheckerScore::Points(points))),
         },
         _ => return Err(ProtocolError::TestlibExitCode(exit_code)),

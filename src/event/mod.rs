@@ -6,14 +6,16 @@ mod doctor;
 mod stress;
 mod verify;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use bless::{BlessEvent, BlessTotals, Blessing};
 pub use doctor::DoctorEvent;
 pub use stress::StressEvent;
 pub use verify::{Finding, Severity, VerifyEvent};
 
-use crate::model::{Baseline, Contestant, Diagnostic, Isolation, Problem, Run, Solution, SolutionResult};
+use crate::model::{
+    Baseline, Contestant, Crash, Diagnostic, Isolation, Problem, Run, Solution, SolutionResult, Stream, TestResult,
+};
 
 /// The receiver of events. Any thread may call it.
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
@@ -43,7 +45,20 @@ pub enum Event<'a> {
     TimeLimitInferred(&'a Problem),
     /// These solutions are about to be judged.
     Planned(&'a [&'a Solution]),
+    /// The files that hold all that a solution read and printed on a test. The solution's `Judged` follows.
+    Streams {
+        result: &'a SolutionResult,
+        test: &'a TestResult,
+        files: &'a [(Stream, PathBuf)],
+    },
     Judged(&'a Problem, &'a SolutionResult),
+    /// A build with sanitizers has found a fault of a solution that was judged before.
+    Explained {
+        problem: &'a Problem,
+        solution: &'a Solution,
+        test: &'a str,
+        crash: &'a Crash,
+    },
     /// `isolation` is the weakest level at which a test ran.
     JudgingEnded {
         is_complete: bool,
@@ -65,6 +80,10 @@ pub enum Event<'a> {
         pages: usize,
     },
 
+    OutputsSaved {
+        path: &'a Path,
+        tests: usize,
+    },
     Watch(WatchEvent<'a>),
     Worker(WorkerEvent<'a>),
     Verify(VerifyEvent<'a>),

@@ -9,13 +9,14 @@ pub enum StressEvent<'a> {
     Started {
         problem: &'a str,
         solution: &'a str,
-        reference: &'a str,
+        reference: Option<&'a str>,
         isolation: Isolation,
     },
     NoFailure {
         first_seed: u64,
         runs: usize,
         distinct_inputs: usize,
+        has_checked_output: bool,
     },
     /// The input on which something other than the solution failed.
     UnusableInput(&'a [u8]),
@@ -34,6 +35,8 @@ pub enum StressEvent<'a> {
     Ended {
         seed: u64,
     },
-    /// A new test's input, which has its answer beside it.
-    Saved(&'a Path),
+    Saved {
+        input: &'a Path,
+        has_answer: bool,
+    },
 }

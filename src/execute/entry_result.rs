@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::progress::{Built, EntryProgress};
 use crate::build::BuildError;
 use crate::checker::Deviation;
-use crate::judge::{Case, Outcome};
+use crate::judge::{Case, Outcome, Recording};
 use crate::launch::Executable;
 use crate::model::{Grade, Problem, ScoreError, SolutionResult, Test, TestResult, Verdict};
 use crate::plan::Scorer;
@@ -21,6 +21,10 @@ pub struct EntryResult {
     pub deviation: Deviation,
     /// Its judge errors all come from the package's scores or missing tests.
     pub package_is_at_fault: bool,
+    /// The index of the first test on which a signal ended it.
+    pub first_crash: Option<usize>,
+    /// The streams of each test that ran, by its index, if they were recorded.
+    pub recordings: Vec<(usize, Arc<Recording>)>,
 }
 
 impl EntryResult {
@@ -33,7 +37,13 @@ impl EntryResult {
             Some(Err(BuildError::Cancelled)) | None => (Verdict::Skip, "interrupted".into()),
         };
         let result = progress.entry.result(Scorer::unjudged(progress.entry, verdict, message), &[]);
-        Self { result, deviation: Deviation::default(), package_is_at_fault: false }
+        Self {
+            result,
+            deviation: Deviation::default(),
+            package_is_at_fault: false,
+            first_crash: None,
+            recordings: Vec::new(),
+        }
     }
 
     fn from_outcomes(progress: &EntryProgress, built: Built, run_scorer: RunScorer) -> Self {
@@ -46,7 +56,8 @@ impl EntryResult {
         });
         let is_out_of_bounds = scorer.is_out_of_bounds;
         let feedback: Vec<_> = outcomes.iter().map(|outcome| outcome.map_or("", |outcome| &outcome.feedback)).collect();
-        let result = SolutionResult { toolchain: built.toolchain, ..entry.result(scorer, &feedback) };
+        let result =
+            SolutionResult { toolchain: built.toolchain, warnings: built.warnings, ..entry.result(scorer, &feedback) };
 
         // A test that passed is a judge error only for its score.
         let is_from_package = |test: usize| {
@@ -62,7 +73,11 @@ impl EntryResult {
             deviation.largest = deviation.largest.max(outcome.deviation.largest);
             deviation.inexact_integer = deviation.inexact_integer.or(outcome.deviation.inexact_integer.clone());
         }
-        Self { result, deviation, package_is_at_fault }
+        let counted = outcomes.iter().enumerate().filter(|(test, _)| result.tests[*test].has_run());
+        let counted = counted.filter_map(|(test, outcome)| Some((test, (*outcome)?)));
+        let first_crash = counted.clone().find(|(_, outcome)| outcome.is_killed_by_signal()).map(|(test, _)| test);
+        let recordings = counted.filter_map(|(test, outcome)| Some((test, outcome.recording.clone()?))).collect();
+        Self { result, deviation, package_is_at_fault, first_crash, recordings }
     }
 }
 
@@ -70,6 +85,7 @@ impl EntryResult {
 fn scored(problem: &Problem, test: &Test, outcome: &Outcome) -> TestResult {
     let mut result = outcome.to_result(Case { spec: &problem.spec, test });
     let score = match outcome.failure {
+        None if outcome.is_unchecked => return result,
         None => test.points.score(outcome.checker_score),
         Some(_) => Ok(test.points.rejected),
     };

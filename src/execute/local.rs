@@ -17,18 +17,24 @@ pub struct LocalExecutor<'a> {
     pub builder: &'a Builder<'a>,
     slots: SlotPool,
     result_cache: Option<ResultCache<'a>>,
+    records_streams: bool,
 }
 
 impl<'a> LocalExecutor<'a> {
     /// `jobs` programs must fit in memory at once.
     pub fn new(builder: &'a Builder<'a>, jobs: usize) -> Self {
-        Self { builder, slots: SlotPool::new(jobs, u64::MAX), result_cache: None }
+        Self { builder, slots: SlotPool::new(jobs, u64::MAX), result_cache: None, records_streams: false }
     }
 
     /// Makes it keep outcomes, and run only the tests for which something has changed.
     pub fn reusing_results(self) -> Self {
         let result_cache = Some(ResultCache { cache: self.builder.cache, sandboxes: self.builder.sandboxes });
         Self { result_cache, ..self }
+    }
+
+    /// Makes it keep all that each solution reads and prints.
+    pub fn recording_streams(self) -> Self {
+        Self { records_streams: true, ..self }
     }
 
     pub fn jobs(&self) -> usize {
@@ -85,7 +91,11 @@ impl Executor for LocalExecutor<'_> {
     fn run(&self, entries: &[Entry], observer: Observer, finished: &mut dyn FnMut(EntryResult)) {
         let threads =
             Threads { slots: &self.slots, cancel: self.builder.cancel, result_cache: self.result_cache.as_ref() };
-        let new_runner = || SandboxedRunner { builder: self.builder, runner: self.runner() };
+        let new_runner = || {
+            let runner =
+                if self.records_streams { self.runner().recording_in(self.builder.cache) } else { self.runner() };
+            SandboxedRunner { builder: self.builder, runner }
+        };
         let conclude = |progress: EntryProgress| {
             let mut runner = self.runner();
             finished(EntryResult::new(progress, &mut |scorer, arguments, grades| {

@@ -11,6 +11,7 @@ use crate::plan::{Entry, PendingTests};
 /// What an entry's result needs to know of its programs.
 pub struct Built {
     pub toolchain: Option<String>,
+    pub warnings: Option<String>,
     pub group_scorer: Option<Arc<Executable>>,
 }
 

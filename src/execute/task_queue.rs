@@ -60,8 +60,8 @@ impl<'a> TaskQueue<'a> {
 
     pub fn built(&mut self, entry: usize, programs: Result<Programs, BuildError>) {
         let built = programs.map(|programs| {
-            let toolchain = programs.solution.toolchain.clone();
-            let built = Built { toolchain, group_scorer: programs.jury.group_scorer.clone() };
+            let (toolchain, warnings) = (programs.solution.toolchain.clone(), programs.solution.warnings.clone());
+            let built = Built { toolchain, warnings, group_scorer: programs.jury.group_scorer.clone() };
             self.programs.insert(entry, Arc::new(programs));
             built
         });

@@ -19,10 +19,18 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is tested")
 }
 
+/// A column's maximum. Nobody gives one three decimals, so `1,000` is a thousand.
+fn maximum(cell: &str) -> Option<f64> {
+    match cell.split_once(',') {
+        Some((first, rest)) if rest.len() == 3 => number(&[first, rest].concat()),
+        _ => number(cell),
+    }
+}
+
 pub struct GradeColumn {
     /// One past the last column, if the roster has none for grades.
     pub index: usize,
-    title: String,
+    pub title: String,
     /// The grade for full marks. Without it, points are written as they are.
     pub most: Option<f64>,
 }
@@ -62,7 +70,7 @@ impl GradeColumn {
     fn at(roster: &Roster, index: usize, is_asked: bool) -> Option<Self> {
         let (rows, plain_heading) = (&roster.sheet.rows, roster.columns.headings[index].as_str());
         let heading = rows[0].cell(index);
-        let column = |title: &str, most: &str| Self { index, title: title.into(), most: number(most) };
+        let column = |title: &str, most: &str| Self { index, title: title.into(), most: maximum(most) };
         let from_heading = |pattern: &Regex| {
             let found = pattern.captures(heading)?;
             Some(column(&found["title"], found.name("most").map_or("", |most| most.as_str())))

@@ -48,7 +48,8 @@ impl Roster {
                 system != Some(CourseSystem::Moodle) || member.name.is_empty() || are_alike(&member.name, &person.name)
             };
             matcher.match_by(|member| Vec::from_iter(member.own_id.as_ref().map(lower)), id, agree);
-            settled.extend(matcher.open.extract_if(.., |person| person.id.is_some()));
+            // Another system's id is a username that was cut out of a longer name, perhaps wrongly.
+            settled.extend(matcher.open.extract_if(.., |person| person.id.is_some() && has_internal_ids));
         }
         let public_ids = |member: &Member| {
             let users = member.public_ids.iter().filter_map(|id| Some(id.split_once('@')?.0.to_lowercase()));

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use super::grade_column::GradeColumn;
 use super::matching::{Matches, are_alike};
 use super::roster::Roster;
+use super::sheet::{Row, number};
 use crate::atomic::AtomicFile;
 use crate::model::{CourseSystem, Diagnostic, Person};
+use crate::text::counted;
 
 /// What a contestant earned in a whole run.
 pub struct Mark {
@@ -39,11 +41,11 @@ impl Gradebook {
         Ok(Self { path: path.into(), roster, matches, column })
     }
 
-    /// Writes the file. Gives a warning for each grade that it leaves as it was.
+    /// Writes the file. Warns of each grade that it leaves as it was, and of those that it changes.
     pub fn write(&self, marks: &HashMap<Person, Mark>) -> Result<Vec<Diagnostic>, Diagnostic> {
         let sheet = &self.roster.sheet;
         let mut cells = BTreeMap::from_iter(self.column.new_heading(&self.roster).map(|heading| (0, heading.into())));
-        let mut warnings = Vec::new();
+        let (mut warnings, mut replaced) = (Vec::new(), 0);
         for (member, person) in self.roster.members.iter().zip(&self.matches.people) {
             let (row, mark) = (&sheet.rows[member.row], &marks[person]);
             let old = row.cell(self.column.index);
@@ -54,10 +56,20 @@ impl Gradebook {
                 Some(_) if mark.handed_in_nothing && !old.is_empty() => {
                     "they have a grade, and nothing was handed in".into()
                 }
+                Some(_) if mark.handed_in_nothing && self.is_marked_as_submitted(row) => {
+                    "the roster says that they submitted work, and the download lacks it".into()
+                }
                 Some(total) => match stranger().filter(|_| mark.handed_in_nothing) {
                     Some(stranger) => format!("they may be `{stranger}`"),
                     None => {
-                        cells.insert(member.row, self.grade(total, mark.max_total)?);
+                        let grade = self.grade(total, mark.max_total)?;
+                        replaced += usize::from(number(old).is_some_and(|old| Some(old) != number(&grade)));
+                        if total < 0.0 || mark.max_total.is_some_and(|most| total > most) {
+                            let message =
+                                format!("the grade of `{}` is {grade}, which is out of range", member.person());
+                            warnings.push(Diagnostic::new(&self.path, message).at(Some(row.line)));
+                        }
+                        cells.insert(member.row, grade);
                         continue;
                     }
                 },
@@ -66,10 +78,23 @@ impl Gradebook {
             let message = format!("the grade of `{}` is left {state}: {reason}", member.person());
             warnings.push(Diagnostic::new(&self.path, message).at(Some(row.line)));
         }
+        if replaced > 0 {
+            let message = format!("changes {} that the column `{}` had", counted(replaced, "grade"), self.column.title);
+            warnings.push(
+                Diagnostic::new(&self.path, message)
+                    .with_help("check that this is the right column before you import it"),
+            );
+        }
         let written = AtomicFile::create(&self.path)
             .and_then(|file| file.write(true, |out| sheet.write(self.column.index, &cells, out)));
         written.map_err(|error| unwritable(&self.path, error))?;
         Ok(warnings)
+    }
+
+    /// Whether a row of Moodle's worksheet has the status of work that was handed in.
+    fn is_marked_as_submitted(&self, row: &Row) -> bool {
+        let status = self.roster.columns.headings.iter().position(|heading| heading == "status");
+        status.is_some_and(|column| row.cell(column).starts_with("Submitted"))
     }
 
     /// A total as the cell's text, scaled to the column's maximum.

@@ -9,7 +9,7 @@ use super::pass::{JobSandboxes, Pass, PassResult};
 use super::{Case, named_files};
 use crate::checker::{PatternError, compare, contains, matches_pattern, protocol};
 use crate::launch::{Failure, store};
-use crate::model::{Comparison, Method};
+use crate::model::{Comparison, Method, Stream};
 use crate::sandbox::{Fault, Input, Sandbox, Step};
 
 /// How much of an output is kept, to explain it.
@@ -17,14 +17,20 @@ pub const OUTPUT_KEPT: usize = 1 << 20;
 
 pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     let case = pass.job.case;
-    let JobSandboxes { solution: sandbox, checker, cancel, .. } = pass.sandboxes;
+    let JobSandboxes { solution: sandbox, checker, cancel, recording, .. } = pass.sandboxes;
     let command = pass.prepare_solution()?;
-    if case.test.answer.is_none() {
+    if case.test.answer.is_none() && !case.test.is_unchecked {
         // No failure of the solution counts on a test that cannot be passed.
         case.answer()?;
     }
     let stdin = provide_input(case, sandbox, pass.input()?)?;
     let mut running = sandbox.start(command, &stdin, cancel)?;
+    running.copy_stdout_to(pass.recorder(if case.spec.task.output_file().is_none() {
+        Stream::Output
+    } else {
+        Stream::Stdout
+    })?);
+    running.copy_stderr_to(pass.recorder(Stream::Stderr)?);
     let (mut check, mut output) = (None, Vec::new());
     let has_printed = if case.spec.task.output_file().is_none() {
         (check, output) = consume_and_keep(case, checker, &mut running)?;
@@ -39,6 +45,11 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
             Ok(file) => (check, output) = consume_and_keep(case, checker, file)?,
             Err(unusable) => failure = Some(unusable),
         }
+    }
+    if let (Some(recording), Some(name)) = (recording, case.spec.task.output_file())
+        && let Some(file) = sandbox.scratch().open(Path::new(name))?
+    {
+        recording.copy(Stream::Output, file)?;
     }
     let check = match (failure, check) {
         (Some(failure), _) => failure.into(),
@@ -101,7 +112,8 @@ fn consume_and_keep(
     source: impl Read,
 ) -> Result<(Option<Check>, Vec<u8>), Fault> {
     let mut output = KeepStart { source, start: Vec::new() };
-    let check = consume_output(case, checker, &mut output)?;
+    let check =
+        if case.test.is_unchecked { Some(Check::default()) } else { consume_output(case, checker, &mut output)? };
     let room = OUTPUT_KEPT - output.start.len();
     io::copy(&mut output.by_ref().take(room as u64), &mut io::sink()).step("read the output")?;
     Ok((check, output.start))

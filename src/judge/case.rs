@@ -70,7 +70,7 @@ impl Case<'_> {
         self.require_files()?;
         let file = match &self.test.answer {
             Some(path) => open(path)?,
-            None if !self.spec.task.needs_answers() => return Ok(Box::new(io::empty())),
+            None if !self.spec.needs_answers() => return Ok(Box::new(io::empty())),
             None => return Err(Fault::Permanent(format!("{} has no answer file", self.test.input.display()))),
         };
         Ok(match (self.comparison().map(|rules| rules.method), self.spec.raw_input) {

@@ -129,10 +129,10 @@ impl CheckerProcess<'_> {
         let said = text::excerpt(result.message.trim().as_bytes(), 2, 0, 200).replace('\n', " ");
         let said = if said.is_empty() { None } else { Some(said) };
         let mut check = Check { checker_score: result.checker_score, feedback: result.message, ..Check::default() };
-        match (result.verdict, self.protocol) {
-            // It always says "ok", and cannot ask for another pass.
-            (Verdict::Ac, Protocol::Testlib) => {}
-            (Verdict::Ac, Protocol::Cms) => check.remark = said,
+        // Under an objective, no points are a score like any other.
+        let is_measured = self.case.spec.has_objective && check.checker_score.is_some();
+        match (if is_measured { Verdict::Ac } else { result.verdict }, self.protocol) {
+            (Verdict::Ac, Protocol::Testlib | Protocol::Cms) => check.remark = said,
             (Verdict::Ac, Protocol::Kattis) => (check.remark, check.next_input) = (said, self.take_next_input()?),
             _ => check.failure = Some(Failure::WrongAnswer(said.unwrap_or(format!("rejected by the {}", self.role)))),
         }

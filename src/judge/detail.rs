@@ -5,6 +5,7 @@ use std::io::Read;
 use bstr::ByteSlice;
 
 use super::advice::setting_that_allows;
+use super::crash;
 use super::pass::{Pass, PassResult};
 use crate::knight::Puzzle;
 use crate::launch::Failure;
@@ -31,6 +32,8 @@ const REFUSALS: [&str; 9] = [
 pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail {
     let PassResult { check, output, .. } = result;
     let stderr = relevant_stderr(pass, result);
+    let crash = if check.verdict() == Verdict::Rte { crash::find(&stderr, &pass.job.programs.solution) } else { None };
+    let stderr = if crash.is_some() { crash::without_report(&stderr) } else { stderr };
     let output_start = &output[..output.len().min(INPUT_READ as usize)];
     Detail {
         input: excerpt(&input_start(pass, INPUT_READ), 6, 0, WIDTH),
@@ -39,6 +42,7 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         stderr: excerpt(&stderr, 5, 3, WIDTH * 2),
         dialogue: excerpt(&result.transcript, 0, 8, WIDTH),
         difference: check.difference.clone(),
+        crash,
         explanation: if check.verdict() == Verdict::Wa { explain(pass, output) } else { None },
         hint: match &result.mix_up {
             Some(mix_up) => Some(visible(mix_up.to_string())),

@@ -7,7 +7,7 @@ use super::checker_process::{Check, CheckerProcess};
 use super::pass::{Pass, PassResult};
 use crate::checker::protocol;
 use crate::launch::{Failure, diagnosis, store};
-use crate::model::show_time;
+use crate::model::{Stream, show_time};
 use crate::sandbox::{Fault, Interaction, Party, Silence, Stop};
 
 pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
@@ -41,14 +41,16 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
 
 fn interact(pass: &Pass, interactor: CheckerProcess) -> Result<Interaction, Fault> {
     let wall = pass.job.case.limits().wall();
-    let mut solution = Party { sandbox: pass.sandboxes.solution, command: pass.prepare_solution()? };
-    let mut jury = Party { sandbox: interactor.sandbox, command: interactor.prepare(pass.input()?)? };
+    let stderr_copy = pass.recorder(Stream::Stderr)?;
+    let mut solution = Party { sandbox: pass.sandboxes.solution, command: pass.prepare_solution()?, stderr_copy };
+    let stderr_copy = pass.recorder(Stream::InteractorStderr)?;
+    let mut jury = Party { sandbox: interactor.sandbox, command: interactor.prepare(pass.input()?)?, stderr_copy };
     // Waiting for the other costs neither of them, so only time when both sleep is limited closely.
     solution.command.wall += jury.command.wall;
     jury.command.wall = solution.command.wall + wall;
     (solution.command.output, jury.command.output) = (u64::MAX, u64::MAX);
     let is_accepting = |code| protocol::accepts(interactor.protocol, code);
-    Interaction::run([solution, jury], wall, is_accepting, pass.sandboxes.cancel)
+    Interaction::run([solution, jury], wall, is_accepting, pass.recorder(Stream::Dialogue)?, pass.sandboxes.cancel)
 }
 
 /// Lets the checker, if there is one, judge the file that an accepting interactor wrote.

@@ -1,14 +1,15 @@
 //! The typed result of a job.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, TimeBudget};
+use super::{Case, Recording, TimeBudget};
 use crate::checker::Deviation;
 use crate::launch::Failure;
 use crate::model::{CheckerScore, Detail, TestResult, Verdict};
-use crate::sandbox::{Finished, Stop};
+use crate::sandbox::{ExitStatus, Finished, Stop};
 
 /// The result of a job. Unlike a [`TestResult`] it is no part of the JSON report, so it may change freely.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -18,6 +19,10 @@ pub struct Outcome {
     pub failed_pass: Option<u32>,
     /// What the checker said of an output that it accepted.
     pub remark: Option<String>,
+    /// It ran within its limits, and its output was not checked.
+    pub is_unchecked: bool,
+    #[serde(skip)]
+    pub recording: Option<Arc<Recording>>,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -64,7 +69,11 @@ impl Outcome {
     }
 
     pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::Ac, Failure::verdict)
+        self.failure.as_ref().map_or(if self.is_unchecked { Verdict::Skip } else { Verdict::Ac }, Failure::verdict)
+    }
+
+    pub fn is_killed_by_signal(&self) -> bool {
+        matches!(self.failure, Some(Failure::Crash(ExitStatus::Signalled(_))))
     }
 
     /// Whether it was too slow even with the host to itself.
@@ -76,6 +85,7 @@ impl Outcome {
         match (&self.failure, self.failed_pass) {
             (Some(failure), Some(pass)) => Some(format!("pass {pass}: {failure}")),
             (Some(failure), None) => Some(failure.to_string()),
+            (None, _) if self.is_unchecked => Some("unchecked: it has no answer".into()),
             (None, _) => self.remark.clone(),
         }
     }
@@ -91,6 +101,7 @@ impl Outcome {
             memory_kib: self.memory / 1024,
             message: self.message(),
             score: None,
+            unchecked: self.is_unchecked,
             near_limit: false,
             rerun_alone: self.rerun_alone,
             reused: self.reused,

@@ -1,12 +1,13 @@
 //! What all task types have in common in one run of a solution.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::PathBuf;
 
 use super::checker_process::{Check, CheckerProcess};
 use super::job::EXTENDED_TIME_FACTOR;
-use super::{Case, Job, TimeBudget};
+use super::{Case, Job, Recording, TimeBudget};
 use crate::launch::{Executable, files_by_name, open, store};
+use crate::model::Stream;
 use crate::sandbox::{Cancel, Command, Fault, Finished, Sandbox};
 use crate::text;
 
@@ -29,6 +30,7 @@ pub struct JobSandboxes<'a> {
     pub checker: Option<CheckerProcess<'a>>,
     pub interactor: Option<CheckerProcess<'a>>,
     pub cancel: &'a Cancel,
+    pub recording: Option<&'a Recording>,
 }
 
 /// What happened in a pass, and what was decided of it.
@@ -63,6 +65,11 @@ impl<'a> Pass<'a> {
             Some(bytes) => Ok(Box::new(bytes)),
             None => Ok(self.job.case.input()?),
         }
+    }
+
+    /// The writer for a copy of one of the solution's streams, if they are recorded.
+    pub fn recorder(&self, stream: Stream) -> Result<Option<Box<dyn Write>>, Fault> {
+        self.sandboxes.recording.map(|recording| recording.writer(stream)).transpose()
     }
 
     /// [`prepare_solution`], within the job's time budget.

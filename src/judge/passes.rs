@@ -3,7 +3,7 @@
 use super::pass::{JobSandboxes, Pass, PassResult};
 use super::{Job, Outcome, Rerun, batch, detail, interactive};
 use crate::launch::{Failure, Quota, SandboxFactory, diagnosis};
-use crate::model::{Isolation, TaskType, Verdict};
+use crate::model::{Isolation, Stream, TaskType, Verdict};
 use crate::sandbox::Fault;
 
 /// `factory` and `quota` give the solution a new sandbox for each later pass.
@@ -15,6 +15,9 @@ pub fn run(job: &Job, first: JobSandboxes, factory: &SandboxFactory, quota: Quot
     loop {
         let sandboxes = JobSandboxes { solution: later_sandbox.as_ref().unwrap_or(first.solution), ..first };
         let pass = Pass { job, sandboxes, later_input: later_input.as_deref() };
+        if let Some(recording) = sandboxes.recording {
+            recording.copy(Stream::Input, pass.input()?)?;
+        }
         let mut result = match task {
             TaskType::Batch { .. } => batch::run(&pass)?,
             TaskType::Interactive { .. } => interactive::run(&pass)?,
@@ -59,6 +62,7 @@ fn conclude(mut outcome: Outcome, pass: &Pass, number: u32, mut result: PassResu
     }
     let check = result.check;
     Outcome {
+        is_unchecked: job.case.test.is_unchecked && check.failure.is_none(),
         failure: check.failure,
         remark: check.remark,
         checker_score: check.checker_score,

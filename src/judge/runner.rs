@@ -10,12 +10,12 @@ use walkdir::WalkDir;
 
 use super::checker_process::{Check, CheckerProcess};
 use super::pass::JobSandboxes;
-use super::{AnswerFailure, Case, Job, Outcome, answer, batch, passes};
+use super::{AnswerFailure, Case, Job, Outcome, Recording, answer, batch, passes};
 use crate::build::{Jury, Programs, Role};
-use crate::cache::{files_of_build, is_intact};
+use crate::cache::{Cache, files_of_build, is_intact};
 use crate::checker::protocol;
 use crate::launch::{Captured, Executable, Quota, SandboxFactory, capture, retrying, store_files};
-use crate::model::{JuryProgram, Limits, MIB};
+use crate::model::{JuryProgram, Limits, MIB, Stream, Verdict};
 use crate::sandbox::{Cancel, Fault, Sandbox};
 use crate::text;
 
@@ -34,6 +34,8 @@ pub struct Runner<'a> {
     interactor: CachedSandbox,
     /// Its sandboxes have run a test that is no sample.
     has_run_hidden_test: bool,
+    /// Where the solutions' streams are recorded, if they are.
+    recordings: Option<&'a Cache>,
 }
 
 /// The last sandbox that was made for a role, with the program and the quota that it was made for.
@@ -49,7 +51,13 @@ impl<'a> Runner<'a> {
             checker: CachedSandbox::default(),
             interactor: CachedSandbox::default(),
             has_run_hidden_test: false,
+            recordings: None,
         }
+    }
+
+    /// Makes it give each outcome a [`Recording`].
+    pub fn recording_in(self, cache: &'a Cache) -> Self {
+        Self { recordings: Some(cache), ..self }
     }
 
     /// The job's outcome, or nothing if it was cancelled.
@@ -107,7 +115,7 @@ impl<'a> Runner<'a> {
     }
 
     fn drop_sandboxes(&mut self) {
-        *self = Self::new(self.factory, self.cancel);
+        *self = Self { recordings: self.recordings, ..Self::new(self.factory, self.cancel) };
     }
 
     fn with_retries<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
@@ -128,7 +136,9 @@ impl<'a> Runner<'a> {
         let shown = if case.spec.shows_submission { solution.folder.as_deref() } else { None };
         let checker = case.spec.task.checker_program().zip(jury.checker.as_ref());
         let interactor = case.spec.task.interactor().zip(jury.interactor.as_ref());
+        let recording = self.recordings.map(|cache| Recording::new(cache, case.limits().output)).transpose()?;
         let sandboxes = JobSandboxes {
+            recording: recording.as_ref(),
             solution: self.solution.get(factory, solution, quota, None)?,
             checker: self.checker.checker_process(factory, Role::Checker, checker, case, shown)?,
             interactor: self.interactor.checker_process(factory, Role::Interactor, interactor, case, shown)?,
@@ -141,7 +151,13 @@ impl<'a> Runner<'a> {
         if outcome.failure.is_some() && !builds.all(is_intact) {
             return Err(Fault::Permanent("a build was changed or removed in the cache during the run".into()));
         }
-        Ok(outcome)
+        if let Some(recording) = &recording {
+            if outcome.verdict() == Verdict::Wa && case.test.answer.is_some() {
+                recording.copy(Stream::Answer, case.answer()?)?;
+            }
+            recording.check()?;
+        }
+        Ok(Outcome { recording: recording.map(Arc::new), ..outcome })
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{Paths, read_files};
 use super::own_files::{self, OwnFiles};
-use super::{Language, Languages, Outline, Project, ProjectError, hand_in, java, overlay};
+use super::{BuildFlags, Language, Languages, Outline, Project, ProjectError, hand_in, java};
 use crate::model::{Driver, Source};
 
 /// The driver with another solution. If a build fails, this one shows whose fault that is.
@@ -37,7 +37,7 @@ pub fn read_with_driver<'a>(
         return Err(ProjectError::Unusable(fault.clone()));
     }
     let alone = read_driver(driver, &own, table, is_hidden)?;
-    let alone = Project { flags: overlay::flags(&source.overlay, &own.languages), ..alone };
+    let alone = Project { flags: BuildFlags::new(source, &own.languages), ..alone };
     let name = driver.hand_in.as_deref();
     let code = own.languages[0].code().to_owned();
     let project = hand_in::join(own, alone.clone(), name)?;

@@ -1,6 +1,8 @@
 //! What a program is written in, which files belong to it, and which tools build and run it.
 
 mod binary;
+mod build_flags;
+mod cargo;
 mod driver;
 mod encoding;
 mod error;
@@ -9,6 +11,7 @@ mod hand_in;
 mod hand_in_java;
 mod imports;
 mod java;
+mod java_siblings;
 mod make;
 mod outline;
 mod overlay;
@@ -19,6 +22,8 @@ mod tokens;
 mod tool;
 
 pub use binary::{Shebang, is_dynamic, is_elf, is_native, libraries, loaded_size};
+pub use build_flags::{BuildFlags, has_sanitizers};
+pub use cargo::cargo_manifest;
 pub use driver::{Control, ControlKind, driver_code, driver_languages, read_with_driver};
 pub use error::ProjectError;
 pub use files::Files;

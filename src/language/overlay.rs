@@ -23,11 +23,6 @@ pub fn included_folder<'a>(overlay: &'a Overlay, languages: &[&Language]) -> Opt
     languages.iter().find_map(|language| overlay.include.get(language.code())).or(overlay.include.get("default"))
 }
 
-/// The words that the problem adds to a program's build command.
-pub fn flags(overlay: &Overlay, languages: &[&Language]) -> Vec<String> {
-    languages.iter().find_map(|language| overlay.flags.get(language.code())).cloned().unwrap_or_default()
-}
-
 /// Checks a program against the package's allowed languages and its limit on code size.
 pub fn check_demands(overlay: &Overlay, languages: &[&Language], files: &Files) -> Result<(), ProjectError> {
     let is_written_in = |wanted: &str| languages.iter().any(|language| language.code() == wanted);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::with_imports;
-use super::{Language, Languages, ProjectError, encoding, overlay};
+use super::{Language, Languages, ProjectError, encoding, java_siblings, overlay};
 use crate::model::Source;
 
 /// What a file or folder holds of a program, with the files that it imports.
@@ -108,6 +108,9 @@ fn around_main_file(
         for name in folders.filter_map(|folder| path.strip_prefix(folder).ok()) {
             paths.entry(name.into()).or_insert(path.clone());
         }
+    }
+    if source.is_named && language.code() == "java" && source.overlay.driver.is_none() {
+        paths.extend(java_siblings::find(main));
     }
     (paths, compiled.into_iter().map(relative).collect())
 }

@@ -7,7 +7,7 @@ use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::ImportSearch;
 use super::own_files::{self, OwnFiles};
 use super::table::{BUILD_AND_RUN, RUN};
-use super::{Language, Languages, ProjectError, Shebang, java, overlay};
+use super::{BuildFlags, Language, Languages, ProjectError, Shebang, java, overlay};
 use crate::model::Source;
 
 /// A program's files in memory, with its language and entry point.
@@ -21,8 +21,7 @@ pub struct Project<'a> {
     pub main: PathBuf,
     pub class: String,
     pub cpp_standard: Option<u32>,
-    /// The words that the problem adds to the build command.
-    pub flags: Vec<String>,
+    pub flags: BuildFlags,
 }
 
 impl<'a> Project<'a> {
@@ -81,7 +80,7 @@ impl<'a> Project<'a> {
         sources.extend(included_sources);
         sources.sort();
         sources.dedup();
-        let (cpp_standard, flags) = (source.cpp_standard, overlay::flags(&source.overlay, &languages));
+        let (cpp_standard, flags) = (source.cpp_standard, BuildFlags::new(source, &languages));
         let mut project = Self { languages, files, sources, main, class: String::new(), cpp_standard, flags };
         let imports_itself = || {
             let mut search = ImportSearch::new(language, source.boundary.as_deref());

@@ -35,6 +35,8 @@ pub struct Executable {
     pub out_of_memory: Option<String>,
     pub crashed: Vec<String>,
     pub toolchain: Option<String>,
+    /// What the compiler warned of, in a debug build.
+    pub warnings: Option<String>,
 }
 
 impl Executable {
@@ -43,6 +45,16 @@ impl Executable {
         self.runtime_memory = language.runtime_memory;
         self.out_of_memory.clone_from(&language.out_of_memory);
         self.crashed.clone_from(&language.crashed);
+    }
+
+    /// Makes a sanitizer's finding end the program by a signal, which no `exit_code` allows, and with a trace that is
+    /// short enough to be kept whole.
+    pub fn use_debug_settings(&mut self) {
+        let common = "abort_on_error=1:stack_trace_format='    #%n %S'";
+        let address = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:quarantine_size_mb=32";
+        self.environment.insert("ASAN_OPTIONS".into(), format!("{common}:{address}").into());
+        self.environment.insert("UBSAN_OPTIONS".into(), format!("{common}:print_stacktrace=1").into());
+        self.environment.insert("RUST_BACKTRACE".into(), "1".into());
     }
 
     pub fn use_tool(&mut self, tool: &Tool) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{ScoreComparison, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -18,6 +18,9 @@ pub struct Baseline {
     /// The contestants' points that differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grades: Vec<GradeChange>,
+    /// Each solution's scores against its earlier ones, where a score has no maximum.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scores: Vec<ScoreComparison>,
 }
 
 /// A contestant's points for a problem in both runs. Null stands for work that was not judged.

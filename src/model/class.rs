@@ -17,6 +17,8 @@ pub struct Attempt {
     pub candidates: Vec<Candidate>,
     /// Why some of it cannot be judged. There is a reason whenever there is no candidate.
     pub obstacle: Option<String>,
+    /// Why its files may not be the whole of the work, or not the work at all.
+    pub doubt: Option<String>,
     /// The overrides name its file, so it is the attempt that counts.
     pub is_overridden: bool,
 }

@@ -25,12 +25,26 @@ pub struct Detail {
     pub difference: Option<Difference>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Crash>,
     /// A likely cause that the message does not show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// A setting under which the output would pass. It is for the problem's author, so feedback pages lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+}
+
+/// The line of the solution at which a runtime or a sanitizer stopped it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Crash {
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// The text of that line.
+    pub code: String,
+    pub cause: String,
 }
 
 /// The first place where an output departs from the answer.

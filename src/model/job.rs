@@ -17,6 +17,8 @@ pub struct JobSpec {
     pub raw_input: bool,
     /// The checker and the interactor find the solution's files in their working folder.
     pub shows_submission: bool,
+    /// The checker's points measure an output, whatever they are, and it needs no answers for that.
+    pub has_objective: bool,
     /// The name of the built-in solver that can explain a wrong answer.
     pub explainer: Option<String>,
 }
@@ -58,8 +60,16 @@ impl Default for JobSpec {
             jury_limits: Limits::JURY,
             raw_input: false,
             shows_submission: false,
+            has_objective: false,
             explainer: None,
         }
+    }
+}
+
+impl JobSpec {
+    /// Whether a test cannot be checked without an answer.
+    pub fn needs_answers(&self) -> bool {
+        self.task.has_answers() && !self.has_objective
     }
 }
 
@@ -146,7 +156,7 @@ impl TaskType {
         self.programs().map(|program| program.extra_passes).max().unwrap_or(0)
     }
 
-    pub fn needs_answers(&self) -> bool {
+    pub fn has_answers(&self) -> bool {
         match self {
             Self::Batch { .. } => true,
             Self::Interactive { .. } => false,
@@ -159,7 +169,7 @@ impl TaskType {
 
     /// Whether one run of a right solution prints the answer.
     pub fn output_is_answer(&self) -> bool {
-        self.needs_answers() && self.extra_passes() == 0 && !self.answers_are_patterns()
+        self.has_answers() && self.extra_passes() == 0 && !self.answers_are_patterns()
     }
 }
 

@@ -41,6 +41,10 @@ pub struct Problem {
     pub generator: Option<Program>,
     /// What a run judges when the user names nothing.
     pub solutions: Vec<Solution>,
+    /// The source files that stand for it on the command line. A run judges them in place of `solutions`.
+    pub requested: Vec<Solution>,
+    /// A setting that the command line must give, since the problem's own cannot be used for this reason.
+    pub unmet: Option<(Setting, Diagnostic)>,
     pub self_checks: SelfChecks,
     pub warnings: Vec<Diagnostic>,
 }
@@ -52,6 +56,7 @@ pub enum Setting {
     MemoryLimit,
     OutputLimit,
     Checker,
+    Interactor,
     Tolerance,
     IgnoreCase,
 }
@@ -62,6 +67,10 @@ pub struct Test {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// The settings file that holds its text, if its files are temporary copies.
+    pub embedded_in: Option<PathBuf>,
+    /// It is run although it has no answer, and its output is not checked.
+    pub is_unchecked: bool,
     /// Why it has no files, if the package declares a test that is not there.
     pub missing: Option<String>,
     pub is_sample: bool,
@@ -155,11 +164,16 @@ impl Problem {
         self.tests = tests;
     }
 
+    /// The solutions that a run judges when the user names no others.
+    pub fn to_judge(&self) -> &[Solution] {
+        if self.requested.is_empty() { &self.solutions } else { &self.requested }
+    }
+
     /// A solution, with what the problem adds to it.
     pub fn overlaid(&self, solution: &Program) -> Program {
         let Program::Source(source) = solution else { return solution.clone() };
         let mut overlay = self.overlay.clone();
-        if self.reference.as_ref() == Some(solution) {
+        if matches!(&self.reference, Some(Program::Source(reference)) if reference.path == source.path) {
             // The author need not write in the language of the course.
             overlay.languages.clear();
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptResult, Choice, Detail, Override, Person, Verdict};
+use super::{AttemptResult, Choice, Detail, Override, Person, Problem, Solution, Verdict};
 
 /// The share of the time limit above which a test is near it.
 const NEAR_LIMIT: f64 = 0.8;
@@ -35,6 +35,9 @@ pub struct SolutionResult {
     pub groups: Vec<GroupResult>,
     /// The compiler's message, or why the solution was not judged.
     pub message: Option<String>,
+    /// What the compiler warned of, with `--debug`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warnings: Option<String>,
     /// The language, and the version of its compiler or interpreter.
     pub toolchain: Option<String>,
     /// It is in Python, which the problem's package has PyPy run if that is installed.
@@ -101,6 +104,9 @@ pub struct TestResult {
     /// The points that the checker gave, if it gives any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// It ran within its limits, but has no answer to check the output with. The verdict is then SKIP.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
     /// Passed, but with more than four fifths of the time limit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub near_limit: bool,
@@ -132,6 +138,7 @@ impl SolutionResult {
             score: None,
             groups: Vec::new(),
             message: None,
+            warnings: None,
             toolchain: None,
             prefers_pypy: false,
             rerun: String::new(),
@@ -142,6 +149,10 @@ impl SolutionResult {
             source: Vec::new(),
             tests: Vec::new(),
         }
+    }
+
+    pub fn is_of(&self, problem: &Problem, solution: &Solution) -> bool {
+        self.problem == problem.name && self.solution == solution.name && self.person() == solution.contestant
     }
 
     pub fn person(&self) -> Option<Person> {
@@ -155,6 +166,15 @@ impl SolutionResult {
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.tests.iter().filter(|test| test.verdict == verdict).count()
+    }
+
+    /// How many of its tests it was run on.
+    pub fn tests_run(&self) -> usize {
+        self.tests.iter().filter(|test| test.has_run()).count()
+    }
+
+    pub fn unchecked(&self) -> usize {
+        self.tests.iter().filter(|test| test.unchecked).count()
     }
 
     pub fn reused(&self) -> usize {
@@ -184,6 +204,10 @@ impl SolutionResult {
 }
 
 impl TestResult {
+    pub fn has_run(&self) -> bool {
+        self.verdict != Verdict::Skip || self.unchecked
+    }
+
     /// Sets `near_limit`, for a pass that a slower host might fail.
     pub fn mark_if_near(&mut self, time_limit: Duration) {
         self.near_limit = self.verdict == Verdict::Ac && self.cpu_ms > time_limit.as_secs_f64() * 1000.0 * NEAR_LIMIT;
@@ -199,6 +223,7 @@ impl TestResult {
             memory_kib: 0,
             message,
             score: None,
+            unchecked: false,
             near_limit: false,
             rerun_alone: false,
             reused: false,

@@ -1,8 +1,9 @@
 //! Settings that a file or the command line lays over a problem's own.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Checker, Comparison, Method, Problem, Protocol, Setting, TaskType, TaskTypeError, Tolerance};
+use super::{Checker, Comparison, JuryProgram, Method, Problem, Protocol, Setting, TaskType, TaskTypeError, Tolerance};
 
 /// The settings that are given. The others stay as the problem has them.
 #[derive(Clone, Debug, Default)]
@@ -11,8 +12,11 @@ pub struct Settings {
     pub memory_limit: Option<u64>,
     pub output_limit: Option<u64>,
     pub checker: Option<Checker>,
+    pub interactor: Option<JuryProgram>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
+    pub include_folders: Vec<PathBuf>,
+    pub defines: Vec<String>,
 }
 
 impl Settings {
@@ -33,6 +37,15 @@ impl Settings {
         if let Some(output) = self.output_limit {
             problem.spec.limits.output = output;
             problem.origins.insert(Setting::OutputLimit, origin.into());
+        }
+        problem.overlay.include_folders.extend(self.include_folders.iter().cloned());
+        problem.overlay.defines.extend(self.defines.iter().cloned());
+        if let Some(interactor) = &self.interactor {
+            // It takes the place of a package's own, and is called as that one is.
+            let (protocol, extra_passes) =
+                problem.spec.task.interactor().map_or((interactor.protocol, 0), |own| (own.protocol, own.extra_passes));
+            problem.spec.task.set_interactor(JuryProgram { protocol, extra_passes, ..interactor.clone() })?;
+            problem.origins.insert(Setting::Interactor, origin.into());
         }
         if let Some(checker) = &self.checker {
             set_checker(problem, checker)?;
@@ -62,7 +75,7 @@ fn set_checker(problem: &mut Problem, new: &Checker) -> Result<(), TaskTypeError
         (Checker::Compare(new), Some(old)) if new.method != Method::Exact => Some(Comparison {
             method: new.method,
             ignores_case: keeps_case && old.ignores_case,
-            tolerance: if new.method.takes_tolerance() { old.tolerance } else { None },
+            tolerance: if new.method.takes_tolerance() { new.tolerance.or(old.tolerance) } else { None },
         }),
         _ => None,
     };

@@ -16,6 +16,9 @@ pub enum Program {
     Command(Vec<String>),
 }
 
+/// What stands for the seed in a generator's arguments.
+pub const SEED: &str = "{seed}";
+
 /// A source file, an executable, or a folder that is one program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Source {
@@ -34,6 +37,8 @@ pub struct Source {
     pub entry: Option<String>,
     /// The jury wrote it: constants are filled in, and its `build` and `run` scripts are used.
     pub is_jury_program: bool,
+    /// The user named it, so its build follows the user's own setup: include paths, Java packages and Cargo.
+    pub is_named: bool,
     pub overlay: Box<Overlay>,
 }
 
@@ -45,6 +50,12 @@ pub struct Overlay {
     pub driver: Option<Driver>,
     /// The words that are added to the build command, by language.
     pub flags: BTreeMap<String, Vec<String>>,
+    /// The absolute paths of further folders with headers.
+    pub include_folders: Vec<PathBuf>,
+    /// The macros that are defined, each as `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// It is built with sanitizers and warnings, where its language has any.
+    pub is_debug: bool,
     /// Files that go beside the main file, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
     /// Values for `{{name}}`.
@@ -106,6 +117,11 @@ impl Program {
 impl Source {
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), ..Self::default() }
+    }
+
+    /// A program that the user names.
+    pub fn named(path: impl Into<PathBuf>) -> Self {
+        Self { is_named: true, ..Self::new(path) }
     }
 
     pub fn may_use(&self, real: &Path) -> bool {

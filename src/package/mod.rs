@@ -2,22 +2,27 @@
 
 mod archive;
 mod discover;
+mod finder;
 mod folder;
 mod folder_kinds;
 mod format;
 mod formats;
 mod kattis;
+mod own_tests;
 mod plain;
 mod polygon;
 mod solutions;
 #[cfg(test)]
 mod tests;
 mod writing;
+mod yaml;
+mod yaml_tree;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use archive::{Archive, entry_name, write_entry};
+pub use finder::{Search, find, is_source_file};
 pub use folder::{is_junk, is_no_program, natural_order};
 pub use folder_kinds::is_made_by_a_tool;
 pub use formats::{is_hidden_settings_file, is_settings_file};
@@ -45,6 +50,7 @@ pub struct Found {
     skipped: Vec<Diagnostic>,
     /// The zips that problems came in, which hold their unpacked files.
     archives: Vec<Archive>,
+    embedded: own_tests::Embedded,
 }
 
 impl Found {
@@ -85,84 +91,6 @@ impl Found {
         };
         self.archives.iter().fold(text.into(), replace)
     }
-}
-
-/// The problems in these folders and zips.
-pub fn find(paths: &[PathBuf], known: Known) -> Found {
-    Finder { known, allows_no_tests: false, seen: HashSet::new(), found: Found::default() }.find(paths)
-}
-
-/// As [`find`], but a lone folder with no tests in it is a problem too.
-pub fn find_even_without_tests(paths: &[PathBuf], known: Known) -> Found {
-    let allows_no_tests = matches!(paths, [only] if only.is_dir());
-    Finder { known, allows_no_tests, seen: HashSet::new(), found: Found::default() }.find(paths)
-}
-
-struct Finder<'a> {
-    known: Known<'a>,
-    allows_no_tests: bool,
-    /// The real paths of the problems so far.
-    seen: HashSet<Option<PathBuf>>,
-    found: Found,
-}
-
-impl Finder<'_> {
-    fn find(mut self, paths: &[PathBuf]) -> Found {
-        for path in paths {
-            match Archive::containing(path).map(Archive::unpack) {
-                None => self.add_folder(path, path),
-                Some(Ok(archive)) => {
-                    self.add_folder(&archive.unpacked(path).unwrap_or(archive.folder.clone()), path);
-                    self.found.archives.push(archive);
-                }
-                Some(Err(error)) => self.found.errors.push(error),
-            }
-        }
-        let mut found = self.found;
-        if found.problems.is_empty() {
-            found.errors.append(&mut found.skipped);
-        }
-        let paths: Vec<_> = found.problems.iter().map(|problem| real(&problem.root)).collect();
-        let mut names: Vec<_> = found.problems.iter_mut().map(|problem| &mut problem.name).collect();
-        tell_apart(&mut names, &paths);
-        found
-    }
-
-    /// Adds the problems in `folder`, which the user calls `named`. The two differ for a zip.
-    fn add_folder(&mut self, folder: &Path, named: &Path) {
-        let errors_before = self.found.errors.len();
-        let mut roots = discover::problem_roots(folder, &mut self.found.errors);
-        if roots.is_empty() && self.found.errors.len() == errors_before {
-            if !self.allows_no_tests {
-                return self.found.errors.push(no_tests(folder));
-            }
-            roots.push(folder.into());
-        }
-        let is_alone = roots.len() == 1;
-        for root in roots.into_iter().filter(|root| self.seen.insert(root.canonicalize().ok())) {
-            let may_be_empty = self.allows_no_tests && is_alone && root == folder;
-            let location = match root.strip_prefix(folder) {
-                _ if folder == named => root.clone(),
-                Ok(inner) if !is_alone => named.join(inner),
-                _ => named.into(),
-            };
-            match load(&root, self.known) {
-                Ok(problem) if may_be_empty || !problem.tests.is_empty() => {
-                    self.found.problems.push(Problem { location, ..problem });
-                }
-                Ok(_) if root != folder && formats::for_folder(&root).may_lack_tests => {
-                    self.found.skipped.push(no_tests(&root))
-                }
-                Ok(_) => self.found.errors.push(no_tests(&root)),
-                Err(error) => self.found.errors.push(error),
-            }
-        }
-    }
-}
-
-fn no_tests(folder: &Path) -> Diagnostic {
-    Diagnostic::new(folder, "no tests found")
-        .with_help("a test is a file such as 1.in with its answer in 1.out or 1.ans")
 }
 
 /// Reads a problem in its format. A `problem.toml` changes the settings of any format.

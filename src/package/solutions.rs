@@ -18,6 +18,15 @@ pub fn set_folder(problem: &Path) -> Option<PathBuf> {
     Some(if found.as_os_str().is_empty() { ".".into() } else { found })
 }
 
+/// The problem in `set/problems/` whose solutions a folder holds, if that is `set/solutions/<problem>`.
+pub fn problem_beside(set: &Path, folder: &Path) -> Option<PathBuf> {
+    let folder = real(folder);
+    if !folder.parent()?.ends_with("solutions") {
+        return None;
+    }
+    child(&child(&Path::new(".").join(set), "problems")?, folder.file_name()?.to_str()?)
+}
+
 pub fn add_reference_and_neighbours(problem: &mut Problem) {
     let beside = set_folder(&problem.root).and_then(|set| child(&child(&set, "solutions")?, &problem.name));
     let misplaced = problem.root.join("solutions");
@@ -28,7 +37,10 @@ pub fn add_reference_and_neighbours(problem: &mut Problem) {
     let mut solutions = Vec::new();
     for path in beside.iter().flat_map(|folder| entries(folder)) {
         let paths = if category(&path).is_some() { entries(&path) } else { vec![path] };
-        solutions.extend(paths.iter().map(|path| Solution { named: false, ..named_solution(path) }));
+        for path in paths {
+            let Solution { name, expectation, .. } = named_solution(&path);
+            solutions.push(Solution::new(name, Program::Source(Source::new(without_dot(&path))), expectation));
+        }
     }
     let is_listed = |program: &Program| problem.solutions.iter().any(|solution| solution.program == *program);
     if let Some(program) = problem.reference.clone().filter(|program| !is_listed(program)) {
@@ -51,6 +63,11 @@ fn category(folder: &Path) -> Option<Expectation> {
     if folder.is_dir() { Expectation::from_folder_name(folder.file_name()?.to_str()?) } else { None }
 }
 
+fn without_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path)
+}
+
+/// A solution that the user names.
 pub fn named_solution(path: &Path) -> Solution {
     let real = real(path);
     let expectation = real.parent().and_then(category);
@@ -58,9 +75,7 @@ pub fn named_solution(path: &Path) -> Solution {
     let shown = if expectation.is_some() { 2 } else { 1 };
     Solution {
         name: parts[parts.len().saturating_sub(shown)..].join("/"),
-        program: Program::Source(Source::new(
-            path.strip_prefix(".").ok().filter(|rest| rest.file_name().is_some()).unwrap_or(path),
-        )),
+        program: Program::Source(Source::named(without_dot(path))),
         expectation: Some(expectation.unwrap_or_else(Expectation::accepted)),
         contestant: None,
         named: true,

@@ -52,7 +52,7 @@ fn damaged_settings_never_panic() {
             .iter()
             .for_each(|name| write(&format!("data/{name}"), b""));
         files.iter().for_each(|(name, text)| write(name, text.as_bytes()));
-        assert_eq!(find(&[folder.path().into()], known).errors, []);
+        assert_eq!(find(&[folder.path().into()], known, super::Search::default()).errors, []);
         for _ in 0..300 {
             let (name, text) = files[random.usize(..files.len())];
             let mut bytes = text.as_bytes().to_vec();
@@ -64,7 +64,7 @@ fn damaged_settings_never_panic() {
                 junk[random.usize(..junk.len())].iter().copied(),
             );
             write(name, &bytes);
-            let found = find(&[folder.path().into()], known);
+            let found = find(&[folder.path().into()], known, super::Search::default());
             assert_eq!(found.problems.len() + found.errors.len(), 1);
             for problem in found.problems {
                 let items = problem.groups.iter().flat_map(|group| &group.items);

@@ -61,7 +61,7 @@ pub fn add_test(
     folder: &Path,
     stem: &str,
     input: &[u8],
-    answer: &[u8],
+    answer: Option<&[u8]>,
 ) -> Result<PathBuf, Diagnostic> {
     let taken: Vec<_> =
         folder::entries(folder).iter().filter_map(|path| Some(path.file_stem()?.to_ascii_lowercase())).collect();
@@ -71,7 +71,9 @@ pub fn add_test(
     let is_out =
         answer_path(problem, &problem.root.join("new.in")).extension().is_some_and(|extension| extension == "out");
     // The answer first: an input without one would break the problem.
-    write_test_file(&path.with_extension(if is_out { "out" } else { "ans" }), answer, false)?;
+    if let Some(answer) = answer {
+        write_test_file(&path.with_extension(if is_out { "out" } else { "ans" }), answer, false)?;
+    }
     write_test_file(&path, input, false).and(Ok(path))
 }
 

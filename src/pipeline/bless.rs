@@ -34,7 +34,7 @@ pub fn bless(config: &BlessConfig, observer: Observer) -> Result<Status, Diagnos
     let executor = LocalExecutor::new(&builder, session.jobs);
 
     let mut totals = BlessTotals::default();
-    for problem in found.problems.iter().filter(|problem| problem.spec.task.needs_answers()) {
+    for problem in found.problems.iter().filter(|problem| problem.spec.task.has_answers()) {
         let chosen =
             problem.tests.iter().filter(|test| test.copy_of.is_none() && config.selection.includes(&test.name));
         let (tests, kept): (Vec<_>, Vec<_>) = chosen.partition(|test| config.overwrites || test.answer.is_none());
@@ -87,10 +87,15 @@ fn bless_problem(
     if !problem.spec.task.output_is_answer() {
         return Err(error("one run of a solution does not give the answer of a multi-pass problem"));
     }
-    let Some(program) = named.or(problem.reference.as_ref()) else {
+    if let Some(file) = tests.iter().find_map(|test| test.embedded_in.as_ref()) {
+        return Err(Diagnostic::new(file, "holds its tests as text, and answers cannot be written into it"));
+    }
+    let requested = problem.requested.first().map(|solution| &solution.program);
+    let Some(program) = named.or(requested).or(problem.reference.as_ref()) else {
         return Err(error("has no reference").with_help("name a trusted solution with -s FILE"));
     };
-    let program = solutions::as_in_problem(problem, program);
+    let program = &solutions::as_in_problem(problem, program);
+    observer(Event::Warnings(&solutions::unisolated_builds([program].into_iter())));
     let executable = executor.builder.build_solution(program, problem);
     let executable = executable.map_err(|why| error(&format!("cannot run {}: {why}", program.name())))?;
 

@@ -26,6 +26,8 @@ pub struct Chosen<'a> {
     pub candidate: &'a Candidate,
     pub solution: Solution,
     pub choice: Option<Choice>,
+    /// A program that the samples do not tell from it.
+    pub equal: Option<&'a Candidate>,
 }
 
 impl Work<'_> {
@@ -109,7 +111,7 @@ fn settle<'a>(
 ) -> Vec<Work<'a>> {
     let mut used = HashSet::new();
     for (.., decision) in &decisions {
-        if let Decision::Judge(candidate, _) = decision {
+        if let Decision::Judge(candidate, ..) = decision {
             used.extend(candidate.source.companions.iter().chain([&candidate.source.path]));
         }
     }
@@ -119,8 +121,8 @@ fn settle<'a>(
             !used.contains(&candidate.source.path) && (candidate.likelihood != Likelihood::Helper || used.is_empty())
         };
         let program = match (decision, &attempt.obstacle, attempt.candidates.iter().find(is_spare)) {
-            (Decision::Judge(candidate, choice), ..) => {
-                Ok(Chosen { candidate, solution: solution(person, candidate), choice })
+            (Decision::Judge(candidate, choice, equal), ..) => {
+                Ok(Chosen { candidate, solution: solution(person, candidate), choice, equal })
             }
             (Decision::Unclear(why), ..) => Err(why),
             (Decision::Unmatched, Some(why), _) => Err(why.clone()),

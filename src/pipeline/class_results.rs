@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use super::class_plan::{Chosen, Work};
 use crate::grading::{AttemptRule, attempt_points, counted_attempt};
+use crate::language::cargo_manifest;
 use crate::model::{
-    AttemptResult, Diagnostic, Person, Problem, ProblemSummary, Ranking, SCORE_ROUNDING, SolutionResult, Stamp,
-    Verdict, rounded,
+    Attempt, AttemptResult, Diagnostic, Person, Problem, ProblemSummary, Ranking, SCORE_ROUNDING, SolutionResult,
+    Source, Stamp, Verdict, rounded,
 };
 
 /// Collects the results of attempts, which come in the order of the works.
@@ -57,7 +58,7 @@ impl<'a> Tally<'a> {
         let (mut results, mut attempts) = (Vec::new(), Vec::new());
         for planned in &work.attempts {
             let result = match &planned.program {
-                Ok(chosen) => with_choice(judged.next().expect("each program has a result"), chosen),
+                Ok(chosen) => with_choice(judged.next().expect("each program has a result"), chosen, planned.attempt),
                 Err(why) => unjudged(&problem.name, work.person, why),
             };
             let points = attempt_points(summary, problem.scoring.is_some() || problem.worth.is_some(), &result);
@@ -85,18 +86,41 @@ impl<'a> Tally<'a> {
     }
 }
 
-/// Adds how the program was chosen. A build that may have failed for our choice of its files is not held against it.
-fn with_choice(mut result: SolutionResult, Chosen { candidate, choice, .. }: &Chosen) -> SolutionResult {
-    result.choice.clone_from(choice);
+/// Adds how the program was chosen. A failure that our choice of files may have caused is not held against it.
+fn with_choice(mut result: SolutionResult, chosen: &Chosen, attempt: &Attempt) -> SolutionResult {
+    result.choice.clone_from(&chosen.choice);
+    if let Some(why) =
+        doubt(&result, chosen, attempt).filter(|_| result.verdict.is_failure() && !result.has_judge_error())
+    {
+        result.message = Some(result.message.map_or(why.clone(), |message| format!("{why}:\n{message}")));
+        (result.verdict, result.score) = (Verdict::Skip, None);
+    }
+    result
+}
+
+/// Why a failure may be none of the contestant's work.
+fn doubt(result: &SolutionResult, Chosen { candidate, equal, .. }: &Chosen, attempt: &Attempt) -> Option<String> {
     let message = result.message.as_deref().unwrap_or_default();
     let says = |phrases: [&str; 2]| phrases.iter().any(|phrase| message.contains(phrase));
     let lacks_a_source = candidate.has_unused_sources && says(["undefined reference", "undefined symbol"]);
     let has_a_source_too_many = candidate.has_added_sources && says(["multiple definition", "duplicate class"]);
     if result.verdict == Verdict::Ce && (lacks_a_source || has_a_source_too_many) {
-        result.message = Some(format!("it is unclear which of the sources beside it are part of it:\n{message}"));
-        (result.verdict, result.score) = (Verdict::Skip, None);
+        return Some("it is unclear which of the sources beside it are part of it".into());
     }
-    result
+    let has_manifest = || cargo_manifest(&Source::named(&candidate.source.path)).is_some();
+    if result.verdict == Verdict::Ce && says(["undeclared crate", "unlinked crate"]) && has_manifest() {
+        return Some("it may need its Cargo project's dependencies, and Cargo is not run for contestants".into());
+    }
+    if let Some(other) = equal
+        && (result.verdict == Verdict::Ce || !candidate.source.companions.contains(&other.source.path))
+    {
+        return Some(format!("it gets {}, and the samples do not tell it from {}", result.verdict, other.name));
+    }
+    if result.count(Verdict::Ac) > 0 {
+        return None;
+    }
+    let doubt = attempt.doubt.as_ref().filter(|_| !attempt.is_overridden);
+    doubt.map(|doubt| format!("it passes no test, and {doubt}"))
 }
 
 /// The points of each subtask, and then those of the tests that are in none.

@@ -12,6 +12,8 @@ use crate::regression::Thresholds;
 pub struct ProblemConfig {
     pub paths: Vec<PathBuf>,
     pub settings: Settings,
+    /// Where no problem has solutions, the sources that lie among the tests are paired with them.
+    pub pairs_sources: bool,
 }
 
 /// How to use this host.
@@ -63,6 +65,11 @@ pub struct RunConfig<'a> {
     /// The solutions that the user names. With none and no `submissions`, each problem's own are judged.
     pub solutions: Vec<Program>,
     pub submissions: Option<PathBuf>,
+    pub is_debug: bool,
+    /// Each test's whole input, output, stderr and dialogue are shown.
+    pub shows_streams: bool,
+    /// The folder in which the outputs are saved.
+    pub keep_in: Option<PathBuf>,
     pub class: ClassConfig,
     pub attempt: AttemptRule,
     pub baseline: Option<PathBuf>,
@@ -72,6 +79,12 @@ pub struct RunConfig<'a> {
     pub queue: Option<crate::remote::Address>,
     /// Gives the words of the command line that judges something again on the problem at a path.
     pub rerun_command: &'a (dyn Fn(&Path, RerunTarget) -> Vec<String> + Sync),
+}
+
+impl RunConfig<'_> {
+    pub fn records_streams(&self) -> bool {
+        self.shows_streams || self.keep_in.is_some()
+    }
 }
 
 /// What a command line must name to judge one solution again.

@@ -38,6 +38,8 @@ pub fn hide_driver(result: &mut SolutionResult, driver: &Driver, languages: &Lan
     }
     for test in &mut result.tests {
         let Some(detail) = &mut test.detail else { continue };
+        // The cause may quote the line too, as a failed assertion's does.
+        detail.crash.take_if(|crash| !code.own.contains(&squeezed(&crash.code)));
         let mut texts = vec![&mut detail.stderr, &mut detail.output];
         if let Some(difference) = &mut detail.difference {
             texts.extend(difference.actual.before.iter_mut().chain(&mut difference.actual.lines));

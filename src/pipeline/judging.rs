@@ -29,7 +29,12 @@ impl Judging<'_> {
     }
 
     /// Calls `finished` with each entry's result, in order. Then reports the errors and warnings that they call for.
-    pub fn judge(&self, entries: &[Entry], known: &KnownResults, mut finished: impl FnMut(&Entry, EntryResult)) {
+    pub fn judge<'e>(
+        &self,
+        entries: &[Entry<'e>],
+        known: &KnownResults,
+        mut finished: impl FnMut(&Entry<'e>, EntryResult),
+    ) {
         let mut notes = Notes::default();
         self.run_unknown(entries, known, |entry, judged| {
             notes.add(entry, &judged);
@@ -44,7 +49,12 @@ impl Judging<'_> {
     }
 
     /// Runs the entries whose results are not known, and puts the known ones in their places among them.
-    fn run_unknown(&self, entries: &[Entry], known: &KnownResults, mut finished: impl FnMut(&Entry, EntryResult)) {
+    fn run_unknown<'e>(
+        &self,
+        entries: &[Entry<'e>],
+        known: &KnownResults,
+        mut finished: impl FnMut(&Entry<'e>, EntryResult),
+    ) {
         let known_result = |Entry { problem, solution, .. }: &Entry| {
             if solution.named { None } else { known.get(&(problem.name.clone(), solution.name.clone())) }
         };
@@ -97,8 +107,9 @@ impl Notes {
             return;
         }
         let why = result.message.as_deref().unwrap_or_default();
-        let error = Diagnostic::general(format!("{solution} was not judged: {why}"));
-        if entry.solution.named {
+        let what = if result.unchecked() > 0 { "is not fully judged" } else { "was not judged" };
+        let error = Diagnostic::general(format!("{solution} {what}: {why}"));
+        if entry.solution.named || result.unchecked() > 0 {
             self.skipped_named.insert(error.clone());
         }
         self.skipped.insert(error);

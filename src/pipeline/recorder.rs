@@ -51,6 +51,17 @@ impl Recorder {
                 *self.started.lock().expect("no thread panics") = Instant::now();
             }
             Event::Judged(_, result) => self.run().results.push(result.clone()),
+            Event::Explained { problem, solution, test, crash } => {
+                let mut run = self.run();
+                let tests = run
+                    .results
+                    .iter_mut()
+                    .filter(|result| result.is_of(problem, solution))
+                    .flat_map(|result| &mut result.tests);
+                for test in tests.filter(|result| result.name == test) {
+                    test.detail.get_or_insert_default().crash = Some(crash.clone());
+                }
+            }
             Event::JudgingEnded { is_complete, isolation } => {
                 let mut run = self.run();
                 run.duration_ms = self.started.lock().expect("no thread panics").elapsed().as_micros() as f64 / 1000.0;

@@ -7,16 +7,18 @@ use super::recorder::Recorder;
 use super::report_files::ReportFiles;
 use super::session::{Required, Session, Startup, cancel_on_signals};
 use super::solutions::{self, RunSolutions};
+use super::streams::{self, Streams};
 use super::{
-    RerunTarget, RunConfig, Status, baseline, class, class_plan, driver_secrecy, driver_trial, source_text, stale,
-    time_limit,
+    RerunTarget, RunConfig, Status, baseline, class, class_plan, debugging, driver_secrecy, driver_trial, source_text,
+    stale, time_limit,
 };
 use crate::build::Builder;
 use crate::event::{Event, Observer};
 use crate::execute::{Executor, LocalExecutor};
 use crate::judge::fingerprint;
+use crate::language::cargo_manifest;
 use crate::model::{ClassSummary, Diagnostic, Program, Ranking, Run, Source, SourceFile};
-use crate::package::{self, Found};
+use crate::package::{self, Found, Known};
 use crate::plan::Entry;
 use crate::report;
 use crate::sandbox::Cancel;
@@ -57,7 +59,8 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
     let (cancel, preview) = round.map(|round| (round.cancel, round.preview)).unzip();
 
     // Load and prepare.
-    let startup = Startup::with_problems(&config.host, &config.problems, Required::TestsWithAnswers, observer)?;
+    let required = if config.records_streams() { Required::Tests } else { Required::TestsWithAnswers };
+    let startup = Startup::with_problems(&config.host, &config.problems, required, observer)?;
     let Some(mut startup) = startup else { return Ok(None) };
     let Prepared { solutions, register, earlier, files } = prepare(config, &mut startup, observer)?;
     let (session, mut found) = startup.open_with_cancel(cancel.map_or_else(cancel_on_signals, Ok)?)?;
@@ -68,9 +71,21 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
     observer(Event::Errors(&inferred.errors));
     driver_trial::try_drivers(judging, &mut found.problems, &session.languages, solutions.class.is_some())?;
 
+    if config.records_streams() {
+        streams::allow_unchecked(&mut found.problems);
+    }
+    if config.is_debug && solutions.class.is_none() {
+        let solutions_of = |problem: &_| solutions.for_problem(problem);
+        let warning = debugging::debug_throughout(&mut found.problems, solutions_of, &session.languages);
+        observer(Event::Warnings(warning.as_slice()));
+    }
+
     // Plan.
     let problems = chosen(&found.problems, &config.selection)?;
     let by_problem: Vec<_> = problems.iter().map(|problem| solutions.for_problem(problem)).collect();
+    observer(Event::Warnings(&solutions::unisolated_builds(
+        by_problem.iter().flatten().map(|solution| &solution.program),
+    )));
     let works = solutions.class.as_ref().map(|class| class_plan::plan(judging, class, &problems, &session.languages));
     let works = works.unwrap_or_default();
     let entries = solutions::entries(&problems, &by_problem, &works, &config.selection);
@@ -85,7 +100,9 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
 
     // Execute.
     let context = Context { config, session: &session, found: &found, solutions: &solutions, recorder: &recorder };
-    context.execute(judging, &entries, &inferred.known, &mut tally);
+    // Results from before the limits were widened say nothing of a debug build.
+    let known = if config.is_debug { KnownResults::new() } else { inferred.known };
+    context.execute(judging, &entries, &known, &mut tally);
     if let Some(handed_in) = &solutions.class {
         recorder.set_class(ClassSummary { standings, ..handed_in.summary });
         let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
@@ -108,7 +125,13 @@ fn prepare(config: &RunConfig, startup: &mut Startup, observer: Observer) -> Res
     }
     let earlier = config.baseline.as_deref().map(report::load).transpose()?;
     startup.private.extend(config.baseline.clone());
+    if let Some(folder) = &config.keep_in {
+        streams::check_folder(folder)?;
+        startup.private.push(folder.clone());
+    }
     let named = solutions::named(&config.solutions, &startup.found)?;
+    let known = Known { builtins: &[], languages: &startup.languages };
+    observer(Event::Warnings(&solutions::on_others_tests(&named, &startup.found, known)));
     let problems = chosen(&startup.found.problems, &config.selection)?;
     let read = |path| class::read(path, &config.class, &problems, &startup.languages, observer);
     let (class, register) = config.submissions.as_deref().map(read).transpose()?.unzip();
@@ -135,6 +158,7 @@ fn executor<'a>(config: &RunConfig, builder: &'a Builder, jobs: usize) -> Result
         return Ok(Box::new(crate::remote::Coordinator::connect(address, builder, insists_on_namespaces)?));
     }
     let local = LocalExecutor::new(builder, jobs);
+    let local = if config.records_streams() { local.recording_streams() } else { local };
     Ok(Box::new(if config.reuses_results { local.reusing_results() } else { local }))
 }
 
@@ -152,11 +176,20 @@ impl Context<'_> {
         let observer = judging.observer;
         let solutions: Vec<_> = entries.iter().map(|entry| entry.solution).collect();
         observer(Event::Planned(&solutions));
+        let (languages, mut streams) = (&self.session.languages, Streams::new(self.config, entries.len()));
+        let mut suspects = Vec::new();
         judging.judge(entries, known, |entry, judged| {
+            streams.add(&judged, observer);
+            if let Some(test) = judged.first_crash.map(|index| &judged.result.tests[index])
+                && test.detail.as_ref().is_none_or(|detail| detail.crash.is_none())
+                && debugging::is_worth_explaining(entry, suspects.len(), languages)
+            {
+                suspects.push((*entry, vec![test.name.clone()]));
+            }
             let mut result = judged.result;
             result.rerun = self.rerun_command(entry);
             result.source = source_text::read(&entry.solution.program, &self.session.languages);
-            let (overlay, languages) = (&entry.problem.overlay, &self.session.languages);
+            let overlay = &entry.problem.overlay;
             let is_python =
                 |file: &SourceFile| languages.with_id("pypy").is_some_and(|pypy| pypy.is_source(file.name.as_ref()));
             result.prefers_pypy = overlay.prefers_pypy && result.source.first().is_some_and(is_python);
@@ -171,17 +204,29 @@ impl Context<'_> {
             is_complete: !judging.cancel.is_set(),
             isolation: judging.executor.isolation(),
         });
+        streams.finish(observer);
+        if self.config.is_debug && self.solutions.class.is_some() {
+            suspects.extend(self.recorder.read(|run| debugging::class_samples(entries, run, languages)));
+        }
+        debugging::explain(judging, &suspects, languages);
     }
 
     fn rerun_command(&self, Entry { problem, solution, .. }: &Entry) -> String {
-        let command = |target| (self.config.rerun_command)(&problem.location, target);
-        let with_path = |path| {
-            (self.config.rerun_command)(&problem.location, RerunTarget::Program(&Program::Source(Source::new(path))))
+        // A source file stands for its tests.
+        let requested =
+            problem.requested.iter().find(|own| own.program == solution.program).or(problem.requested.first());
+        let place = match requested.map(|own| &own.program) {
+            Some(Program::Source(source)) => &source.path,
+            _ => &problem.location,
         };
+        let command = |target| (self.config.rerun_command)(place, target);
+        let with_path =
+            |path| (self.config.rerun_command)(place, RerunTarget::Program(&Program::Source(Source::new(path))));
         shell_words::join(match (&self.solutions.class, &solution.contestant, &solution.program) {
             (Some(class), Some(_), Program::Source(source)) => match class.file_of(source, &self.session.languages) {
-                Some(path) => with_path(path),
-                None => command(RerunTarget::Submissions(&class.path)),
+                // After -s, Cargo would run the contestant's build scripts without isolation.
+                Some(path) if cargo_manifest(&Source::named(&path)).is_none() => with_path(path),
+                _ => command(RerunTarget::Submissions(&class.path)),
             },
             (.., Program::Source(source)) => with_path(self.found.as_named(&source.path)),
             (.., program) => command(RerunTarget::Program(program)),

@@ -11,13 +11,17 @@ use crate::event::{Event, Observer};
 use crate::knight::Puzzle;
 use crate::language::{Languages, Shebang, is_elf};
 use crate::launch::{SandboxFactory, Visibility, choose_isolation};
-use crate::model::{Diagnostic, ExpectedExit, Host, Isolation, Method, Problem, Program, Source, show_size};
-use crate::package::{self, Found, Known};
+use crate::model::{
+    Diagnostic, ExpectedExit, Host, Isolation, JobSpec, Method, Problem, Program, Setting, Source, Test, show_size,
+};
+use crate::package::{self, Found, Known, Search};
 use crate::sandbox::{self, Cancel};
 use crate::text;
 
 /// The most programs at once. Each holds up to twenty open files, and a process may be allowed only 4096.
 const MAX_JOBS: usize = 96;
+
+const COMMAND_LINE: &str = "the command line";
 
 /// What a problem must have for a command.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +69,8 @@ impl<'a> Startup<'a> {
     ) -> Result<Option<Self>, Diagnostic> {
         let mut startup = Self::new(host, observer)?;
         startup.found = find_problems(problems, required, &startup.languages);
-        startup.private.clone_from(&problems.paths);
+        let is_solution = |path: &PathBuf| package::is_source_file(path, &startup.languages);
+        startup.private = problems.paths.iter().filter(|path| !is_solution(path)).cloned().collect();
         observer(Event::Errors(&startup.found.errors()));
         observer(Event::Warnings(&startup.found.warnings()));
         Ok(if startup.found.problems.is_empty() { None } else { Some(startup) })
@@ -148,15 +153,14 @@ fn cores() -> usize {
 /// The problems, with the user's settings applied.
 pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Languages) -> Found {
     let known = Known { builtins: &Puzzle::ALL.map(Puzzle::name), languages };
-    let mut found = match required {
-        Required::TestsWithAnswers | Required::Tests => package::find(&config.paths, known),
-        Required::Nothing => package::find_even_without_tests(&config.paths, known),
-    };
+    let search = Search { allows_no_tests: required == Required::Nothing, pairs_sources: config.pairs_sources };
+    let mut found = package::find(&config.paths, known, search);
     for mut problem in std::mem::take(&mut found.problems) {
         problem.solutions.retain(|solution| is_program(&solution.program, languages));
-        match config.settings.apply(&mut problem, "the command line") {
-            Ok(()) => found.problems.push(problem),
-            Err(why) => found.errors.push(Diagnostic::new(&problem.root, why)),
+        match (config.settings.apply(&mut problem, COMMAND_LINE), unmet_setting(&problem)) {
+            (Ok(()), None) => found.problems.push(problem),
+            (Ok(()), Some(error)) => found.errors.push(error),
+            (Err(why), _) => found.errors.push(Diagnostic::new(&problem.root, why)),
         }
     }
     if required == Required::TestsWithAnswers {
@@ -168,15 +172,29 @@ pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Lan
     found
 }
 
+/// The error for a problem that cannot be judged without a setting that the command line does not give.
+fn unmet_setting(problem: &Problem) -> Option<Diagnostic> {
+    let (setting, why) = problem.unmet.as_ref()?;
+    if problem.origins.get(setting).is_none_or(|origin| origin != COMMAND_LINE) {
+        let flag = if *setting == Setting::Interactor { "--interactor" } else { "--checker" };
+        return Some(why.clone().with_help(format!("name a testlib-style one with {flag} FILE")));
+    }
+    problem.tests.is_empty().then(|| Diagnostic::new(&problem.root, "has no input for the interactor"))
+}
+
+/// Whether a test cannot be checked for want of an answer.
+pub fn lacks_answer(spec: &JobSpec, test: &Test) -> bool {
+    spec.needs_answers() && test.answer.is_none() && test.missing.is_none()
+}
+
 fn missing_answers(problem: &Problem) -> impl Iterator<Item = Diagnostic> {
-    let needs_answers = problem.spec.task.needs_answers();
-    let tests = problem
-        .tests
-        .iter()
-        .filter(move |test| needs_answers && test.copy_of.is_none() && test.answer.is_none() && test.missing.is_none());
-    tests.map(|test| {
-        Diagnostic::new(&test.input, "has no answer file (.out or .ans)")
-            .with_help("`accolade bless -s FILE` writes it from a trusted solution")
+    let tests = problem.tests.iter().filter(|test| test.copy_of.is_none() && lacks_answer(&problem.spec, test));
+    tests.map(|test| match &test.embedded_in {
+        Some(file) => {
+            Diagnostic::new(file, format!("test {} has no answer", test.name)).with_help("--show runs it unchecked")
+        }
+        None => Diagnostic::new(&test.input, "has no answer file (.out or .ans)")
+            .with_help("`accolade bless -s FILE` writes it from a trusted solution, and --show runs it unchecked"),
     })
 }
 

@@ -1,10 +1,12 @@
 //! Which solutions meet which problems.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::class_plan::Work;
-use crate::model::{Diagnostic, Expectation, Problem, Program, Solution};
-use crate::package::{self, Found};
+use crate::language::cargo_manifest;
+use crate::model::{Diagnostic, Expectation, Problem, Program, Solution, Source};
+use crate::package::{self, Found, Known, Search};
 use crate::plan::{Entry, Selection};
 use crate::submissions::Class;
 
@@ -39,8 +41,13 @@ fn without_folder(word: &str) -> &str {
 }
 
 /// A program with what the problem says of it, if it is one of the problem's own solutions.
-pub fn as_in_problem<'a>(problem: &'a Problem, program: &'a Program) -> &'a Program {
-    package::own_solution(problem, program).map_or(program, |own| &own.program)
+pub fn as_in_problem(problem: &Problem, program: &Program) -> Program {
+    match (package::own_solution(problem, program).map(|own| &own.program), program) {
+        (Some(Program::Source(own)), Program::Source(named)) => {
+            Program::Source(Source { is_named: named.is_named, ..own.clone() })
+        }
+        _ => program.clone(),
+    }
 }
 
 /// The solutions of a run: those that the user names and those that a class handed in, or else each problem's own.
@@ -57,13 +64,22 @@ impl RunSolutions {
     /// The solutions for a problem, apart from the class's. What a problem says of its own solution also holds when
     /// the user names it.
     pub fn for_problem(&self, problem: &Problem) -> Vec<Solution> {
-        if self.are_the_problems_own() {
+        if self.are_the_problems_own() && problem.requested.is_empty() {
             return problem.solutions.clone();
         }
-        let mut solutions = self.named.clone();
+        let mut solutions = problem.requested.clone();
+        solutions.extend(
+            self.named.iter().filter(|named| problem.requested.iter().all(|own| own.program != named.program)).cloned(),
+        );
+        let place = |solution: &Solution| match &solution.program {
+            Program::Source(source) => std::path::absolute(&source.path).unwrap_or_default(),
+            _ => PathBuf::new(),
+        };
+        let places: Vec<_> = solutions.iter().map(place).collect();
+        package::tell_apart(&mut solutions.iter_mut().map(|solution| &mut solution.name).collect::<Vec<_>>(), &places);
         for solution in &mut solutions {
             if let Some(own) = package::own_solution(problem, &solution.program) {
-                solution.program = own.program.clone();
+                solution.program = as_in_problem(problem, &solution.program);
                 solution.expectation = own.expectation.clone().or(solution.expectation.take());
             }
         }
@@ -88,9 +104,46 @@ pub fn entries<'a>(
 
 /// A warning for each problem that has no solutions of its own, or an error if none has any.
 pub fn idle_problems(problems: &[&Problem]) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let idle: Vec<_> = problems.iter().filter(|problem| problem.solutions.is_empty()).collect();
+    let idle: Vec<_> = problems.iter().filter(|problem| problem.to_judge().is_empty()).collect();
     if idle.len() == problems.len() {
-        return Err(Diagnostic::general("nothing to run").with_help("name a solution with -s FILE or -c COMMAND"));
+        return Err(Diagnostic::general("nothing to run")
+            .with_help("name a solution: `accolade run FILE`, -s FILE or -c COMMAND"));
     }
     Ok(idle.iter().map(|problem| Diagnostic::general(format!("{}: has no solutions to judge", problem.name))).collect())
+}
+
+/// A warning for each of these programs that Cargo builds, which is the one step that is not isolated.
+pub fn unisolated_builds<'a>(programs: impl Iterator<Item = &'a Program>) -> Vec<Diagnostic> {
+    let manifests: BTreeSet<_> = programs
+        .filter_map(|program| if let Program::Source(source) = program { cargo_manifest(source) } else { None })
+        .collect();
+    let message = "Cargo builds this project without isolation, with its build scripts and macros; \
+        only the program's runs are isolated";
+    manifests.iter().map(|manifest| Diagnostic::new(manifest, message)).collect()
+}
+
+/// A warning for each solution after `-s` that is judged on other sources' tests besides its own.
+pub fn on_others_tests(named: &[Solution], found: &Found, known: Known) -> Vec<Diagnostic> {
+    let [problem] = &found.problems[..] else { return Vec::new() };
+    let warning = |solution: &Solution| {
+        let Program::Source(source) = &solution.program else { return None };
+        let own = package::find(std::slice::from_ref(&source.path), known, Search::default()).problems.pop()?;
+        let is_same_folder = own.root.canonicalize().ok() == problem.root.canonicalize().ok();
+        let (count, all) = (own.tests.len(), problem.tests.len());
+        if !is_same_folder || count >= all || own.name == problem.name {
+            return None;
+        }
+        let warning =
+            Diagnostic::new(&source.path, format!("is judged on all {all} tests here, and {count} have its name"));
+        Some(warning.with_help(format!("`accolade run {}` takes only those", source.path.display())))
+    };
+    let is_beside = |solution: &&Solution| match &solution.program {
+        Program::Source(source) => {
+            let stem = source.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            let has_name = problem.tests.iter().any(|test| test.name.to_lowercase().starts_with(&stem));
+            has_name && source.path.is_file() && problem.requested.is_empty() && !problem.is_from_contest
+        }
+        _ => false,
+    };
+    named.iter().filter(is_beside).filter_map(warning).collect()
 }

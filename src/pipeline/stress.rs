@@ -13,7 +13,7 @@ use crate::execute::{Executor, LocalExecutor};
 use crate::judge::{Case, Validator};
 use crate::knight::Puzzle;
 use crate::launch::Executable;
-use crate::model::{Diagnostic, Problem, Program, Protocol, Test};
+use crate::model::{Diagnostic, Problem, Program, Protocol, SEED, Test};
 use crate::package;
 use crate::plan::Selection;
 use crate::stress::{FailingInput, Generator, Search, StressPrograms, StressWorker, is_repeatable, search, shrink};
@@ -21,13 +21,18 @@ use crate::text::counted;
 
 const NAME_A_REFERENCE: &str = "name a trusted solution with --against FILE";
 
+/// With more runs than this for each different input, most of them tried nothing new.
+const RUNS_PER_INPUT: usize = 4;
+
 /// The configuration of `stress`. A program that is not given is the problem's.
 pub struct StressConfig {
     pub problems: ProblemConfig,
     pub host: HostConfig,
-    pub solution: Program,
+    /// The solution, unless its file stands for the problem.
+    pub solution: Option<Program>,
     pub reference: Option<Program>,
     pub generator: Option<Program>,
+    pub generator_arguments: Vec<String>,
     pub validator: Option<Program>,
     pub first_seed: u64,
     pub runs: usize,
@@ -55,30 +60,42 @@ pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagn
     let workers: Result<Vec<_>, _> = (0..executor.jobs()).map(|_| StressWorker::new(&programs)).collect();
     let mut workers = workers.map_err(|error| session.cache.unwritable(error))?;
     let progress = Progress::start(observer, Activity::Judging { tests: config.runs });
-    let end = search(&mut workers, config.first_seed, config.runs, observer);
+    let (end, passed, distinct_inputs) = search(&mut workers, config.first_seed, config.runs, observer);
     drop(progress);
+    observer(Event::Warnings(few_inputs(distinct_inputs, passed).as_slice()));
     match end {
         Search::Failed { seed, failure } => {
             shrink_and_save(config, &programs, &mut workers, seed, &failure, observer)?;
             Ok(Status::ExpectationFailed)
         }
-        Search::Passed { distinct_inputs } => {
-            if distinct_inputs == 1 && config.runs > 1 {
-                let warning = Diagnostic::general("the generator gave the same input for every seed");
-                observer(Event::Warnings(&[warning.with_help("it gets the seed as its first argument")]));
-            }
+        Search::Passed => {
             let StressConfig { first_seed, runs, .. } = *config;
-            observer(Event::Stress(StressEvent::NoFailure { first_seed, runs, distinct_inputs }));
+            let has_checked_output = programs.checks_output();
+            observer(Event::Stress(StressEvent::NoFailure { first_seed, runs, distinct_inputs, has_checked_output }));
             Ok(Status::Success)
         }
         Search::Stuck { seed, why, input } => {
             observer(Event::Stress(StressEvent::UnusableInput(&input)));
             Err(Diagnostic::general(format!("seed {seed}: {why}")))
         }
-        Search::Interrupted { passed } => {
+        Search::Interrupted => {
             Err(Diagnostic::general(format!("interrupted, with no failure in {}", counted(passed, "run"))))
         }
     }
+}
+
+fn few_inputs(distinct: usize, runs: usize) -> Option<Diagnostic> {
+    let message = match distinct {
+        1 if runs > 1 => "the generator gave the same input for every seed".into(),
+        _ if runs > distinct * RUNS_PER_INPUT => {
+            format!("the generator gave only {distinct} different inputs in {runs} runs")
+        }
+        _ => return None,
+    };
+    Some(
+        Diagnostic::general(message)
+            .with_help("it gets the seed as an argument; seed it with that, and not with the time"),
+    )
 }
 
 /// Gives the one problem the user's generator and validator, and checks the folder to save in.
@@ -87,6 +104,9 @@ fn prepare(config: &StressConfig, problems: &mut [Problem]) -> Result<(), Diagno
         let message = format!("there are {}", counted(problems.len(), "problem"));
         return Err(Diagnostic::general(message).with_help("name the folder of one"));
     };
+    if config.solution.iter().count() + problem.requested.len() != 1 {
+        return Err(Diagnostic::general("name one solution").with_help("`accolade stress FILE`, -s FILE or -c COMMAND"));
+    }
     if problem.spec.task.answers_are_patterns() {
         let message = "a reference's output is no pattern, so the checker `regex` cannot be used";
         return Err(Diagnostic::general(message).with_help("choose another with --checker"));
@@ -114,27 +134,30 @@ fn build<'a>(
     observer: Observer,
 ) -> Result<StressPrograms<'a>, Diagnostic> {
     let builder = executor.builder;
-    let name = match &config.solution {
+    let tested = config.solution.as_ref().unwrap_or_else(|| &problem.requested[0].program);
+    let name = match tested {
         Program::Source(source) => package::named_solution(&source.path).name,
         program => program.name(),
     };
-    let solution = build_solution(builder, problem, &name, &config.solution)?;
-    let (reference_name, reference) = build_reference(builder, problem, config.reference.as_ref(), &solution)?;
-    if reference.is_same_program(&solution) {
+    let named = [&config.reference, &config.generator, &config.validator].into_iter().flatten();
+    observer(Event::Warnings(&solutions::unisolated_builds(named.chain([tested]))));
+    let solution = build_solution(builder, problem, &name, tested)?;
+    let (reference_name, reference) = build_reference(builder, problem, config.reference.as_ref(), &solution)?.unzip();
+    if reference.as_ref().is_some_and(|reference| reference.is_same_program(&solution)) {
         return Err(Diagnostic::general(format!("{name} is the reference itself")).with_help(NAME_A_REFERENCE));
     }
     let checks = &problem.self_checks;
-    let generator = build_generator(builder, problem).map_err(Diagnostic::general)?;
+    let generator = build_generator(builder, problem, &config.generator_arguments).map_err(Diagnostic::general)?;
     let validators = checks.validators.iter().map(|program| Validator::build(builder, program, checks.protocol));
     let validators = validators.collect::<Result<_, _>>().map_err(Diagnostic::general)?;
     let jury = builder.build_jury(problem).map_err(Diagnostic::general)?;
     observer(Event::Stress(StressEvent::Started {
         problem: &problem.name,
         solution: &name,
-        reference: &reference_name,
+        reference: reference_name.as_deref(),
         isolation: executor.isolation(),
     }));
-    let reference = Programs { solution: reference, jury: jury.clone() };
+    let reference = reference.map(|solution| Programs { solution, jury: jury.clone() });
     Ok(StressPrograms { executor, problem, generator, validators, reference, tested: Programs { solution, jury } })
 }
 
@@ -144,7 +167,7 @@ fn build_solution(
     name: &str,
     program: &Program,
 ) -> Result<Arc<Executable>, Diagnostic> {
-    let built = builder.build_solution(solutions::as_in_problem(problem, program), problem);
+    let built = builder.build_solution(&solutions::as_in_problem(problem, program), problem);
     built.map_err(|why| Diagnostic::general(format!("cannot run {name}: {why}")))
 }
 
@@ -154,26 +177,31 @@ fn build_reference(
     problem: &Problem,
     named: Option<&Program>,
     tested: &Executable,
-) -> Result<(String, Arc<Executable>), Diagnostic> {
+) -> Result<Option<(String, Arc<Executable>)>, Diagnostic> {
     if let Some(program) = named.or(problem.reference.as_ref()) {
-        return Ok((program.name(), build_solution(builder, problem, &program.name(), program)?));
+        return Ok(Some((program.name(), build_solution(builder, problem, &program.name(), program)?)));
     }
     for other in problem.solutions.iter().filter(|other| other.name.starts_with("accepted/")) {
         if let Ok(built) = builder.build_solution(&other.program, problem)
             && !built.is_same_program(tested)
         {
-            return Ok((other.name.clone(), built));
+            return Ok(Some((other.name.clone(), built)));
         }
     }
-    Err(Diagnostic::general(format!("{} has no reference", problem.name)).with_help(NAME_A_REFERENCE))
+    Ok(None)
 }
 
-fn build_generator(builder: &Builder, problem: &Problem) -> Result<Generator, BuildError> {
-    match &problem.generator {
-        Some(Program::Builtin(name)) => Ok(Generator::Builtin(Puzzle::named(name).expect("packages know our names"))),
-        Some(Program::Source(source)) => builder.build_jury_program(Role::Generator, source).map(Generator::Program),
-        Some(Program::Command(_)) | None => unreachable!("there is a generator, and it is no command"),
+fn build_generator(builder: &Builder, problem: &Problem, arguments: &[String]) -> Result<Generator, BuildError> {
+    let program = match problem.generator.as_ref().expect("there is a generator") {
+        Program::Builtin(name) => return Ok(Generator::Builtin(Puzzle::named(name).expect("packages know our names"))),
+        Program::Source(source) => builder.build_jury_program(Role::Generator, source)?,
+        command @ Program::Command(_) => builder.build(command)?,
+    };
+    let mut arguments = arguments.to_vec();
+    if !arguments.iter().any(|word| word.contains(SEED)) {
+        arguments.push(SEED.into());
     }
+    Ok(Generator::Program(program, arguments))
 }
 
 fn shrink_and_save(
@@ -216,10 +244,14 @@ fn shrink_and_save(
 
     let Some(folder) = &config.save_in else { return Ok(()) };
     let save = |stem: String, test: &FailingInput| {
-        let path = package::add_test(problem, folder, &stem, &test.input, &test.answer)?;
-        observer(Event::Stress(StressEvent::Saved(&path)));
+        let path = package::add_test(problem, folder, &stem, &test.input, test.answer.as_deref())?;
+        observer(Event::Stress(StressEvent::Saved { input: &path, has_answer: test.answer.is_some() }));
         Ok(())
     };
-    save(format!("stress-{seed}"), small)?;
-    if is_unchecked { save(format!("stress-{seed}-original"), original) } else { Ok(()) }
+    // A source that has tests of its own takes only those with its name.
+    let owner =
+        problem.requested.first().filter(|own| own.name.to_lowercase().starts_with(&problem.name.to_lowercase()));
+    let stem = format!("{}stress-{seed}", owner.map(|_| format!("{}-", problem.name)).unwrap_or_default());
+    save(stem.clone(), small)?;
+    if is_unchecked { save(format!("{stem}-original"), original) } else { Ok(()) }
 }

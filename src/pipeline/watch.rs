@@ -11,6 +11,7 @@ use super::{RunConfig, Status, status_of};
 use crate::event::{Event, Observer, WatchEvent};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Person, Program, Run, Source, Verdict};
+use crate::package;
 use crate::plan::{Entry, Selection, Stopping};
 use crate::sandbox::Cancel;
 use crate::watch::{Watched, Watcher};
@@ -95,7 +96,11 @@ fn round(
 fn watched(config: &RunConfig, languages: &Languages) -> Watched {
     let mut watched = Watched::default();
     for path in &config.problems.paths {
-        watched.add_place(path);
+        if package::is_source_file(path, languages) {
+            watched.add_program(&Program::Source(Source::named(path)), languages);
+        } else {
+            watched.add_place(path);
+        }
     }
     let class = config.submissions.as_ref().map(|path| Program::Source(Source::new(path)));
     for program in config.solutions.iter().chain(&class) {

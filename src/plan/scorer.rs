@@ -74,7 +74,15 @@ impl Scorer {
         if is_interrupted {
             (verdict, message) = (Verdict::Skip, Some("interrupted".into()));
         }
-        let mut is_whole = !is_cut_short && !chosen.contains(&false) && !matches!(verdict, Verdict::Je | Verdict::Skip);
+        let unchecked = results.iter().flatten().filter(|result| result.unchecked).count();
+        if unchecked > 0 && message.is_none() && matches!(verdict, Verdict::Ac | Verdict::Skip) {
+            let tests = crate::text::counted(unchecked, "test");
+            (verdict, message) = (Verdict::Skip, Some(format!("{tests} unchecked, for want of an answer")));
+        }
+        let mut is_whole = unchecked == 0
+            && !is_cut_short
+            && !chosen.contains(&false)
+            && !matches!(verdict, Verdict::Je | Verdict::Skip);
         let breach = if is_whole && problem.scoring.is_some() { out_of_bounds(&problem.groups, &grades) } else { None };
         let is_out_of_bounds = breach.is_some();
         if is_out_of_bounds {

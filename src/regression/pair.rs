@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::Thresholds;
 use super::conditions::has_other_data;
 use crate::model::{
-    Baseline, Change, ChangeKind, ProblemSummary, Reading, SCORE_ROUNDING, SolutionResult, TestResult, Verdict,
+    Baseline, Change, ChangeKind, ProblemSummary, Reading, SCORE_ROUNDING, ScoreComparison, SolutionResult, TestResult,
+    Verdict,
 };
 use crate::text::counted;
 
@@ -64,6 +65,10 @@ impl Pair<'_> {
             test: Some(test.name.clone()),
             ..whole_change(new, ChangeKind::Went)
         }));
+        if new.contestant.is_none() {
+            let has_same_data = |test: &str| !has_other_data(self.problems, test);
+            baseline.scores.extend(ScoreComparison::between(self.problems[1], [old, new], has_same_data));
+        }
         let whole = self.whole_changes(&changes, compared);
         baseline.changes.extend(whole.into_iter().chain(changes));
         let is_unbuilt = is_judged(old.verdict) && is_judged(new.verdict) && compared == 0;

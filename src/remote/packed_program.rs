@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::requirement::Requirement;
 use crate::build::{BuildError, BuildOptions, Builder, FoundProgram, Invocation};
 use crate::cache::{Bundle, Key};
-use crate::language::{Control, ControlKind, Language, Project, is_elf};
+use crate::language::{BuildFlags, Control, ControlKind, Language, Project, is_elf};
 use crate::launch::{Executable, SandboxFactory};
 use crate::model::Program;
 
@@ -42,16 +42,19 @@ struct PackedProject {
     class: String,
     cpp_standard: Option<u32>,
     flags: Vec<String>,
+    is_debug: bool,
 }
 
 impl PackedProject {
     fn new(Project { files, sources, main, class, cpp_standard, flags, .. }: Project) -> Self {
         let (files, sources) = (files.into_iter().collect(), sources.into_iter().map(Into::into).collect());
-        Self { files, sources, main: main.into(), class, cpp_standard, flags }
+        Self { files, sources, main: main.into(), class, cpp_standard, flags: flags.words, is_debug: flags.is_debug }
     }
 
     fn unpack(self, language: &Language) -> Result<Project<'_>, Box<dyn Error>> {
-        let Self { files, sources, main, class, cpp_standard, flags } = self;
+        let Self { files, sources, main, class, cpp_standard, flags, is_debug } = self;
+        // Another host must not choose which of this one's folders a compiler sees.
+        let flags = BuildFlags { words: flags, include_folders: Vec::new(), is_debug };
         let (files, sources) = (files.into_files()?.collect(), sources.into_iter().map(Into::into).collect());
         Ok(Project { languages: vec![language], files, sources, main: main.into(), class, cpp_standard, flags })
     }
@@ -79,7 +82,7 @@ pub fn pack(builder: &Builder, program: &Program, choose: Choose) -> Result<Vec<
                 control: control.map(|control| Box::new((PackedProject::new(control.project), control.kind))),
             }
         }
-        FoundProgram::Invocation(invocation) => {
+        FoundProgram::Invocation(invocation) | FoundProgram::Cargo(invocation, _) => {
             choose(&[invocation.tool.clone().map_or_else(Requirement::this_machine, Requirement::Tool)])?;
             pack_invocation(builder.sandboxes, invocation)?
         }

@@ -14,11 +14,19 @@ pub struct Row {
 }
 
 pub fn rows(baseline: &Baseline) -> impl Iterator<Item = Row> {
-    baseline.grades.iter().map(grade_row).chain(baseline.changes.iter().map(row))
+    baseline.grades.iter().map(grade_row).chain(listed(baseline).map(row))
 }
 
 pub fn count(baseline: &Baseline) -> usize {
-    baseline.grades.len() + baseline.changes.len()
+    baseline.grades.len() + listed(baseline).count()
+}
+
+/// The changes, but for single tests' scores where a comparison sums those up.
+fn listed(baseline: &Baseline) -> impl Iterator<Item = &Change> {
+    baseline.changes.iter().filter(|change| {
+        let is_summed_up = baseline.scores.iter().any(|scores| change.is_of(&scores.problem, &scores.new, &None));
+        change.regression || !(is_summed_up && change.kind == ChangeKind::Score && change.test.is_some())
+    })
 }
 
 fn grade_row(change: &GradeChange) -> Row {

@@ -84,7 +84,7 @@ fn test_case(result: &SolutionResult, test: &TestResult, in_detail: bool) -> Tes
     }
     let status = match test.verdict {
         Verdict::Ac => TestCaseStatus::success(),
-        Verdict::Skip => status(None, &verdict, "not run"),
+        Verdict::Skip => status(None, &verdict, if test.unchecked { "unchecked" } else { "not run" }),
         Verdict::Je => status(Some(NonSuccessKind::Error), &verdict, &text),
         _ if result.as_expected == Some(true) => return expected_failure(&test.name, test.verdict, test.cpu_ms),
         _ => status(Some(NonSuccessKind::Failure), &verdict, &text),

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{changes, figures, remarks, summary, terminal};
+use super::{changes, figures, remarks, scores, summary, terminal};
 use crate::grading::{Standings, StandingsCell, cells};
-use crate::model::{Baseline, Run, Verdict};
+use crate::model::{Baseline, Run};
 use crate::text::{counted, excerpt, visible};
 
 // A comment on GitHub holds 65,536 characters.
@@ -31,6 +31,10 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         class(&standings, out)?;
     }
     solutions(run, out)?;
+    for lines in scores::all(run).iter().take(MAX_DETAILS) {
+        writeln!(out, "\n**Scores:** {}\n", inline(&lines[0]))?;
+        lines[1..].iter().try_for_each(|line| writeln!(out, "- {}", inline(line)))?;
+    }
     details(run, out)?;
     writeln!(out, "\n{}, sandbox: {}, accolade {}", summary::effort(run), run.sandbox, inline(&run.version))
 }
@@ -89,7 +93,7 @@ fn solutions(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         let result = cell.result;
         let expected = table_cell(result.expected.as_deref().unwrap_or_default());
         let expected = if result.as_expected == Some(false) { format!("❌ {expected}") } else { expected };
-        let usage = if result.count(Verdict::Skip) < result.tests.len() {
+        let usage = if result.tests_run() > 0 {
             format!("{} | {}", figures::time(result.worst_cpu_ms()), figures::memory(result.worst_memory_kib()))
         } else {
             "|".into()

@@ -12,6 +12,7 @@ mod markdown;
 mod migration;
 mod remarks;
 mod saved;
+mod scores;
 mod standings;
 mod summary;
 pub mod terminal;

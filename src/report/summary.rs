@@ -41,7 +41,7 @@ pub const INTERRUPTED: &str = "interrupted: this run is incomplete";
 
 /// Such as "12 tests in 0.52 s".
 pub fn effort(run: &Run) -> String {
-    let tests_run = run.results.iter().map(|result| result.tests.len() - result.count(Verdict::Skip)).sum();
+    let tests_run = run.results.iter().map(SolutionResult::tests_run).sum();
     let reused = match run.results.iter().map(SolutionResult::reused).sum() {
         0usize => String::new(),
         count => format!(" ({count} reused)"),

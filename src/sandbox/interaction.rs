@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
@@ -15,13 +15,13 @@ use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 use rustix::process::Pid;
 
 use super::running::{Running, pipe};
+use super::transcript::Transcript;
 use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host, procfs};
 
 const TICK: Duration = Duration::from_millis(10);
 /// The most bytes that may wait for each reader. The solution's share is large, so that one which asks much and reads
 /// late does not block the interactor.
 const MAX_QUEUED: [usize; 2] = [32 << 20, 1 << 20];
-const TRANSCRIPT_BYTES: usize = 4096;
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
 
@@ -29,6 +29,7 @@ const INTERACTOR: usize = 1;
 pub struct Party<'a> {
     pub sandbox: &'a Sandbox,
     pub command: Command,
+    pub stderr_copy: Option<Box<dyn Write>>,
 }
 
 /// The program to blame when both slept for longer than was allowed.
@@ -66,11 +67,12 @@ impl Interaction {
         parties: [Party; 2],
         max_silence: Duration,
         is_accepting: impl Fn(i32) -> bool,
+        transcript_copy: Option<Box<dyn Write>>,
         cancel: &Cancel,
     ) -> Result<Self, Fault> {
         let [solution, interactor] = parties;
         let mut sides = [Side::start(solution, cancel)?, Side::start(interactor, cancel)?];
-        let mut transcript = Transcript::default();
+        let mut transcript = Transcript::new(transcript_copy);
         let mut buffer = vec![0; 1 << 16];
         let (mut slept, mut idle_ticks, mut silence) = (Duration::ZERO, 0, None);
         while !sides.iter().all(|side| side.running.is_over()) {
@@ -133,7 +135,7 @@ fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) 
         }
         if ready.contains(&(index, true)) {
             let length = running.read_stdout(buffer)?;
-            transcript.add(if index == SOLUTION { b"> " } else { b"< " }, &buffer[..length]);
+            transcript.add(if index == SOLUTION { b"> " } else { b"< " }, &buffer[..length])?;
             sides[1 - index].queue.extend(&buffer[..length]);
         }
     }
@@ -147,7 +149,8 @@ impl<'a> Side<'a> {
     fn start(party: Party<'a>, cancel: &'a Cancel) -> Result<Self, Fault> {
         let (reader, writer) = pipe()?;
         ioctl_fionbio(&writer, true).step("set up a pipe")?;
-        let running = party.sandbox.start(party.command, &reader, cancel)?;
+        let mut running = party.sandbox.start(party.command, &reader, cancel)?;
+        running.copy_stderr_to(party.stderr_copy);
         Ok(Self { running, reader, writer: Some(writer), queue: VecDeque::new() })
     }
 
@@ -206,29 +209,4 @@ fn state_and_parent(folder: &str) -> Option<(String, Pid)> {
     let stat = fs::read(format!("{folder}/stat")).ok()?;
     let mut fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split_whitespace();
     Some((fields.next()?.into(), Pid::from_raw(fields.next()?.parse().ok()?)?))
-}
-
-#[derive(Default)]
-struct Transcript {
-    text: Vec<u8>,
-    speaker: &'static [u8],
-}
-
-impl Transcript {
-    fn add(&mut self, speaker: &'static [u8], bytes: &[u8]) {
-        for line in bytes[bytes.len().saturating_sub(TRANSCRIPT_BYTES)..].split_inclusive(|&byte| byte == b'\n') {
-            let is_mid_line = self.text.last().is_some_and(|&byte| byte != b'\n');
-            if !is_mid_line || speaker != self.speaker {
-                if is_mid_line {
-                    self.text.push(b'\n');
-                }
-                self.text.extend(speaker);
-            }
-            self.speaker = speaker;
-            self.text.extend(line);
-        }
-        if self.text.len() > 2 * TRANSCRIPT_BYTES {
-            self.text.drain(..self.text.len() - TRANSCRIPT_BYTES);
-        }
-    }
 }

@@ -28,6 +28,7 @@ mod procfs;
 mod protocol;
 mod running;
 mod scratch;
+mod transcript;
 mod view;
 
 use std::ffi::OsString;

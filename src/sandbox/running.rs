@@ -1,6 +1,6 @@
 //! A run under way: its output as a stream, and its measurements once it has ended.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -46,6 +46,8 @@ pub struct Running<'a> {
     stderr_start: Vec<u8>,
     stderr_end: Vec<u8>,
     stderr_bytes: usize,
+    stdout_copy: Option<Box<dyn Write>>,
+    stderr_copy: Option<Box<dyn Write>>,
     last_poll: Instant,
     was_suspended: bool,
     pub(super) result: Option<Result<RunStats, Fault>>,
@@ -77,10 +79,21 @@ impl<'a> Running<'a> {
             stderr_start: Vec::new(),
             stderr_end: Vec::new(),
             stderr_bytes: 0,
+            stdout_copy: None,
+            stderr_copy: None,
             last_poll: Instant::now(),
             was_suspended: false,
             result: None,
         })
+    }
+
+    /// Has all of stdout written here too, whether it is read or discarded.
+    pub fn copy_stdout_to(&mut self, copy: Option<Box<dyn Write>>) {
+        self.stdout_copy = copy;
+    }
+
+    pub fn copy_stderr_to(&mut self, copy: Option<Box<dyn Write>>) {
+        self.stderr_copy = copy;
     }
 
     /// Discards the rest of the output and waits for the end.
@@ -172,6 +185,9 @@ impl<'a> Running<'a> {
     pub(super) fn read_stdout(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(pipe) = &self.stdout else { return Ok(0) };
         let count = retry_on_intr(|| rustix::io::read(pipe, &mut *buffer))?;
+        if let Some(copy) = &mut self.stdout_copy {
+            copy.write_all(&buffer[..count])?;
+        }
         let before = self.stdout_bytes;
         self.stdout_bytes += count as u64;
         if before < DEFAULT_PIPE_BYTES && self.stdout_bytes >= DEFAULT_PIPE_BYTES {
@@ -193,6 +209,9 @@ impl<'a> Running<'a> {
         let bytes = &*rustix::io::read(pipe, &mut buffer)?.0;
         if bytes.is_empty() {
             self.stderr = None;
+        }
+        if let Some(copy) = &mut self.stderr_copy {
+            copy.write_all(bytes)?;
         }
         self.stderr_bytes += bytes.len();
         let (start, rest) = bytes.split_at(bytes.len().min(STDERR_KEPT - self.stderr_start.len()));

@@ -23,12 +23,20 @@ pub struct StressPrograms<'a> {
     pub problem: &'a Problem,
     pub generator: Generator,
     pub validators: Vec<Validator>,
-    pub reference: Programs,
+    pub reference: Option<Programs>,
     pub tested: Programs,
+}
+
+impl StressPrograms<'_> {
+    /// Whether anything can tell a wrong output: a reference's, an interactor, or a checker that needs no answer.
+    pub fn checks_output(&self) -> bool {
+        self.reference.is_some() || !self.problem.spec.needs_answers()
+    }
 }
 
 /// What makes an input from a seed.
 pub enum Generator {
     Builtin(Puzzle),
-    Program(Arc<Executable>),
+    /// A program with its arguments, of which one at least holds `{seed}`.
+    Program(Arc<Executable>, Vec<String>),
 }

@@ -11,9 +11,7 @@ const BATCH: usize = 4096;
 
 /// How a search ended.
 pub enum Search {
-    Passed {
-        distinct_inputs: usize,
-    },
+    Passed,
     Failed {
         seed: u64,
         failure: Box<FailingInput>,
@@ -24,9 +22,7 @@ pub enum Search {
         why: String,
         input: Vec<u8>,
     },
-    Interrupted {
-        passed: usize,
-    },
+    Interrupted,
 }
 
 /// A hash of the seed's input if that passes, or else the end of the search.
@@ -47,7 +43,13 @@ fn try_seed(worker: &mut StressWorker, seed: u64) -> (Result<blake3::Hash, Searc
     }
 }
 
-pub fn search(workers: &mut [StressWorker], first_seed: u64, runs: usize, observer: Observer) -> Search {
+/// How the search ended, with the number of seeds that passed and of the different inputs among them.
+pub fn search(
+    workers: &mut [StressWorker],
+    first_seed: u64,
+    runs: usize,
+    observer: Observer,
+) -> (Search, usize, usize) {
     let executor = workers[0].programs.executor;
     let cancel = executor.builder.cancel;
     let (mut passed, mut inputs) = (0, HashSet::new());
@@ -62,15 +64,15 @@ pub fn search(workers: &mut [StressWorker], first_seed: u64, runs: usize, observ
             match result {
                 Ok(hash) => inputs.insert(hash),
                 Err(_) if cancel.is_set() => break,
-                Err(end) => return end,
+                Err(end) => return (end, passed, inputs.len()),
             };
             passed += 1;
         }
         if cancel.is_set() {
-            return Search::Interrupted { passed };
+            return (Search::Interrupted, passed, inputs.len());
         }
     }
-    Search::Passed { distinct_inputs: inputs.len() }
+    (Search::Passed, passed, inputs.len())
 }
 
 /// Whether the generator gives the same input for the seed again.

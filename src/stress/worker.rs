@@ -5,8 +5,9 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 use super::{Generator, StressPrograms};
+use crate::build::Programs;
 use crate::judge::{Case, Job, Outcome, Rerun, Runner, TimeBudget};
-use crate::model::{JobSpec, Limits, Test, Verdict};
+use crate::model::{JobSpec, Limits, SEED, Test, Verdict};
 use crate::sandbox::{Fault, Step};
 
 /// How many times the time limit the reference gets. It is often a brute force, and its speed is not being tested.
@@ -29,7 +30,8 @@ pub struct StressWorker<'a> {
 #[derive(Clone)]
 pub struct FailingInput {
     pub input: Vec<u8>,
-    pub answer: Vec<u8>,
+    /// There is none without a reference.
+    pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
 }
 
@@ -59,13 +61,21 @@ impl<'a> StressWorker<'a> {
         let folder = executor.builder.cache.draft_folder()?;
         // The last test has the arguments of the widest group, as a rule.
         let model = programs.problem.tests.last().cloned().unwrap_or_default();
-        let (input, answer) = (folder.path().join("input"), Some(folder.path().join("answer")));
+        let (input, answer) =
+            (folder.path().join("input"), programs.reference.as_ref().map(|_| folder.path().join("answer")));
         let mut reference_spec = programs.problem.spec.clone();
         reference_spec.limits.time *= REFERENCE_TIME_FACTOR;
         Ok(Self {
             programs,
             _folder: folder,
-            test: Test { input, answer, missing: None, time_limit: None, ..model },
+            test: Test {
+                input,
+                answer,
+                is_unchecked: !programs.checks_output(),
+                missing: None,
+                time_limit: None,
+                ..model
+            },
             reference_spec,
             generator: executor.runner(),
             validators: programs.validators.iter().map(|_| executor.runner()).collect(),
@@ -75,12 +85,13 @@ impl<'a> StressWorker<'a> {
     }
 
     pub(super) fn generate(&mut self, seed: u64) -> Result<Vec<u8>, Fault> {
-        let program = match &self.programs.generator {
+        let (program, arguments) = match &self.programs.generator {
             Generator::Builtin(puzzle) => return Ok(puzzle.generate(seed).into()),
-            Generator::Program(program) => program,
+            Generator::Program(program, arguments) => (program, arguments),
         };
+        let arguments: Vec<_> = arguments.iter().map(|word| word.replace(SEED, &seed.to_string())).collect();
         let limits = Limits { output: Limits::default().output, ..Limits::JURY };
-        let reply = self.generator.capture(program, &[seed.to_string()], limits, &[], &|| Ok(Box::new(io::empty())))?;
+        let reply = self.generator.capture(program, &arguments, limits, &[], &|| Ok(Box::new(io::empty())))?;
         match reply.failure_message() {
             Some(why) => Err(Fault::Permanent(format!("the generator failed: {why}"))),
             None => Ok(reply.stdout),
@@ -96,14 +107,16 @@ impl<'a> StressWorker<'a> {
                 return Ok(Trial::unusable(format!("the input is refused by {why}")));
             }
         }
-        let answer = match self.run_reference()? {
-            Ok(answer) => answer,
-            Err(unusable) => return Ok(unusable),
-        };
+        let answer =
+            match self.programs.reference.as_ref().map(|reference| self.run_reference(reference)).transpose()? {
+                Some(Err(unusable)) => return Ok(unusable),
+                answer => answer.and_then(Result::ok),
+            };
         let case = Case { spec, test: &self.test };
         let outcome = self.solution.judge(&Job { case, programs: tested, budget }).ok_or(Fault::Cancelled)?;
         // A checker may want answers of another form than outputs, and then it rejects everything.
         if outcome.verdict() == Verdict::Wa
+            && answer.is_some()
             && tested.jury.checker.is_some()
             && spec.task.output_is_answer()
             && let Some(why) = self.reference.check(case, &tested.jury, &|| case.answer())?.failure
@@ -111,15 +124,14 @@ impl<'a> StressWorker<'a> {
             return Ok(Trial::unusable(format!("the checker does not accept the reference's output either: {why}")));
         }
         Ok(match outcome.verdict() {
-            Verdict::Ac => Trial::Passed,
+            Verdict::Ac | Verdict::Skip => Trial::Passed,
             Verdict::Je => Trial::unusable(outcome.message().unwrap_or_default()),
             _ => Trial::Failed(Box::new(FailingInput { input: input.into(), answer, outcome })),
         })
     }
 
     /// Writes the answer, and gives it. An interactive or multi-pass task has none, but the reference must pass.
-    fn run_reference(&mut self) -> Result<Result<Vec<u8>, Trial>, Fault> {
-        let programs = &self.programs.reference;
+    fn run_reference(&mut self, programs: &Programs) -> Result<Result<Vec<u8>, Trial>, Fault> {
         let case = Case { spec: &self.reference_spec, test: &self.test };
         let path = self.test.answer.as_ref().expect("a generated test has a place for its answer");
         if case.spec.task.output_is_answer() {

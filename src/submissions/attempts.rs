@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::candidates::{Programs, Search, is_unit_test};
 use super::fit::{Fit, Target};
 use super::kinds::Kind;
+use super::tree::stem;
 use super::upload::{HandedFile, Upload};
-use super::versions;
+use super::versions::{self, Suffix, Version};
 use crate::model::{Attempt, Candidate, Likelihood, Stamp, name_words};
 
 /// The most programs that are tried on the samples for one attempt.
@@ -21,9 +22,12 @@ pub fn find(uploads: &[Upload], target: &Target, chosen_file: Option<&str>) -> V
         by_order.entry(&upload.order).or_default().push(upload);
     }
     let (mut attempts, mut without_programs) = (Vec::<Attempt>::new(), None);
+    let mut earlier_sources = Vec::new();
     for uploads in by_order.into_values() {
         let files: Vec<_> = uploads.iter().flat_map(|upload| &upload.files).collect();
         let first = attempts.len();
+        let partial = lacking_source(&files, &earlier_sources);
+        earlier_sources.extend(files.iter().filter(|file| is_part_of_work(file, target)).map(|file| &file.file_name));
         for (label, files) in versions::split(&files, target.names) {
             let mut stamp = Stamp { late: uploads.iter().any(|upload| upload.stamp.late), ..uploads[0].stamp.clone() };
             let separator = if stamp.label.is_empty() || label.is_empty() { "" } else { "/" };
@@ -35,6 +39,9 @@ pub fn find(uploads: &[Upload], target: &Target, chosen_file: Option<&str>) -> V
                     .or(without_programs);
                 continue;
             };
+            let is_numbered = Version::of(stem(&label)).is_some_and(|version| version.suffix == Suffix::Dash);
+            let numbered = is_numbered.then(|| format!("{label} may be a further part, and no new attempt"));
+            attempt.doubt = attempt.obstacle.clone().or(partial.clone()).or(numbered);
             if let Some(entry_point) = &uploads[0].entry_point {
                 keep_entry_point(&mut attempt.candidates, entry_point);
             }
@@ -47,6 +54,16 @@ pub fn find(uploads: &[Upload], target: &Target, chosen_file: Option<&str>) -> V
     }
     // A report that is handed in after the program does not replace it.
     if attempts.is_empty() { Vec::from_iter(without_programs) } else { attempts }
+}
+
+fn is_part_of_work(file: &HandedFile, target: &Target) -> bool {
+    !file.is_assigned && matches!(file.kind, Kind::Source(_) | Kind::Header) && target.fit(file) != Fit::Elsewhere
+}
+
+/// Why an upload may only add to earlier ones, which held sources of these names.
+fn lacking_source(files: &[&HandedFile], earlier: &[&String]) -> Option<String> {
+    let lacking = earlier.iter().find(|name| files.iter().all(|file| file.file_name != ***name))?;
+    Some(format!("this upload lacks {lacking} of an earlier one, and may only add to that"))
 }
 
 /// The attempt that some files are, if any of them may be a program for the problem.

@@ -14,8 +14,8 @@ pub struct Trial {
 }
 
 pub enum Decision<'a> {
-    /// The program to judge, and how it was chosen if that was in doubt.
-    Judge(&'a Candidate, Option<Choice>),
+    /// The program to judge, how it was chosen if that was in doubt, and another that only its name put behind it.
+    Judge(&'a Candidate, Option<Choice>, Option<&'a Candidate>),
     /// No candidate is tied to the problem by its name or by a sample.
     Unmatched,
     /// The reason why there is no choice.
@@ -67,7 +67,9 @@ pub fn decide<'a>(attempt: &'a Attempt, trials: &[Trial], samples: usize, langua
     };
     let others: Vec<_> = attempt.rivals_of(first).map(|other| other.name.clone()).collect();
     let was_in_doubt = !others.is_empty() || first.needs_sample || by == ChoiceBasis::Override;
-    Decision::Judge(first, was_in_doubt.then_some(Choice { by, others }))
+    let is_equal = |other: &&Candidate| other.likelihood < Likelihood::Unlikely && !are_copies(first, other, languages);
+    let equal = best[1..].iter().copied().find(is_equal).filter(|_| by == ChoiceBasis::Name);
+    Decision::Judge(first, was_in_doubt.then_some(Choice { by, others }), equal)
 }
 
 fn are_copies(one: &Candidate, other: &Candidate, languages: &Languages) -> bool {

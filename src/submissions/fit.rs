@@ -76,7 +76,10 @@ impl Target<'_> {
                 named.extend(self.names.find(title));
             }
         }
-        if named.is_empty() {
+        if !named.is_empty() {
+            // `hw1.zip` may hold `hw2_anna.py` too.
+            named.extend(self.names.within(file.title()).into_iter().map(|(problem, _)| problem));
+        } else {
             let mut mentions = file.titles.iter().rev().map(|title| self.names.within(title));
             named.extend(mentions.find(|found| !found.is_empty()).into_iter().flatten().map(|(problem, _)| problem));
         }

@@ -1,9 +1,12 @@
 //! What a file that was handed in is, by its name and its first bytes.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use crate::language::{Language, Languages, Shebang, is_elf, is_makefile};
-use crate::text::has_extension;
+use crate::text::{self, has_extension};
 
 const ARCHIVES: [&str; 9] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "jar"];
 /// Extensions of programs that the built-in language table lacks.
@@ -16,6 +19,17 @@ const DOCUMENTS: [&str; 34] = [
     "toml", "yaml", "yml", "log", "in", "out", "ans", "exe", "bak", "orig", "swp", "tmp", "pyc", "o", "obj", "class",
     "iml", "cfg",
 ];
+
+const NO_EXTENSION: &str = "looks like a program, but lacks its language's extension; rename it";
+
+/// The size beyond which a text is taken for data.
+const MAX_TYPED_BYTES: u64 = 64 << 10;
+
+/// A line that most programs in the usual languages have, and prose does not.
+static CODE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?m)^\s*(#include\s*[<"]|def \w+\(|print\(|public (static|class) |fn main\(|\w[\w, ]*=.*input\()"#;
+    Regex::new(pattern).expect("the pattern is tested")
+});
 
 pub enum Kind<'a> {
     Source(&'a Language),
@@ -41,6 +55,8 @@ impl<'a> Kind<'a> {
             Self::Header
         } else if has_extension(path, &["txt"]) && is_source(&path.with_extension("")) {
             Self::Unusable("was saved as a text file; take .txt off its name".into())
+        } else if has_extension(path, &["txt"]) && looks_like_code(path) {
+            Self::Unusable(NO_EXTENSION.into())
         } else if is_document(path) {
             Self::Other
         } else if is_elf(path) || Shebang::read(path).is_some() {
@@ -49,10 +65,18 @@ impl<'a> Kind<'a> {
             Self::Unusable("is an archive, and only zips are opened; unpack it".into())
         } else if has_extension(path, &OTHER_CODE) {
             Self::Unusable("is in no known language; convert it, or add its language with --languages".into())
+        } else if path.extension().is_none() && looks_like_code(path) {
+            Self::Unusable(NO_EXTENSION.into())
         } else {
             Self::Other
         }
     }
+}
+
+fn looks_like_code(path: &Path) -> bool {
+    let is_readme = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
+    let is_small = path.metadata().is_ok_and(|file| file.len() <= MAX_TYPED_BYTES);
+    !is_readme && is_small && text::read_settings(path).is_ok_and(|text| CODE.is_match(&text))
 }
 
 /// Whether a file's extension shows that it is no program.

@@ -33,7 +33,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
             // Groups that score apart may well repeat a test, and an interactor may keep its secret in the answer.
             let scope = problem.scoring.and(Some(group_index));
             let secret = match &test.answer {
-                Some(path) if !problem.spec.task.needs_answers() => {
+                Some(path) if !problem.spec.task.has_answers() => {
                     std::fs::read(path).ok().map(|bytes| blake3::hash(&bytes))
                 }
                 _ => None,

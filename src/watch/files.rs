@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::language::{Languages, with_imports};
-use crate::model::{Problem, Program};
+use crate::language::{Languages, cargo_manifest, with_imports};
+use crate::model::{Problem, Program, Source};
 use crate::package::{self, Archive};
+use crate::text;
 
 /// The files whose change starts a round, and the folders whose change calls for listing them anew.
 #[derive(Default)]
@@ -24,6 +25,10 @@ impl Watched {
             return self.add_tree(path, &|file| is_code(file) || Archive::is_zip(file));
         }
         self.files.insert(path.into());
+        if let Some(manifest) = cargo_manifest(&Source::named(path)) {
+            let is_code = |file: &Path| text::has_extension(file, &["rs", "toml"]);
+            self.add_tree(&Path::new(".").join(manifest.with_file_name("")), &is_code);
+        }
         if let (Some(language), Ok(real)) = (languages.for_file(path).first(), path.canonicalize()) {
             self.files.extend(with_imports(&real, language, None));
             self.folders.extend(real.parent().map(PathBuf::from));
@@ -54,13 +59,24 @@ impl Watched {
             return;
         }
         for test in &problem.tests {
-            self.files.extend([&test.input].into_iter().chain(&test.answer).cloned());
+            match &test.embedded_in {
+                Some(file) => self.files.extend([file.clone()]),
+                None => self.files.extend([&test.input].into_iter().chain(&test.answer).cloned()),
+            }
+            self.folders.extend(test.embedded_in.as_ref().unwrap_or(&test.input).parent().map(PathBuf::from));
             for folder in &test.files {
                 self.add_tree(folder, &|_| true);
             }
         }
         for source in problem.spec.task.programs().map(|program| &program.source).chain(&problem.group_scorer) {
             self.add_code(&source.path, languages);
+        }
+        for solution in &problem.requested {
+            self.add_program(&solution.program, languages);
+            self.files.insert(problem.root.join("problem.toml"));
+        }
+        for folder in &problem.overlay.include_folders {
+            self.add_code(folder, languages);
         }
         if let Some(driver) = &problem.overlay.driver {
             self.add_code(&driver.path, languages);

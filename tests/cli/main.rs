@@ -11,5 +11,6 @@ mod packages;
 mod queue;
 mod regression;
 mod running;
+mod solving;
 mod views;
 mod workspace;

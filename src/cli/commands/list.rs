@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::cli::options::{LanguageOptions, ProblemOptions};
 use crate::event::Observer;
 use crate::model::Diagnostic;
-use crate::pipeline::{self, Status};
+use crate::pipeline::{self, ProblemConfig, Status};
 
 /// Show the problems, tests, limits and solutions found, and where each setting came from
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnostic> {
     pipeline::list(
-        &arguments.problems.config(),
+        &ProblemConfig { pairs_sources: arguments.submissions.is_none(), ..arguments.problems.config() },
         arguments.submissions.as_deref(),
         &arguments.languages.config(),
         observer,

@@ -8,13 +8,15 @@ use crate::cli::options::{
 use crate::event::Observer;
 use crate::grading::AttemptRule;
 use crate::model::{Diagnostic, Program};
-use crate::pipeline::{self, RerunTarget, RunConfig, Status, status_of};
+use crate::pipeline::{self, ProblemConfig, RerunTarget, RunConfig, Status, status_of};
 use crate::plan::Stopping;
 
 /// Judge solutions against problems
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade run                          every problem, with the solutions that belong to it
+  accolade run b.cpp                    one file on its own tests, such as b1.in and b1.out
+  accolade run b.cpp --debug --show     with sanitizers, and all that it prints
   accolade run tests/ -s a.cpp -t 1s    one program on a folder of .in and .out files
   accolade run -c 'python3 a.py' -r run.json
   accolade run problems --submissions class/ -r grades.csv -r report.html")]
@@ -35,6 +37,15 @@ pub struct Arguments {
     /// Never stop a solution early
     #[arg(long, help_heading = "Judging")]
     all_tests: bool,
+    /// Build C, C++ and Rust with sanitizers, overflow checks, warnings and LOCAL; with --submissions, explain samples
+    #[arg(long, help_heading = "Building")]
+    debug: bool,
+    /// Print each test's whole input, output, stderr and dialogue; run inputs that have no answer too
+    #[arg(long, conflicts_with = "reuse", help_heading = "Output")]
+    show: bool,
+    /// Save each test's output, stderr and dialogue in this folder; run inputs that have no answer too
+    #[arg(long, value_name = "DIR", conflicts_with = "reuse", help_heading = "Output")]
+    keep: Option<PathBuf>,
     /// Which of a contestant's attempts counts [default: last]
     #[arg(long, value_name = "WHICH", requires = "submissions", help_heading = "Class")]
     attempt: Option<Attempt>,
@@ -55,7 +66,7 @@ pub struct Arguments {
     host: HostOptions,
     /// Judge on the workers of this NATS server; see `accolade worker --help`
     #[cfg(feature = "queue")]
-    #[arg(long, value_name = "URL", conflicts_with_all = ["reuse", "expose"], help_heading = "Host")]
+    #[arg(long, value_name = "URL", conflicts_with_all = ["reuse", "expose", "show", "keep", "include_folders"], help_heading = "Host")]
     queue: Option<String>,
     #[command(flatten)]
     reports: ReportOptions,
@@ -86,12 +97,17 @@ impl Arguments {
             (_, true) => Stopping::Never,
             _ => Stopping::WhenSettled,
         };
+        let solutions = self.solutions.programs();
+        let pairs_sources = solutions.is_empty() && self.solutions.submissions.is_none();
         Ok(RunConfig {
-            problems: self.problems.config(),
+            problems: ProblemConfig { pairs_sources, ..self.problems.config() },
             host: self.host.config(),
             reports: self.reports.config(),
             selection: self.tests.selection(stopping)?,
-            solutions: self.solutions.programs(),
+            solutions,
+            is_debug: self.debug,
+            shows_streams: self.show,
+            keep_in: self.keep.clone(),
             submissions: self.solutions.submissions.clone(),
             class: self.class.config(),
             attempt: match self.attempt {
@@ -112,13 +128,19 @@ impl Arguments {
         // As the user started it, since it need not be on the PATH.
         let own_name: String =
             std::env::args_os().next().map_or("accolade".into(), |name| name.to_string_lossy().into());
-        let (flag, value) = match target {
-            RerunTarget::Program(Program::Source(source)) => ("-s", source.path.display().to_string()),
-            RerunTarget::Program(Program::Command(words)) => ("-c", shell_words::join(words)),
-            RerunTarget::Program(Program::Builtin(name)) => ("-c", shell_words::join([&own_name, "solve", name])),
-            RerunTarget::Submissions(path) => ("--submissions", path.display().to_string()),
+        let mut words = vec![own_name.clone(), "run".into(), problem.display().to_string()];
+        let named = match target {
+            RerunTarget::Program(Program::Source(source)) if source.path == problem => None,
+            RerunTarget::Program(Program::Source(source)) => Some(("-s", source.path.display().to_string())),
+            RerunTarget::Program(Program::Command(words)) => Some(("-c", shell_words::join(words))),
+            RerunTarget::Program(Program::Builtin(name)) => Some(("-c", shell_words::join([&own_name, "solve", name]))),
+            RerunTarget::Submissions(path) => Some(("--submissions", path.display().to_string())),
         };
-        let start = [own_name, "run".into(), problem.display().to_string(), flag.into(), value];
-        start.into_iter().chain(self.problems.flags()).chain(self.host.flags()).collect()
+        words.extend(named.into_iter().flat_map(|(flag, value)| [flag.into(), value]));
+        words.extend(self.problems.flags().into_iter().chain(self.host.flags()));
+        if self.debug && self.solutions.submissions.is_none() {
+            words.push("--debug".into());
+        }
+        words
     }
 }

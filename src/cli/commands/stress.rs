@@ -4,27 +4,26 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::cli::options::{HostOptions, OneSolution, ProblemOptions, program_at};
+use crate::cli::options::{HostOptions, OneSolution, ProblemOptions, command_words, program_at};
 use crate::event::Observer;
-use crate::model::{Diagnostic, Program, parse_time};
+use crate::model::{Diagnostic, InvalidValue, Program, SEED, parse_time};
 use crate::pipeline::{self, Status, StressConfig};
 
 /// Find an input on which a solution fails, and shrink it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade stress problems/knights-tour -s mine.cpp
-  accolade stress . -s fast.cpp --against slow.py --generator gen.py --save tests/")]
-#[command(mut_group("OneSolution", |group| group.required(true)))]
-#[command(mut_arg("paths", |argument| argument.help("The problem's folder, which need not hold tests")))]
+  accolade stress a.cpp --against slow.py --generator 'gen.py 50 {seed}' --save .")]
+#[command(mut_arg("paths", |argument| argument.help("The solution's file, or the problem's folder; neither needs tests")))]
 pub struct Arguments {
     #[command(flatten)]
     solution: OneSolution,
-    /// The trusted solution [default: the problem's reference]
+    /// The trusted solution; without one, only crashes and broken limits may show [default: the problem's reference]
     #[arg(long, value_name = "FILE", value_parser = program_at)]
     against: Option<Program>,
-    /// Prints an input for the seed that it gets as its argument [default: the problem's]
-    #[arg(long, value_name = "FILE", value_parser = program_at)]
-    generator: Option<Program>,
+    /// Prints an input for a seed, which it gets in the place of {seed} or as its last argument [default: the problem's]
+    #[arg(long, value_name = "FILE [ARG]...", value_parser = parse_generator)]
+    generator: Option<(Program, Vec<String>)>,
     /// Reads an input, and exits with 0 if it is legal [default: the problem's]
     #[arg(long, value_name = "FILE", value_parser = program_at)]
     validator: Option<Program>,
@@ -46,14 +45,36 @@ pub struct Arguments {
     host: HostOptions,
 }
 
+/// A file with its arguments, or else a command line, whose arguments start with the first that holds the seed.
+fn parse_generator(line: &str) -> Result<(Program, Vec<String>), InvalidValue> {
+    if let Ok(program) = program_at(line) {
+        return Ok((program, Vec::new()));
+    }
+    let mut words = command_words(line)?;
+    let is_tool = which::which(&words[0]).is_ok() && !words[0].contains('/');
+    match program_at(&words[0]) {
+        Ok(program) => Ok((program, words.split_off(1))),
+        Err(error) if !is_tool => Err(InvalidValue::new(format!("{}: {error}", words[0]))),
+        Err(_) => {
+            let arguments = words.split_off(words.iter().position(|word| word.contains(SEED)).unwrap_or(words.len()));
+            Ok((Program::Command(words), arguments))
+        }
+    }
+}
+
 pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnostic> {
+    let as_tool = |program: &Program| match program {
+        Program::Source(source) => Program::Source(arguments.problems.tool_at(&source.path)),
+        other => other.clone(),
+    };
     let config = StressConfig {
         problems: arguments.problems.config(),
         host: arguments.host.config(),
-        solution: arguments.solution.program().expect("the group is required"),
+        solution: arguments.solution.program(),
         reference: arguments.against.clone(),
-        generator: arguments.generator.clone(),
-        validator: arguments.validator.clone(),
+        generator: arguments.generator.as_ref().map(|(program, _)| as_tool(program)),
+        generator_arguments: arguments.generator.iter().flat_map(|(_, words)| words.clone()).collect(),
+        validator: arguments.validator.as_ref().map(as_tool),
         first_seed: arguments.seed,
         runs: arguments.runs.get(),
         shrink_time: arguments.shrink_time,

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::model::{
-    Checker, InvalidValue, JuryProgram, Settings, Source, Tolerance, parse_size, parse_time, show_size,
+    Checker, InvalidValue, JuryProgram, Overlay, Settings, Source, Tolerance, parse_size, parse_time, show_size,
 };
 use crate::pipeline::ProblemConfig;
 
 #[derive(clap::Args)]
 pub struct ProblemOptions {
-    /// Problems, or folders that hold them [default: problems/ if it exists, else .]
+    /// Problems, folders that hold them, or source files that have tests beside them [default: problems/ if it exists, else .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// CPU time per test: 2, 1.5s, 500ms [default: the problem's, else 2s]
@@ -25,6 +25,9 @@ pub struct ProblemOptions {
     /// tokens, lines, exact, contains, regex, or the path of a testlib-style checker [default: the problem's, else tokens]
     #[arg(long, value_parser = parse_checker, help_heading = "Judging")]
     checker: Option<Checker>,
+    /// A testlib-style program that talks to the solution [default: the problem's]
+    #[arg(long, value_name = "FILE", value_parser = existing_path, help_heading = "Judging")]
+    interactor: Option<PathBuf>,
     /// Let numbers differ by E, absolute or relative
     #[arg(short = 'e', long, value_name = "E", value_parser = Tolerance::parse, help_heading = "Judging")]
     tolerance: Option<Tolerance>,
@@ -32,6 +35,30 @@ pub struct ProblemOptions {
     /// Take the letters A to Z for a to z
     #[arg(long, help_heading = "Judging")]
     ignore_case: bool,
+    /// A folder with headers for C and C++; repeatable
+    #[arg(short = 'I', value_name = "DIR", value_parser = parse_folder, help_heading = "Building")]
+    include_folders: Vec<PathBuf>,
+    /// A macro for solutions in C and C++; repeatable
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define, help_heading = "Building")]
+    defines: Vec<String>,
+}
+
+fn existing_path(path: &str) -> std::io::Result<PathBuf> {
+    Path::new(path).metadata().map(|_| path.into())
+}
+
+fn parse_folder(path: &str) -> std::io::Result<PathBuf> {
+    Path::new(path).read_dir().map(|_| path.into())
+}
+
+fn parse_define(text: &str) -> Result<String, InvalidValue> {
+    let name = text.split(['=', '(']).next().unwrap_or_default();
+    let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
+    if name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(is_in_name) {
+        Ok(text.into())
+    } else {
+        Err(InvalidValue::new("it does not start with a macro's name"))
+    }
 }
 
 fn parse_checker(text: &str) -> Result<Checker, InvalidValue> {
@@ -50,15 +77,36 @@ impl ProblemOptions {
             _ => self.paths.clone(),
         };
         let Self { time_limit, memory_limit, output_limit, tolerance, .. } = *self;
+        let checker = match self.checker.clone() {
+            Some(Checker::Program(program)) => Some(Checker::Program(self.jury_program(&program.source.path))),
+            other => other,
+        };
         let settings = Settings {
             time_limit,
             memory_limit,
             output_limit,
-            checker: self.checker.clone(),
+            checker,
+            interactor: self.interactor.as_deref().map(|path| self.jury_program(path)),
             tolerance,
             ignore_case: self.ignore_case.then_some(true),
+            include_folders: self.include_folders(),
+            defines: self.defines.clone(),
         };
-        ProblemConfig { paths, settings }
+        ProblemConfig { paths, settings, pairs_sources: false }
+    }
+
+    fn include_folders(&self) -> Vec<PathBuf> {
+        self.include_folders.iter().flat_map(|folder| folder.canonicalize()).collect()
+    }
+
+    /// A checker, generator or the like that the command line names. It may need a library too.
+    pub fn tool_at(&self, path: &Path) -> Source {
+        let overlay = Overlay { include_folders: self.include_folders(), ..Overlay::default() };
+        Source { overlay: Box::new(overlay), ..Source::named(path) }
+    }
+
+    fn jury_program(&self, path: &Path) -> JuryProgram {
+        JuryProgram::testlib(self.tool_at(path))
     }
 
     /// The options again, as words of a command line.
@@ -73,6 +121,7 @@ impl ProblemOptions {
             ("-m", self.memory_limit.map(size)),
             ("--output-limit", self.output_limit.map(size)),
             ("--checker", checker),
+            ("--interactor", self.interactor.as_ref().map(|path| path.display().to_string())),
             ("-e", self.tolerance.map(|tolerance| format!("{:e}", tolerance.absolute))),
         ];
         let mut words: Vec<_> =
@@ -80,6 +129,8 @@ impl ProblemOptions {
         if self.ignore_case {
             words.push("--ignore-case".into());
         }
+        words.extend(self.include_folders.iter().flat_map(|folder| ["-I".into(), folder.display().to_string()]));
+        words.extend(self.defines.iter().map(|define| format!("-D{define}")));
         words
     }
 }

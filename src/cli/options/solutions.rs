@@ -36,10 +36,15 @@ impl OneSolution {
 
 /// The program in a file or folder, which must exist.
 pub fn program_at(path: &str) -> std::io::Result<Program> {
-    Path::new(path).metadata().map(|_| Program::Source(Source::new(path)))
+    Path::new(path).metadata().map(|_| Program::Source(Source::named(path)))
 }
 
 fn parse_command(line: &str) -> Result<Program, InvalidValue> {
+    command_words(line).map(Program::Command)
+}
+
+/// The words of a command line that needs no shell. There is at least one.
+pub fn command_words(line: &str) -> Result<Vec<String>, InvalidValue> {
     let words = shell_words::split(line).map_err(InvalidValue::new)?;
     let is_operator =
         |word: &str| ["|", "<", ">", "&&", "||", "2>&1"].contains(&word) && words.iter().any(|other| other == word);
@@ -52,13 +57,13 @@ fn parse_command(line: &str) -> Result<Program, InvalidValue> {
         (_, Some(operator)) => Err(InvalidValue::new(format!(
             "no shell runs the command, so `{operator}` has no meaning; put it in a script"
         ))),
-        _ => Ok(Program::Command(words)),
+        _ => Ok(words),
     }
 }
 
 impl SolutionOptions {
     /// The programs that are named, whether they exist or not.
     pub fn programs(&self) -> Vec<Program> {
-        self.solutions.iter().map(|path| Program::Source(Source::new(path))).chain(self.commands.clone()).collect()
+        self.solutions.iter().map(|path| Program::Source(Source::named(path))).chain(self.commands.clone()).collect()
     }
 }

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::group_rules::{Inherited, LEGACY_KEYS, apply_current, apply_legacy};
-use super::yaml::{Yaml, words};
 use super::{Package, flags, generators, ignored};
 use crate::model::{Checker, Diagnostic, Group, Item, KnownOutput, Problem, Setting, TaskType, Test};
 use crate::package::folder;
+use crate::package::yaml::{Yaml, words};
 use crate::text::{counted, has_extension};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];

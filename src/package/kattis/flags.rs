@@ -1,7 +1,7 @@
 //! The arguments of the default output validator.
 
-use super::yaml::number;
 use crate::model::{Comparison, InvalidValue, Method, Tolerance};
+use crate::package::yaml::number;
 
 /// The comparison that the arguments ask for. A second tolerance replaces the first, but since 2025-09 it is an error.
 pub fn comparison(arguments: &[String], is_legacy: bool) -> Result<Comparison, InvalidValue> {

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::yaml::{Yaml, scalar};
 use crate::model::Diagnostic;
 use crate::package::folder::child;
+use crate::package::yaml::{Yaml, scalar};
 
 /// The keys that make a map a test. Any other map is a folder.
 const TEST_KEYS: [&str; 9] =

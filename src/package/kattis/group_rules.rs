@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::Package;
-use super::yaml::{Yaml, number};
 use crate::model::{
     Aggregation, CheckerScoreRule, Diagnostic, Group, InvalidValue, Item, Problem, TestPoints, VerdictRule,
 };
+use crate::package::yaml::{Yaml, number};
 
 pub const LEGACY_KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 

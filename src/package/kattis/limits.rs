@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Package;
-use super::yaml::{Yaml, number, scalar};
 use crate::model::{Diagnostic, InvalidValue, Limits, MIB, Problem, Setting, Timing, parse_time, show_time};
 use crate::package::folder::child;
+use crate::package::yaml::{Yaml, number, scalar};
 use crate::text;
 
 const KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory output code \

@@ -11,8 +11,6 @@ mod limits;
 mod submissions;
 mod submissions_yaml;
 mod verdicts;
-mod yaml;
-mod yaml_tree;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -21,11 +19,11 @@ use serde_json::Value;
 
 use super::folder::{self, child, entries, is_no_program};
 use super::format::Format;
+use super::yaml::{Yaml, scalar};
 use crate::model::{
     Checker, Diagnostic, JuryProgram, Overlay, Problem, Program, Protocol, Scoring, Setting, Source, TaskType,
 };
 use crate::text::has_extension;
-use yaml::{Yaml, scalar};
 
 /// The extensions in the format's table of languages.
 const SOURCE_EXTENSIONS: &str = "a68 adb apl c c++ cc cl cob cpp cr cs cxx d dart erl ex f90 fs fth go hs java jl js kt lisp \

@@ -9,11 +9,11 @@ use bstr::ByteSlice;
 use super::ignored::is_ignored;
 use super::submissions_yaml::Rules;
 use super::verdicts::{CRASHED, WRONG};
-use super::yaml::number;
 use super::{Package, programs_in};
 use crate::model::Verdict::{Ac, Ce, Mle, Ole, Rte, Tle, Wa};
 use crate::model::{Diagnostic, Expectation, InvalidValue, Problem, Program, Solution};
 use crate::package::folder::{self, child, entries};
+use crate::package::yaml::number;
 
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
 

@@ -7,8 +7,8 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde_json::{Map, Value, json};
 
 use super::verdicts::{CRASHED, WRONG};
-use super::yaml::{Yaml, scalar, words};
 use crate::model::{Diagnostic, Expectation, Problem, Rule, Source, TimeBound, Verdict};
+use crate::package::yaml::{Yaml, scalar, words};
 
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];

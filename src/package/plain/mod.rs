@@ -47,10 +47,23 @@ const FOREIGN_FILES: [&str; 11] = [
 ];
 
 fn read(problem: &mut Problem, is_package: IsPackage) -> Result<(), Diagnostic> {
-    problem.format = "plain".into();
     let files = folder::files(&problem.root, |folder| {
         !is_package(folder) && !holds_a_tests_files(folder) && !is_made_by_a_tool(folder)
     })?;
+    read_files(problem, &files)
+}
+
+/// The name of the test that a file may be a part of.
+pub fn test_name(file: &Path) -> Option<String> {
+    if text::has_extension(file, &["args"]) {
+        return Some(file.with_extension("").to_string_lossy().into());
+    }
+    naming::classify(file).map(|file| file.name)
+}
+
+/// Gives the problem the tests among these files of its folder.
+pub fn read_files(problem: &mut Problem, files: &[PathBuf]) -> Result<(), Diagnostic> {
+    problem.format = "plain".into();
     let is_foreign = |file: &&PathBuf| {
         FOREIGN_FILES.iter().any(|name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
     };
@@ -62,7 +75,7 @@ fn read(problem: &mut Problem, is_package: IsPackage) -> Result<(), Diagnostic> 
     let message = "is another judge's configuration: its limits, checker and scores are not applied";
     let help = "a problem.toml can set the limits and the checker";
     problem.warnings.extend(foreign.iter().map(|file| Diagnostic::new(file, message).with_help(help)));
-    let mut tests = pairing::pair(&problem.root, &files, &mut problem.warnings)?;
+    let mut tests = pairing::pair(&problem.root, files, &mut problem.warnings)?;
     if is_test_folder(Path::new(&problem.name)) && naming::is_secret(&problem.name) {
         for test in &mut tests {
             test.is_sample = false;

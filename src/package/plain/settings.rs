@@ -9,8 +9,8 @@ use super::building::{self, Flags};
 use super::groups::{self, GroupKeys};
 use super::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::model::{
-    Checker, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Problem, Program, Protocol, Settings,
-    Tolerance, parse_size, parse_time,
+    Checker, CheckerScoreRule, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Problem, Program, Protocol,
+    Scoring, Settings, Tolerance, parse_size, parse_time,
 };
 use crate::package::{Known, scratch_file_name};
 use crate::text;
@@ -41,6 +41,7 @@ struct Keys {
     driver: Entry,
     hand_in: Entry,
     points: Entry,
+    objective: Entry,
     #[serde(default)]
     group: Vec<GroupKeys>,
 }
@@ -55,7 +56,9 @@ pub fn read(path: &Path, problem: &mut Problem, known: Known, has_scoring_rules:
     building::read_languages(&file, &keys.languages, known.languages, problem)?;
     building::read_flags(&file, &keys.flags, known.languages, problem)?;
     building::read_driver(&file, (&keys.driver, &keys.hand_in), known.languages, problem)?;
-    if has_scoring_rules {
+    if keys.objective.is_some() {
+        read_objective(&file, &keys, problem, has_scoring_rules)?;
+    } else if has_scoring_rules {
         read_worth(&file, &keys, problem)?;
     } else {
         read_points(&file, &keys, problem)?;
@@ -72,6 +75,32 @@ fn read_points(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<()
     } else if points.is_some() || gives_shares {
         groups::share_equally(problem, points.unwrap_or(problem.tests.len() as f64));
     }
+    Ok(())
+}
+
+/// Makes the checker's points the score.
+fn read_objective(file: &TomlFile, keys: &Keys, problem: &mut Problem, is_package: bool) -> Result<(), Diagnostic> {
+    let lower_is_better = file.parse(&keys.objective, |text| match &*text.to_lowercase() {
+        "min" => Ok(true),
+        "max" => Ok(false),
+        _ => Err(InvalidValue::new(format!("`{text}` is not one of: min, max"))),
+    })?;
+    let refuse = |why: &str| Err(file.fault_at(&keys.objective, why));
+    if is_package || keys.points.is_some() || !keys.group.is_empty() {
+        return refuse(
+            "with an `objective` the checker's points are the score, so there can be no other points or groups",
+        );
+    }
+    if problem.spec.task.programs().all(|program| program.protocol == Protocol::Cms) {
+        return refuse(
+            "an `objective` needs a `checker` or an `interactor` that gives points, as testlib's `quitp` does",
+        );
+    }
+    for test in &mut problem.tests {
+        test.points.checker_score = CheckerScoreRule::Always;
+    }
+    problem.scoring = Some(Scoring { best: None, lower_is_better: lower_is_better == Some(true) });
+    problem.spec.has_objective = true;
     Ok(())
 }
 
@@ -133,6 +162,7 @@ fn read_judging(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<(
         checker,
         tolerance: file.parse(&keys.tolerance, Tolerance::parse)?,
         ignore_case: keys.ignore_case.as_ref().map(|value| *value.get_ref()),
+        ..Settings::default()
     };
     let place = keys.tolerance.as_ref().or(keys.checker.as_ref()).map(Spanned::span);
     let place = place.or(keys.ignore_case.as_ref().map(Spanned::span));

@@ -83,6 +83,7 @@ impl Data {
             "asExpected": result.as_expected,
             "groups": result.groups,
             "message": result.message,
+            "warnings": result.warnings,
             "toolchain": result.toolchain,
             "hosts": visible(result.hosts().join(", ")),
             "source": result.source,

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, tone_style};
 use crate::model::Baseline;
 use crate::report::changes::{conclusion, count, extent, rows};
+use crate::report::scores;
 use crate::text::visible;
 
 const MAX_LINES: usize = 50;
@@ -24,7 +25,16 @@ pub fn table(baseline: &Baseline) -> String {
     if count(baseline) > MAX_LINES {
         text += &format!("  and {} more; an HTML or JSON report has all\n", count(baseline) - MAX_LINES);
     }
-    text
+    text + &score_blocks(&scores::since_baseline(baseline))
+}
+
+/// Comparisons of scores, each under its title.
+pub fn score_blocks(comparisons: &[Vec<String>]) -> String {
+    let block = |lines: &Vec<String>| {
+        let rest: String = lines[1..].iter().map(|line| format!("  {}\n", paint(PLAIN, line))).collect();
+        format!("\n{}\n{rest}", paint(BOLD, &lines[0]))
+    };
+    comparisons.iter().map(block).collect()
 }
 
 /// The table with a last line, for when nothing else of the run is shown.

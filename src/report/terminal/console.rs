@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::paint::{BAD, BOLD, DIM, PLAIN, WARN, paint};
 use super::run::{self, SolutionLines};
-use super::{bless, changes, class, doctor, list, stress, verify, watch};
+use super::{bless, changes, class, doctor, failure, list, streams, stress, verify, watch};
 use crate::event::{Activity, Event, WatchEvent, WorkerEvent};
 use crate::model::{Diagnostic, Setting, show_time};
 use crate::text::counted;
@@ -72,6 +72,22 @@ impl Console {
                 if std::mem::take(&mut state.is_in_preview) {
                     self.print("\n");
                 }
+            }
+            Event::Streams { result, test, files } => {
+                self.state.lock().expect("no thread panics").lines.has_shown_streams = true;
+                streams::show(result, test, files, &|text| self.print(text));
+            }
+            Event::Explained { solution, test, crash, .. } => {
+                // A class's are for its feedback.
+                if solution.contestant.is_none() {
+                    self.print(&failure::explanation(&solution.name, test, crash));
+                }
+            }
+            Event::OutputsSaved { path, tests } => {
+                self.print_line(
+                    DIM,
+                    format!("saved the outputs of {} in {}", counted(tests, "test"), without_dot(path)),
+                );
             }
             Event::Judged(problem, result) => {
                 self.print(&self.state.lock().expect("no thread panics").lines.solution(&problem.into(), result));

@@ -1,27 +1,48 @@
 //! What a user needs in order to fix a failure, in a bounded number of lines.
 
-use super::paint::{self, BOLD, DIM, PLAIN, WARN, paint};
+use super::paint::{self, BAD, BOLD, DIM, PLAIN, WARN, paint};
 use super::{board, diff};
-use crate::model::{SolutionResult, TestResult, Verdict};
+use crate::model::{Crash, SolutionResult, TestResult, Verdict};
 
 const INDENT: &str = "       ";
 const OTHERS_NAMED: usize = 5;
 const MESSAGE_LINES: usize = 20;
 
-pub fn detail(result: &SolutionResult) -> String {
-    lines(result).iter().map(|line| format!("{INDENT}{line}\n")).collect()
+/// What went wrong. If the streams `are_shown` in full, no excerpt repeats them.
+pub fn detail(result: &SolutionResult, are_shown: bool) -> String {
+    lines(result, are_shown).iter().map(|line| format!("{INDENT}{line}\n")).collect()
+}
+
+pub fn warnings(result: &SolutionResult) -> String {
+    let warnings = result.warnings.iter().flat_map(|text| text.lines());
+    warnings
+        .map(|line| format!("{INDENT}{}\n", paint(if line.contains("warning") { WARN } else { DIM }, line)))
+        .collect()
+}
+
+/// The line of a crash that a second build has found.
+pub fn explanation(solution: &str, test: &str, crash: &Crash) -> String {
+    let title = paint(DIM, format!("{solution} on test {test}, built again with sanitizers:"));
+    format!("\n  {title}\n{}", crash_lines(crash).map(|line| format!("{INDENT}{line}\n")).concat())
+}
+
+fn crash_lines(Crash { file, line, code, cause }: &Crash) -> [String; 2] {
+    [
+        format!("{} {}", paint(BOLD, format!("{file}:{line}:")), paint(BAD, cause)),
+        format!("  {} {}", paint(DIM, format!("{line} │")), paint(PLAIN, code)),
+    ]
 }
 
 /// The same without colours, for a file.
 pub fn plain_detail(result: &SolutionResult) -> String {
-    anstream::adapter::strip_str(&lines(result).join("\n")).to_string()
+    anstream::adapter::strip_str(&lines(result, false).join("\n")).to_string()
 }
 
 pub fn plain_evidence(test: &TestResult) -> String {
     anstream::adapter::strip_str(&evidence(test).join("\n")).to_string()
 }
 
-fn lines(result: &SolutionResult) -> Vec<String> {
+fn lines(result: &SolutionResult, are_shown: bool) -> Vec<String> {
     let mut lines = Vec::new();
     if matches!(result.verdict, Verdict::Ce | Verdict::Je) {
         let message: Vec<_> = result.message.iter().flat_map(|message| message.lines()).collect();
@@ -32,7 +53,7 @@ fn lines(result: &SolutionResult) -> Vec<String> {
     if !failures.is_empty() {
         let first = failures.remove(0);
         lines.push(headline(first));
-        lines.extend(evidence(first));
+        lines.extend(if are_shown { findings(first) } else { evidence(first) });
         if first.verdict != Verdict::Je
             && let Some(index) = failures.iter().position(|test| test.verdict == Verdict::Je)
         {
@@ -51,7 +72,13 @@ fn lines(result: &SolutionResult) -> Vec<String> {
         } else {
             format!("--test {}", shell_words::quote(&only_this[7..]))
         };
-        lines.push(format!("{} {}", paint(DIM, "rerun:"), paint(PLAIN, format!("{} {only_this}", result.rerun))));
+        if !are_shown {
+            lines.push(format!(
+                "{} {}",
+                paint(DIM, "rerun:"),
+                paint(PLAIN, format!("{} {only_this} --show", result.rerun))
+            ));
+        }
     }
     lines
 }
@@ -61,9 +88,21 @@ fn headline(test: &TestResult) -> String {
     format!("{} {}: {message}", paint(BOLD, format!("test {}", test.name)), paint::verdict(test.verdict, 0))
 }
 
+/// The evidence without its excerpts.
+fn findings(test: &TestResult) -> Vec<String> {
+    let mut test = test.clone();
+    if let Some(detail) = &mut test.detail {
+        for excerpt in [&mut detail.input, &mut detail.output, &mut detail.dialogue, &mut detail.stderr] {
+            excerpt.clear();
+        }
+    }
+    evidence(&test)
+}
+
 pub fn evidence(test: &TestResult) -> Vec<String> {
     let mut lines = Vec::new();
     let Some(detail) = &test.detail else { return lines };
+    lines.extend(detail.crash.iter().flat_map(crash_lines));
     lines.extend(detail.difference.iter().flat_map(diff::lines));
     if let Some(explanation) = &detail.explanation {
         lines.push(paint(BOLD, &explanation.summary));

@@ -32,7 +32,7 @@ fn describe(problem: &Problem) -> String {
     }
     let tests = wrapped(problem.tests.iter().map(|test| paint(PLAIN, &test.name)));
     text += &field(&format!("tests ({})", problem.tests.len()), tests);
-    let solutions = problem.solutions.iter().map(|solution| {
+    let solutions = problem.to_judge().iter().map(|solution| {
         let expected =
             solution.expectation.as_ref().map_or("no expectation".into(), |expected| format!("expected {expected}"));
         format!("{}  {}", paint(PLAIN, &solution.name), paint(DIM, expected))
@@ -53,7 +53,8 @@ fn settings(problem: &Problem) -> String {
     };
     text += &line("memory limit", &show_size(limits.memory), &origin(Setting::MemoryLimit));
     text += &line("output limit", &show_size(limits.output), &origin(Setting::OutputLimit));
-    let mut checker_origin = origin(Setting::Checker);
+    let has_own_interactor = problem.origins.contains_key(&Setting::Interactor);
+    let mut checker_origin = origin(if has_own_interactor { Setting::Interactor } else { Setting::Checker });
     if problem.origins.contains_key(&Setting::Tolerance) {
         checker_origin += &format!("; tolerance {}", origin(Setting::Tolerance));
     }

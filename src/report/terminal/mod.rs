@@ -13,6 +13,7 @@ mod list;
 mod paint;
 mod run;
 mod standings;
+mod streams;
 mod stress;
 mod verify;
 mod watch;

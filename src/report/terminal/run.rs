@@ -6,7 +6,7 @@ use super::paint::{self, BAD, BOLD, DIM, WARN, paint, tone_style};
 use super::{changes, failure, groups, standings};
 use crate::grading::{Standings, cells};
 use crate::model::{Isolation, ProblemSummary, Run, SolutionResult, Verdict, rounded};
-use crate::report::{figures, remarks, summary};
+use crate::report::{figures, remarks, scores, summary};
 use crate::text::visible;
 
 const MAX_NAME_WIDTH: usize = 44;
@@ -23,12 +23,13 @@ pub struct SolutionLines {
     details_shown: usize,
     /// Show a failure in detail even if it was expected.
     explain_all: bool,
+    pub has_shown_streams: bool,
 }
 
 impl SolutionLines {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>, explain_all: bool) -> Self {
         let name_width = names.map(|name| visible(name).width()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
-        Self { name_width, problem: None, has_named_toolchain: false, details_shown: 0, explain_all }
+        Self { name_width, explain_all, ..Self::default() }
     }
 
     pub fn solution(&mut self, problem: &ProblemSummary, result: &SolutionResult) -> String {
@@ -44,10 +45,11 @@ impl SolutionLines {
             self.has_named_toolchain = true;
         }
         text += &self.line(problem, result);
+        text += &failure::warnings(result);
         // A class's failures are for the report and the feedback: here they would bury the standings.
         let is_news = result.contestant.is_none() && (self.explain_all || result.as_expected != Some(true));
         if (is_news || result.has_judge_error()) && self.details_shown < MAX_DETAILS {
-            let detail = failure::detail(result);
+            let detail = failure::detail(result, self.has_shown_streams);
             self.details_shown += usize::from(!detail.is_empty());
             text += &detail;
         }
@@ -55,7 +57,7 @@ impl SolutionLines {
     }
 
     fn line(&self, problem: &ProblemSummary, result: &SolutionResult) -> String {
-        let (total, not_run) = (result.tests.len(), result.count(Verdict::Skip));
+        let (total, not_run) = (result.tests.len(), result.tests.len() - result.tests_run());
         let mut line =
             format!("  {} {}", paint::verdict(result.verdict, 4), paint::padded(&result.solution, self.name_width));
         if not_run < total {
@@ -66,7 +68,9 @@ impl SolutionLines {
         let mut notes = Vec::new();
         if let Some(score) = result.score {
             let most = problem.max_score.map(|most| format!("/{}", rounded(most))).unwrap_or_default();
-            notes.push(paint(BOLD, format!("score {}{most}", rounded(score))));
+            let is_flattered = problem.lower_is_better && result.verdict != Verdict::Ac;
+            let caveat = if is_flattered { " without its failed tests" } else { "" };
+            notes.push(paint(BOLD, format!("score {}{most}{caveat}", rounded(score))));
         }
         match (result.as_expected, &result.expected) {
             (Some(true), _) if result.verdict != Verdict::Ac => notes.push(paint(DIM, "as expected")),
@@ -79,6 +83,9 @@ impl SolutionLines {
             );
         } else if (1..total).contains(&not_run) {
             notes.push(paint(if result.verdict == Verdict::Ac { WARN } else { DIM }, format!("{not_run} not run")));
+        }
+        if result.verdict != Verdict::Skip && result.unchecked() > 0 {
+            notes.push(paint(WARN, format!("{} unchecked", result.unchecked())));
         }
         if result.tests.iter().any(|test| test.near_limit) {
             notes.push(paint(WARN, "near the time limit"));
@@ -108,11 +115,12 @@ pub fn summary(run: &Run, window: usize) -> String {
     let standings = Standings::from_run(run);
     let table = if standings.is_class { standings::table(&standings, window) } else { String::new() };
     let changes = run.baseline.as_ref().map(|baseline| format!("\n{}", changes::table(baseline))).unwrap_or_default();
+    let scores = changes::score_blocks(&scores::between_solutions(run));
     let phrases: Vec<_> =
         summary::phrases(run).into_iter().map(|(tone, phrase)| paint(tone_style(tone), phrase)).collect();
     let sandbox = paint(if run.sandbox == Isolation::Off { WARN } else { DIM }, format!("sandbox: {}", run.sandbox));
     format!(
-        "{}{table}{changes}\n{}  {} {sandbox}\n",
+        "{}{table}{scores}{changes}\n{}  {} {sandbox}\n",
         groups::tables(run, window),
         phrases.join(", "),
         paint(DIM, summary::effort(run) + ",")

@@ -1,7 +1,7 @@
 //! The view of `stress`.
 
 use super::failure::evidence;
-use super::paint::{self, BAD, BOLD, DIM, GOOD, PLAIN, paint};
+use super::paint::{self, BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
 use crate::event::StressEvent;
 use crate::model::TestResult;
 use crate::text::{counted, excerpt};
@@ -12,13 +12,22 @@ const SHOWN_WIDTH: usize = 200;
 pub fn text(event: StressEvent) -> String {
     match event {
         StressEvent::Started { problem, solution, reference, isolation } => {
-            let title = format!("{solution} against {reference}, sandbox: {isolation}");
+            let against = reference.map_or("without a reference".into(), |reference| format!("against {reference}"));
+            let title = format!("{solution} {against}, sandbox: {isolation}");
             format!("{}  {}\n", paint(BOLD, problem), paint(DIM, title))
         }
-        StressEvent::NoFailure { first_seed, runs, distinct_inputs } => {
+        StressEvent::NoFailure { first_seed, runs, distinct_inputs, has_checked_output } => {
             let seeds = format!("seeds {first_seed} to {}", first_seed.wrapping_add(runs as u64 - 1));
             let inputs = counted(distinct_inputs, "different input");
-            format!("{} in {}: {seeds}, {inputs}\n", paint(GOOD, "no failure"), counted(runs, "run"))
+            let (outcome, caveat) = if has_checked_output {
+                (paint(GOOD, "no failure"), String::new())
+            } else {
+                (
+                    paint(WARN, "no crash or broken limit"),
+                    paint(WARN, "no output was checked; --against FILE names a reference") + "\n",
+                )
+            };
+            format!("{outcome} in {}: {seeds}, {inputs}\n{caveat}", counted(runs, "run"))
         }
         StressEvent::UnusableInput(input) => block("input:", input),
         StressEvent::Failed { seed, verdict, input } => {
@@ -33,7 +42,10 @@ pub fn text(event: StressEvent) -> String {
         StressEvent::Ended { seed } => {
             format!("\n{}; --seed {seed} finds it again\n", paint(BAD, "found a failing input"))
         }
-        StressEvent::Saved(path) => paint(DIM, format!("saved {} and its answer", path.display())) + "\n",
+        StressEvent::Saved { input, has_answer } => {
+            let answer = if has_answer { " and its answer" } else { ", which has no answer" };
+            paint(DIM, format!("saved {}{answer}", input.display())) + "\n"
+        }
     }
 }
 

@@ -36,6 +36,14 @@ pub fn read<'a>(folder: &'a Item, context: &Context) -> Result<Reading<'a>, Diag
     let genuine = found.into_iter().filter(|(part, attachment)| attachment.is_none_or(|id| is_unique(part, id)));
     let mut reading: Reading = genuine.map(|(part, _)| part).collect();
 
+    if let [first, _, ..] = &reading.parts[..]
+        && reading.parts.iter().all(|part| part.person == first.person)
+    {
+        let message = format!("is read as a Canvas download, in which `{}` handed in all files", first.person);
+        reading.warnings.push(
+            folder.diagnostic(context.top, message).with_help("if that is wrong, name each file after its owner"),
+        );
+    }
     let original = |part: &Part| match &part.form {
         Form::Renamed(name) => Some((part.person.id.clone(), without_suffix(name, context))),
         _ => None,

@@ -4,6 +4,7 @@ mod archives;
 mod attempts;
 mod browser;
 mod contests;
+mod doubts;
 mod downloads;
 mod feedback;
 mod formats;

@@ -95,7 +95,6 @@ fn the_solution_is_not_blamed_for_the_others_faults() {
         adding(&[("gen", PAIR), ("wrong", DOUBLE), ("broken", "#!/bin/sh\nexit 3"), ("harsh", "#!/bin/sh\nexit 1")]);
     for (flags, reason) in [
         ("--against sum", "has no generator"),
-        ("--generator gen", "has no reference"),
         ("--against sum --generator broken", "seed 1: the generator failed"),
         ("--against broken --generator gen", "seed 1: the reference failed"),
         ("--against sum --generator gen --validator broken", "seed 1: the input is refused"),

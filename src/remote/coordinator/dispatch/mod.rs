@@ -159,7 +159,7 @@ impl<'a> Dispatch<'a> {
         }
         match update {
             Update::Built(Ok(toolchain)) => {
-                let built = Built { toolchain, group_scorer: self.packed[&entry].group_scorer.clone() };
+                let built = Built { toolchain, warnings: None, group_scorer: self.packed[&entry].group_scorer.clone() };
                 self.collector.progress(entry).built.get_or_insert(Ok(built));
             }
             Update::Built(Err(error)) if self.collector.progress(entry).built.is_some() => {
@@ -230,7 +230,7 @@ impl<'a> Dispatch<'a> {
 
     fn fail_task(&mut self, task: u64, why: &str, host: Option<&str>) {
         let OpenTask { entry, tests, .. } = self.close(task, true);
-        let built = Built { toolchain: None, group_scorer: self.packed[&entry].group_scorer.clone() };
+        let built = Built { toolchain: None, warnings: None, group_scorer: self.packed[&entry].group_scorer.clone() };
         self.collector.progress(entry).built.get_or_insert(Ok(built));
         for test in tests {
             let outcome = Outcome { host: host.map(Into::into), ..Outcome::judge_error(why) };

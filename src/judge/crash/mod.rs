@@ -1,0 +1,82 @@
+//! The line at which a program crashed, from the trace that it printed.
+
+mod cause;
+
+use std::path::{Component, Path};
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex_lite::Regex;
+
+use crate::cache::files_of_build;
+use crate::launch::Executable;
+use crate::model::Crash;
+use crate::text::{self, shortened, visible};
+
+const WIDTH: usize = 160;
+
+/// The line with which a sanitizer or a runtime starts its report. What comes before is the program's own.
+static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = concat!(
+        r"(?m)^.*: runtime error: |==\d+==ERROR: \w+Sanitizer|Traceback \(most recent call last\)|Exception in thread |",
+        r"' (\(\d+\) )?panicked at |^panic: |^.*: Assertion [`'].*' failed|^\S+\.[cm]?js:\d+$"
+    );
+    Regex::new(pattern).expect("the pattern is tested")
+});
+
+/// The first line of what a sanitizer or a checked container prints.
+static CHECK_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?m)^(.*: runtime error: |={20}|\w+Sanitizer:DEADLYSIGNAL|/\S+:\d+:\nIn function:)";
+    Regex::new(pattern).expect("the pattern is tested")
+});
+
+/// A place in a trace: `a.cpp:17`, or Python's `File "a.py", line 17`.
+static PLACE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:", line |:)(\d+)\b"#).expect("the pattern is tested"));
+
+/// The innermost place in the program's own sources. `stderr` names them as they lie in the build's folder.
+pub fn find(stderr: &[u8], program: &Executable) -> Option<Crash> {
+    let (stderr, folder) = (stderr.to_str_lossy(), program.folder.as_ref()?);
+    let start = REPORT.find(&stderr)?;
+    let sources: Vec<_> = files_of_build(folder).collect();
+    let mut places = stderr[start.start()..].lines().filter_map(|line| {
+        PLACE.captures_iter(line).find_map(|place| {
+            let before = &line[..place.get(0)?.start()];
+            let (name, path) = sources
+                .iter()
+                .filter(|(name, _)| ends_with_name(before, name))
+                .min_by_key(|(name, _)| name.iter().count())?;
+            Some((name, path, place[1].parse::<usize>().ok()?))
+        })
+    });
+    let is_innermost_last = start.as_str().starts_with("Traceback");
+    let (name, path, line) = if is_innermost_last { places.next_back() } else { places.next() }?;
+    let source = text::read_settings(path).ok()?;
+    Some(Crash {
+        file: visible(name.as_os_str().as_encoded_bytes()),
+        line,
+        code: shortened(source.lines().nth(line.checked_sub(1)?)?.trim().replace('\t', " ").as_bytes(), WIDTH),
+        cause: shortened(cause::in_words(&stderr, start.start()).as_bytes(), 2 * WIDTH),
+    })
+}
+
+/// What the program itself printed, before a sanitizer's report.
+pub fn without_report(stderr: &[u8]) -> Vec<u8> {
+    let text = stderr.to_str_lossy();
+    CHECK_OUTPUT.find(&text).map_or(stderr.into(), |start| text[..start.start()].into())
+}
+
+/// Whether a text ends with the path of one of the build's files. A library may have a file of the same name.
+fn ends_with_name(text: &str, name: &Path) -> bool {
+    // Java gives no folders.
+    let file_name = name.file_name().unwrap_or_default().to_string_lossy();
+    if text.strip_suffix(&*file_name).is_some_and(|rest| rest.ends_with('(') && file_name.ends_with(".java")) {
+        return !text.contains("java.base/");
+    }
+    let Some(rest) = text.strip_suffix(&*name.to_string_lossy()) else { return false };
+    let folder = rest.rsplit([' ', '\t', '"', '(']).next().unwrap_or_default();
+    let is_scratch = |part: Component| part.as_os_str().to_string_lossy().starts_with("scratch");
+    // A compiler records its working folder, which is the scratch folder.
+    let parts = || Path::new(folder).components().filter(|part| *part != Component::CurDir);
+    (folder.is_empty() || folder.ends_with('/')) && (folder == "file://" || parts().next_back().is_none_or(is_scratch))
+}

@@ -1,0 +1,36 @@
+//! Tests that a settings file holds as text.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::model::{Diagnostic, Test};
+
+/// The temporary files of such tests.
+#[derive(Default)]
+pub struct Embedded {
+    folder: Option<TempDir>,
+    count: usize,
+}
+
+impl Embedded {
+    /// A sample with this input and answer, which `origin` holds.
+    pub fn test(&mut self, origin: &Path, name: String, input: &str, answer: Option<&str>) -> Result<Test, Diagnostic> {
+        let mut store = |text: &str| {
+            self.store(text).map_err(|error| Diagnostic::new(origin, format!("cannot be unpacked: {error}")))
+        };
+        let (input, answer) = (store(input)?, answer.map(store).transpose()?);
+        Ok(Test { name, input, answer, is_sample: true, embedded_in: Some(origin.into()), ..Test::default() })
+    }
+
+    fn store(&mut self, text: &str) -> std::io::Result<PathBuf> {
+        let folder = match &mut self.folder {
+            Some(folder) => folder,
+            none => none.insert(TempDir::with_prefix("accolade-tests-")?),
+        };
+        self.count += 1;
+        let path = folder.path().join(self.count.to_string());
+        fs::write(&path, text).and(Ok(path))
+    }
+}

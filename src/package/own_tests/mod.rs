@@ -1,0 +1,135 @@
+//! The problem that a source file is meant for, where a contestant keeps sources and tests side by side.
+
+mod cargo_compete;
+mod cph;
+mod embedded;
+mod names;
+
+use std::path::{Path, PathBuf};
+
+pub use embedded::Embedded;
+use names::Names;
+
+use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder};
+use super::formats::is_package;
+
+use super::{Known, folder, load, plain, real, solutions};
+use crate::language::Languages;
+use crate::model::{Diagnostic, Problem, Test};
+
+/// The names of a lone input and of its answer, the preferred first.
+const LONE_INPUTS: [&str; 2] = ["input.txt", "in.txt"];
+const LONE_ANSWERS: [&str; 5] = ["expected.txt", "answer.txt", "ans.txt", "output.txt", "out.txt"];
+
+/// The sources in a folder, or in its Cargo project, that may be solutions.
+pub fn sources_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+    let mut files = folder::entries(folder);
+    files.extend(folder::entries(&folder.join("src/bin")));
+    files.push(folder.join("src/main.rs"));
+    files.retain(|file| !languages.for_file(file).is_empty() && file.is_file() && !names::is_tool(file));
+    files
+}
+
+/// The problem that is made of the tests that are named after a source, if it has any.
+pub fn read(source: &Path, known: Known, embedded: &mut Embedded) -> Result<Option<Problem>, Diagnostic> {
+    let home = home_of(source);
+    let siblings = sources_in(&home, known.languages);
+    for names in Names::new(source, &siblings).with_shorter() {
+        let mut folders = [&home, &home.join("tests")].map(|parent| folder::child(parent, names.own())).into_iter();
+        if let Some(package) = folders.find_map(|folder| folder.filter(|folder| is_package(folder))) {
+            return load(&package, known).map(Some);
+        }
+        let mut problem = Problem { name: names.shown.clone(), root: home.clone(), ..Problem::default() };
+        let mut files = nearby_files(&home, &|folder| names.is_own_folder(folder))?;
+        let unclaimed = files.iter().filter_map(|file| plain::test_name(file)).find(|test| names.is_stray(test));
+        files.retain(|file| plain::test_name(file).is_none_or(|test| names.is_own(&test)));
+        plain::read_files(&mut problem, &files)?;
+        if let Some(test) = unclaimed.filter(|_| !problem.tests.is_empty()) {
+            let warning =
+                Diagnostic::new(source, format!("is judged only on the tests with its name, and not on {test}"));
+            problem.warnings.push(warning.with_help("after -s it is judged on all tests of the folder"));
+        }
+        let mut tests = cph::read(source, &mut problem, embedded)?;
+        tests.extend(cargo_compete::read(names.own(), &mut problem, embedded)?);
+        tests.append(&mut problem.tests);
+        if !tests.is_empty() || problem.unmet.is_some() {
+            problem.set_tests(tests);
+            return Ok(Some(problem));
+        }
+    }
+    Ok(None)
+}
+
+/// The problem around a source that has no tests of its own. It lacks the tests that are named after other sources.
+pub fn read_around(source: &Path, known: Known) -> Result<Problem, Diagnostic> {
+    let home = home_of(source);
+    if is_package(&home) {
+        return load(&home, known);
+    }
+    let names = Names::new(source, &sources_in(&home, known.languages));
+    let problem = read_folder(&home, &names)?;
+    if !problem.tests.is_empty() {
+        return Ok(problem);
+    }
+    let current = Path::new(".");
+    let is_below = home != current && real(&home).starts_with(real(current));
+    match package_above(&home) {
+        Some(package) => load(&package, known),
+        None if is_below => read_folder(current, &names).map(|own| if own.tests.is_empty() { problem } else { own }),
+        None => Ok(problem),
+    }
+}
+
+fn read_folder(root: &Path, names: &Names) -> Result<Problem, Diagnostic> {
+    let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
+    let mut problem = Problem { name, root: root.into(), ..Problem::default() };
+    let mut files = nearby_files(root, &|_| false)?;
+    files.retain(|file| plain::test_name(file).is_none_or(|test| !names.is_of_another(&test)));
+    plain::read_files(&mut problem, &files)?;
+    let find = |names: &[&str]| names.iter().find_map(|name| folder::child(root, name));
+    if let Some(input) = find(&LONE_INPUTS).filter(|_| problem.tests.is_empty()) {
+        problem.set_tests(vec![Test { name: "input".into(), input, answer: find(&LONE_ANSWERS), ..Test::default() }]);
+    }
+    Ok(problem)
+}
+
+/// The folder in which a source's tests are looked for: its own, or the one that has `src/` in it.
+fn home_of(source: &Path) -> PathBuf {
+    let folder = source.parent().unwrap_or(source);
+    let is_sources = |part: &Path| part.ends_with("src") || part.ends_with("src/bin");
+    let home = match real(source).ancestors().skip(1).take(2).position(is_sources) {
+        Some(index) if source.extension().is_some_and(|extension| extension == "rs") => {
+            let levels = real(source).ancestors().skip(1 + index).take_while(|part| is_sources(part)).count();
+            (0..index + levels).fold(folder.to_owned(), |folder, _| above(&folder))
+        }
+        _ => folder.into(),
+    };
+    if home.as_os_str().is_empty() { ".".into() } else { home }
+}
+
+/// The parent of a folder, as the user would write it.
+fn above(folder: &Path) -> PathBuf {
+    match (folder.parent(), folder.file_name()) {
+        (Some(parent), Some(_)) => parent.into(),
+        _ => folder.join(".."),
+    }
+}
+
+/// The package that a folder of solutions lies in, or belongs to.
+fn package_above(home: &Path) -> Option<PathBuf> {
+    let folders = std::iter::successors(Some(home.to_owned()), |folder| Some(above(folder))).take(4);
+    let as_folder = |path: PathBuf| if path.as_os_str().is_empty() { ".".into() } else { path };
+    folders.map(as_folder).find_map(|folder| {
+        if is_package(&folder) { Some(folder) } else { solutions::problem_beside(&above(&above(&folder)), &folder) }
+    })
+}
+
+/// The files in a folder and in its folders of tests. It may be a home folder, so no other is entered.
+fn nearby_files(root: &Path, is_own: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Diagnostic> {
+    folder::files(root, |folder| {
+        let inner = folder.strip_prefix(root).unwrap_or(folder);
+        let has_role = folder.file_name().and_then(|name| plain::role_of_folder(name.to_str()?)).is_some();
+        let is_wanted = is_test_folder(folder) || has_role || inner == Path::new("t") || inner.ancestors().any(is_own);
+        is_wanted && !is_package(folder) && !holds_a_tests_files(folder) && !is_made_by_a_tool(folder)
+    })
+}

@@ -1,0 +1,121 @@
+//! Builds with sanitizers: throughout a run, or afterwards, to find the line of a fault.
+
+use std::collections::HashMap;
+
+use super::driver_secrecy;
+use super::judging::Judging;
+use super::source_text;
+use crate::event::Event;
+use crate::language::{Languages, has_sanitizers};
+use crate::model::{Diagnostic, MIB, Problem, Program, Run, Solution, Source, Verdict};
+use crate::plan::{Entry, Selection, Stopping};
+
+/// How many times the time limit and the memory limit a build with sanitizers gets.
+const TIME_FACTOR: u32 = 5;
+const MEMORY_FACTOR: u64 = 3;
+/// What the sanitizers need besides, whatever the program.
+const MEMORY_OVERHEAD: u64 = 64 * MIB;
+/// The most crashes that are looked into unasked. Each costs a build.
+const MAX_UNASKED: usize = 10;
+
+/// An entry, with the names of the tests on which its faults are looked for.
+pub type Suspect<'a> = (Entry<'a>, Vec<String>);
+
+/// Whether a program is in C or C++.
+pub fn can_be_sanitized(program: &Program, languages: &Languages) -> bool {
+    let is_code = |path: &std::path::Path| has_sanitizers(&languages.for_file(path));
+    match program {
+        Program::Source(Source { path, .. }) if path.is_dir() => {
+            path.read_dir().into_iter().flatten().flatten().any(|entry| is_code(&entry.path()))
+        }
+        Program::Source(source) => is_code(&source.path),
+        Program::Builtin(_) | Program::Command(_) => false,
+    }
+}
+
+/// Gives the solutions that `solutions_of` names debug builds, and the problems the limits that those need.
+pub fn debug_throughout(
+    problems: &mut [Problem],
+    solutions_of: impl Fn(&Problem) -> Vec<Solution>,
+    languages: &Languages,
+) -> Option<Diagnostic> {
+    let mut is_widened = false;
+    for problem in problems {
+        problem.overlay.is_debug = true;
+        problem.overlay.defines.insert(0, "LOCAL".into());
+        if solutions_of(problem).iter().any(|solution| can_be_sanitized(&solution.program, languages)) {
+            widen_limits(problem);
+            is_widened = true;
+        }
+    }
+    let message = format!(
+        "sanitizers are slow, so --debug allows {TIME_FACTOR} times the time and over {MEMORY_FACTOR} times the memory"
+    );
+    is_widened.then(|| Diagnostic::general(message))
+}
+
+fn widen_limits(problem: &mut Problem) {
+    let limits = &mut problem.spec.limits;
+    (limits.time, limits.memory) = (limits.time * TIME_FACTOR, limits.memory * MEMORY_FACTOR + MEMORY_OVERHEAD);
+    for limit in problem.tests.iter_mut().filter_map(|test| test.time_limit.as_mut()) {
+        *limit *= TIME_FACTOR;
+    }
+}
+
+/// Whether the line of an entry's crash is to be found unasked, after this many others.
+pub fn is_worth_explaining(entry: &Entry, others: usize, languages: &Languages) -> bool {
+    let Entry { problem, solution, .. } = entry;
+    let is_users_own = solution.named && solution.contestant.is_none();
+    is_users_own && !problem.overlay.is_debug && others < MAX_UNASKED && can_be_sanitized(&solution.program, languages)
+}
+
+/// The attempts that count, in languages with debug builds, each with the samples that it ran.
+pub fn class_samples<'a>(entries: &[Entry<'a>], run: &Run, languages: &Languages) -> Vec<Suspect<'a>> {
+    let by_problem = run.results_by_problem();
+    let is_rust = |program: &Program| matches!(program, Program::Source(source) if crate::text::has_extension(&source.path, &["rs"]));
+    let suspect = |entry: &Entry<'a>| {
+        let Entry { problem, solution, .. } = entry;
+        let result = by_problem.get(&*problem.name)?.iter().find(|result| result.is_of(problem, solution))?;
+        let samples =
+            problem.tests.iter().zip(&result.tests).filter(|(test, result)| test.is_sample && result.has_run());
+        let names: Vec<_> = samples.map(|(test, _)| test.name.clone()).collect();
+        let has_checks = can_be_sanitized(&solution.program, languages) || is_rust(&solution.program);
+        (has_checks && !names.is_empty()).then_some((*entry, names))
+    };
+    entries.iter().filter_map(suspect).collect()
+}
+
+/// Runs debug builds of the same programs, and reports each fault that they find. Whatever else comes of it, such as
+/// a host without sanitizers, is of no account.
+pub fn explain(judging: Judging, suspects: &[Suspect], languages: &Languages) {
+    let mut problems = HashMap::new();
+    let mut selections = Vec::new();
+    for (Entry { problem, solution, .. }, tests) in suspects {
+        problems.entry(&problem.name).or_insert_with(|| {
+            let mut problem = (*problem).clone();
+            problem.overlay.is_debug = true;
+            widen_limits(&mut problem);
+            problem
+        });
+        let selection = Selection::named(tests.iter().map(String::as_str), Stopping::Never);
+        selections.extend(selection.map(|selection| (&problem.name, *solution, selection)));
+    }
+    let entries: Vec<_> = selections
+        .iter()
+        .map(|(name, solution, selection)| Entry { problem: &problems[name], solution, selection })
+        .collect();
+    if entries.is_empty() || judging.cancel.is_set() {
+        return;
+    }
+    for (&Entry { problem, solution, .. }, mut judged) in entries.iter().zip(judging.results(&entries)) {
+        if let (Some(driver), Some(_)) = (&problem.overlay.driver, &solution.contestant) {
+            judged.result.source = source_text::read(&solution.program, languages);
+            driver_secrecy::hide_driver(&mut judged.result, driver, languages);
+        }
+        for test in judged.result.tests.iter().filter(|test| test.verdict == Verdict::Rte) {
+            if let Some(crash) = test.detail.as_ref().and_then(|detail| detail.crash.as_ref()) {
+                (judging.observer)(Event::Explained { problem, solution, test: &test.name, crash });
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The line of a crash, and `--debug`.
+
+use std::fs;
+
+use super::with_one_test;
+use crate::workspace::{Outcome, Workspace, has, skip};
+
+const EMPTY_VECTOR: &str = "#include <vector>\n#include <cstdio>\nint at(std::vector<int> &v, int i) {\n  return v[i];\n}\n\
+    int main() { int n; scanf(\"%d\", &n); std::vector<int> v; printf(\"%d\\n\", at(v, n)); }\n";
+const OVERFLOW: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n);\n  volatile int big = 2147483647 + n;\n  puts(\"0\"); }\n";
+
+fn has_sanitizers() -> bool {
+    let workspace = Workspace::new(&[("a.c", "int main(void) { return 0; }")]);
+    let mut build = std::process::Command::new("sh");
+    build
+        .args(["-c", "gcc -fsanitize=address,undefined a.c && ASAN_OPTIONS=detect_leaks=0 ./a.out"])
+        .current_dir(workspace.path(""));
+    let works = build.output().is_ok_and(|output| output.status.success());
+    if !works {
+        skip("the sanitizers do not work on this host");
+    }
+    works
+}
+
+/// The crash of a solution's first test, as "a.c:3: cause".
+fn crash(outcome: &Outcome, solution: &str) -> String {
+    let crash = &outcome.result(solution)["tests"][0]["detail"]["crash"];
+    format!(
+        "{}:{}: {}",
+        crash["file"].as_str().unwrap_or("none"),
+        crash["line"],
+        crash["cause"].as_str().unwrap_or_default()
+    )
+}
+
+#[test]
+fn a_crash_gets_its_line_unasked_and_keeps_its_verdict() {
+    if !has(&["g++"]) || !has_sanitizers() {
+        return;
+    }
+    let outcome = with_one_test(&[("my a.cpp", EMPTY_VECTOR)]).run("'my a.cpp'");
+    assert_eq!(crash(&outcome, "a.cpp"), "my a.cpp:4: index 5 is out of range: the container's size is 0");
+    assert_eq!(outcome.result("a.cpp")["tests"][0]["message"], "killed by signal 11 (SIGSEGV)");
+    assert_eq!((outcome.code, &outcome.json["problems"][0]["time_limit_ms"]), (1, &2000.into()));
+    outcome.assert_says("4 │ return v[i];");
+}
+
+#[test]
+fn a_host_without_sanitizers_only_lacks_the_line() {
+    let compiler =
+        "#!/bin/sh\ncase \"$*\" in *sanitize*) echo 'cannot find -lasan' >&2; exit 1;; esac\nexec cc \"$@\"\n";
+    let workspace =
+        with_one_test(&[("a.c", "int main(void) { *(volatile int *)0 = 1; }"), ("tools/bin/plaincc", compiler)]);
+    workspace.write(
+        "own.toml",
+        format!("[c]\nbuild = '{} -o program {{sources}}'", workspace.path("tools/bin/plaincc").display()),
+    );
+    let outcome = workspace.run("a.c --languages own.toml");
+    assert_eq!((outcome.verdicts(), outcome.code, &*outcome.stderr), ("RTE".into(), 1, ""));
+    let outcome = workspace.run("a.c --languages own.toml --debug");
+    assert_eq!((outcome.verdicts(), outcome.code), ("SKIP".into(), 2));
+}
+
+#[test]
+fn debug_makes_a_finding_a_crash_whatever_the_exit_code() {
+    if !has_sanitizers() {
+        return;
+    }
+    let past_the_end = "#include <stdlib.h>\n#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); int *volatile p = malloc(4 * n);\np[n] = 1; puts(\"0\"); }";
+    let leak = "#include <stdlib.h>\n#include <stdio.h>\nint main(void) { int unused; void *volatile p = malloc(9); p = 0;\n#ifdef LOCAL\nputs(\"0\");\n#endif\n}";
+    let workspace = with_one_test(&[
+        ("big.c", OVERFLOW),
+        ("end.c", past_the_end),
+        ("leak.c", leak),
+        ("problem.toml", "exit_code = 'any'\nmemory_limit = 8"),
+    ]);
+    assert_eq!(workspace.run("big.c end.c leak.c").verdicts(), "AC AC WA");
+    for _cached in 0..2 {
+        let outcome = workspace.run("big.c end.c leak.c --debug");
+        assert_eq!(outcome.verdicts(), "RTE RTE AC");
+        assert!(crash(&outcome, "big.c").starts_with("big.c:3: integer overflow: "));
+        assert_eq!(crash(&outcome, "end.c"), "end.c:4: write outside the bounds of an array");
+        outcome.assert_says("unused variable");
+    }
+}
+
+#[test]
+fn rust_gets_overflow_checks_and_the_line_of_a_panic() {
+    let source = "fn main() {\n    let n = std::env::args().count() as u8;\n    println!(\"{}\", n + 255);\n}\n";
+    let workspace = with_one_test(&[("a.rs", source)]);
+    assert_eq!(workspace.run("a.rs").verdicts(), "AC");
+    assert_eq!(crash(&workspace.run("a.rs --debug"), "a.rs"), "a.rs:3: attempt to add with overflow");
+}
+
+#[test]
+fn a_runtimes_trace_gives_the_innermost_line_of_the_solution() {
+    if !has(&["python3", "javac", "node"]) {
+        return;
+    }
+    let python = "import random\nprint('a.py:1', file=__import__('sys').stderr)\ndef pick():\n    return random.choice([])\npick()\n";
+    let java = "public class Main {\n  public static void main(String[] words) {\n    new java.util.ArrayList<Integer>().get(2);\n  }\n}\n";
+    let outcome = with_one_test(&[("a.py", python), ("Main.java", java), ("a.js", "const a = null;\na.b;\n")])
+        .run("a.py Main.java a.js");
+    assert!(crash(&outcome, "a.py").starts_with("a.py:4: IndexError"));
+    assert!(crash(&outcome, "Main.java").starts_with("Main.java:3: IndexOutOfBoundsException"));
+    assert!(crash(&outcome, "a.js").starts_with("a.js:2: TypeError"));
+}
+
+#[test]
+fn debug_explains_a_classs_samples_and_changes_no_grade() {
+    if !has_sanitizers() {
+        return;
+    }
+    let files = [
+        ("p/sample.in", "5"),
+        ("p/sample.out", "0"),
+        ("p/secret.in", "77777"),
+        ("p/secret.out", "0"),
+        ("class/Ann/p.c", OVERFLOW),
+    ];
+    let workspace = Workspace::new(&files);
+    let outcome = workspace.run("p --submissions class --debug --feedback pages");
+    assert_eq!((outcome.test_verdicts("p.c"), outcome.code), ("AC AC".into(), 0));
+    let page = fs::read_to_string(workspace.path("pages/Ann.html")).unwrap();
+    assert!(page.contains("integer overflow") && !page.contains("77777"));
+}
+
+#[test]
+fn the_first_example_of_the_readme_runs_as_written() {
+    if !has_sanitizers() {
+        return;
+    }
+    let readme = include_str!("../../../README.md");
+    let line = readme.lines().find_map(|line| line.strip_prefix("$ cargo run --release -- ")).unwrap();
+    let workspace = Workspace::new(&[]);
+    let mut command = workspace.command(line);
+    command.current_dir(env!("CARGO_MANIFEST_DIR"));
+    let outcome = workspace.finish(command);
+    for line in readme.lines().filter(|line| line.contains("b.c:") || line.contains("│ if")) {
+        outcome.assert_says(line);
+    }
+    assert!(outcome.stdout.contains("b.c:"));
+}
