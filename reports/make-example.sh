@@ -26,8 +26,8 @@ hand_in "Team Rook" knights-tour/run_time_error/unchecked_edges.rs
 accolade run problems --submissions class -r "$root/reports/example.html" "$@"
 
 # The picture shows the first wrong answer opened.
-{ cat "$root/reports/example.html"; echo '<script>document.querySelector(".cell.WA").click()</script>'; } >opened.html
+{ cat "$root/reports/example.html"; echo '<script>unfold(all.find(({ verdict }) => verdict === "WA"))</script>'; } >opened.html
 [ "$(id -u)" = 0 ] && as_root=--no-sandbox
 chromium --headless --disable-gpu --disable-background-networking --disable-component-update --no-first-run \
-    --user-data-dir=profile --hide-scrollbars --window-size=1200,1140 ${as_root:-} \
+    --user-data-dir=profile --hide-scrollbars --window-size=1200,1620 ${as_root:-} \
     --screenshot="$root/docs/report.png" "file://$work/opened.html" 2>/dev/null

@@ -1,6 +1,8 @@
 // A chessboard with a knight's path. One unit is a square.
 
 const SQUARE_PIXELS = 40;
+// The room for the letters and numbers.
+const EDGE = 0.5;
 // No problem has a longer side; a report that was edited by hand might.
 const LONGEST_SIDE = 26;
 
@@ -24,6 +26,11 @@ function board({ caption, rows, columns, obstacles, path, bad_step: badStep }) {
   if (steps[badStep]) steps.push(...steps.splice(badStep, 1));
 
   const label = `${caption}: ${path.length} squares${badStep === null ? "" : `, step ${badStep + 1} is wrong`}`;
-  const size = { viewBox: `0 0 ${columns} ${rows}`, width: columns * SQUARE_PIXELS, height: rows * SQUARE_PIXELS };
-  return captioned(caption, shape("svg", { ...size, role: "img", "aria-label": label }, squares, crosses, moves, steps));
+  const edges = [
+    ...Array.from({ length: columns }, (_, x) => shape("text", { x: x + 0.5, y: -0.14, class: "edge" }, String.fromCharCode(65 + x))),
+    ...Array.from({ length: rows }, (_, y) => shape("text", { x: -EDGE / 2, y: y + 0.6, class: "edge" }, String(y + 1))),
+  ];
+  const [width, height] = [columns + EDGE, rows + EDGE];
+  const size = { viewBox: `${-EDGE} ${-EDGE} ${width} ${height}`, width: width * SQUARE_PIXELS, height: height * SQUARE_PIXELS };
+  return captioned(caption, shape("svg", { ...size, role: "img", "aria-label": label }, edges, squares, crosses, moves, steps));
 }

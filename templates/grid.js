@@ -1,17 +1,19 @@
 // A problem's solutions by its tests. A row is made when it is first shown.
 
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const MOST_FEEDBACK_FAILURES = 5;
+// Beyond this many tests, their numbers would run together.
+const MOST_NUMBERED_TESTS = 30;
 
 function meter(value, limit, show) {
   const tone = value > 0.8 * limit ? " doubtful" : "";
   return element("span", { class: `meter${tone}`, style: share(value, limit), title: `limit ${show(limit)}` }, show(value));
 }
 
-function cell({ name, verdict }) {
+function cell({ name, verdict, changes }) {
   const [sign, meaning] = VERDICTS[verdict];
-  const label = `${name}: ${meaning}`;
-  return element("button", { class: `cell ${verdict}`, tabindex: -1, title: label, "aria-label": label }, sign);
+  const label = [`${name}: ${meaning}`, ...changes.map((change) => change[2])].join("; ");
+  const kind = `cell ${verdict}${changes.length > 0 ? " changed" : ""}`;
+  return element("button", { class: kind, tabindex: -1, title: label, "aria-label": label }, sign);
 }
 
 function expectation({ asExpected, expected, colour }) {
@@ -19,18 +21,43 @@ function expectation({ asExpected, expected, colour }) {
   return asExpected && colour !== "AC" && element("small", { class: "plain" }, "as expected");
 }
 
+// The problem's groups, after one for the tests that are in none.
+function columnsOf({ groups, tests }) {
+  const grouped = new Set(groups.flatMap((group) => group.tests));
+  const others = [...tests.keys()].filter((test) => !grouped.has(test));
+  return others.length > 0 ? [{ name: "other", most: null, tests: others }, ...groups] : groups;
+}
+
+// A group's box is as wide in every row, so that boxes line up however they wrap.
+const groupBox = (group, ...content) =>
+  element("div", { class: "group", style: `--across: ${Math.min(25, Math.max(8, Math.ceil(group.tests.length / 4)))}` }, ...content);
+const groupName = ({ name }) => name.replace(/^secret\//, "");
+
+function groupPoints(group, solution) {
+  const result = solution.groups.find(({ name }) => name === group.name);
+  if (!result || result.verdict === "JE") return element("small", { class: "plain", "data-name": groupName(group) }, "\u00a0");
+  const isPartial = result.verdict === "AC" && result.score < group.most - 1e-6;
+  const points = showPoints(result.score) + (group.most === null ? "" : `/${showPoints(group.most)}`);
+  return element("small", { class: isPartial ? "partial" : result.verdict, "data-name": groupName(group) }, result.verdict === "SKIP" ? "not run" : points);
+}
+
+function squares(solution) {
+  if (!solution.hasRun) return (solution.colour === "SKIP" && solution.message) || VERDICTS[solution.verdict][1];
+  if (solution.problem.groups.length === 0) return solution.cells;
+  return solution.problem.columns.map((group) => groupBox(group, groupPoints(group, solution), group.tests.map((test) => solution.cells[test])));
+}
+
 function rowOf(solution) {
   if (solution.row) return solution.row;
   const { problem, hasRun } = solution;
-  const title = (!isFeedback && solution.contestant) || solution.name;
-  const name = element("button", { class: "name", "aria-expanded": false }, title);
-  name.onclick = () => (solution.panel ? fold(solution) : unfold(solution));
+  const name = element("button", { class: "name", tabindex: -1, "aria-expanded": false }, breakable(titleOf(solution)));
+  name.onclick = () => {
+    if (isFeedback) return solution.panel ? fold(solution) : unfold(solution);
+    return solution.panel ? closePanel() : go(placeOf(solution));
+  };
   solution.cells = hasRun ? testsOf(solution).map(cell) : [];
-  // One stop for the Tab key; the arrows do the rest.
-  if (hasRun) solution.cells[0].tabIndex = 0;
-  const cells = element("div", { class: "cells" }, hasRun ? solution.cells : reasonNotRun(solution));
-  cells.onclick = ({ target }) => solution.cells.includes(target) && unfold(solution, solution.cells.indexOf(target));
-  cells.onkeydown = (event) => moveFocus(solution, event);
+  const cells = element("div", { class: "cells" }, squares(solution));
+  cells.onclick = ({ target }) => solution.cells.includes(target) && go(placeOf(solution, solution.cells.indexOf(target)));
   const row = element("div", { class: "row" },
     name,
     element("span", { class: "result" }, badge(solution.colour, solution.outcome), ` ${solution.fraction}`, expectation(solution)),
@@ -40,47 +67,49 @@ function rowOf(solution) {
   return solution.row;
 }
 
-const reasonNotRun = ({ colour, message }) => (colour === "SKIP" && message) || VERDICTS[colour][1];
-
-function moveFocus(solution, event) {
-  if (!ARROWS[event.key] || event.altKey) return;
-  event.preventDefault();
-  const [down, right] = ARROWS[event.key];
-  const rows = solution.problem.shown.filter((other) => other.hasRun);
-  rows[rows.indexOf(solution) + down]?.cells[solution.cells.indexOf(event.target) + right]?.focus();
-}
-
 // A test that failed, or in which a sanitizer found a fault.
 const isNotable = ({ verdict, failure }) => !["AC", "SKIP"].includes(verdict) || Boolean(failure && parts[failure[1]].crash);
 
-// Without a test named, a report shows the first failure, and feedback all that it can explain.
-function unfold(solution, index) {
+// A report opens onto the first regression, change or failure, and feedback onto all that it can explain.
+function usualTests(tests) {
+  const notable = tests.filter(isNotable);
+  if (isFeedback) return notable.filter((test, place) => place === 0 || test.failure).slice(0, MOST_FEEDBACK_FAILURES);
+  const changed = tests.filter(({ changes }) => changes.length > 0);
+  return [...changed.filter(({ changes }) => changes.some((change) => change[1])), ...changed, ...notable].slice(0, 1);
+}
+
+function unfold(solution, index = -1) {
   const row = rowOf(solution);
   solution.panel ??= row.appendChild(panel(solution));
   row.querySelector(".name").setAttribute("aria-expanded", true);
   const tests = testsOf(solution);
-  const failed = tests.filter(isNotable);
-  const usual = failed.filter((test, place) => place === 0 || (isFeedback && test.failure)).slice(0, MOST_FEEDBACK_FAILURES);
-  const chosen = index === undefined ? usual : [tests[index]];
-  solution.panel.querySelector(".tests").replaceChildren(...chosen.map(testView));
+  const chosen = tests[index] ? [tests[index]] : usualTests(tests);
+  solution.panel.querySelector(".tests").replaceChildren(...chosen.map((test) => testView(test, solution.problem)));
   solution.cells.forEach((button, place) => button.setAttribute("aria-current", chosen.includes(tests[place])));
 }
 
 function fold(solution) {
-  solution.panel.remove();
+  solution.panel?.remove();
   solution.panel = null;
   solution.row.querySelector(".name").setAttribute("aria-expanded", false);
   solution.cells.forEach((button) => button.removeAttribute("aria-current"));
 }
 
+function testHeadings(problem) {
+  if (problem.groups.length > 0) return problem.columns.map((group) => groupBox(group, groupName(group)));
+  if (problem.tests.length > MOST_NUMBERED_TESTS) return `${problem.tests.length} tests, in order`;
+  return problem.tests.map((name, index) => element("span", { title: name }, String(index + 1)));
+}
+
 function problemCard(problem) {
-  const numbers = problem.tests.map((name, index) => element("span", { title: name }, String(index + 1)));
+  problem.columns = columnsOf(problem);
   const heading = element("div", { class: "row heading", "aria-hidden": true },
-    element("span", {}, "Solution"), element("span", {}, "Result"), element("div", { class: "cells" }, numbers),
+    element("span", {}, standings ? "Contestant" : "Solution"), element("span", {}, "Result"), element("div", { class: "cells" }, testHeadings(problem)),
     element("span", {}, "Most time"), element("span", {}, "Most memory"));
-  problem.rows = element("div", {});
+  problem.rows = element("div", { class: "rows" });
   const conditions = (problem.title ? `${problem.name}, ` : "") + problem.conditions;
-  problem.card = element("details", { class: "card problem" },
+  const longest = problem.solutions.reduce((most, solution) => Math.max(most, titleOf(solution).length), 10);
+  problem.card = element("details", { class: "card problem", style: `--name: ${Math.min(46, longest + 3)}ch` },
     element("summary", {}, element("h2", {}, problem.title ?? problem.name), " ", element("span", { class: "conditions" }, conditions)),
     heading, problem.rows);
   problem.card.ontoggle = () => drawRows(problem);
@@ -91,4 +120,5 @@ function drawRows(problem) {
   if (!problem.card.open || problem.drawn === problem.shown) return;
   problem.drawn = problem.shown;
   problem.rows.replaceChildren(...problem.shown.map(rowOf));
+  setTabStop(problem.rows, problem.rows.querySelector(".name"));
 }

@@ -1,101 +1,84 @@
-// Puts the page together: filters, sorting, and the links from the standings.
+// Puts the page together, and draws the view that the address names.
 
-// Beyond this many cells, problems start folded.
-const MOST_CELLS_AT_START = 16000;
-const UNEXPECTED = "not as expected";
-const REJECTED = "all but AC";
-
-const byId = (id) => document.getElementById(id);
-const standings = byId("standings");
-const solutions = new Map();
-
-for (const problem of problems) {
-  Object.assign(problem, problem.facts, { shown: problem.solutions });
-  for (const solution of problem.solutions) {
-    const most = (column) => solution.tests.reduce((highest, test) => Math.max(highest, test[column]), 0);
-    const hasRun = solution.tests.some(([verdict]) => verdict !== "SKIP");
-    solutions.set(`#s${solution.id}`, Object.assign(solution, { problem, hasRun, time: most(1), memory: most(2) }));
-  }
-}
-
-const simplified = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-
-function applyFilters() {
-  const [name, outcome, order] = [simplified(byId("name").value.trim()), byId("outcome").value, byId("order").value];
-  const hasOutcome = (solution) =>
-    ({ "": true, [REJECTED]: solution.colour !== "AC", [UNEXPECTED]: solution.asExpected === false })[outcome] ??
-    solution.outcome === outcome;
-  const isWanted = (solution) =>
-    hasOutcome(solution) && simplified(`${solution.contestant ?? ""}\n${solution.name}\n${solution.problem.name}`).includes(name);
-  const key = (solution) => ({ id: solution.id, points: solution.order ?? Number.MAX_VALUE })[order] ?? -solution[order];
-  for (const problem of problems) {
-    problem.shown = problem.solutions.filter(isWanted).sort((left, right) => key(left) - key(right));
-    problem.card.hidden = problem.shown.length === 0;
-  }
-  const shown = new Set(problems.flatMap((problem) => problem.shown));
-  for (const row of standings?.tBodies[0].rows ?? []) {
-    row.hidden = ![...row.querySelectorAll("a")].some((link) => shown.has(solutions.get(link.hash)));
-  }
-  byId("shown").value = shown.size < solutions.size ? `${shown.size} of ${solutions.size} shown` : "";
-  openWhatFits();
-}
-
-function openWhatFits() {
-  let cells = 0;
-  for (const problem of problems) {
-    problem.card.open = cells === 0 || cells + problem.shown.length * problem.tests.length <= MOST_CELLS_AT_START;
-    cells += problem.shown.length * problem.tests.length;
-    drawRows(problem);
-  }
-}
-
-function sortStandings(heading) {
-  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  standings.querySelector("[aria-sort]").removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const compare = (left, right) =>
-    left.dataset.order ? left.dataset.order - right.dataset.order || 0 : collator.compare(left.textContent, right.textContent);
-  const [body, column] = [standings.tBodies[0], heading.cellIndex];
-  body.append(...[...body.rows].sort((left, right) => sign * compare(left.cells[column], right.cells[column])));
-}
-
-function reveal(hash) {
-  const solution = solutions.get(hash);
-  if (!solution) return;
-  if (!solution.problem.shown.includes(solution)) {
-    byId("name").value = byId("outcome").value = "";
-    applyFilters();
-  }
-  solution.problem.card.open = true;
-  drawRows(solution.problem);
-  unfold(solution);
-  solution.row.scrollIntoView();
-  solution.row.querySelector(".name").focus({ preventScroll: true });
-}
-
-byId("problems").append(...problems.map(problemCard));
-openWhatFits();
-
+const FILTERS = ["name", "show", "sort", "reverse"];
+const PLACE = ["problem", "of", "test"];
 const all = [...solutions.values()];
+let [drawnFilters, drawnPlace, opened] = [null, null, null];
+
+function bringIntoView(node) {
+  const scroll = () => node.scrollIntoView({ block: node.offsetHeight < innerHeight && node.matches(".solution") ? "nearest" : "start" });
+  scroll();
+  // Rows above it get their true height only when they are first drawn.
+  requestAnimationFrame(() => requestAnimationFrame(scroll));
+}
+
+function draw() {
+  const view = currentView();
+  const [filters, place] = [FILTERS, PLACE].map((keys) => JSON.stringify(keys.map((key) => view[key])));
+  const isOnlyFiltered = drawnFilters !== null && filters !== drawnFilters && place === drawnPlace;
+  if (filters !== drawnFilters && !isFeedback) applyFilters(view);
+  [drawnFilters, drawnPlace] = [filters, place];
+  // The panel stays as it is, and the focus in the filter.
+  if (isOnlyFiltered) return;
+  const problem = problems.find(({ name }) => name === view.problem);
+  const solution = problem?.solutions.find(({ key }) => key === view.of);
+  if (opened && opened !== solution && !(isFeedback && solution)) {
+    const hadFocus = opened.row.contains(document.activeElement);
+    const control = opened.row.querySelector("[aria-current=true]") ?? opened.row.querySelector(".name");
+    fold(opened);
+    if (hadFocus && !problem) control.focus();
+  }
+  opened = solution;
+  byId("absent")?.remove();
+  if (view.problem && (!problem || (view.of && !solution) || (view.test && !problem.tests.includes(view.test)))) {
+    const missing = [view.problem, view.of, view.test].filter(Boolean).join(", ");
+    document.querySelector("main").prepend(element("p", { id: "absent", class: "notices warning" }, `This report lacks what the link names: ${missing}`));
+    return scrollTo(0, 0);
+  }
+  if (!problem) return;
+  if (solution ? !problem.shown.includes(solution) : problem.card.hidden) {
+    drawnPlace = null;
+    return go({ name: null, show: null }, { replaces: true });
+  }
+  problem.card.open = true;
+  drawRows(problem);
+  const test = problem.tests.indexOf(view.test);
+  if (solution) unfold(solution, test);
+  const control = solution ? (solution.cells[test] ?? solution.row.querySelector(".name")) : problem.card.querySelector("summary");
+  control.focus({ preventScroll: true });
+  bringIntoView(solution?.row ?? problem.card);
+}
+
+function setUpLinks() {
+  for (const link of document.querySelectorAll("a[data-solution]")) {
+    const solution = solutions.get(+link.dataset.solution);
+    if (link.closest("table")) link.tabIndex = -1;
+    if (solution) linkTo(link, placeOf(solution, link.dataset.test));
+  }
+  const contents = problems.map((problem) => linkTo(element("a", { tabindex: -1 }, problem.title ?? problem.name), { problem: problem.name }));
+  if (problems.length > 1) byId("contents")?.append(...contents);
+  for (const table of document.querySelectorAll("table, nav")) setTabStop(table, table.querySelector(CONTROLS));
+}
+
+byId("plain")?.remove();
+byId("problems").append(...problems.map(problemCard));
+setUpLinks();
+if (byId("changes")) filled(byId("changes").querySelector(".beside"), {}, [timePlot()]);
+
 const occurs = (verdict) => all.some((solution) => solution.hasRun && solution.tests.some((test) => test[0] === verdict));
-filled(byId("legend"), {}, Object.entries(VERDICTS).filter(([verdict]) => occurs(verdict)).map(([verdict, [sign, meaning]]) =>
-  element("span", {}, element("span", { class: `cell ${verdict}` }, sign), ` ${verdict}: ${meaning}`)));
+filled(byId("legend"), {}, [
+  Object.entries(VERDICTS).filter(([verdict]) => occurs(verdict)).map(([verdict, [sign, meaning]]) =>
+    element("span", {}, element("span", { class: `cell ${verdict}` }, sign), ` ${verdict}: ${meaning}`)),
+  all.some(({ changes }) => changes.length > 0) && element("span", {}, element("span", { class: "cell SKIP changed" }, "\u00a0"), " changed since the baseline"),
+]);
 
 if (isFeedback) {
+  openWhatFits();
   all.filter((solution) => !["AC", "SKIP"].includes(solution.colour) || testsOf(solution).some(isNotable)).forEach((solution) => unfold(solution));
 } else {
-  const outcomes = [REJECTED, ...new Set(all.map((solution) => solution.outcome).sort())];
-  if (all.some((solution) => solution.asExpected === false)) outcomes.unshift(UNEXPECTED);
-  filled(byId("outcome"), {}, outcomes.map((outcome) => element("option", {}, outcome)));
-  byId("filters").oninput = applyFilters;
-  for (const heading of standings?.tHead.rows[0].cells ?? []) {
-    heading.replaceChildren(element("button", {}, heading.textContent));
-    heading.onclick = () => sortStandings(heading);
-  }
+  setUpFilters();
 }
-
-// A click on the link that is already in the address changes nothing there.
-standings?.addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && reveal(location.hash));
-addEventListener("hashchange", () => reveal(location.hash));
-reveal(location.hash);
+addEventListener("hashchange", draw);
+// Otherwise a reload would scroll away from what is open.
+if (currentView().problem) history.scrollRestoration = "manual";
+draw();

@@ -1,6 +1,7 @@
 // What a solution's row opens onto.
 
-const excerpt = (caption, text) => text && captioned(caption, element("pre", {}, text));
+const excerpt = (caption, text, kind = "") => text && captioned(caption, element("pre", { class: kind }, text));
+const changeNote = ([, isRegression, text]) => element("p", { class: `change ${isRegression ? "bad" : "plain"}` }, `Since the baseline: ${text}`);
 const line = (kind, gutter, content) => element("span", { class: `line ${kind}`, "data-gutter": gutter }, content);
 
 function difference(rows) {
@@ -24,20 +25,25 @@ function evidence(failure) {
         diff.length > 0 && difference(diff),
         element("div", { class: "beside" },
           excerpt("arguments", words), excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
-          excerpt("stderr", stderr)))),
+          excerpt("stderr", stderr, "aligned")))),
     hint && element("p", { class: "note" }, `Hint: ${hint}`),
     advice && element("p", { class: "note" }, `Hint: ${advice}`),
   ];
 }
 
-function testView({ name, verdict, time, memory, failure, score }) {
+function testView({ name, verdict, time, memory, failure, score, changes }, problem) {
   const facts = [VERDICTS[verdict][1]];
   if (verdict !== "SKIP") facts.push(showTime(time), showMemory(memory));
-  if (score !== null) facts.push(`score ${score}`);
-  const isWithheld = isFeedback && !failure && !["AC", "SKIP", "JE"].includes(verdict);
+  if (score !== null) facts.push(`score ${showPoints(score)}`);
+  const hasExcerpts = failure && "input" in parts[failure[1]] && (parts[failure[1]].input || problem.samples.includes(name));
+  const isWithheld = isFeedback && !hasExcerpts && !["AC", "SKIP", "JE"].includes(verdict);
   return element("section", { class: "test" },
     element("h3", {}, badge(verdict, verdict), ` ${name}`, element("span", { class: "conditions" }, facts.join(", "))),
-    failure ? evidence(failure) : isWithheld && element("p", { class: "note" }, "The contents of this test are not shown."));
+    changes.map(changeNote),
+    failure && evidence(failure),
+    // The first release saved no reason.
+    !failure && verdict === "SKIP" && element("p", {}, "not run: judging stopped at an earlier failure, or the test was not chosen"),
+    isWithheld && element("p", { class: "note" }, "The contents of this test are not shown."));
 }
 
 function chart(caption, tests, measure, limit, show) {
@@ -53,7 +59,7 @@ function groupTable(groups) {
     element("tr", {},
       element("td", {}, name),
       element("td", {}, badge(verdict, verdict)),
-      element("td", {}, ["SKIP", "JE"].includes(verdict) ? "–" : String(+score.toFixed(6)), most !== null && ` of ${most}`)));
+      element("td", {}, ["SKIP", "JE"].includes(verdict) ? "–" : showPoints(score), most !== null && ` of ${showPoints(most)}`)));
   return element("div", { class: "scroll" }, element("table", {}, element("thead", {}, heading), element("tbody", {}, rows)));
 }
 
@@ -79,9 +85,13 @@ function panel(solution) {
   const tests = testsOf(solution);
   const isRejected = solution.verdict === "CE";
   return element("div", { class: "panel" },
+    element("header", {},
+      element("b", {}, `${problem.title ?? problem.name}: ${titleOf(solution)}`),
+      !isFeedback && Object.assign(element("button", { class: "close" }, "Close"), { onclick: closePanel })),
+    solution.changes.filter(([test]) => test === null).map(changeNote),
     remarks.length > 0 && element("p", { class: "note remarks" }, `${solution.name}: ${remarks.join("; ")}`),
-    excerpt(isRejected ? "compiler message" : solution.outcome, message),
-    excerpt("compiler warnings", solution.warnings),
+    excerpt(isRejected ? "compiler message" : solution.outcome, message, isRejected ? "aligned" : ""),
+    excerpt("compiler warnings", solution.warnings, "aligned"),
     element("div", { class: "tests", "aria-live": "polite" }),
     groups.length > 0 && groupTable(groups),
     attempts.length > 0 && attemptTable(attempts),

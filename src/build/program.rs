@@ -119,6 +119,8 @@ impl Builder<'_> {
                 if let Some(rust) = self.languages.with_id("rust") {
                     executable.use_language(rust);
                 }
+                // A panic in a dependency does not name the caller's line.
+                executable.environment.insert("RUST_BACKTRACE".into(), "1".into());
                 let toolchain = Some("Rust: Cargo, without isolation".into());
                 Executable { toolchain, warnings: warnings_of(&folder), folder: Some(folder), ..executable }
             }

@@ -69,6 +69,23 @@ impl StandingsCell<'_> {
         }
     }
 
+    /// Whether it is accepted without all the points, as a package with partial scores may have it.
+    pub fn is_partial(&self) -> bool {
+        let result = self.result;
+        let falls_short =
+            result.score.zip(self.problem.max_score).is_some_and(|(score, most)| rounded(score) < rounded(most));
+        result.verdict == Verdict::Ac
+            && (falls_short || (self.problem.max_score.is_none() && result.failures().next().is_some()))
+    }
+
+    /// Whether the contestant has solved the problem in full.
+    pub fn is_solved(&self) -> bool {
+        match self.points().zip(self.max_points()) {
+            Some((points, most)) if most > 0.0 => points >= rounded(most),
+            _ => self.result.verdict == Verdict::Ac && !self.is_partial(),
+        }
+    }
+
     /// Whether it earns one point or none.
     pub fn is_pass_fail(&self) -> bool {
         self.rules.standings == Ranking::Icpc || (self.problem.pass_fail && self.result.contestant.is_some())

@@ -3,9 +3,11 @@
 mod attempts;
 mod cell;
 mod changes;
+mod overview;
 mod standings;
 
 pub use attempts::{AttemptRule, counted_attempt};
 pub use cell::{StandingsCell, attempt_points, cells};
 pub use changes::changed_grades;
+pub use overview::Overview;
 pub use standings::{Objective, Row, Standings};

@@ -9,32 +9,27 @@ use super::crash;
 use super::pass::{Pass, PassResult};
 use crate::knight::Puzzle;
 use crate::launch::Failure;
-use crate::model::{Detail, Explanation, Isolation, Verdict};
+use crate::model::{Detail, Explanation, Isolation, Refusal, Verdict};
 use crate::text::{excerpt, shortened, visible};
 
 const WIDTH: usize = 100;
 const INPUT_READ: u64 = 16 << 10;
 const MAX_EXPLAINED: usize = 1 << 20;
 
-/// How programs and runtimes report something that they were not allowed or could not find.
-const REFUSALS: [&str; 9] = [
-    "Permission denied",
-    "Operation not permitted",
-    "Read-only file system",
-    "No such file",
-    "not found",
-    "No module named",
-    "Cannot find module",
-    "Could not find or load main class",
-    "Function not implemented",
-];
-
 pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail {
     let PassResult { check, output, .. } = result;
     let stderr = relevant_stderr(pass, result);
-    let crash = if check.verdict() == Verdict::Rte { crash::find(&stderr, &pass.job.programs.solution) } else { None };
+    let crash = match check.verdict() {
+        Verdict::Rte | Verdict::Wa => crash::find(&stderr, result.finished.stats.status, &pass.job.programs.solution),
+        _ => None,
+    };
     let stderr = if crash.is_some() { crash::without_report(&stderr) } else { stderr };
     let output_start = &output[..output.len().min(INPUT_READ as usize)];
+    // The test may well name a file that is meant to be absent.
+    let may_be_refused = isolation != Isolation::Off
+        && result.mix_up.is_none()
+        && !matches!(check.failure, Some(Failure::WrongExitCode { .. }));
+    let refusal = Refusal::in_text(&stderr.to_str_lossy()).filter(|_| may_be_refused);
     Detail {
         input: excerpt(&input_start(pass, INPUT_READ), 6, 0, WIDTH),
         arguments: shortened(shell_words::join(&pass.job.case.test.solution_arguments).as_bytes(), WIDTH),
@@ -46,14 +41,13 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         explanation: if check.verdict() == Verdict::Wa { explain(pass, output) } else { None },
         hint: match &result.mix_up {
             Some(mix_up) => Some(visible(mix_up.to_string())),
-            // The test may well name a file that is meant to be absent.
-            None if matches!(check.failure, Some(Failure::WrongExitCode { .. })) => None,
-            None => hint(result, &stderr, isolation).map(String::from),
+            None => hint(result, isolation).or(refusal.map(Refusal::hint)).map(String::from),
         },
         advice: match check.failure {
             Some(Failure::WrongAnswer(_)) => setting_that_allows(pass.job.case, output),
             _ => None,
-        },
+        }
+        .or(refusal.map(|_| Refusal::ADVICE.into())),
     }
 }
 
@@ -72,18 +66,11 @@ fn relevant_stderr(pass: &Pass, result: &PassResult) -> Vec<u8> {
     }
 }
 
-fn hint(result: &PassResult, stderr: &[u8], isolation: Isolation) -> Option<&'static str> {
+fn hint(result: &PassResult, isolation: Isolation) -> Option<&'static str> {
     if result.both_waited {
         Some("both sides were waiting for the other; does the solution flush its output after each line?")
-    } else if isolation == Isolation::Off {
-        None
-    } else if result.finished.stats.status.is_foreign_call() {
+    } else if isolation != Isolation::Off && result.finished.stats.status.is_foreign_call() {
         Some("the sandbox runs only 64-bit programs")
-    } else if REFUSALS.iter().any(|sign| stderr.contains_str(sign)) {
-        Some(
-            "the sandbox may be the cause: a program starts in an empty folder, writes only there, has no network, \
-             and reads only its own and the system's files. `--expose PATH` lets it read more",
-        )
     } else {
         None
     }

@@ -45,6 +45,9 @@ impl BuildFlags {
         };
         if let Some(checks) = checks.filter(|_| overlay.is_debug) {
             flags.words.extend(checks.split_whitespace().map(String::from));
+            if overlay.seeks_only_crashes && has_sanitizers(languages) {
+                flags.words.push("-fno-sanitize=signed-integer-overflow,shift".into());
+            }
             flags.is_debug = true;
         }
         flags

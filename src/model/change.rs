@@ -1,5 +1,7 @@
 //! What changed between two runs.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{ScoreComparison, Verdict};
@@ -21,6 +23,18 @@ pub struct Baseline {
     /// Each solution's scores against its earlier ones, where a score has no maximum.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scores: Vec<ScoreComparison>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub times: Vec<EarlierTimes>,
+}
+
+/// The CPU times of a solution that is no contestant's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct EarlierTimes {
+    pub problem: String,
+    pub solution: String,
+    /// The earlier run's milliseconds, for each test that passed in both runs with the same data.
+    pub cpu_ms: BTreeMap<String, f64>,
 }
 
 /// A contestant's points for a problem in both runs. Null stands for work that was not judged.

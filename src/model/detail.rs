@@ -68,3 +68,47 @@ pub struct Window {
     /// How many characters of the first of `lines` precede the place.
     pub offset: usize,
 }
+
+/// Something that a program seems to have been refused by its sandbox.
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    Module,
+    File,
+}
+
+impl Refusal {
+    /// What only the person who judges can do about it.
+    pub const ADVICE: &str = "`--expose PATH` lets it read more";
+
+    /// The refusal that a program's stderr reports, if any.
+    pub fn in_text(stderr: &str) -> Option<Self> {
+        let modules = ["No module named", "Cannot find module", "Could not find or load main class"];
+        let files = [
+            "Permission denied",
+            "Operation not permitted",
+            "Read-only file system",
+            "No such file",
+            "not found",
+            "Function not implemented",
+        ];
+        if modules.iter().any(|sign| stderr.contains(sign)) {
+            Some(Self::Module)
+        } else {
+            files.iter().any(|sign| stderr.contains(sign)).then_some(Self::File)
+        }
+    }
+
+    /// The hint for the program's author.
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Module => {
+                "a module that it imports is not there where it is judged: use the standard library, or hand in the \
+                 module's file too"
+            }
+            Self::File => {
+                "the sandbox may be the cause: a program starts in an empty folder, writes only there, has no network, \
+                 and reads only its own and the system's files"
+            }
+        }
+    }
+}

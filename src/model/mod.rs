@@ -22,10 +22,10 @@ mod stream;
 mod verdict;
 
 pub use attempt::{AttemptResult, Choice, ChoiceBasis, ClassSummary, Override, Ranking, Stamp};
-pub use change::{Baseline, Change, ChangeKind, GradeChange, Reading};
+pub use change::{Baseline, Change, ChangeKind, EarlierTimes, GradeChange, Reading};
 pub use checker::{Checker, Comparison, JuryProgram, Method, Protocol, Tolerance};
 pub use class::{Attempt, Candidate, Contestant, Likelihood};
-pub use detail::{Crash, Detail, Difference, Window};
+pub use detail::{Crash, Detail, Difference, Refusal, Window};
 pub use diagnostic::{Diagnostic, InvalidValue};
 pub use expectation::{Expectation, Rule, TimeBound, either};
 pub use explanation::{Drawing, Explanation, Square};

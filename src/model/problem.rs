@@ -212,6 +212,16 @@ impl Problem {
         subtasks
     }
 
+    fn group_tests(&self) -> BTreeMap<String, Vec<usize>> {
+        let own = |group: &Group| {
+            let tests =
+                group.items.iter().filter_map(|item| if let Item::Test(test) = item { Some(*test) } else { None });
+            (group.name.clone(), tests.collect::<Vec<_>>())
+        };
+        let scored = self.groups.iter().skip(1).filter(|_| self.scoring.is_some());
+        scored.map(own).filter(|(_, tests)| !tests.is_empty()).collect()
+    }
+
     /// The highest score, if there is a bound and higher is better.
     pub fn max_score(&self) -> Option<f64> {
         self.worth.or(self.scoring.filter(|scoring| !scoring.lower_is_better).and_then(|scoring| scoring.best))
@@ -233,6 +243,7 @@ impl From<&Problem> for ProblemSummary {
             lower_is_better: problem.scoring.is_some_and(|scoring| scoring.lower_is_better),
             pass_fail: false,
             tests_left_out: Some(0),
+            group_tests: problem.group_tests(),
             fingerprints: BTreeMap::new(),
         }
     }

@@ -78,6 +78,9 @@ pub struct ProblemSummary {
     /// How many of its tests `--test` did not choose.
     #[serde(default)]
     pub tests_left_out: Option<usize>,
+    /// The indices of the tests that lie directly in each of the groups that make up the score.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub group_tests: BTreeMap<String, Vec<usize>>,
     /// A hash of each test's data, by its name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub fingerprints: BTreeMap<String, String>,

@@ -56,6 +56,8 @@ pub struct Overlay {
     pub defines: Vec<String>,
     /// It is built with sanitizers and warnings, where its language has any.
     pub is_debug: bool,
+    /// Those sanitizers pass over faults that cause no crash by themselves, such as the overflow in a hash.
+    pub seeks_only_crashes: bool,
     /// Files that go beside the main file, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
     /// Values for `{{name}}`.

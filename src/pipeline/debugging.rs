@@ -91,14 +91,15 @@ pub fn explain(judging: Judging, suspects: &[Suspect], languages: &Languages) {
     let mut problems = HashMap::new();
     let mut selections = Vec::new();
     for (Entry { problem, solution, .. }, tests) in suspects {
-        problems.entry(&problem.name).or_insert_with(|| {
+        problems.entry((&problem.name, solution.contestant.is_none())).or_insert_with(|| {
             let mut problem = (*problem).clone();
-            problem.overlay.is_debug = true;
+            (problem.overlay.is_debug, problem.overlay.seeks_only_crashes) = (true, solution.contestant.is_none());
             widen_limits(&mut problem);
             problem
         });
         let selection = Selection::named(tests.iter().map(String::as_str), Stopping::Never);
-        selections.extend(selection.map(|selection| (&problem.name, *solution, selection)));
+        selections
+            .extend(selection.map(|selection| ((&problem.name, solution.contestant.is_none()), *solution, selection)));
     }
     let entries: Vec<_> = selections
         .iter()

@@ -40,6 +40,8 @@ struct Counter<'a> {
     /// Stopping at the first failure left out tests that might have scored.
     is_cut_short: bool,
     message: Option<String>,
+    /// Why a group's rule has left each test out, if one has.
+    reasons: Vec<Option<String>>,
 }
 
 impl Scorer {
@@ -68,9 +70,11 @@ impl Scorer {
             is_interrupted: false,
             is_cut_short: false,
             message: None,
+            reasons: vec![None; results.len()],
         };
         let (mut verdict, score) = counter.grade(Item::Group(0)).unwrap_or((Verdict::Skip, 0.0));
-        let Counter { stopping, chosen, counted, grades, is_interrupted, is_cut_short, mut message, .. } = counter;
+        let Counter { stopping, chosen, counted, grades, is_interrupted, is_cut_short, mut message, reasons, .. } =
+            counter;
         if is_interrupted {
             (verdict, message) = (Verdict::Skip, Some("interrupted".into()));
         }
@@ -93,9 +97,15 @@ impl Scorer {
             let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));
             GroupResult { name: group.name.clone(), verdict, score: rounded(score), max_score: group.max_score }
         });
-        let tests = problem.tests.iter().zip(results).zip(counted).map(|((test, result), counted)| match result {
-            Some(result) if counted || stopping == Stopping::Never => result,
-            _ => TestResult::unmeasured(&test.name, Verdict::Skip, None),
+        let reason = |index: usize| match &reasons[index] {
+            _ if !chosen[index] => "--test did not choose it",
+            Some(reason) => reason,
+            None if is_interrupted => "the run was interrupted",
+            None => "judging stopped at the first failure",
+        };
+        let tests = problem.tests.iter().zip(results).enumerate().map(|(index, (test, result))| match result {
+            Some(result) if counted[index] || stopping == Stopping::Never => result,
+            _ => TestResult::unmeasured(&test.name, Verdict::Skip, Some(format!("not run: {}", reason(index)))),
         });
         let score = if is_whole && problem.scoring.is_some() { Some(rounded(score)) } else { None };
         Self { verdict, score, groups: groups.collect(), tests: tests.collect(), message, is_out_of_bounds }
@@ -136,22 +146,37 @@ impl Counter<'_> {
         }
     }
 
+    fn leave_out(&mut self, items: &[Item], reason: &str) {
+        for &item in items {
+            match item {
+                Item::Test(test) => self.reasons[test] = Some(reason.into()),
+                Item::Group(index) => self.leave_out(&self.groups[index].items, reason),
+            }
+        }
+    }
+
     fn grade_group(&mut self, group: &Group) -> Option<(Verdict, f64)> {
         // A group that the user filtered out holds up no other.
         let has_failed = |other: usize| {
             self.grades[other].map_or_else(|| self.is_chosen(Item::Group(other)), |grade| grade.0 != Verdict::Ac)
         };
-        if group.requires.iter().any(|&other| has_failed(other)) {
+        if let Some(&other) = group.requires.iter().find(|&&other| has_failed(other)) {
+            self.leave_out(
+                &group.items,
+                &format!("its group requires {}, which did not pass", self.groups[other].name),
+            );
             return Some((Verdict::Skip, 0.0));
         }
         let (mut grades, mut unscored) = (Vec::new(), None);
-        for &item in &group.items {
+        for (position, &item) in group.items.iter().enumerate() {
             let Some(grade) = self.grade(item) else { continue };
             if group.unscored == Some(item) {
                 unscored = Some(grades.len());
             }
             grades.push(grade);
             if grade.0 != Verdict::Ac && group.stops_at_failure {
+                let name = if group.name.is_empty() { "the problem" } else { &group.name };
+                self.leave_out(&group.items[position + 1..], &format!("{name} stops at its first failure"));
                 break;
             }
         }

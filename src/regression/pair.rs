@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::Thresholds;
 use super::conditions::has_other_data;
 use crate::model::{
-    Baseline, Change, ChangeKind, ProblemSummary, Reading, SCORE_ROUNDING, ScoreComparison, SolutionResult, TestResult,
-    Verdict,
+    Baseline, Change, ChangeKind, EarlierTimes, ProblemSummary, Reading, SCORE_ROUNDING, ScoreComparison,
+    SolutionResult, TestResult, Verdict,
 };
 use crate::text::counted;
 
@@ -67,6 +67,16 @@ impl Pair<'_> {
         }));
         if new.contestant.is_none() {
             let has_same_data = |test: &str| !has_other_data(self.problems, test);
+            let time = |test: &TestResult| {
+                let before = earlier.get(&test.name).filter(|_| has_same_data(&test.name))?;
+                ([before.verdict, test.verdict] == [Verdict::Ac; 2]).then(|| (test.name.clone(), before.cpu_ms))
+            };
+            let (problem, solution) = (new.problem.clone(), new.solution.clone());
+            baseline.times.push(EarlierTimes {
+                problem,
+                solution,
+                cpu_ms: new.tests.iter().filter_map(time).collect(),
+            });
             baseline.scores.extend(ScoreComparison::between(self.problems[1], [old, new], has_same_data));
         }
         let whole = self.whole_changes(&changes, compared);

@@ -7,13 +7,21 @@ use crate::text::counted;
 
 pub const HEADINGS: [&str; 5] = ["Change", "Problem", "Solution", "Test", "Before and after"];
 
-pub struct Row {
+pub struct Row<'a> {
+    pub subject: Subject<'a>,
     pub tone: Tone,
     pub is_regression: bool,
     pub cells: [String; 5],
 }
 
-pub fn rows(baseline: &Baseline) -> impl Iterator<Item = Row> {
+/// What a row tells of.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Grade(&'a GradeChange),
+    Result(&'a Change),
+}
+
+pub fn rows(baseline: &Baseline) -> impl Iterator<Item = Row<'_>> {
     baseline.grades.iter().map(grade_row).chain(listed(baseline).map(row))
 }
 
@@ -29,12 +37,12 @@ fn listed(baseline: &Baseline) -> impl Iterator<Item = &Change> {
     })
 }
 
-fn grade_row(change: &GradeChange) -> Row {
+fn grade_row(change: &GradeChange) -> Row<'_> {
     let person = Person { name: change.contestant.clone(), id: change.contestant_id.clone() };
     let shown = |points: Option<f64>| points.map_or("not judged".into(), |points| points.to_string());
     let readings = format!("{} to {}", shown(change.old), shown(change.new));
     let cells = ["grade".into(), change.problem.clone(), person.to_string(), String::new(), readings];
-    Row { tone: Tone::Doubtful, is_regression: false, cells }
+    Row { subject: Subject::Grade(change), tone: Tone::Doubtful, is_regression: false, cells }
 }
 
 pub fn conclusion(baseline: &Baseline) -> (Tone, String) {
@@ -50,7 +58,7 @@ pub fn extent(baseline: &Baseline) -> String {
     format!("{} in {} compared", counted(count(baseline), "change"), counted(baseline.compared, "result"))
 }
 
-fn row(change: &Change) -> Row {
+fn row(change: &Change) -> Row<'_> {
     let (tone, label) = match (change.kind, change.regression) {
         (ChangeKind::Broke, _) => (Tone::Doubtful, "broke"),
         (ChangeKind::Fixed, _) => (Tone::Good, "fixed"),
@@ -73,6 +81,7 @@ fn row(change: &Change) -> Row {
     let readings: Vec<_> = change.old.iter().chain(&change.new).map(shown).collect();
     let owner = change.contestant.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
     Row {
+        subject: Subject::Result(change),
         tone: if change.regression { Tone::Bad } else { tone },
         is_regression: change.regression,
         cells: [

@@ -8,7 +8,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::destination::{check_writable, replace};
-use super::html;
+use super::{figures, html};
 use crate::grading::{StandingsCell, cells};
 use crate::model::{CourseSystem, Diagnostic, Person, Run, SolutionResult, Verdict};
 use crate::text::has_extension;
@@ -90,8 +90,13 @@ impl Feedback {
                 detail.advice = None;
             }
             // Even an exit code can be made to carry a piece of the input.
-            if test.verdict == Verdict::Je || !(self.reveals_tests || problem.samples.contains(&test.name)) {
-                (test.message, test.detail) = (None, None);
+            let is_hidden = !(self.reveals_tests || problem.samples.contains(&test.name));
+            if test.verdict == Verdict::Je || (is_hidden && test.verdict != Verdict::Skip) {
+                // That tells no more of the test than the times do.
+                let has_waited = test.verdict == Verdict::Tle && test.cpu_ms < test.wall_ms / 2.0;
+                let waiting =
+                    format!("still running after {}, asleep or waiting for input", figures::time(test.wall_ms));
+                (test.message, test.detail) = (has_waited.then_some(waiting), None);
             }
         }
         own

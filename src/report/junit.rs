@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{summary, terminal};
+use super::{changes, summary, terminal};
 use crate::grading::{StandingsCell, cells};
 use crate::model::{Run, SolutionResult, TestResult, Verdict};
 use crate::text::{excerpt, visible};
@@ -27,6 +27,16 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         let hosts = Some(visible(result.hosts().join(", "))).filter(|hosts| !hosts.is_empty());
         suite.extra.extend(hosts.map(|hosts| ("hostname".into(), hosts.into())));
         report.add_test_suite(suite);
+    }
+    let regressions = run.baseline.iter().flat_map(changes::rows).filter(|row| row.is_regression);
+    let regression = |row: changes::Row| {
+        let [kind, problem, solution, test, readings] = &row.cells;
+        let failure = status(Some(NonSuccessKind::Failure), "regression", &format!("{kind}: {readings}"));
+        case(&format!("{}: {kind}", format!("{problem} {solution} {test}").trim_end()), failure, 0.0)
+    };
+    let regressions: Vec<_> = regressions.map(regression).collect();
+    if !regressions.is_empty() {
+        report.add_test_suite(suite("baseline", "baseline", regressions));
     }
     let faults = run.errors.iter().map(String::as_str).chain((!run.complete).then_some(summary::INTERRUPTED));
     let faults: Vec<_> = faults

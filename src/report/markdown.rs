@@ -5,63 +5,101 @@ use std::io::{self, Write};
 use super::{changes, figures, remarks, scores, summary, terminal};
 use crate::grading::{Standings, StandingsCell, cells};
 use crate::model::{Baseline, Run};
-use crate::text::{counted, excerpt, visible};
+use crate::text::{counted, excerpt, shortened, visible};
 
-// A comment on GitHub holds 65,536 characters.
+/// What a comment on GitHub holds.
+const MAX_CHARACTERS: usize = 65_536;
+const MAX_NOTICE_WIDTH: usize = 600;
+const MAX_OVERVIEWS: usize = 50;
 const MAX_SOLUTIONS: usize = 200;
 const MAX_CHANGES: usize = 100;
 const MAX_REMARKS: usize = 50;
 const MAX_NOTICES: usize = 20;
 const MAX_DETAILS: usize = 10;
 
+/// The percentage of each list's usual length that is shown.
+#[derive(Clone, Copy)]
+struct Share(usize);
+
+impl Share {
+    fn of(self, length: usize) -> usize {
+        length * self.0 / 100
+    }
+}
+
+/// Writes all lists as far as they fit into a comment.
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let (mut text, mut share) = (Vec::new(), Share(100));
+    loop {
+        write_share(run, share, &mut text)?;
+        if String::from_utf8_lossy(&text).encode_utf16().count() <= MAX_CHARACTERS || share.0 == 0 {
+            return out.write_all(&text);
+        }
+        (text, share) = (Vec::new(), Share(share.of(85)));
+    }
+}
+
+fn write_share(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
     let phrases: Vec<_> = summary::phrases(run).into_iter().map(|(_, phrase)| phrase).collect();
     writeln!(out, "## accolade: {}", phrases.join(", "))?;
     for (label, notices) in [("Error", &run.errors), ("Warning", &run.warnings)] {
-        for notice in notices.iter().take(MAX_NOTICES) {
-            writeln!(out, "\n> **{label}:** {}", inline(notice))?;
+        for notice in notices.iter().take(share.of(MAX_NOTICES)) {
+            writeln!(out, "\n> **{label}:** {}", inline(&shortened(notice.as_bytes(), MAX_NOTICE_WIDTH)))?;
         }
-        rest(out, notices.len(), MAX_NOTICES, &label.to_lowercase())?;
+        rest(out, notices.len(), share.of(MAX_NOTICES), &label.to_lowercase())?;
     }
     if let Some(baseline) = &run.baseline {
-        since(baseline, out)?;
+        since(baseline, share, out)?;
     }
     let standings = Standings::from_run(run);
     if standings.is_class {
-        class(&standings, out)?;
+        class(&standings, share, out)?;
+        overviews(&standings, share, out)?;
     }
-    solutions(run, out)?;
-    for lines in scores::all(run).iter().take(MAX_DETAILS) {
+    solutions(run, share, out)?;
+    for lines in scores::all(run).iter().take(share.of(MAX_DETAILS)) {
         writeln!(out, "\n**Scores:** {}\n", inline(&lines[0]))?;
         lines[1..].iter().try_for_each(|line| writeln!(out, "- {}", inline(line)))?;
     }
-    details(run, out)?;
+    details(run, share, out)?;
     writeln!(out, "\n{}, sandbox: {}, accolade {}", summary::effort(run), run.sandbox, inline(&run.version))
 }
 
-fn since(baseline: &Baseline, out: &mut dyn Write) -> io::Result<()> {
+fn since(baseline: &Baseline, share: Share, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n**Since the baseline:** {}", changes::extent(baseline))?;
-    for note in baseline.notes.iter().take(MAX_NOTICES) {
+    for note in baseline.notes.iter().take(share.of(MAX_NOTICES)) {
         writeln!(out, "\n> **Note:** {}", inline(note))?;
     }
-    rest(out, baseline.notes.len(), MAX_NOTICES, "note")?;
+    rest(out, baseline.notes.len(), share.of(MAX_NOTICES), "note")?;
     if changes::count(baseline) > 0 {
         writeln!(out, "\n| {} |\n|{}", changes::HEADINGS.join(" | "), "---|".repeat(changes::HEADINGS.len()))?;
     }
-    for row in changes::rows(baseline).take(MAX_CHANGES) {
+    for row in changes::rows(baseline).take(share.of(MAX_CHANGES)) {
         let sign = if row.is_regression { "❌ " } else { "" };
         writeln!(out, "| {sign}{} |", row.cells.map(|text| table_cell(&text)).join(" | "))?;
     }
-    rest(out, changes::count(baseline), MAX_CHANGES, "change")
+    rest(out, changes::count(baseline), share.of(MAX_CHANGES), "change")
 }
 
-fn class(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
+fn overviews(standings: &Standings, share: Share, out: &mut dyn Write) -> io::Result<()> {
+    let overviews = standings.overviews();
+    for overview in overviews.iter().take(share.of(MAX_OVERVIEWS)) {
+        writeln!(out, "\n**{}:** {}", inline(&overview.problem.name), overview.headline())?;
+        for (index, line) in overview.lines().iter().enumerate() {
+            writeln!(out, "{}- {}", if index == 0 { "\n" } else { "" }, inline(line))?;
+        }
+    }
+    rest(out, overviews.len(), share.of(MAX_OVERVIEWS), "problem")
+}
+
+fn class(standings: &Standings, share: Share, out: &mut dyn Write) -> io::Result<()> {
     let problems: String =
         standings.problems.iter().map(|problem| format!(" {} |", table_cell(&problem.name))).collect();
     let (heading, rule) = if standings.has_penalties { (" Penalty |", "--:|") } else { ("", "") };
     writeln!(out, "\n| Rank | Contestant |{problems} {} |{heading}", standings.total_heading())?;
     writeln!(out, "|--:|---|{}--:|{rule}", "---|".repeat(standings.problems.len()))?;
-    for row in &standings.rows {
+    let shown = share.of(standings.rows.len().min(MAX_CHARACTERS / 20));
+    for row in &standings.rows[..shown] {
         let label = |cell: &Option<StandingsCell>| {
             format!(" {} |", cell.as_ref().map(StandingsCell::label).unwrap_or_default())
         };
@@ -70,26 +108,27 @@ fn class(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
         let name = table_cell(&row.label());
         writeln!(out, "| {} | {name} |{cells} **{}** |{penalty}", row.rank_text(), row.total_text())?;
     }
+    rest(out, standings.rows.len(), shown, "contestant")?;
     standings.notes().iter().try_for_each(|note| writeln!(out, "\n{note}"))?;
     let mut all = standings.remarks();
     for cell in standings.rows.iter().flat_map(|row| &row.cells).flatten() {
         let remarks = remarks::on_work(cell.result).join(", ");
         all.extend((!remarks.is_empty()).then(|| format!("{}: {remarks}", cell.result.solution)));
     }
-    for (index, remark) in all.iter().take(MAX_REMARKS).enumerate() {
+    for (index, remark) in all.iter().take(share.of(MAX_REMARKS)).enumerate() {
         writeln!(out, "{}- {}", if index == 0 { "\n" } else { "" }, inline(remark))?;
     }
-    rest(out, all.len(), MAX_REMARKS, "remark")
+    rest(out, all.len(), share.of(MAX_REMARKS), "remark")
 }
 
-fn solutions(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+fn solutions(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
     let mut cells: Vec<_> = cells(run).filter(|cell| cell.result.contestant.is_none()).collect();
     if cells.is_empty() {
         return Ok(());
     }
     cells.sort_by_key(|cell| cell.result.as_expected == Some(true) && !cell.result.has_judge_error());
     writeln!(out, "\n| Problem | Solution | Result | Expected | Time | Memory |\n|---|---|---|---|--:|--:|")?;
-    for cell in cells.iter().take(MAX_SOLUTIONS) {
+    for cell in cells.iter().take(share.of(MAX_SOLUTIONS)) {
         let result = cell.result;
         let expected = table_cell(result.expected.as_deref().unwrap_or_default());
         let expected = if result.as_expected == Some(false) { format!("❌ {expected}") } else { expected };
@@ -101,10 +140,10 @@ fn solutions(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         let (problem, solution) = (table_cell(&result.problem), table_cell(&result.solution));
         writeln!(out, "| {problem} | {solution} | {} | {expected} | {usage} |", cell.label())?;
     }
-    rest(out, cells.len(), MAX_SOLUTIONS, "solution")
+    rest(out, cells.len(), share.of(MAX_SOLUTIONS), "solution")
 }
 
-fn details(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+fn details(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
     let is_news = |cell: &StandingsCell| {
         cell.result.has_judge_error() || (cell.result.as_expected != Some(true) && cell.result.verdict.is_failure())
     };
@@ -113,14 +152,14 @@ fn details(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         return Ok(());
     }
     writeln!(out, "\n<details><summary>{}</summary>", counted(failed.len(), "failure"))?;
-    for cell in failed.iter().take(MAX_DETAILS) {
+    for cell in failed.iter().take(share.of(MAX_DETAILS)) {
         let result = cell.result;
         let text = excerpt(terminal::plain_detail(result).as_bytes(), 40, 0, 120);
         let fence = "`".repeat(longest_backticks(&text).max(2) + 1);
         writeln!(out, "\n**{}** {} on {}", cell.outcome(), inline(&result.solution), inline(&result.problem))?;
         writeln!(out, "\n{fence}text\n{text}\n{fence}")?;
     }
-    rest(out, failed.len(), MAX_DETAILS, "failure")?;
+    rest(out, failed.len(), share.of(MAX_DETAILS), "failure")?;
     writeln!(out, "\n</details>")
 }
 

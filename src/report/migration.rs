@@ -1,10 +1,22 @@
 //! Fills in what saved runs of earlier releases lack.
 
-use crate::model::{ExpectationSummary, Run, Verdict};
+use std::collections::BTreeMap;
+
+use crate::model::{ExpectationSummary, Refusal, Run, SolutionResult, Verdict};
 
 pub fn migrate(run: &mut Run) {
     for result in run.results.iter_mut().filter(|result| result.expectation.is_none()) {
         result.expectation = result.expected.as_deref().map(parse_expectation);
+    }
+    let details = run.results.iter_mut().flat_map(|result| &mut result.tests).filter_map(|test| test.detail.as_mut());
+    // A hint is for contestants too.
+    for detail in details.filter(|detail| detail.hint.as_ref().is_some_and(|hint| hint.contains("--expose"))) {
+        detail.hint = Some(Refusal::in_text(&detail.stderr).unwrap_or(Refusal::File).hint().into());
+        detail.advice = Some(Refusal::ADVICE.into());
+    }
+    for problem in run.problems.iter_mut().filter(|problem| problem.group_tests.is_empty()) {
+        let mut results = run.results.iter().filter(|result| result.problem == problem.name);
+        problem.group_tests = results.find(|result| !result.groups.is_empty()).map(group_tests).unwrap_or_default();
     }
     for problem in run.problems.iter_mut().filter(|problem| problem.tests_left_out.is_none()) {
         // Only a result without a failure cannot have stopped early.
@@ -12,6 +24,18 @@ pub fn migrate(run: &mut Run) {
         let accepted = results.find(|result| result.verdict == Verdict::Ac);
         problem.tests_left_out = Some(accepted.map_or(0, |result| result.count(Verdict::Skip)));
     }
+}
+
+/// The tests of each group, as far as their names show it.
+fn group_tests(result: &SolutionResult) -> BTreeMap<String, Vec<usize>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (index, test) in result.tests.iter().enumerate() {
+        let folder = test.name.rsplit_once('/').map(|(folder, _)| folder);
+        if let Some(group) = result.groups.iter().find(|group| Some(&*group.name) == folder) {
+            groups.entry(group.name.clone()).or_default().push(index);
+        }
+    }
+    groups
 }
 
 /// Reads an expectation in the words of the first release, which saved it in no other form.

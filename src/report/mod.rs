@@ -10,6 +10,7 @@ mod html;
 mod junit;
 mod markdown;
 mod migration;
+mod overview;
 mod remarks;
 mod saved;
 mod scores;

@@ -91,6 +91,11 @@ impl StandingsCell<'_> {
         }
     }
 
+    /// The class that gives it its colour on a page.
+    pub fn style(&self) -> &'static str {
+        if self.is_partial() { "partial" } else { self.colour().code() }
+    }
+
     /// Its points out of the most, such as "3/5", for a solution that ran. In a timed contest, when it was solved.
     pub fn fraction(&self) -> Option<String> {
         let Self { problem, result, .. } = self;

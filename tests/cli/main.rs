@@ -1,6 +1,7 @@
 //! Tests of the binary, with real programs and real files.
 
 mod background;
+mod browser;
 mod exercises;
 mod grading;
 mod imports;

@@ -55,6 +55,8 @@ pub fn in_words(stderr: &str, start: usize) -> String {
     if first.starts_with("Traceback") {
         let mut unindented = report.lines().filter(|line| line.starts_with(char::is_alphabetic));
         return unindented.next_back().unwrap_or_default().into();
+    } else if let Some(cause) = first.strip_prefix("Caused by: ") {
+        return cause.trim_start_matches("java.lang.").into();
     } else if first.starts_with("Exception in thread") {
         return first.splitn(3, '"').last().unwrap_or(first).trim().trim_start_matches("java.lang.").into();
     } else if first.contains("panicked at") {

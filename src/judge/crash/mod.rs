@@ -11,9 +11,11 @@ use regex_lite::Regex;
 use crate::cache::files_of_build;
 use crate::launch::Executable;
 use crate::model::Crash;
+use crate::sandbox::ExitStatus;
 use crate::text::{self, shortened, visible};
 
 const WIDTH: usize = 160;
+const TRACEBACK: &str = "Traceback (most recent call last)";
 
 /// The line with which a sanitizer or a runtime starts its report. What comes before is the program's own.
 static REPORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,7 +28,7 @@ static REPORT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The first line of what a sanitizer or a checked container prints.
 static CHECK_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?m)^(.*: runtime error: |={20}|\w+Sanitizer:DEADLYSIGNAL|/\S+:\d+:\nIn function:)";
+    let pattern = r"(?m)^(.*: runtime error: |={65}\n==\d|\w+Sanitizer:DEADLYSIGNAL|/\S+:\d+:\nIn function:)";
     Regex::new(pattern).expect("the pattern is tested")
 });
 
@@ -35,11 +37,24 @@ static PLACE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:", line |:)(\d+)\b"#).expect("the pattern is tested"));
 
 /// The innermost place in the program's own sources. `stderr` names them as they lie in the build's folder.
-pub fn find(stderr: &[u8], program: &Executable) -> Option<Crash> {
+/// A program that has ended with `status` 0 has crashed at most in another thread.
+pub fn find(stderr: &[u8], status: ExitStatus, program: &Executable) -> Option<Crash> {
     let (stderr, folder) = (stderr.to_str_lossy(), program.folder.as_ref()?);
-    let start = REPORT.find(&stderr)?;
+    let first = REPORT.find(&stderr)?;
+    let is_uncaught = match status {
+        ExitStatus::Exited(0) => {
+            first.as_str().starts_with("Exception in thread") || first.as_str().contains("panicked")
+        }
+        // Python exits with 1 on an exception that nothing has caught.
+        _ => status == ExitStatus::Exited(1) || !first.as_str().starts_with("Traceback"),
+    };
+    if !is_uncaught {
+        return None;
+    }
+    // An exception may wrap the one that says where the fault is.
+    let start = [TRACEBACK, "Caused by: "].iter().find_map(|sign| stderr.rfind(sign)).unwrap_or(0).max(first.start());
     let sources: Vec<_> = files_of_build(folder).collect();
-    let mut places = stderr[start.start()..].lines().filter_map(|line| {
+    let mut places = stderr[start..].lines().filter_map(|line| {
         PLACE.captures_iter(line).find_map(|place| {
             let before = &line[..place.get(0)?.start()];
             let (name, path) = sources
@@ -49,14 +64,14 @@ pub fn find(stderr: &[u8], program: &Executable) -> Option<Crash> {
             Some((name, path, place[1].parse::<usize>().ok()?))
         })
     });
-    let is_innermost_last = start.as_str().starts_with("Traceback");
+    let is_innermost_last = stderr[start..].starts_with(TRACEBACK);
     let (name, path, line) = if is_innermost_last { places.next_back() } else { places.next() }?;
     let source = text::read_settings(path).ok()?;
     Some(Crash {
         file: visible(name.as_os_str().as_encoded_bytes()),
         line,
         code: shortened(source.lines().nth(line.checked_sub(1)?)?.trim().replace('\t', " ").as_bytes(), WIDTH),
-        cause: shortened(cause::in_words(&stderr, start.start()).as_bytes(), 2 * WIDTH),
+        cause: shortened(cause::in_words(&stderr, start).as_bytes(), 2 * WIDTH),
     })
 }
 
@@ -74,6 +89,10 @@ fn ends_with_name(text: &str, name: &Path) -> bool {
         return !text.contains("java.base/");
     }
     let Some(rest) = text.strip_suffix(&*name.to_string_lossy()) else { return false };
+    // Cargo builds in the project's own folder.
+    if name.starts_with("src") && rest.ends_with('/') {
+        return !["/rustc/", "/registry/", "/checkouts/"].iter().any(|library| rest.contains(library));
+    }
     let folder = rest.rsplit([' ', '\t', '"', '(']).next().unwrap_or_default();
     let is_scratch = |part: Component| part.as_os_str().to_string_lossy().starts_with("scratch");
     // A compiler records its working folder, which is the scratch folder.

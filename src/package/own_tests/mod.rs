@@ -14,7 +14,7 @@ use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder
 use super::formats::is_package;
 
 use super::{Known, folder, load, plain, real, solutions};
-use crate::language::Languages;
+use crate::language::{Languages, is_elf};
 use crate::model::{Diagnostic, Problem, Test};
 
 /// The names of a lone input and of its answer, the preferred first.
@@ -35,21 +35,22 @@ pub fn read(source: &Path, known: Known, embedded: &mut Embedded) -> Result<Opti
     let home = home_of(source);
     let siblings = sources_in(&home, known.languages);
     for names in Names::new(source, &siblings).with_shorter() {
+        let mut files = nearby_files(&home, &|folder| names.is_own_folder(folder))?;
+        let tests: Vec<_> = files.iter().filter_map(|file| plain::test_name(file)).collect();
         let mut folders = [&home, &home.join("tests")].map(|parent| folder::child(parent, names.own())).into_iter();
         if let Some(package) = folders.find_map(|folder| folder.filter(|folder| is_package(folder))) {
-            return load(&package, known).map(Some);
+            let mut problem = load(&package, known)?;
+            problem.warnings.extend(tests.iter().find(|test| names.is_own(test)).map(|test| left_out(source, test)));
+            return Ok(Some(problem));
         }
         let mut problem = Problem { name: names.shown.clone(), root: home.clone(), ..Problem::default() };
-        let mut files = nearby_files(&home, &|folder| names.is_own_folder(folder))?;
-        let unclaimed = files.iter().filter_map(|file| plain::test_name(file)).find(|test| names.is_stray(test));
         files.retain(|file| plain::test_name(file).is_none_or(|test| names.is_own(&test)));
         plain::read_files(&mut problem, &files)?;
-        if let Some(test) = unclaimed.filter(|_| !problem.tests.is_empty()) {
-            let warning =
-                Diagnostic::new(source, format!("is judged only on the tests with its name, and not on {test}"));
-            problem.warnings.push(warning.with_help("after -s it is judged on all tests of the folder"));
-        }
-        let mut tests = cph::read(source, &mut problem, embedded)?;
+        let stray = tests.into_iter().find(|test| names.is_stray(test)).or_else(|| Some(lone_test(&home)?.name));
+        problem.warnings.extend(stray.map(|test| left_out(source, &test)));
+        let namesake =
+            source.with_file_name(format!("{}.{}", names.shown, source.extension().unwrap_or_default().display()));
+        let mut tests = cph::read(&namesake, &mut problem, embedded)?;
         tests.extend(cargo_compete::read(names.own(), &mut problem, embedded)?);
         tests.append(&mut problem.tests);
         if !tests.is_empty() || problem.unmet.is_some() {
@@ -60,6 +61,20 @@ pub fn read(source: &Path, known: Known, embedded: &mut Embedded) -> Result<Opti
     Ok(None)
 }
 
+/// The warning for a test that may be meant for a source, and is not among its tests.
+fn left_out(source: &Path, test: &str) -> Diagnostic {
+    let help = "give the test the source's name, or name its folder: `accolade run FOLDER -s FILE`";
+    Diagnostic::new(source, format!("is not judged on the test {test}")).with_help(help)
+}
+
+/// The test that `input.txt` is, if it exists.
+fn lone_test(folder: &Path) -> Option<Test> {
+    let find = |names: &[&str]| names.iter().find_map(|name| folder::child(folder, name));
+    let input = find(&LONE_INPUTS)?;
+    let name = input.file_name()?.to_string_lossy().into();
+    Some(Test { name, input, answer: find(&LONE_ANSWERS), ..Test::default() })
+}
+
 /// The problem around a source that has no tests of its own. It lacks the tests that are named after other sources.
 pub fn read_around(source: &Path, known: Known) -> Result<Problem, Diagnostic> {
     let home = home_of(source);
@@ -67,7 +82,7 @@ pub fn read_around(source: &Path, known: Known) -> Result<Problem, Diagnostic> {
         return load(&home, known);
     }
     let names = Names::new(source, &sources_in(&home, known.languages));
-    let problem = read_folder(&home, &names)?;
+    let problem = read_folder(&home, source, &names)?;
     if !problem.tests.is_empty() {
         return Ok(problem);
     }
@@ -75,20 +90,24 @@ pub fn read_around(source: &Path, known: Known) -> Result<Problem, Diagnostic> {
     let is_below = home != current && real(&home).starts_with(real(current));
     match package_above(&home) {
         Some(package) => load(&package, known),
-        None if is_below => read_folder(current, &names).map(|own| if own.tests.is_empty() { problem } else { own }),
+        None if is_below => {
+            read_folder(current, source, &names).map(|own| if own.tests.is_empty() { problem } else { own })
+        }
         None => Ok(problem),
     }
 }
 
-fn read_folder(root: &Path, names: &Names) -> Result<Problem, Diagnostic> {
+fn read_folder(root: &Path, source: &Path, names: &Names) -> Result<Problem, Diagnostic> {
     let name = real(root).file_name().map_or("problem".into(), |name| name.to_string_lossy().into());
     let mut problem = Problem { name, root: root.into(), ..Problem::default() };
     let mut files = nearby_files(root, &|_| false)?;
+    let others = files.iter().filter_map(|file| plain::test_name(file)).find(|test| names.is_of_another(test));
     files.retain(|file| plain::test_name(file).is_none_or(|test| !names.is_of_another(&test)));
     plain::read_files(&mut problem, &files)?;
-    let find = |names: &[&str]| names.iter().find_map(|name| folder::child(root, name));
-    if let Some(input) = find(&LONE_INPUTS).filter(|_| problem.tests.is_empty()) {
-        problem.set_tests(vec![Test { name: "input".into(), input, answer: find(&LONE_ANSWERS), ..Test::default() }]);
+    problem.warnings.extend(others.map(|test| left_out(source, &test)));
+    match lone_test(root) {
+        Some(test) if problem.tests.is_empty() => problem.set_tests(vec![test]),
+        lone => problem.warnings.extend(lone.map(|test| left_out(source, &test.name))),
     }
     Ok(problem)
 }
@@ -126,10 +145,12 @@ fn package_above(home: &Path) -> Option<PathBuf> {
 
 /// The files in a folder and in its folders of tests. It may be a home folder, so no other is entered.
 fn nearby_files(root: &Path, is_own: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Diagnostic> {
-    folder::files(root, |folder| {
+    let mut files = folder::files(root, |folder| {
         let inner = folder.strip_prefix(root).unwrap_or(folder);
         let has_role = folder.file_name().and_then(|name| plain::role_of_folder(name.to_str()?)).is_some();
         let is_wanted = is_test_folder(folder) || has_role || inner == Path::new("t") || inner.ancestors().any(is_own);
         is_wanted && !is_package(folder) && !holds_a_tests_files(folder) && !is_made_by_a_tool(folder)
-    })
+    })?;
+    files.retain(|file| !(file.ends_with("a.out") && is_elf(&root.join(file))));
+    Ok(files)
 }

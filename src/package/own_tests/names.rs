@@ -24,6 +24,12 @@ const TOOLS: [&str; 16] = [
     "validator",
 ];
 
+/// The words by which people tell one try at a problem from another.
+const TRIES: [&str; 16] = [
+    "ac", "alt", "brute", "copy", "fast", "final", "naive", "new", "old", "opt", "slow", "sol", "tle", "v", "wa",
+    "wrong",
+];
+
 /// A source's name among those of the sources beside it, all without extensions and in lower case.
 #[derive(Clone)]
 pub struct Names {
@@ -31,12 +37,22 @@ pub struct Names {
     pub shown: String,
     own: String,
     others: Vec<String>,
+    /// The name of a source that it may be another try of, as `a2` is of `a`.
+    base: Option<String>,
 }
 
 /// Whether a source is named as generators, checkers and the like are.
 pub fn is_tool(source: &Path) -> bool {
     let name = stem(source).to_lowercase();
-    TOOLS.contains(&name.split(|character: char| !character.is_alphabetic()).next().unwrap_or_default())
+    match words(&name)[..] {
+        [only] => TOOLS.contains(&only),
+        [first, ..] => ["gen", "brute"].contains(&first),
+        [] => false,
+    }
+}
+
+fn words(name: &str) -> Vec<&str> {
+    name.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).collect()
 }
 
 /// A source's name. Cargo's `src/bin/a/main.rs` is named `a`.
@@ -60,17 +76,25 @@ fn is_named_after(test: &str, source: &str) -> bool {
 impl Names {
     pub fn new(source: &Path, siblings: &[PathBuf]) -> Self {
         let others: Vec<_> = siblings.iter().map(|file| stem(file).to_lowercase()).collect();
-        let name = stem(source);
-        // Beside `a.cpp`, `a2.cpp` is another try at the same problem.
-        let base = name.trim_end_matches(|character: char| character.is_ascii_digit());
-        let shown = if others.contains(&base.to_lowercase()) { base.into() } else { name };
-        Self { own: shown.to_lowercase(), shown, others }
+        let shown = stem(source);
+        let own = shown.to_lowercase();
+        let base = own.trim_end_matches(|character: char| character.is_ascii_digit());
+        let base = others.iter().find(|other| *other == base && **other != own).cloned();
+        Self { shown, own, others, base }
     }
 
-    /// These names, and then the same with the first word of its own, by which `a_slow.cpp` gets the tests of `a`.
+    /// These names, and then the shorter ones by which `a2.cpp` and `a_slow.cpp` get the tests of `a`.
     pub fn with_shorter(self) -> Vec<Self> {
-        let first = self.shown.split_once(SEPARATORS).map(|(first, _)| first).filter(|first| !first.is_empty());
-        let shorter = first.map(|first| Self { shown: first.into(), own: first.to_lowercase(), ..self.clone() });
+        let is_short = |first: &str| words(first).concat().len() == 1;
+        let is_a_try = |rest: &str| words(&rest.to_lowercase()).iter().all(|word| TRIES.contains(word));
+        let first = self
+            .shown
+            .split_once(SEPARATORS)
+            .filter(|(first, rest)| !first.is_empty() && (is_short(first) || is_a_try(rest)));
+        let base =
+            self.base.as_ref().map(|_| self.shown.trim_end_matches(|character: char| character.is_ascii_digit()));
+        let named = |name: &str| Self { shown: name.into(), own: name.to_lowercase(), base: None, ..self.clone() };
+        let shorter: Vec<_> = base.into_iter().chain(first.map(|(first, _)| first)).map(named).collect();
         [self].into_iter().chain(shorter).collect()
     }
 
@@ -85,17 +109,22 @@ impl Names {
     pub fn is_own(&self, test: &str) -> bool {
         let fits_better = |other: &String| {
             let rest = other.strip_prefix(&self.own).unwrap_or_default();
-            rest.contains(char::is_alphabetic) && is_named_after(test, other)
+            // `p11` is another problem than `p1`, but `a2` may be another try at `a`.
+            let is_other = rest.contains(char::is_alphabetic) || self.own.ends_with(|last: char| last.is_ascii_digit());
+            !rest.is_empty() && is_other && is_named_after(test, other)
         };
-        is_named_after(test, &self.own) && !self.others.iter().any(fits_better)
+        let is_of_base = self.base.as_ref().is_some_and(|base| is_named_after(test, base));
+        is_named_after(test, &self.own) && !is_of_base && !self.others.iter().any(fits_better)
     }
 
     /// Whether a test is for another problem. In a contest, that one's source may be yet to be written.
     pub fn is_of_another(&self, test: &str) -> bool {
-        let is_letter = self.own.len() == 1 && self.own.starts_with(|first: char| first.is_ascii_alphabetic());
+        let contest = self.own.strip_suffix(|last: char| last.is_ascii_alphabetic());
+        let contest = contest.filter(|contest| !contest.ends_with(char::is_alphabetic));
+        // A folder `t` holds tests.
+        let mut letters = ('a'..='z').filter(|&letter| letter != 't');
         self.others.iter().any(|other| is_named_after(test, other))
-            // A folder `t` holds tests.
-            || (is_letter && ('a'..='z').filter(|&letter| letter != 't').any(|letter| is_named_after(test, &letter.to_string())))
+            || contest.is_some_and(|contest| letters.any(|letter| is_named_after(test, &format!("{contest}{letter}"))))
     }
 
     /// Whether a test is named after no problem at all, and so may be for this one.

@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::changes::{self, LinkedRow};
 use crate::grading::{StandingsCell, cells};
-use crate::model::{AttemptResult, Run, TestResult, Verdict};
+use crate::model::{AttemptResult, GroupResult, Person, Run, TestResult, Verdict};
 use crate::report::{diff, figures, remarks};
 use crate::text::visible;
 
@@ -16,6 +17,8 @@ pub struct Data {
     problems: Vec<Problem>,
     /// Messages, excerpts, lines of diffs, and the failures that list them by index.
     parts: Vec<Value>,
+    /// The points of the plot of times.
+    times: Vec<(usize, usize, f64, f64)>,
     /// Each part's index, by its JSON.
     #[serde(skip)]
     seen: HashMap<String, usize>,
@@ -38,8 +41,13 @@ struct Solution {
 type Test = (Verdict, u64, u64, Option<usize>, Option<f64>);
 
 impl Data {
-    pub fn from_run(run: &Run) -> Self {
-        let mut data = Self::default();
+    pub fn new(run: &Run, rows: &[LinkedRow]) -> Self {
+        let mut data = Self { times: changes::times(run, rows), ..Self::default() };
+        let mut changes = HashMap::<_, Vec<_>>::new();
+        for LinkedRow { row, result, test } in rows {
+            let change = json!([test, row.is_regression, format!("{}, {}", row.cells[0], row.cells[4])]);
+            changes.entry(*result).or_default().push(change);
+        }
         let mut by_problem = HashMap::<_, Vec<_>>::new();
         for cell in cells(run) {
             by_problem.entry(&cell.problem.name).or_default().push(cell);
@@ -47,21 +55,32 @@ impl Data {
         for problem in &run.problems {
             let cells = by_problem.remove(&problem.name).unwrap_or_default();
             let Some(fullest) = cells.iter().max_by_key(|cell| cell.result.tests.len()) else { continue };
+            let named = cells.iter().map(|cell| &cell.result.groups).max_by_key(|groups| groups.len());
+            let group = |group: &GroupResult| {
+                Some(
+                    json!({ "name": group.name, "most": group.max_score, "tests": problem.group_tests.get(&group.name)? }),
+                )
+            };
             let facts = json!({
                 "name": visible(&problem.name),
+                "groups": named.into_iter().flatten().filter_map(group).collect::<Vec<_>>(),
+                "samples": problem.samples.iter().map(visible).collect::<Vec<_>>(),
                 "title": problem.title.as_ref().map(visible),
                 "conditions": visible(figures::conditions(problem)),
                 "timeLimit": problem.time_limit_ms,
                 "memoryLimit": problem.memory_limit_kib,
                 "tests": fullest.result.tests.iter().map(|test| visible(&test.name)).collect::<Vec<_>>(),
             });
-            let solutions = cells.iter().map(|cell| data.solution(cell)).collect();
+            let solutions = cells
+                .iter()
+                .map(|cell| data.solution(cell, changes.remove(&Some(cell.index)).unwrap_or_default()))
+                .collect();
             data.problems.push(Problem { facts, solutions });
         }
         data
     }
 
-    fn solution(&mut self, cell: &StandingsCell) -> Solution {
+    fn solution(&mut self, cell: &StandingsCell, changes: Vec<Value>) -> Solution {
         let result = cell.result;
         let mut remarks = remarks::on_work(result);
         remarks.extend(result.overridden.as_ref().and_then(remarks::on_override));
@@ -71,11 +90,13 @@ impl Data {
         let facts = json!({
             "id": cell.index,
             "name": visible(&result.solution),
+            "key": visible(result.person().as_ref().map_or(&*result.solution, Person::key)),
+            "changes": changes,
             "contestant": result.person().map(|person| visible(person.to_string())),
             "remarks": remarks.iter().map(visible).collect::<Vec<_>>(),
             "attempts": result.attempts.iter().filter(|_| result.attempts.len() > 1).map(attempt).collect::<Vec<_>>(),
             "verdict": result.verdict,
-            "colour": cell.colour(),
+            "colour": cell.style(),
             "outcome": cell.outcome(),
             "order": cell.order(),
             "fraction": cell.fraction().unwrap_or_default() + &cell.caveat(),

@@ -1,18 +1,20 @@
-//! One page that needs no network. The standings are markup; the script draws the rest from data,
+//! One page that needs no network. The standings and the figures are markup; the script draws the rest from data,
 //! and only what is looked at, so that a large class opens quickly.
 
+mod changes;
 mod data;
+mod histogram;
 
 use std::io::{self, Write};
 
 use askama::Template;
 
-use super::changes;
-use super::summary;
 use super::tone::Tone;
-use crate::grading::Standings;
-use crate::model::Run;
-use crate::text::visible;
+use super::{overview, remarks, scores, summary, terminal};
+use crate::grading::{Standings, StandingsCell};
+use crate::model::{Run, Verdict};
+use crate::text::{counted, visible};
+use changes::LinkedRow;
 use data::Data;
 
 #[derive(Template)]
@@ -23,10 +25,17 @@ struct Page<'a> {
     is_feedback: bool,
     phrases: Vec<(Tone, String)>,
     standings: Standings<'a>,
+    changes: Vec<LinkedRow<'a>>,
     data: Data,
 }
 
-impl Page<'_> {
+impl<'a> Page<'a> {
+    fn new(run: &'a Run, title: String, is_feedback: bool, phrases: Vec<(Tone, String)>) -> Self {
+        let changes = changes::rows(run);
+        let data = Data::new(run, &changes);
+        Self { run, title, is_feedback, phrases, standings: Standings::from_run(run), changes, data }
+    }
+
     /// It needs the whole window, and smaller cells.
     fn is_dense(&self) -> bool {
         self.standings.problems.len() > 6 || self.standings.problems.iter().any(|problem| problem.test_count > 20)
@@ -35,24 +44,35 @@ impl Page<'_> {
     fn notices(&self) -> [(&str, &[String]); 2] {
         [("error", &self.run.errors), ("warning", &self.run.warnings)]
     }
+
+    /// The cells of a page of feedback.
+    fn own_cells(&self) -> impl Iterator<Item = &StandingsCell<'a>> {
+        self.standings.rows.iter().flat_map(|row| &row.cells).flatten()
+    }
 }
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let standings = Standings::from_run(run);
-    let title = if standings.is_class { "Results" } else { "Judging report" }.into();
-    Page { run, title, is_feedback: false, phrases: summary::phrases(run), standings, data: Data::from_run(run) }
-        .write_into(out)
+    let is_class = run.results.iter().any(|result| result.contestant.is_some());
+    let title = if is_class { "Results" } else { "Judging report" }.into();
+    Page::new(run, title, false, summary::phrases(run)).write_into(out)
 }
 
 /// `run` holds nothing but what this contestant may see.
 pub fn write_feedback(run: &Run, contestant: &str, out: &mut dyn Write) -> io::Result<()> {
-    let title = format!("Feedback for {}", visible(contestant));
     let phrases = (!run.complete).then(|| (Tone::Bad, summary::INTERRUPTED.into())).into_iter().collect();
-    Page { run, title, is_feedback: true, phrases, standings: Standings::from_run(run), data: Data::from_run(run) }
-        .write_into(out)
+    Page::new(run, format!("Feedback for {}", visible(contestant)), true, phrases).write_into(out)
 }
 
 /// Such as "2026-03-01 14:05 UTC".
 fn date(run: &Run) -> String {
     visible(run.started.get(..16).unwrap_or(&run.started).replace('T', " ")) + " UTC"
+}
+
+/// A text of several lines in which nothing is invisible.
+fn lines(text: &str) -> String {
+    text.lines().map(visible).collect::<Vec<_>>().join("\n")
+}
+
+fn percent(part: &usize, whole: &usize) -> usize {
+    100 * part / whole.max(&1)
 }

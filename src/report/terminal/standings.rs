@@ -67,6 +67,10 @@ pub fn table(standings: &Standings, window: usize) -> String {
     }
     text.extend(standings.remarks().iter().map(|remark| paint(PLAIN, remark) + "\n"));
     text.extend(standings.notes().iter().map(|note| paint(WARN, note) + "\n"));
+    for overview in standings.overviews() {
+        text += &format!("\n{}  {}\n", paint(BOLD, &overview.problem.name), paint(PLAIN, overview.headline()));
+        text.extend(overview.lines().iter().map(|line| format!("  {}\n", paint(PLAIN, line))));
+    }
     text
 }
 
@@ -79,7 +83,9 @@ fn line(columns: &[&Column], index: usize) -> String {
 }
 
 fn cell(cell: Option<StandingsCell>) -> (Style, String) {
-    cell.map_or((PLAIN, String::new()), |cell| (verdict_style(cell.colour()), cell.label()))
+    cell.map_or((PLAIN, String::new()), |cell| {
+        (if cell.is_partial() { WARN } else { verdict_style(cell.colour()) }, cell.label())
+    })
 }
 
 /// Keeps both ends, since names often differ only at one of them.

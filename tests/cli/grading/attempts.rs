@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::browser::evaluate;
 use super::*;
+use crate::browser::evaluate;
 use crate::workspace::has;
 
 #[test]
@@ -28,7 +28,7 @@ fn the_last_attempt_counts_or_the_best() {
     last.assert_says("attempt 2 of 2 counts");
     last.assert_says("e (1).sh is taken to be an attempt by `e`");
     if has(&["chromium"]) {
-        let script = "one('#s0 .name').click(); return all('#s0 td').map(text)";
+        let script = "await click(one('#s0 .name')); return all('#s0 td').map(text)";
         assert_eq!(
             evaluate(&workspace, "report.html", script),
             json!(["a/sub_9/sum.sh", "AC", "2", "a/sub_10/sum.sh", "WA", "1 counts"])

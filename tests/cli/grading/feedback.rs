@@ -1,7 +1,7 @@
 //! A contestant's page holds their own work, and nothing of hidden tests.
 
-use super::browser::evaluate;
 use super::*;
+use crate::browser::evaluate;
 use crate::running::setting::settings;
 use crate::workspace::has;
 
@@ -19,7 +19,7 @@ fn hidden_tests_and_other_contestants_are_left_out() {
         assert!(!page.contains(secret), "{secret}");
     }
     if has(&["chromium"]) {
-        let script = "all('.cell.RTE')[0].click(); return [text(one('h1')), text(one('.test p'))]";
+        let script = "await click(all('.cell.RTE')[0]); return [text(one('h1')), text(one('.test p'))]";
         let shown = ["Feedback for spy", "The contents of this test are not shown."];
         assert_eq!(evaluate(&workspace, "pages/spy.html", script), serde_json::json!(shown));
     }

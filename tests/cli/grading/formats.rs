@@ -3,8 +3,8 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 
-use super::browser::evaluate;
 use super::*;
+use crate::browser::evaluate;
 use crate::workspace::has;
 
 const ALL_FORMATS: &str = "-r grades.csv -r junit.xml -r summary.md -r report.html";

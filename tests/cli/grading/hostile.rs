@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::browser::evaluate;
 use super::*;
+use crate::browser::evaluate;
 use crate::workspace::has;
 
 const MARKUP: &str = "</script><img src=x onerror=window.hit=1><script>window.hit=1</script><!--]]>";
@@ -25,8 +25,8 @@ fn hostile_work_runs_nothing_and_leaves_every_report_valid() {
     assert!(markdown.contains(r"| 1 | `<img src=x onerror=window.hit=1>\|\x1B[2J@all` | WA 0/2 |"));
     assert!(markdown.contains("\n````text\n"));
     if has(&["chromium"]) {
-        let script = "one('.name').click(); one('.source').open = true; await pause();
-            return [window.hit ?? 0, all('img').length, text(one('tbody th')), all('pre').map(text)]";
+        let script = "await click(one('.name')); one('.source').open = true; await pause();
+            return [page().hit ?? 0, all('img').length, text(one('tbody th')), all('pre').map(text)]";
         let seen = evaluate(&workspace, "report.html", script);
         assert_eq!((&seen[0], &seen[1], &seen[2]), (&json!(0), &json!(0), &json!(name.replace('\u{1b}', r"\x1B"))));
         let texts = seen[3].as_array().unwrap().iter().filter(|text| text.as_str().unwrap().contains(&MARKUP[..30]));
@@ -56,8 +56,9 @@ fn no_text_of_a_saved_run_is_trusted() {
     workspace.accolade("report saved.json -r junit.xml -r report.html");
     assert!(!junit_faults(&workspace).is_empty());
     if has(&["chromium"]) {
-        let script = "all('.name').forEach((name) => name.click()); await pause();
-            return [window.hit ?? 0, all('img').length, all('.panel').length]";
+        let script = "let [images, panels] = [0, 0];
+            for (const name of all('.name')) { await click(name); images += all('img').length; panels += all('.panel').length; }
+            return [page().hit ?? 0, images, panels]";
         assert_eq!(evaluate(&workspace, "report.html", script), json!([0, 0, 10]));
     }
 }

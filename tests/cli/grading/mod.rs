@@ -2,7 +2,6 @@
 
 mod archives;
 mod attempts;
-mod browser;
 mod contests;
 mod doubts;
 mod downloads;
@@ -13,6 +12,8 @@ mod hostile;
 mod independence;
 mod layouts;
 mod overrides;
+mod overview;
+mod pages;
 mod programs;
 mod saved_runs;
 mod standings;

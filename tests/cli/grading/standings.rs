@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::browser::evaluate;
 use super::*;
+use crate::browser::evaluate;
 use crate::workspace::has;
 
 #[test]
@@ -59,7 +59,7 @@ fn scores_replace_tests_passed_and_equal_totals_tie() {
     assert_eq!(sheet(&workspace)[0], "Team Gambit,62.5,1,63.5,1,AC,TLE,,,");
     assert!(read(&workspace, "summary.md").contains("| 1 | Team Gambit | AC 62.5/100 | TLE 1 | **63.5** |"));
     if has(&["chromium"]) {
-        let script = "one('#s1 .name').click(); return [text(one('#s1 .result')), all('#s1 td').map(text)]";
+        let script = "await click(one('#s1 .name')); return [text(one('#s1 .result')), all('#s1 td').map(text)]";
         assert_eq!(evaluate(&workspace, "report.html", script), json!(["WA 0.3/100", ["small", "WA", "0.3 of 40"]]));
     }
 }

@@ -141,3 +141,27 @@ fn the_first_example_of_the_readme_runs_as_written() {
     }
     assert!(outcome.stdout.contains("b.c:"));
 }
+
+#[test]
+fn a_harmless_overflow_is_not_taken_for_the_crash() {
+    if !has_sanitizers() {
+        return;
+    }
+    let source = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n);\nvolatile int hash = 2147483647 + n;\nreturn hash / (n - 5); }\n";
+    assert_eq!(crash(&with_one_test(&[("a.c", source)]).run("a.c"), "a.c"), "a.c:4: division by zero");
+}
+
+#[test]
+fn an_exception_counts_if_it_is_uncaught_in_any_thread() {
+    if !has(&["python3", "javac"]) {
+        return;
+    }
+    let thread = "import threading\ndef main():\n    [][1]\nthreading.Thread(target=main).start()\n";
+    let caught = "import traceback\ntry: [][1]\nexcept IndexError: traceback.print_exc()\nexit(3)\n";
+    let wrapped = "public class A { public static void main(String[] words) {\ntry { int none = 1 / words.length; }\ncatch (Exception error) { throw new RuntimeException(error); } } }";
+    let outcome = with_one_test(&[("thread.py", thread), ("caught.py", caught), ("A.java", wrapped)])
+        .run("thread.py caught.py A.java");
+    assert_eq!(crash(&outcome, "thread.py"), "thread.py:3: IndexError: list index out of range");
+    assert!(crash(&outcome, "caught.py").starts_with("none"));
+    assert_eq!(crash(&outcome, "A.java"), "A.java:2: ArithmeticException: / by zero");
+}

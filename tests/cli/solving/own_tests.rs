@@ -78,7 +78,7 @@ fn numbered_problems_keep_their_tests_apart() {
     ];
     let outcome = Workspace::new(&files).run("1.sh");
     assert_eq!(test_names(&outcome, "1.sh"), "1");
-    outcome.assert_says("and not on 3");
+    outcome.assert_says("is not judged on the test 3");
 }
 
 #[test]
@@ -136,4 +136,36 @@ fn cargo_compete_gives_tests_a_limit_and_a_tolerance() {
     assert_eq!(workspace.run("").verdicts(), "AC");
     workspace.write("testcases/a.yml", "type: Batch\nmatch:\n  Checker:\n    cmd: cmp\n    shell: Bash\n");
     workspace.run("src/bin/a.rs").assert_says("--checker FILE");
+}
+
+#[test]
+fn names_that_are_alike_keep_their_tests_apart() {
+    let test = |name: &str| [(format!("{name}.in"), "2 5"), (format!("{name}.out"), "7")];
+    for (sources, tests, expected) in [
+        (["c2.sh", "c.sh"], ["c2_1", "c_1"], Some("c2_1")),
+        (["p1.sh", "p11.sh"], ["p1", "p11"], Some("p1")),
+        (["test_of_love.sh", "a.sh"], ["test_of_love_1", "a1"], Some("test_of_love_1")),
+        (["1850B.sh", "notes.sh"], ["1850C_1", "1850A_1"], None),
+        (["two_sum.sh", "two.sh"], ["two1", "two2"], None),
+    ] {
+        let workspace = Workspace::new(&sources.map(|name| (name, SUM)));
+        tests.iter().flat_map(|name| test(name)).for_each(|(name, text)| workspace.write(&name, text));
+        for arguments in [sources[0], ""].into_iter().take(if expected.is_some() { 2 } else { 1 }) {
+            let outcome = workspace.run(arguments);
+            assert_eq!(outcome.json.is_object().then(|| test_names(&outcome, sources[0])).as_deref(), expected);
+        }
+    }
+}
+
+#[test]
+fn a_test_that_may_be_the_files_own_is_never_left_out_in_silence() {
+    for (files, left_out) in [
+        ([("b1.in", ""), ("b1.out", "0"), ("input.txt", "")], "input.txt"),
+        ([("1.in", ""), ("1.out", "0"), ("input.txt", "")], "input.txt"),
+        ([("b/problem.toml", ""), ("b/1.in", ""), ("b1.in", "")], "b1"),
+        ([("1.in", ""), ("big.sh", ""), ("big.in", "")], "big"),
+    ] {
+        let outcome = Workspace::new(&[&files[..], &[("b.sh", SUM)]].concat()).run("b.sh");
+        outcome.assert_says(&format!("b.sh: is not judged on the test {left_out}\n"));
+    }
 }
