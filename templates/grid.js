@@ -109,7 +109,7 @@ function problemCard(problem) {
   problem.rows = element("div", { class: "rows" });
   const conditions = (problem.title ? `${problem.name}, ` : "") + problem.conditions;
   const longest = problem.solutions.reduce((most, solution) => Math.max(most, titleOf(solution).length), 10);
-  problem.card = element("details", { class: "card problem", style: `--name: ${Math.min(46, longest + 3)}ch` },
+  problem.card = element("details", { class: "card problem", style: `--name: ${Math.min(25, 1.5 + longest * 0.53)}rem` },
     element("summary", {}, element("h2", {}, problem.title ?? problem.name), " ", element("span", { class: "conditions" }, conditions)),
     heading, problem.rows);
   problem.card.ontoggle = () => drawRows(problem);

@@ -1,6 +1,13 @@
 // What a solution's row opens onto.
 
-const excerpt = (caption, text, kind = "") => text && captioned(caption, element("pre", { class: kind }, text));
+const excerpt = (caption, text) => text && captioned(caption, element("pre", {}, text));
+
+// Quoted source and its carets must not wrap, but a compiler's sentences may.
+function diagnostics(caption, text) {
+  const row = (content) => element("span", { class: /^\S.*(error|warning|note)/i.test(content) ? "sentence" : "" }, `${content}\n`);
+  return text && captioned(caption, element("pre", { class: "aligned" }, text.split("\n").map(row)));
+}
+
 const changeNote = ([, isRegression, text]) => element("p", { class: `change ${isRegression ? "bad" : "plain"}` }, `Since the baseline: ${text}`);
 const line = (kind, gutter, content) => element("span", { class: `line ${kind}`, "data-gutter": gutter }, content);
 
@@ -25,7 +32,7 @@ function evidence(failure) {
         diff.length > 0 && difference(diff),
         element("div", { class: "beside" },
           excerpt("arguments", words), excerpt("input", input), excerpt("output", output), excerpt("dialogue: < judge, > solution", dialogue),
-          excerpt("stderr", stderr, "aligned")))),
+          diagnostics("stderr", stderr)))),
     hint && element("p", { class: "note" }, `Hint: ${hint}`),
     advice && element("p", { class: "note" }, `Hint: ${advice}`),
   ];
@@ -90,8 +97,8 @@ function panel(solution) {
       !isFeedback && Object.assign(element("button", { class: "close" }, "Close"), { onclick: closePanel })),
     solution.changes.filter(([test]) => test === null).map(changeNote),
     remarks.length > 0 && element("p", { class: "note remarks" }, `${solution.name}: ${remarks.join("; ")}`),
-    excerpt(isRejected ? "compiler message" : solution.outcome, message, isRejected ? "aligned" : ""),
-    excerpt("compiler warnings", solution.warnings, "aligned"),
+    isRejected ? diagnostics("compiler message", message) : excerpt(solution.outcome, message),
+    diagnostics("compiler warnings", solution.warnings),
     element("div", { class: "tests", "aria-live": "polite" }),
     groups.length > 0 && groupTable(groups),
     attempts.length > 0 && attemptTable(attempts),
