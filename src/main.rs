@@ -20,6 +20,7 @@ mod model;
 mod package;
 mod pipeline;
 mod plan;
+mod platform;
 mod regression;
 #[cfg(feature = "queue")]
 mod remote;

@@ -6,9 +6,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::{BuildError, Builder};
-use crate::language::{Shebang, is_elf, is_native, libraries, with_imports};
+use crate::language::{Shebang, is_binary, is_native, libraries, with_imports};
 use crate::launch::Executable;
 use crate::model::{Isolation, Source};
+use crate::platform;
 
 /// A program that needs no build: a command line, and the files that it names.
 #[derive(Default)]
@@ -34,7 +35,7 @@ impl Builder<'_> {
     pub(super) fn executable(&self, source: &Source) -> Result<Invocation, BuildError> {
         let path = &source.path;
         let mut invocation = Invocation::default();
-        if is_elf(path) {
+        if is_binary(path) {
             if path.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 == 0) {
                 return Err(BuildError::Unavailable("the file is not executable; `chmod +x` makes it so".into()));
             }
@@ -48,8 +49,10 @@ impl Builder<'_> {
             invocation.argv.extend(shebang.0[1..].iter().map(Into::into));
             self.add_path(path, source.boundary.as_deref(), &mut invocation);
         } else {
-            let reason = "neither a Linux executable, a script with a `#!` line, nor source with a known extension";
-            return Err(BuildError::Unavailable(reason.into()));
+            return Err(BuildError::Unavailable(format!(
+                "neither a {} executable, a script with a `#!` line, nor source with a known extension",
+                platform::NAME
+            )));
         }
         invocation.files.retain(|file| file.canonicalize().is_ok_and(|real| source.may_use(&real)));
         Ok(invocation)

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::BuildError;
 use crate::cache::files_of_build;
-use crate::language::{Project, is_elf};
+use crate::language::{Project, is_binary};
 
 /// The executable in a build's folder: the only one that is no test, or else the one with the problem's name.
 pub fn product(project: &Project, folder: &Path) -> Result<PathBuf, BuildError> {
     let is_executable = |name: &Path| name.extension().is_none_or(|extension| extension != "o" && extension != "so");
     let made = files_of_build(folder)
-        .filter(|(name, path)| !project.files.contains_key(name) && is_executable(name) && is_elf(path));
+        .filter(|(name, path)| !project.files.contains_key(name) && is_executable(name) && is_binary(path));
     let mut made: Vec<_> = made.map(|(name, _)| name).collect();
     if made.len() > 1 {
         made.retain(|name| !name.to_string_lossy().to_lowercase().contains("test"));

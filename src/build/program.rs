@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command::Invocation;
 use super::toolchain::Toolchain;
+use super::toolchain_check::check_gnu_headers;
 use super::warnings::warnings_of;
 use super::{BuildError, Builder, cargo, make};
 use crate::cache::files_of_build;
@@ -155,12 +156,15 @@ impl Builder<'_> {
         match self.compile(project, toolchain, limits) {
             Ok(folder) => Ok(self.executable_from_build(project, toolchain, folder)),
             // The program is blamed only if the toolchain can build another.
-            Err(rejected @ BuildError::Rejected(_)) => {
+            Err(BuildError::Rejected(message)) => {
                 self.check_toolchain(toolchain)?;
                 self.check_build_limits(toolchain, limits)?;
+                if toolchain.language.is_source(Path::new("a.cpp")) {
+                    check_gnu_headers(&message)?;
+                }
                 match toolchain.lacking_standard(project) {
                     Some(year) => Err(BuildError::Unavailable(format!("it needs a compiler for C++{year}"))),
-                    None => Err(rejected),
+                    None => Err(BuildError::Rejected(message)),
                 }
             }
             Err(error) => Err(error),

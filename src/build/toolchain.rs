@@ -10,6 +10,7 @@ use crate::cache::Key;
 use crate::language::{Language, Project, Tool};
 use crate::launch::{Executable, replace};
 use crate::model::ToolchainName;
+use crate::platform::IS_MACOS;
 
 /// One way to build and run a language, with its tools found.
 pub(super) struct Toolchain<'a> {
@@ -91,7 +92,7 @@ impl Toolchain<'_> {
                 *word = format!("-std=gnu++{wanted}");
             }
         }
-        if self.flags.iter().any(|word| word.starts_with("-fsanitize=")) {
+        if IS_MACOS || self.flags.iter().any(|word| word.starts_with("-fsanitize=")) {
             argv.retain(|word| word != "-static");
         }
         // A later flag beats an earlier one, and a library must follow the files that use it.

@@ -6,8 +6,24 @@ use crate::cache::Key;
 use crate::language::{Language, Project, Tool};
 use crate::launch::{Quota, capture, retrying};
 use crate::model::{Limits, ToolchainName};
+use crate::platform::IS_MACOS;
 use crate::sandbox::address_space_cap;
 use crate::text;
+
+/// The headers that only GCC's C++ library has, and that contest programs take for granted.
+const GNU_HEADERS: [&str; 4] = ["bits/stdc++.h", "bits/extc++.h", "ext/pb_ds/assoc_container.hpp", "ext/rope"];
+
+/// Checks that a compiler's message is not about one of the [`GNU_HEADERS`], in Clang's words or in GCC's.
+pub(super) fn check_gnu_headers(message: &str) -> Result<(), BuildError> {
+    let is_missing = |header: &&str| {
+        [format!("fatal error: '{header}' file not found"), format!("fatal error: {header}: No such file")]
+            .iter()
+            .any(|words| message.contains(words))
+    };
+    let Some(header) = GNU_HEADERS.into_iter().find(is_missing) else { return Ok(()) };
+    let cure = if IS_MACOS { "`brew install gcc` installs it" } else { "install g++" };
+    Err(BuildError::Unavailable(format!("it needs <{header}>, which comes only with GCC's C++ library; {cure}")))
+}
 
 fn broken(toolchain: &Toolchain, step: &str, why: &[u8]) -> BuildError {
     let (name, why) = (&toolchain.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));

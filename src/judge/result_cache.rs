@@ -67,7 +67,8 @@ impl ResultCache<'_> {
             program.source = Source::default();
         }
         let mut key = Key::new();
-        key.add(self.cache.file_digest(Path::new("/proc/self/exe")).ok()?).add(fingerprint(self.cache, test)?);
+        key.add(self.cache.file_digest(&crate::platform::own_program().ok()?).ok()?)
+            .add(fingerprint(self.cache, test)?);
         key.add_value(&(spec, test.comparison, &test.checker_arguments, largest_stack(), self.sandboxes.isolation));
         key.add_value(&(test.exit_code, test.time_limit));
         for program in [solution].into_iter().chain(&jury.checker).chain(&jury.interactor) {

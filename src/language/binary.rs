@@ -9,6 +9,12 @@ use elf::ElfStream;
 use elf::abi::{DT_NEEDED, DT_RPATH, DT_RUNPATH, ELFCLASS64, EM_AARCH64, EM_X86_64, PT_LOAD, SHT_DYNAMIC};
 use elf::endian::AnyEndian;
 
+use crate::platform::IS_MACOS;
+
+/// The lowest version of a Java class file. It has a universal binary's magic number, then this in the place of the
+/// count of architectures.
+const FIRST_CLASS_VERSION: u8 = 45;
+
 fn start_of(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
     if path.is_file() {
@@ -17,8 +23,18 @@ fn start_of(path: &Path) -> Vec<u8> {
     start
 }
 
-pub fn is_elf(path: &Path) -> bool {
+/// Whether a file is machine code in this system's format: a program, a library or an object file.
+pub fn is_binary(path: &Path) -> bool {
+    if IS_MACOS { is_mach_o(&start_of(path)) } else { is_elf(path) }
+}
+
+fn is_elf(path: &Path) -> bool {
     start_of(path).starts_with(b"\x7fELF")
+}
+
+/// Whether these are the first bytes of a 64-bit Mach-O file, or of a universal one.
+fn is_mach_o(start: &[u8]) -> bool {
+    matches!(start, [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 1..FIRST_CLASS_VERSION, ..])
 }
 
 /// Whether an ELF file is for this host's 64-bit processor.
@@ -101,4 +117,16 @@ fn dynamic_entries(path: &Path) -> Option<Vec<(i64, String)>> {
     let entries: Vec<_> = entries.map(|entry| (entry.d_tag, entry.d_val() as usize)).collect();
     let names = file.section_data_as_strtab(&names).ok()?;
     entries.into_iter().map(|(tag, offset)| Some((tag, names.get(offset).ok()?.to_owned()))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_mach_o;
+
+    #[test]
+    fn a_java_class_is_no_universal_binary() {
+        let (thin, universal) = (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", b"\xca\xfe\xba\xbe\0\0\0\x02");
+        let (class, elf) = (b"\xca\xfe\xba\xbe\0\0\0\x3d", b"\x7fELF\x02\x01\x01\0");
+        assert_eq!([thin, universal, class, elf].map(|start| is_mach_o(start)), [true, true, false, false]);
+    }
 }

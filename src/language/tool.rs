@@ -1,5 +1,6 @@
 //! A compiler or interpreter on this host: the real program behind any shim, and its files.
 
+use std::ffi::OsStr;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::process::{Command, Output, Stdio};
 use serde::Serialize;
 
 use super::Language;
+use crate::platform::IS_MACOS;
 use crate::text;
 
 /// An installed compiler or interpreter.
@@ -30,7 +32,10 @@ pub enum ToolError {
 impl Tool {
     /// Looks a tool up on the `PATH`. This may run it without isolation, so `name` must not come from a submission.
     pub fn find(name: &str, language: Option<&Language>) -> Result<Self, ToolError> {
-        let found = which::which(name).ok().and_then(|found| std::path::absolute(found).ok());
+        // Apple's `g++` is Clang, which lacks the headers that contest programs use. Homebrew's has a number.
+        let numbered = (IS_MACOS && name == "g++").then(|| newest_numbered(name, &std::env::var_os("PATH")?));
+        let found = numbered.flatten().or_else(|| which::which(name).ok());
+        let found = found.and_then(|found| std::path::absolute(found).ok());
         let mut program = found.ok_or_else(|| ToolError::NotInstalled { name: name.into() })?;
         let mut prefixes = Vec::new();
         if let Some(arguments) = language.and_then(|language| language.locate.as_ref()) {
@@ -68,6 +73,16 @@ impl Tool {
     }
 }
 
+/// The program such as `g++-15` that has the highest number on a search path.
+fn newest_numbered(name: &str, path: &OsStr) -> Option<PathBuf> {
+    let entries = std::env::split_paths(path).flat_map(std::fs::read_dir).flatten().flatten();
+    let numbered = entries.filter_map(|entry| {
+        let number: u32 = entry.file_name().to_str()?.strip_prefix(name)?.strip_prefix('-')?.parse().ok()?;
+        Some((number, which::which(entry.path()).ok()?))
+    });
+    numbered.min_by_key(|(number, _)| std::cmp::Reverse(*number)).map(|(_, program)| program)
+}
+
 /// The output of a tool that succeeds. If it fails, the error holds the start of its stderr.
 fn run_tool(program: &Path, arguments: &[String]) -> io::Result<Output> {
     let output = Command::new(program).args(arguments).stdin(Stdio::null()).output()?;
@@ -86,5 +101,24 @@ fn toolchain_part_of(prefix: &Path) -> Vec<PathBuf> {
         ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"].iter().map(|part| prefix.join(part)).collect()
     } else {
         vec![prefix.into()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn the_highest_number_that_can_run_is_the_newest() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = std::env::join_paths([Path::new("/nowhere"), folder.path()]).unwrap();
+        assert_eq!(newest_numbered("g++", &path), None);
+        for name in ["g++", "g++-9", "g++-15", "g++-16-old", "gcc-17"] {
+            symlink("/bin/sh", folder.path().join(name)).unwrap();
+        }
+        symlink("uninstalled", folder.path().join("g++-18")).unwrap();
+        assert_eq!(newest_numbered("g++", &path), Some(folder.path().join("g++-15")));
     }
 }

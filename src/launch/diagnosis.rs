@@ -7,11 +7,15 @@ use bstr::ByteSlice;
 use super::{Executable, Failure};
 use crate::language::{is_dynamic, loaded_size};
 use crate::model::{Isolation, Limits, show_size};
+use crate::platform::IS_MACOS;
 use crate::sandbox::{ExitStatus, Finished, Stop, address_space_cap, data_cap, largest_allocation, largest_stack};
 use crate::text::shortened;
 
 /// How Java, Node and Rust report a full stack.
 const STACK_OVERFLOWS: [&str; 3] = ["StackOverflowError", "Maximum call stack size", "has overflowed its stack"];
+
+/// How C++, Python and Rust report an allocation that failed.
+const FAILED_ALLOCATIONS: [&str; 3] = ["std::bad_alloc", "\nMemoryError", "memory allocation of "];
 
 /// The failure of a run, unless it exited with 0 within its limits.
 pub fn failure(finished: &Finished, executable: &Executable, limits: Limits) -> Option<Failure> {
@@ -28,6 +32,7 @@ pub fn failure(finished: &Finished, executable: &Executable, limits: Limits) -> 
             .or_else(|| capped_stack(finished, limits))
             .or_else(|| capped_data(executable, limits))
             .or_else(|| out_of_memory(finished, executable, limits))
+            .or_else(|| unseen_refusal(finished, limits))
             .or_else(|| failed_to_load(finished, executable))
             .or_else(|| refused_leak_check(finished))
             .unwrap_or(Failure::Crash(stats.status)),
@@ -78,17 +83,40 @@ fn capped_data(executable: &Executable, limits: Limits) -> Option<Failure> {
     )))
 }
 
+/// A crash that may come from a refused allocation, where the sandbox cannot see those.
+fn unseen_refusal(finished: &Finished, limits: Limits) -> Option<Failure> {
+    if finished.stats.sees_allocations {
+        return None;
+    }
+    if let Some(cap) = address_space_cap().map(show_size) {
+        return Some(Failure::JudgeError(format!(
+            "it crashed, perhaps because `ulimit -v` caps its address space at {cap}"
+        )));
+    }
+    FAILED_ALLOCATIONS.iter().any(|sign| finished.stderr.contains_str(sign)).then(|| {
+        if limits.memory < largest_allocation() {
+            Failure::HugeAllocation(limits.memory)
+        } else {
+            Failure::JudgeError("an allocation failed, and this host has less memory than the limit".into())
+        }
+    })
+}
+
 /// A binary that needs a library, or a version of one, that this host lacks or the sandbox hides.
-/// The dynamic loader then says so, after the program's name.
+/// The dynamic loader then says so, after the program's name or, on macOS, its own.
 fn failed_to_load(finished: &Finished, executable: &Executable) -> Option<Failure> {
     let line = finished.stderr.lines().next()?;
+    let cannot_start = |why| Failure::JudgeError(format!("it cannot start on this host: {}", shortened(why, 200)));
+    if IS_MACOS {
+        return (line.starts_with(b"dyld[") || line.starts_with(b"dyld: ")).then(|| cannot_start(line));
+    }
     let complaint = line.strip_prefix(executable.argv[0].as_encoded_bytes())?.strip_prefix(b": ")?;
     let is_from_loader = complaint.starts_with(b"error while loading shared libraries")
         || complaint.contains_str("' not found (required by ");
     if !is_from_loader || !is_dynamic(Path::new(&executable.argv[0])) {
         return None;
     }
-    Some(Failure::JudgeError(format!("it cannot start on this host: {}", shortened(complaint, 200))))
+    Some(cannot_start(complaint))
 }
 
 /// A sanitizer that a language file has told to look for leaks. It needs ptrace.

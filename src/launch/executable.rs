@@ -9,9 +9,9 @@ use bstr::ByteSlice;
 
 use crate::language::{Language, Tool};
 use crate::model::{Limits, MIB};
+use crate::platform::SYSTEM_PATH;
 use crate::sandbox::{Command, largest_stack, largest_thread_stack};
 
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// The most that the JVM and Node accept.
 const MAX_RUNTIME_STACK: u64 = 1024 * MIB;
 /// The stack may outgrow the memory limit by this much, so that a large local array is measured and does not crash.

@@ -7,10 +7,21 @@ use std::time::Duration;
 use super::retrying;
 use crate::cache::{Cache, Key};
 use crate::model::{Diagnostic, Isolation, MIB};
+use crate::platform::IS_MACOS;
 use crate::sandbox::{
     Cancel, Command, ExitStatus, Fault, Hidden, Input, Sandbox, Spec, Step, Stop, View, namespace_conditions,
 };
 use crate::text::excerpt;
+
+/// Whose programs a command runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Authors {
+    /// The user's own, and those of the problems that the user chose.
+    User,
+    Contestants,
+    /// Whoever can publish to a worker's queue.
+    Anyone,
+}
 
 /// Tries a level of isolation. A host often refuses only a late step, so this takes every step of a real run:
 /// one program copies its input to a file and to stdout, and another is measured and stopped.
@@ -37,7 +48,7 @@ pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
         output: MIB,
     };
 
-    let input = Input::copy(&b"ok\n"[..]).step("make an input in memory (memfd_create)")?;
+    let input = Input::copy(&b"ok\n"[..]).step("make an input")?;
     let copy = shell("read a && kill -0 $$ && echo $a > file && echo $a", ample);
     let mut running = sandbox.start(copy, &input, &cancel)?;
     let mut output = Vec::new();
@@ -68,17 +79,58 @@ fn probe_unless_known(isolation: Isolation, cache: &Cache) -> Result<(), Fault> 
     }
 }
 
-/// The level that was asked for, or else the strongest that works. It is never `Off` unless that was asked for.
-pub fn choose_isolation(asked: Option<Isolation>, cache: &Cache) -> Result<Isolation, Diagnostic> {
-    let levels = asked.map_or(vec![Isolation::Namespaces, Isolation::Landlock], |level| vec![level]);
+/// The levels that may be used, the strongest first. `Off` must be asked for, except for a user's own programs on a
+/// system that never has another.
+fn allowed_levels(asked: Option<Isolation>, authors: Authors, is_macos: bool) -> Vec<Isolation> {
+    match asked {
+        Some(level) => vec![level],
+        None if !is_macos => vec![Isolation::Namespaces, Isolation::Landlock],
+        None if authors == Authors::User => vec![Isolation::Off],
+        None => Vec::new(),
+    }
+}
+
+/// The level that was asked for, or else the strongest that works and is enough for these authors.
+pub fn choose_isolation(asked: Option<Isolation>, authors: Authors, cache: &Cache) -> Result<Isolation, Diagnostic> {
+    let levels = allowed_levels(asked, authors, IS_MACOS);
     let mut reasons = Vec::new();
     for level in levels {
         match probe_unless_known(level, cache) {
             Ok(()) => return Ok(level),
+            Err(fault) if level == Isolation::Off => {
+                return Err(Diagnostic::general(format!("cannot run programs on this host: {fault}")));
+            }
             Err(fault) => reasons.push(format!("{level}: {fault}")),
         }
     }
-    let help =
-        "`accolade doctor` shows how to fix that; `--sandbox off` runs programs that you trust without isolation";
-    Err(Diagnostic::general(format!("cannot isolate programs on this host ({})", reasons.join("; "))).with_help(help))
+    let (why, cure) = if IS_MACOS {
+        ("that needs Linux".into(), "to isolate them, judge in a Linux virtual machine or container")
+    } else {
+        (reasons.join("; "), "`accolade doctor` shows how to fix that")
+    };
+    let choice = match authors {
+        Authors::User => "`--sandbox off` runs programs that you trust without isolation",
+        Authors::Contestants => {
+            "`--sandbox off` runs the submissions with all your rights, and lets them read the answers"
+        }
+        Authors::Anyone => "a worker never runs without isolation, so else start it on another host",
+    };
+    let message = format!("cannot isolate programs on this host ({why})");
+    Err(Diagnostic::general(message).with_help(format!("{cure}; {choice}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_users_own_programs_on_macos_go_without_isolation_unasked() {
+        for is_macos in [false, true] {
+            for authors in [Authors::User, Authors::Contestants, Authors::Anyone] {
+                let may_be_off = allowed_levels(None, authors, is_macos).contains(&Isolation::Off);
+                assert_eq!(may_be_off, is_macos && authors == Authors::User);
+                assert_eq!(allowed_levels(Some(Isolation::Landlock), authors, is_macos), [Isolation::Landlock]);
+            }
+        }
+    }
 }

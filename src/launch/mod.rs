@@ -12,5 +12,5 @@ pub use capture::{Captured, capture};
 pub use executable::{Executable, replace};
 pub use factory::{Quota, SandboxFactory, Visibility, retrying};
 pub use failure::Failure;
-pub use isolation::{choose_isolation, probe};
+pub use isolation::{Authors, choose_isolation, probe};
 pub use scratch_files::{files_by_name, open, store, store_files};

@@ -7,11 +7,17 @@ use crate::cache::Cache;
 use crate::event::{DoctorEvent, Event, Observer};
 use crate::launch::probe;
 use crate::model::{Diagnostic, Isolation};
+use crate::platform::IS_MACOS;
 use crate::sandbox::NAMESPACE_SWITCHES;
 
 pub fn doctor(host: &HostConfig, observer: Observer) -> Result<Status, Diagnostic> {
     let startup = Startup::new(host, observer)?;
-    let (session, _) = startup.open_with_isolation(cancel_on_signals()?, |cache| Ok(try_levels(cache, observer)))?;
+    let mut has_level = false;
+    let (session, _) = startup.open_with_isolation(cancel_on_signals()?, |cache| {
+        let level = try_levels(cache, observer);
+        has_level = level.is_some();
+        Ok(level.unwrap_or(Isolation::Off))
+    })?;
     let builder = session.builder();
     let mut languages: Vec<_> = session.languages.all().iter().collect();
     languages.sort_by_key(|language| &language.name);
@@ -26,19 +32,22 @@ pub fn doctor(host: &HostConfig, observer: Observer) -> Result<Status, Diagnosti
         }
     }
     observer(Event::Doctor(DoctorEvent::Cache(session.cache.root())));
-    Ok(if session.sandboxes.isolation == Isolation::Off { Status::CouldNotJudge } else { Status::Success })
+    Ok(if has_level { Status::Success } else { Status::CouldNotJudge })
 }
 
-/// Reports on each level, and gives the strongest that works.
-fn try_levels(cache: &Cache, observer: Observer) -> Isolation {
+/// Reports on each level that `auto` may choose, and gives the strongest that works.
+fn try_levels(cache: &Cache, observer: Observer) -> Option<Isolation> {
     let try_level =
         |level, help: String| (level, probe(level, cache).map_err(|fault| Diagnostic::general(fault).with_help(help)));
     let landlock_help =
         "It needs Linux 5.13 or later with `landlock` in the `lsm=` boot parameter; in Docker, version 23 or later.";
-    let levels =
-        [try_level(Isolation::Namespaces, namespaces_help()), try_level(Isolation::Landlock, landlock_help.into())];
+    let levels = if IS_MACOS {
+        vec![try_level(Isolation::Off, "ACCOLADE_LOG=debug shows each step.".into())]
+    } else {
+        vec![try_level(Isolation::Namespaces, namespaces_help()), try_level(Isolation::Landlock, landlock_help.into())]
+    };
     observer(Event::Doctor(DoctorEvent::Levels(&levels)));
-    levels.iter().find(|(_, state)| state.is_ok()).map_or(Isolation::Off, |(level, _)| *level)
+    levels.iter().find(|(_, state)| state.is_ok()).map(|(level, _)| *level)
 }
 
 fn namespaces_help() -> String {

@@ -17,6 +17,7 @@ use crate::event::{Event, Observer};
 use crate::execute::{Executor, LocalExecutor};
 use crate::judge::fingerprint;
 use crate::language::cargo_manifest;
+use crate::launch::Authors;
 use crate::model::{ClassSummary, Diagnostic, Program, Ranking, Run, Source, SourceFile};
 use crate::package::{self, Found, Known};
 use crate::plan::Entry;
@@ -147,6 +148,7 @@ fn prepare(config: &RunConfig, startup: &mut Startup, observer: Observer) -> Res
     if let Some(class) = &solutions.class {
         startup.private.extend(config.class.roster.iter().chain(&config.class.overrides).cloned());
         startup.private.extend(class.folders());
+        startup.authors = Authors::Contestants;
     }
     Ok(Prepared { solutions, register, earlier, files })
 }

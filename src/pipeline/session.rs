@@ -9,12 +9,13 @@ use crate::build::Builder;
 use crate::cache::Cache;
 use crate::event::{Event, Observer};
 use crate::knight::Puzzle;
-use crate::language::{Languages, Shebang, is_elf};
-use crate::launch::{SandboxFactory, Visibility, choose_isolation};
+use crate::language::{Languages, Shebang, is_binary};
+use crate::launch::{Authors, SandboxFactory, Visibility, choose_isolation};
 use crate::model::{
     Diagnostic, ExpectedExit, Host, Isolation, JobSpec, Method, Problem, Program, Setting, Source, Test, show_size,
 };
 use crate::package::{self, Found, Known, Search};
+use crate::platform::IS_MACOS;
 use crate::sandbox::{self, Cancel};
 use crate::text;
 
@@ -39,6 +40,7 @@ pub struct Startup<'a> {
     pub found: Found,
     /// The files and folders that no program may see, besides the problems' own.
     pub private: Vec<PathBuf>,
+    pub authors: Authors,
 }
 
 /// What a command that runs programs holds from start to end.
@@ -57,7 +59,7 @@ impl<'a> Startup<'a> {
         let file = host.languages_file.clone().or_else(|| usual().filter(|path| path.exists()));
         let languages = Languages::load(file.as_deref())?;
         observer(Event::Warnings(languages.warnings()));
-        Ok(Self { host, observer, languages, found: Found::default(), private: Vec::new() })
+        Ok(Self { host, observer, languages, found: Found::default(), private: Vec::new(), authors: Authors::User })
     }
 
     /// [`Self::new`], with the problems found and their errors and warnings reported. Gives nothing if none was found.
@@ -82,8 +84,15 @@ impl<'a> Startup<'a> {
     }
 
     pub fn open_with_cancel(self, cancel: Cancel) -> Result<(Session, Found), Diagnostic> {
-        let asked = self.host.isolation;
-        self.open_with_isolation(cancel, |cache| choose_isolation(asked, cache))
+        let (asked, authors, observer) = (self.host.isolation, self.authors, self.observer);
+        self.open_with_isolation(cancel, |cache| {
+            let isolation = choose_isolation(asked, authors, cache)?;
+            if isolation == Isolation::Off && asked.is_none() {
+                let message = "programs run without isolation, with all your rights, as isolation needs Linux";
+                observer(Event::Warnings(&[Diagnostic::general(message)]));
+            }
+            Ok(isolation)
+        })
     }
 
     pub fn open_with_isolation(
@@ -98,7 +107,7 @@ impl<'a> Startup<'a> {
             path.metadata().map_err(|error| Diagnostic::general(format!("--expose {}: {error}", path.display())))?;
         }
         let isolation = choose(&cache)?;
-        let Self { host, observer, languages, found, mut private } = self;
+        let Self { host, observer, languages, found, mut private, .. } = self;
         for set in found.problems.iter().filter_map(|problem| package::set_folder(&problem.root)) {
             private.extend(["problems", "solutions", "reports"].map(|name| set.join(name)));
         }
@@ -113,7 +122,8 @@ impl<'a> Startup<'a> {
     fn jobs(&self) -> usize {
         let warn = |message: String| (self.observer)(Event::Warnings(&[Diagnostic::general(message)]));
         let memory = self.found.problems.iter().map(|problem| problem.spec.limits.memory).max().unwrap_or(1);
-        if sandbox::largest_stack() < memory {
+        // Every Mac has such a cap, and nobody can lift it. A test that runs into it says so.
+        if sandbox::largest_stack() < memory && !IS_MACOS {
             let stack = show_size(sandbox::largest_stack());
             warn(format!(
                 "this host's memory or its ulimit caps the stack at {stack}, so deep recursion may crash below the memory limit"
@@ -232,6 +242,6 @@ fn is_program(program: &Program, languages: &Languages) -> bool {
     } else if path.extension().is_some() {
         !package::is_no_program(path)
     } else {
-        is_elf(path) || Shebang::read(path).is_some()
+        is_binary(path) || Shebang::read(path).is_some()
     }
 }

@@ -4,6 +4,7 @@ use super::session::{Startup, this_host};
 use super::{HostConfig, Status};
 use crate::cache::Cache;
 use crate::event::{Event, Observer, WorkerEvent};
+use crate::launch::Authors;
 use crate::model::{Diagnostic, Isolation};
 use crate::remote::{Address, Worker, secret_files};
 
@@ -14,6 +15,7 @@ pub fn worker(address: &Address, host: &HostConfig, observer: Observer) -> Resul
     }
     let mut startup = Startup::new(host, observer)?;
     startup.private = secret_files();
+    startup.authors = Authors::Anyone;
     let (mut session, _) = startup.open()?;
     let worker = Worker::connect(address, session.jobs, observer)?;
     observer(Event::Worker(WorkerEvent::Ready {

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::requirement::Requirement;
 use crate::build::{BuildError, BuildOptions, Builder, FoundProgram, Invocation};
 use crate::cache::{Bundle, Key};
-use crate::language::{BuildFlags, Control, ControlKind, Language, Project, is_elf};
+use crate::language::{BuildFlags, Control, ControlKind, Language, Project, is_binary};
 use crate::launch::{Executable, SandboxFactory};
 use crate::model::Program;
 
@@ -98,7 +98,7 @@ fn pack_invocation(sandboxes: &SandboxFactory, invocation: Invocation) -> Result
     let place = |path: &Path| {
         if is_word(path) { real(path) } else { Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)) }
     };
-    let is_library = |path: &Path| !is_word(path) && is_elf(path);
+    let is_library = |path: &Path| !is_word(path) && is_binary(path);
     // The other host has its own copy of a system library, and it goes with that host's loader.
     let own =
         files.iter().filter(|path| !is_library(path) || real(path).is_some_and(|at| !sandboxes.always_shows(&at)));

@@ -9,7 +9,7 @@ use super::helper_process::HelperProcess;
 use super::protocol::{self, Setup};
 use super::running::Running;
 use super::scratch::Scratch;
-use super::{Cancel, Command, Fault, Step, View};
+use super::{Cancel, Command, Fault, Step, View, os};
 use crate::model::Isolation;
 
 /// The settings of a new [`Sandbox`].
@@ -32,10 +32,15 @@ pub struct Sandbox {
     working_folder: PathBuf,
     links: Vec<(PathBuf, PathBuf)>,
     host_folder: Option<TempDir>,
+    pub(super) is_portable: bool,
 }
 
 impl Sandbox {
     pub fn new(spec: Spec) -> Result<Self, Fault> {
+        if spec.isolation != Isolation::Off && !os::seals_inputs() {
+            return Err(Fault::Permanent("it needs a Linux that can seal an input in memory (memfd_create)".into()));
+        }
+        let is_portable = spec.isolation == Isolation::Off && !os::has_linux_backend();
         let host_folder = if spec.isolation == Isolation::Namespaces {
             None
         } else {
@@ -44,6 +49,7 @@ impl Sandbox {
         let working_folder = host_folder.as_ref().map_or(Path::new("/scratch"), TempDir::path);
         let setup = Setup {
             isolation: spec.isolation,
+            is_portable,
             view: spec.view,
             scratch: working_folder.into(),
             scratch_bytes: spec.scratch_bytes,
@@ -54,8 +60,9 @@ impl Sandbox {
         let (ready, mut fds): (Result<(), Fault>, _) = protocol::receive(&helper.socket).map_err(|_| helper.died())?;
         ready?;
         let folder = fds.pop().ok_or("too many open files").step("open the scratch folder")?;
+        let scratch = Scratch::new(folder, is_portable.then_some(working_folder));
         let working_folder = working_folder.into();
-        Ok(Self { helper, scratch: Scratch::new(folder), working_folder, links: spec.links, host_folder })
+        Ok(Self { helper, scratch, working_folder, links: spec.links, host_folder, is_portable })
     }
 
     pub fn scratch(&self) -> &Scratch {

@@ -11,6 +11,7 @@ use rustix::io::{ioctl_fionbio, retry_on_intr};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
 
 use super::{ExitStatus, Fault, HELPER_ARGUMENT, host};
+use crate::platform;
 use crate::text::excerpt;
 
 /// A started helper and the socket to it. Dropping it ends the helper and all that it runs.
@@ -25,7 +26,7 @@ impl HelperProcess {
         let (socket, helper_end) = UnixStream::pair()?;
         let (stderr, stderr_end) = io::pipe()?;
         ioctl_fionbio(&stderr, true)?;
-        let process = process::Command::new("/proc/self/exe")
+        let process = process::Command::new(platform::own_program()?)
             .arg0("accolade")
             .arg(HELPER_ARGUMENT)
             .env_clear()

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::cgroup;
-use super::procfs::{field, ids_in, read_text};
+use super::procfs::{field, memory_figure, read_text};
+use super::{cgroup, os};
 use crate::model::MIB;
 
 /// The number of stacks that must fit under a cap on reserved memory: a JVM starts about twenty threads.
 const STACKS_PER_CAP: u64 = 32;
 const DEFAULT_STACK: u64 = 8 * MIB;
+/// The most open files that macOS grants a process whose hard limit says "unlimited".
+const OPEN_MAX: u64 = 10240;
 
 /// Settings that forbid user namespaces: the name, the value that forbids, and one that allows.
 pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
@@ -20,19 +22,9 @@ pub const NAMESPACE_SWITCHES: [(&str, &str, &str); 3] = [
     ("user.max_user_namespaces", "0", "15000"),
 ];
 
-fn memory_figure(name: &str) -> Option<u64> {
-    Some(field(&read_text("/proc/meminfo")?, name)? * 1024)
-}
-
 /// The host's free memory in bytes, or what the container's limit leaves if that is less.
 pub fn available_memory() -> Option<u64> {
-    [memory_figure("MemAvailable:"), cgroup::available_memory()].into_iter().flatten().min()
-}
-
-/// Memory plus swap. By default Linux refuses a single allocation above that.
-pub fn largest_allocation() -> u64 {
-    let info = rustix::system::sysinfo();
-    (info.totalram + info.totalswap) * u64::from(info.mem_unit)
+    [os::free_memory(), cgroup::available_memory()].into_iter().flatten().min()
 }
 
 /// The hard limit of `ulimit -v`, which programs inherit.
@@ -51,7 +43,7 @@ pub fn largest_thread_stack() -> u64 {
         let never_overcommits = read_text("/proc/sys/vm/overcommit_memory").is_some_and(|mode| mode.trim() == "2");
         let commit_limit = if never_overcommits { memory_figure("CommitLimit:") } else { None };
         let caps = [address_space_cap(), data_cap(), commit_limit].into_iter().flatten();
-        let bytes = caps.map(|cap| cap / STACKS_PER_CAP).fold(largest_allocation() / 8 * 7, u64::min);
+        let bytes = caps.map(|cap| cap / STACKS_PER_CAP).fold(os::largest_allocation() / 8 * 7, u64::min);
         (bytes / MIB * MIB).max(DEFAULT_STACK)
     });
     *BYTES
@@ -66,7 +58,7 @@ pub fn largest_stack() -> u64 {
 /// with room for only 1024.
 pub fn allow_many_open_files() {
     let maximum = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(OPEN_MAX)), maximum });
 }
 
 /// The host's name and its kernel's release.
@@ -94,18 +86,10 @@ pub fn namespace_conditions() -> Option<String> {
     )
 }
 
-pub(super) fn own_peak_memory() -> Option<u64> {
-    Some(field(&fs::read_to_string("/proc/self/status").ok()?, "VmHWM:")? * 1024)
-}
-
-pub(super) fn out_of_memory_kills() -> Option<u64> {
-    field(&fs::read_to_string("/proc/vmstat").ok()?, "oom_kill ")
-}
-
 /// Every process of a session but its leader.
 pub(super) fn session_members(leader: Pid) -> Vec<Pid> {
     // SAFETY: `getsid` takes a plain number. rustix's version cannot return the session 0 of
     // kernel threads.
     let session = |pid: Pid| unsafe { libc::getsid(pid.as_raw_pid()) };
-    ids_in("/proc").filter(|&pid| pid != leader && session(pid) == leader.as_raw_pid()).collect()
+    os::process_ids().filter(|&pid| pid != leader && session(pid) == leader.as_raw_pid()).collect()
 }

@@ -1,15 +1,13 @@
 //! A program's standard input.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use super::{Fault, Step, os};
 
-use super::{Fault, Step};
-
-/// A sealed copy of an input, in memory. It can be reopened, sought and mapped like the file itself, but it cannot be
-/// written, and `/proc/self/fd/0` does not give away the test's folder.
+/// A copy of an input. It can be reopened, sought and mapped like the file itself, but `/proc/self/fd/0` does not give
+/// away the test's folder. Wherever programs can be isolated, it is in memory and sealed against writing.
 pub struct Input(File);
 
 impl Input {
@@ -18,13 +16,11 @@ impl Input {
     }
 
     pub fn copy(mut source: impl Read) -> io::Result<Self> {
-        let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-        let mut writer = BufWriter::with_capacity(1 << 16, File::from(memfd_create("input", flags)?));
-        io::copy(&mut source, &mut writer)?;
-        let mut file = writer.into_inner()?;
-        // Unlike `WRITE`, `FUTURE_WRITE` allows a read-only shared mapping on every kernel.
-        let seals = SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
-        fcntl_add_seals(&file, seals)?;
+        let mut file = os::input_file(|file| {
+            let mut writer = BufWriter::with_capacity(1 << 16, file);
+            io::copy(&mut source, &mut writer)?;
+            writer.flush()
+        })?;
         file.rewind()?;
         Ok(Self(file))
     }

@@ -14,9 +14,10 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 use rustix::process::Pid;
 
-use super::running::{Running, pipe};
+use super::meter::Meter;
+use super::running::Running;
 use super::transcript::Transcript;
-use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host, procfs};
+use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host, os, procfs};
 
 const TICK: Duration = Duration::from_millis(10);
 /// The most bytes that may wait for each reader. The solution's share is large, so that one which asks much and reads
@@ -58,6 +59,8 @@ struct Side<'a> {
     reader: OwnedFd,
     writer: Option<OwnedFd>,
     queue: VecDeque<u8>,
+    /// With the portable backend, what tells whether it sleeps.
+    meter: Option<Meter>,
 }
 
 impl Interaction {
@@ -147,11 +150,12 @@ fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) 
 
 impl<'a> Side<'a> {
     fn start(party: Party<'a>, cancel: &'a Cancel) -> Result<Self, Fault> {
-        let (reader, writer) = pipe()?;
+        let (reader, writer) = os::pipe().step("make a pipe")?;
         ioctl_fionbio(&writer, true).step("set up a pipe")?;
         let mut running = party.sandbox.start(party.command, &reader, cancel)?;
         running.copy_stderr_to(party.stderr_copy);
-        Ok(Self { running, reader, writer: Some(writer), queue: VecDeque::new() })
+        let meter = party.sandbox.is_portable.then(|| Meter::new(Pid::from_child(&running.helper.process)));
+        Ok(Self { running, reader, writer: Some(writer), queue: VecDeque::new(), meter })
     }
 
     fn status(&self) -> Result<Option<ExitStatus>, Fault> {
@@ -188,7 +192,11 @@ impl<'a> Side<'a> {
     }
 
     /// Whether the program is there, and every thread of it waits for something.
-    fn is_asleep(&self) -> bool {
+    fn is_asleep(&mut self) -> bool {
+        if let Some(meter) = &mut self.meter {
+            meter.sample();
+            return meter.members().next().is_some() && meter.is_idle();
+        }
         let helper = Pid::from_child(&self.running.helper.process);
         let mut members = host::session_members(helper);
         if self.running.host_folder.is_none() {

@@ -11,6 +11,9 @@
 //!         ◀─ pipes: stdout and stderr ─────────────────────────────────────────────┘
 //! ```
 //!
+//! The helper has two backends. The Linux one, drawn above, gives every level of isolation. The portable one gives only
+//! the limits, from POSIX calls and a [`meter::Meter`], on macOS and on a Linux that lacks the newer calls.
+//!
 //! Failures to set up travel on the socket as a [`Fault`], so they cannot be taken for the
 //! program's. When the socket closes, for whatever reason, the helper kills what it runs.
 
@@ -24,6 +27,8 @@ mod helper_process;
 mod host;
 mod input;
 mod interaction;
+mod meter;
+mod os;
 mod procfs;
 mod protocol;
 mod running;
@@ -40,11 +45,12 @@ pub use cancel::Cancel;
 pub use client::{Sandbox, Spec};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use host::{
-    NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, data_cap, largest_allocation,
-    largest_stack, largest_thread_stack, name_and_kernel, namespace_conditions,
+    NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, data_cap, largest_stack,
+    largest_thread_stack, name_and_kernel, namespace_conditions,
 };
 pub use input::Input;
 pub use interaction::{Interaction, Party, Silence};
+pub use os::largest_allocation;
 pub use running::Finished;
 pub use view::{Hidden, View};
 
@@ -73,6 +79,8 @@ pub struct RunStats {
     pub memory: u64,
     /// The largest allocation that it asked for and the host could not grant, in bytes.
     pub refused_allocation: Option<u64>,
+    /// Whether such a request would have been noticed.
+    pub sees_allocations: bool,
 }
 
 /// A process's exit code, or the signal that killed it.

@@ -1,4 +1,4 @@
-//! Readers for the kernel's files in `/proc` and `/sys`.
+//! Readers for Linux's files in `/proc` and `/sys`. Elsewhere they find nothing.
 
 use std::fs;
 
@@ -13,6 +13,11 @@ pub(super) fn field(text: &str, name: &str) -> Option<u64> {
 /// A file's text, decoded lossily: a process chooses its own name, so a file in `/proc` need not be UTF-8.
 pub(super) fn read_text(path: &str) -> Option<String> {
     Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+}
+
+/// A line of `/proc/meminfo`, in bytes.
+pub(super) fn memory_figure(name: &str) -> Option<u64> {
+    Some(field(&read_text("/proc/meminfo")?, name)? * 1024)
 }
 
 /// The numbered entries of a folder in `/proc`.

@@ -8,20 +8,21 @@ use std::os::unix::net::UnixStream;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
-    recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage, recvmsg, sendmsg,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use super::{Command, Stop};
+use super::{Command, Stop, os};
 use crate::model::Isolation;
 
 /// The first message. The reply is a `Result<(), Fault>` with the scratch folder's descriptor.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub isolation: Isolation,
+    /// Whether the portable backend is to run the programs.
+    pub is_portable: bool,
     pub view: View,
     /// The scratch folder, as programs name it.
     pub scratch: OsString,
@@ -53,7 +54,7 @@ pub fn send(socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -
     let mut rest = &frame[..];
     while !rest.is_empty() {
         let parts = [IoSlice::new(rest)];
-        let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::NOSIGNAL))?;
+        let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, os::SEND_FLAGS))?;
         rest = &rest[sent..];
         control.clear();
     }
@@ -64,7 +65,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut length = [0; 4];
     let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    let flags = RecvFlags::CMSG_CLOEXEC;
+    let flags = os::RECEIVE_FLAGS;
     let received = retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, flags))?;
     socket.read_exact(&mut length[received.bytes..])?;
     let mut fds = Vec::new();

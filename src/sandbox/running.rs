@@ -6,19 +6,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{Mode, fchmod};
 use rustix::io::retry_on_intr;
-use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::helper_process::HelperProcess;
 use super::protocol::{self, Request};
 use super::scratch::Scratch;
-use super::{Cancel, Command, ExitStatus, Fault, RunStats, Step, Stop};
+use super::{Cancel, Command, ExitStatus, Fault, RunStats, Step, Stop, os};
 
 /// The bytes kept of both the start and the end of stderr.
 const STDERR_KEPT: usize = 8 << 10;
 const DEFAULT_PIPE_BYTES: u64 = 64 << 10;
-const LARGE_PIPE_BYTES: usize = 1 << 20;
 /// The longest time between two polls of a run.
 const MAX_WAIT: Duration = Duration::from_millis(200);
 /// The gap between two polls beyond which the harness must have been suspended, as by Ctrl-Z or in a paused container.
@@ -62,8 +59,8 @@ impl<'a> Running<'a> {
         stdin: BorrowedFd,
         cancel: &'a Cancel,
     ) -> Result<Self, Fault> {
-        let (stdout, stdout_end) = pipe()?;
-        let (stderr, stderr_end) = pipe()?;
+        let (stdout, stdout_end) = os::pipe().step("make a pipe")?;
+        let (stderr, stderr_end) = os::pipe().step("make a pipe")?;
         let output_limit = command.output;
         let streams = [stdin, stdout_end.as_fd(), stderr_end.as_fd()];
         protocol::send(&helper.socket, &Request::Run(command), &streams).map_err(|_| helper.died())?;
@@ -191,8 +188,7 @@ impl<'a> Running<'a> {
         let before = self.stdout_bytes;
         self.stdout_bytes += count as u64;
         if before < DEFAULT_PIPE_BYTES && self.stdout_bytes >= DEFAULT_PIPE_BYTES {
-            // Only for speed, so a refusal does not matter.
-            let _ = rustix::pipe::fcntl_setpipe_size(pipe, LARGE_PIPE_BYTES);
+            os::enlarge_pipe(pipe);
         }
         if self.stdout_bytes > self.output_limit {
             self.stop(Stop::Output);
@@ -234,11 +230,4 @@ impl Read for Running<'_> {
         }
         Ok(0)
     }
-}
-
-/// A pipe that the program can reopen as `/dev/stdout`, whichever user it runs as.
-pub(super) fn pipe() -> Result<(OwnedFd, OwnedFd), Fault> {
-    let (reader, writer) = pipe_with(PipeFlags::CLOEXEC).step("make a pipe")?;
-    fchmod(&writer, Mode::from_raw_mode(0o666)).step("open a pipe to the program")?;
-    Ok((reader, writer))
 }

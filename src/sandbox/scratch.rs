@@ -2,16 +2,15 @@
 
 use std::fs::{self, File, Permissions};
 use std::io;
-use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{Mode, OFlags, RawDir, SeekFrom, fchmod, fstatvfs, openat, seek};
+use rustix::fs::{Mode, OFlags, fchmod, fstatvfs, openat};
 use rustix::io::Errno;
 use walkdir::WalkDir;
 
-use super::{Fault, Step};
+use super::{Fault, Step, os};
 
 /// The most files and folders that a scratch folder holds.
 pub(super) const MAX_ENTRIES: u64 = 8192;
@@ -27,8 +26,9 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub(super) fn new(folder: OwnedFd) -> Self {
-        let path = format!("/proc/self/fd/{}/.", folder.as_raw_fd()).into();
+    /// Without a `path`, the folder is reached through its descriptor, which only Linux can do.
+    pub(super) fn new(folder: OwnedFd, path: Option<&Path>) -> Self {
+        let path = path.map_or_else(|| format!("/proc/self/fd/{}/.", folder.as_raw_fd()).into(), PathBuf::from);
         Self { folder, path }
     }
 
@@ -77,7 +77,9 @@ impl Scratch {
             }
             match openat(&file, part.as_os_str(), flags, Mode::empty()) {
                 Ok(inner) => file = inner.into(),
-                Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO | Errno::ACCESS) => return Ok(None),
+                Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::ACCESS) => return Ok(None),
+                // A socket, on Linux and on macOS.
+                Err(Errno::NXIO | Errno::OPNOTSUPP) => return Ok(None),
                 Err(error) => return Err(error.into()),
             }
         }
@@ -109,23 +111,11 @@ impl Scratch {
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {
-        fchmod(&self.folder, Mode::from_raw_mode(OPEN_TO_ALL))?;
-        while !self.is_empty()? {
+        fchmod(&self.folder, Mode::RWXU | Mode::RWXG | Mode::RWXO)?;
+        while !os::is_empty_folder(&self.folder)? {
             remove_one_level(&self.path)?;
         }
         Ok(())
-    }
-
-    fn is_empty(&self) -> io::Result<bool> {
-        seek(&self.folder, SeekFrom::Start(0))?;
-        let mut buffer = [MaybeUninit::uninit(); 1024];
-        let mut entries = RawDir::new(&self.folder, &mut buffer);
-        while let Some(entry) = entries.next() {
-            if !matches!(entry?.file_name().to_bytes(), b"." | b"..") {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }
 

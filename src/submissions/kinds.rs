@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::language::{Language, Languages, Shebang, is_elf, is_makefile};
+use crate::language::{Language, Languages, Shebang, is_binary, is_makefile};
 use crate::text::{self, has_extension};
 
 const ARCHIVES: [&str; 9] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "jar"];
@@ -59,7 +59,7 @@ impl<'a> Kind<'a> {
             Self::Unusable(NO_EXTENSION.into())
         } else if is_document(path) {
             Self::Other
-        } else if is_elf(path) || Shebang::read(path).is_some() {
+        } else if is_binary(path) || Shebang::read(path).is_some() {
             Self::Executable
         } else if has_extension(path, &ARCHIVES) {
             Self::Unusable("is an archive, and only zips are opened; unpack it".into())

@@ -4,7 +4,7 @@ use super::fit::Target;
 use super::kinds::Kind;
 use super::names::Named;
 use super::upload::HandedFile;
-use crate::language::is_elf;
+use crate::language::is_binary;
 use crate::model::{Candidate, Likelihood};
 use crate::text::{self, has_extension};
 
@@ -41,7 +41,7 @@ pub fn project<'a, 'b: 'a>(
 fn is_input(file: &HandedFile) -> bool {
     match file.kind {
         Kind::Source(_) | Kind::Header | Kind::Makefile => true,
-        Kind::Executable => !is_elf(&file.path),
+        Kind::Executable => !is_binary(&file.path),
         Kind::Unusable(_) => false,
         Kind::Other => file.is_small() && !has_extension(&file.path, &PRODUCTS),
     }

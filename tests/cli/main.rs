@@ -8,6 +8,7 @@ mod imports;
 mod judging;
 mod kernel;
 mod packages;
+mod portable;
 #[cfg(feature = "queue")]
 mod queue;
 mod regression;

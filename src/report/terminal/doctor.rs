@@ -32,8 +32,12 @@ fn level_lines(levels: &[(Isolation, Result<(), Diagnostic>)]) -> String {
         };
         text += &format!("  {level:NAME_WIDTH$} {state}\n");
     }
-    if chosen.is_none() {
-        text += &format!("  {}\n", paint(WARN, "Programs that you trust can still be judged with --sandbox off."));
-    }
-    text
+    let remark = match levels {
+        [(Isolation::Off, _)] => {
+            "Isolation needs Linux, so --submissions needs --sandbox off, and no worker runs here."
+        }
+        _ if chosen.is_none() => "Programs that you trust can still be judged with --sandbox off.",
+        _ => return text,
+    };
+    text + &format!("  {}\n", paint(WARN, remark))
 }

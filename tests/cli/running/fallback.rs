@@ -4,7 +4,7 @@ use super::setting::{Setting, cc, settings, staged};
 use crate::workspace::{Outcome, Workspace};
 
 /// Builds the launcher that takes features away, and gives its path.
-fn forbidding(workspace: &Workspace) -> String {
+pub fn forbidding(workspace: &Workspace) -> String {
     workspace.write("forbid.c", include_str!("programs/forbid.c"));
     cc(workspace, "-o forbid forbid.c");
     workspace.path("forbid").display().to_string()

@@ -1,7 +1,7 @@
 //! Programs that misbehave, at each level of isolation and as each kind of user.
 
 mod escapes;
-mod fallback;
+pub mod fallback;
 mod leftovers;
 mod memory;
 mod processes;

@@ -47,6 +47,8 @@ pub fn levels() -> impl Iterator<Item = Setting> {
 }
 
 impl Setting {
+    pub const OFF: Self = Self { level: "off", drops_root: false };
+
     pub fn at(self, level: &'static str) -> Self {
         Self { level, ..self }
     }

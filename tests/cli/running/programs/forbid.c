@@ -39,6 +39,18 @@ int main(int count, char **words) {
     /* PR_GET_AUXV, which came with Linux 6.4. */
     if (strstr(words[1], "auxv")) refuse(SYS_prctl, 0x41555856, EINVAL);
     if (strstr(words[1], "wait4")) refuse(SYS_wait4, 0, ENOSYS);
+    /* As on gVisor or WSL1. */
+    int newer[] = {SYS_memfd_create, SYS_pidfd_open, SYS_close_range, SYS_openat2, SYS_unshare, SYS_clone3,
+                   SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self, SYS_seccomp};
+    if (strstr(words[1], "newer")) {
+        for (size_t i = 0; i < sizeof newer / sizeof *newer; i++) refuse(newer[i], 0, ENOSYS);
+        refuse(SYS_clone, CLONE_PIDFD, ENOSYS);
+    }
+    if (strstr(words[1], "memfd")) refuse(SYS_memfd_create, 0, ENOSYS);
+    if (strstr(words[1], "pidfd")) refuse(SYS_pidfd_open, 0, ENOSYS), refuse(SYS_clone, CLONE_PIDFD, ENOSYS);
+    if (strstr(words[1], "close_range")) refuse(SYS_close_range, 0, ENOSYS);
+    /* As on macOS, where orphans go to the first process. */
+    if (strstr(words[1], "subreaper")) refuse(SYS_prctl, PR_SET_CHILD_SUBREAPER, EINVAL);
     execv(words[2], words + 2);
     return 99;
 }

@@ -15,7 +15,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
 use rustix::process::Pid;
 
-use crate::sandbox::{host, procfs};
+use crate::sandbox::{host, os, procfs};
 
 /// A system call whose caller waits for the answer.
 pub struct Request<'a> {
@@ -115,7 +115,7 @@ impl<'a> Request<'a> {
             let mapped = procfs::field(&self.read_proc("status"), "VmSize:").unwrap_or(0) * 1024;
             mapped.saturating_add(growth) > cap
         });
-        (is_over_the_cap || (is_committed && bytes > host::largest_allocation())).then_some(bytes)
+        (is_over_the_cap || (is_committed && bytes > os::largest_allocation())).then_some(bytes)
     }
 
     /// The size of the shared memory that the call creates, if it does.

@@ -1,36 +1,28 @@
 //! One run, from its start until none of its processes is left.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
-use walkdir::WalkDir;
 
-use super::Helper;
 use super::process_tree::ProcessTree;
 use super::requests::{self, Answer, Call};
 use super::spawn::spawn;
 use super::usage::Usage;
-use crate::model::{Isolation, MIB, show_size};
-use crate::sandbox::protocol::{self, Request};
-use crate::sandbox::scratch::MAX_ENTRIES;
-use crate::sandbox::{Command, ExitStatus, Fault, RunStats, Stop, host};
+use super::{Helper, out_of_memory_kills};
+use crate::model::Isolation;
+use crate::sandbox::helper::{Backend, disk, reason_to_stop};
+use crate::sandbox::{Command, ExitStatus, Fault, RunStats, Stop, procfs};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// The number of polls from one round of the costlier checks to the next.
 const SLOW_POLL: u32 = 8;
-/// The deepest nesting in the scratch folder, since walking it takes an open file for each level.
-const MAX_FOLDER_DEPTH: usize = 100;
-/// The most free disk space that a run demands. Compilers and checkers may write gigabytes, but hardly any needs more
-/// than this.
-const MAX_ROOM_REQUIRED: u64 = 256 * MIB;
 
 struct Watch<'a> {
-    helper: &'a Helper,
+    helper: &'a Helper<'a>,
     command: &'a Command,
     started: Instant,
     process_tree: ProcessTree,
@@ -41,11 +33,8 @@ struct Watch<'a> {
     refused_allocation: Option<u64>,
 }
 
-impl Helper {
-    pub(super) fn run(&mut self, command: &Command, streams: Vec<OwnedFd>) -> Result<RunStats, Fault> {
-        if self.setup.isolation != Isolation::Namespaces {
-            self.require_room()?;
-        }
+impl Backend for Helper<'_> {
+    fn run(&mut self, command: &Command, streams: [OwnedFd; 3]) -> Result<RunStats, Fault> {
         let started = Instant::now();
         let (leader, ended) = spawn(self, command, streams)?;
         let watch = Watch {
@@ -61,26 +50,12 @@ impl Helper {
         };
         let stats = watch.follow(&ended);
         if stats.status == ExitStatus::Signalled(libc::SIGKILL) && stats.stopped.is_none() {
-            let before = std::mem::replace(&mut self.out_of_memory_kills, host::out_of_memory_kills());
+            let before = std::mem::replace(&mut self.out_of_memory_kills, out_of_memory_kills());
             if self.out_of_memory_kills != before && stats.memory <= command.memory {
                 return Err(Fault::Transient("the host ran out of memory".into()));
             }
         }
         Ok(stats)
-    }
-
-    /// Fails if the disk is nearly full. After the run is too late to ask: a program that finds the disk full may clean
-    /// up, then fail.
-    fn require_room(&self) -> Result<(), Fault> {
-        let required = self.setup.scratch_bytes.min(MAX_ROOM_REQUIRED);
-        // Some file systems report no size at all.
-        if rustix::fs::statvfs(".").is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < required) {
-            let required = show_size(required);
-            return Err(Fault::Permanent(format!(
-                "the cache's disk has less than {required} free; set ACCOLADE_CACHE_DIR to a folder with room"
-            )));
-        }
-        Ok(())
     }
 }
 
@@ -88,11 +63,11 @@ impl Watch<'_> {
     fn follow(mut self, ended: &OwnedFd) -> RunStats {
         let mut stopped = self.wait_for_the_end(ended);
         let wall = self.started.elapsed();
-        if self.process_tree.reap() {
+        if self.process_tree.reaper.reap() {
             self.usage.sample(&self.process_tree.members(), self.command.memory);
             self.process_tree.kill_all();
         }
-        let status = self.process_tree.status.expect("the leader has been reaped");
+        let status = self.process_tree.reaper.status.expect("the leader has been reaped");
         if self.usage.peak_tasks > self.helper.setup.tasks {
             stopped = stopped.or(Some(Stop::Tasks));
         } else if status == ExitStatus::Signalled(libc::SIGXFSZ) {
@@ -101,19 +76,17 @@ impl Watch<'_> {
         RunStats {
             status,
             stopped,
-            cpu: self.process_tree.reaped_cpu.max(self.usage.cpu()),
+            cpu: self.process_tree.reaper.cpu.max(self.usage.cpu()),
             wall,
             memory: self.peak_memory(),
             refused_allocation: self.refused_allocation,
+            sees_allocations: self.helper.filter.listener.is_some(),
         }
     }
 
-    /// The run's peak memory. Exec starts the kernel's figure at the helper's peak, so a figure of about that size
-    /// cannot show a broken limit.
     fn peak_memory(&self) -> u64 {
-        let (reaped, limit) = (self.process_tree.reaped_memory, self.command.memory);
-        let is_inherited = reaped > limit && host::own_peak_memory().is_some_and(|own| reaped <= own + MIB);
-        self.usage.peak_memory.max(if is_inherited { limit } else { reaped })
+        let own_peak = || Some(procfs::field(&procfs::read_text("/proc/self/status")?, "VmHWM:")? * 1024);
+        self.usage.peak_memory.max(self.process_tree.reaper.peak_memory(self.command.memory, own_peak))
     }
 
     fn wait_for_the_end(&mut self, ended: &OwnedFd) -> Option<Stop> {
@@ -132,10 +105,7 @@ impl Watch<'_> {
                 return None;
             }
             if is_ready(1) {
-                return match protocol::receive(socket) {
-                    Ok((Request::Stop(reason), _)) => Some(reason),
-                    _ => Some(Stop::Asked),
-                };
+                return Some(reason_to_stop(socket));
             }
             if is_ready(2) {
                 self.answer_request();
@@ -155,7 +125,7 @@ impl Watch<'_> {
         let (scratch, password) = (Path::new(&setup.scratch), filter.password);
         let answer = match request.call {
             Call::Map { .. } | Call::Remap { .. } => self.answer_allocation(&request),
-            Call::Signal { target } => requests::answer_signal(target, self.process_tree.leader),
+            Call::Signal { target } => requests::answer_signal(target, self.process_tree.reaper.leader),
             Call::Chmod { fd, path, mode } => request.chmod(fd, path, mode, scratch, password).into(),
             Call::Connect { fd, address, length } => request.connect(fd, address, length, scratch, password).into(),
         };
@@ -176,14 +146,14 @@ impl Watch<'_> {
     fn broken_limit(&mut self) -> Option<Stop> {
         let is_slow_poll = self.polls.is_multiple_of(SLOW_POLL);
         self.polls += 1;
-        self.process_tree.reap();
+        self.process_tree.reaper.reap();
         // Listing every process of the host is costly, and needless if none has been started.
         let load = fs::read_to_string("/proc/loadavg").ok();
         let newest_pid = load.and_then(|load| Some(load.rsplit_once(' ')?.1.to_owned()));
         if is_slow_poll || newest_pid != self.newest_pid {
             (self.members, self.newest_pid) = (self.process_tree.members(), newest_pid);
         }
-        let cpu = self.process_tree.reaped_cpu + self.usage.sample(&self.members, self.command.memory);
+        let cpu = self.process_tree.reaper.cpu + self.usage.sample(&self.members, self.command.memory);
         let elapsed = self.started.elapsed();
         let late = elapsed.saturating_sub(self.command.wall);
         let is_overdue =
@@ -197,27 +167,10 @@ impl Watch<'_> {
             Some(Stop::Tasks)
         } else if is_overdue {
             Some(Stop::Wall)
-        } else if is_slow_poll && setup.isolation != Isolation::Namespaces && self.scratch_overflows() {
+        } else if is_slow_poll && setup.isolation != Isolation::Namespaces && disk::overflows(setup) {
             Some(Stop::Scratch)
         } else {
             None
         }
-    }
-
-    /// Whether the scratch folder holds too much. Without a file system of its own, it has to be measured.
-    fn scratch_overflows(&self) -> bool {
-        let mut bytes = 0;
-        WalkDir::new(".").into_iter().zip(0..).any(|(entry, count)| {
-            // A folder that is locked, or too deep to walk, could hold any amount.
-            match entry.and_then(|entry| Ok((entry.depth(), entry.metadata()?))) {
-                Ok((depth, _)) if depth > MAX_FOLDER_DEPTH => return true,
-                Ok((_, found)) => bytes += found.len(),
-                Err(error) => {
-                    let kind = error.io_error().map(std::io::Error::kind);
-                    return matches!(kind, Some(ErrorKind::PermissionDenied | ErrorKind::InvalidFilename));
-                }
-            }
-            count > MAX_ENTRIES || bytes > self.helper.setup.scratch_bytes
-        })
     }
 }

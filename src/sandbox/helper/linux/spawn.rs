@@ -1,14 +1,15 @@
 //! Starts a program without copying the helper's memory, as `posix_spawn` does.
 
-use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::stdio;
 
 use super::Helper;
+use crate::sandbox::helper::exec::Exec;
 use crate::sandbox::{Command, Fault, Step};
 
 const CHILD_STACK_BYTES: usize = 64 << 10;
@@ -16,26 +17,15 @@ const CHILD_STACK_BYTES: usize = 64 << 10;
 /// The data that the child reads, and the place for its error. The helper sleeps until the child has called exec or
 /// exited, so they never use it at the same time.
 struct Launch<'a> {
-    helper: &'a Helper,
-    command: &'a Command,
-    streams: &'a [OwnedFd; 3],
-    argv: &'a [*const c_char],
-    environment: &'a [*const c_char],
+    helper: &'a Helper<'a>,
+    exec: Exec,
+    streams: [OwnedFd; 3],
     failure: Option<io::Error>,
 }
 
 /// Starts a command. Returns its process, which leads a new group, and a descriptor that is readable once it has ended.
-pub fn spawn(helper: &Helper, command: &Command, streams: Vec<OwnedFd>) -> Result<(Pid, OwnedFd), Fault> {
-    let streams = streams.try_into().or(Err("too many open files")).step("pass the streams")?;
-    let (argv, environment) = (c_strings(&command.argv)?, c_strings(&command.environment)?);
-    let mut launch = Launch {
-        helper,
-        command,
-        streams: &streams,
-        argv: &pointers(&argv),
-        environment: &pointers(&environment),
-        failure: None,
-    };
+pub fn spawn(helper: &Helper, command: &Command, streams: [OwnedFd; 3]) -> Result<(Pid, OwnedFd), Fault> {
+    let mut launch = Launch { helper, exec: Exec::new(command)?, streams, failure: None };
     let mut stack = [MaybeUninit::<u128>::uninit(); CHILD_STACK_BYTES / size_of::<u128>()];
     let mut ended: c_int = -1;
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
@@ -73,30 +63,14 @@ impl Launch<'_> {
         stdio::dup2_stderr(&self.streams[2])?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
 
-        // The ceiling stays, since solutions that raise their own stack crash if that fails.
-        let maximum = process::getrlimit(Resource::Stack).maximum;
-        let current = Some(self.command.stack.min(maximum.unwrap_or(u64::MAX)));
-        process::setrlimit(Resource::Stack, Rlimit { current, maximum })?;
-        // Whole seconds only: a backstop for when the helper cannot watch.
-        let seconds = Some(self.command.cpu.as_secs() + 3);
-        process::setrlimit(Resource::Cpu, Rlimit { current: seconds, maximum: seconds })?;
-
-        // SAFETY: these calls take plain numbers and null-terminated arrays of C strings.
+        self.exec.set_limits()?;
+        // SAFETY: these calls take plain numbers.
         unsafe {
             checked(libc::syscall(libc::SYS_setpgid, 0, 0, 0, self.helper.filter.password))?;
             if let Some(ruleset) = &self.helper.ruleset {
                 checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
             }
-            libc::execve(self.argv[0], self.argv.as_ptr(), self.environment.as_ptr());
         }
-        Err(io::Error::last_os_error())
+        Err(self.exec.replace_process())
     }
-}
-
-fn c_strings(texts: &[OsString]) -> Result<Vec<CString>, Fault> {
-    texts.iter().map(|text| CString::new(text.as_encoded_bytes()).step("pass an argument")).collect()
-}
-
-fn pointers(texts: &[CString]) -> Vec<*const c_char> {
-    texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect()
 }

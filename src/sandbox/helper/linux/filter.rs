@@ -11,7 +11,7 @@ use libc::*;
 use super::bpf::Program;
 use super::bpf::Test::{Above, AnyOf, Bits, Is, Not, NotWide};
 use crate::model::{Isolation, MIB};
-use crate::sandbox::{Fault, Step, host};
+use crate::sandbox::{Fault, Step, host, os};
 
 const fn fail(error: i32) -> u32 {
     SECCOMP_RET_ERRNO | error as u32
@@ -111,7 +111,7 @@ fn rules(isolation: Isolation, password: u64, has_listener: bool) -> Vec<sock_fi
 
 fn watch_allocations(program: &mut Program) {
     program.rule(&[SYS_mmap], &[AnyOf(3, MAP_SHARED)], ASK);
-    let mut unasked = host::largest_allocation();
+    let mut unasked = os::largest_allocation();
     if host::address_space_cap().is_some() {
         // The helper cannot answer itself, so its own memory must come from `brk`.
         // SAFETY: `mallopt` takes plain numbers, and the helper has one thread.

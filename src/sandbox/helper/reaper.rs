@@ -1,0 +1,68 @@
+//! Waits for the helper's children, and keeps what the kernel says of them.
+
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use crate::model::MIB;
+use crate::sandbox::{ExitStatus, os};
+
+/// The accounts of the processes of one run that have been reaped, with the children that they waited for.
+pub struct Reaper {
+    /// The process that the helper started.
+    pub leader: Pid,
+    /// The leader's exit status, once it has been reaped.
+    pub status: Option<ExitStatus>,
+    pub cpu: Duration,
+    /// The largest peak, in bytes.
+    memory: u64,
+}
+
+impl Reaper {
+    pub fn new(leader: Pid) -> Self {
+        Self { leader, status: None, cpu: Duration::ZERO, memory: 0 }
+    }
+
+    /// Reaps the children that have ended. Returns whether any is left.
+    pub fn reap(&mut self) -> bool {
+        loop {
+            match self.wait(libc::WNOHANG) {
+                0 => return true,
+                -1 => return false,
+                _ => {}
+            }
+        }
+    }
+
+    /// Reaps one child. Returns what `wait4` does.
+    pub fn wait(&mut self, options: i32) -> i32 {
+        let mut status = 0;
+        // SAFETY: all zeroes is a valid `rusage`, and both pointers are valid for the call.
+        let (pid, usage) = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            (libc::wait4(-1, &mut status, options | os::ALL_CHILDREN, &mut usage), usage)
+        };
+        if pid <= 0 {
+            return pid;
+        }
+        for time in [usage.ru_utime, usage.ru_stime] {
+            self.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        }
+        self.memory = self.memory.max(usage.ru_maxrss as u64 * os::MAXRSS_UNIT);
+        if pid == self.leader.as_raw_pid() {
+            self.status = Some(if libc::WIFSIGNALED(status) {
+                ExitStatus::Signalled(libc::WTERMSIG(status))
+            } else {
+                ExitStatus::Exited(libc::WEXITSTATUS(status))
+            });
+        }
+        pid
+    }
+
+    /// The largest peak. The kernel's figure starts at the helper's own size, so one of about that size cannot show a
+    /// broken limit.
+    pub fn peak_memory(&self, limit: u64, helpers_size: impl FnOnce() -> Option<u64>) -> u64 {
+        let is_inherited = self.memory > limit && helpers_size().is_some_and(|own| self.memory <= own + MIB);
+        if is_inherited { limit } else { self.memory }
+    }
+}

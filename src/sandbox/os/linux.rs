@@ -1,0 +1,108 @@
+//! Linux, which may be an old one or an imitation such as gVisor or WSL1.
+
+use std::fs::File;
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::OwnedFd;
+use std::sync::LazyLock;
+
+use rustix::fs::{MemfdFlags, Mode, RawDir, SealFlags, SeekFrom, fchmod, fcntl_add_seals, memfd_create, seek};
+use rustix::net::{RecvFlags, SendFlags};
+use rustix::process::{self, Pid, PidfdFlags};
+
+use crate::sandbox::procfs;
+
+pub const SEND_FLAGS: SendFlags = SendFlags::NOSIGNAL;
+pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+/// The option that makes `wait4` see every kind of child.
+pub const ALL_CHILDREN: i32 = libc::__WALL;
+/// The bytes in a unit of `ru_maxrss`.
+pub const MAXRSS_UNIT: u64 = 1024;
+/// The folder that lists a process's own descriptors.
+pub const OPEN_FILES: &str = "/proc/self/fd";
+
+const LARGE_PIPE_BYTES: usize = 1 << 20;
+
+/// Whether the kernel has what the Linux backend needs even without isolation.
+pub fn has_linux_backend() -> bool {
+    static HAS_IT: LazyLock<bool> = LazyLock::new(|| {
+        // SAFETY: the call takes plain numbers, and no descriptor has this one.
+        let closes_ranges = unsafe { libc::syscall(libc::SYS_close_range, u32::MAX, u32::MAX, 0) } == 0;
+        closes_ranges
+            && process::pidfd_open(process::getpid(), PidfdFlags::empty()).is_ok()
+            && procfs::read_text("/proc/self/status").is_some_and(|status| status.contains("\nVmHWM:"))
+    });
+    *HAS_IT && seals_inputs()
+}
+
+/// Whether an input lies in memory and cannot be written.
+pub fn seals_inputs() -> bool {
+    static WORKS: LazyLock<bool> = LazyLock::new(|| memory_file().and_then(|file| seal(&file)).is_ok());
+    *WORKS
+}
+
+/// A file without a name, as `fill` leaves it.
+pub fn input_file(fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<File> {
+    let file = if seals_inputs() { memory_file() } else { tempfile::tempfile() }?;
+    fill(&file)?;
+    if seals_inputs() {
+        seal(&file)?;
+    }
+    Ok(file)
+}
+
+fn memory_file() -> io::Result<File> {
+    Ok(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+}
+
+fn seal(file: &File) -> io::Result<()> {
+    // Unlike `WRITE`, `FUTURE_WRITE` allows a read-only shared mapping on every kernel.
+    Ok(fcntl_add_seals(file, SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?)
+}
+
+/// A pipe that the program can reopen as `/dev/stdout`, whichever user it runs as.
+pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (reader, writer) = io::pipe()?;
+    match fchmod(&writer, Mode::from_raw_mode(0o666)) {
+        // The portable backend never changes the user.
+        Err(error) if has_linux_backend() => Err(error.into()),
+        _ => Ok((reader.into(), writer.into())),
+    }
+}
+
+/// Makes a pipe hold more. That is only for speed, so a refusal does not matter.
+pub fn enlarge_pipe(pipe: &OwnedFd) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, LARGE_PIPE_BYTES);
+}
+
+pub fn is_empty_folder(folder: &OwnedFd) -> io::Result<bool> {
+    seek(folder, SeekFrom::Start(0))?;
+    let mut buffer = [MaybeUninit::uninit(); 1024];
+    let mut entries = RawDir::new(folder, &mut buffer);
+    while let Some(entry) = entries.next() {
+        if !matches!(entry?.file_name().to_bytes(), b"." | b"..") {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+pub fn process_ids() -> impl Iterator<Item = Pid> {
+    procfs::ids_in("/proc")
+}
+
+/// Makes this process the parent of those of its descendants that lose their own.
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(process::set_child_subreaper(Some(process::getpid()))?)
+}
+
+/// Memory plus swap. By default Linux refuses a single allocation above that.
+pub fn largest_allocation() -> u64 {
+    let info = rustix::system::sysinfo();
+    (info.totalram + info.totalswap) * u64::from(info.mem_unit)
+}
+
+/// The bytes that can be had without swapping.
+pub fn free_memory() -> Option<u64> {
+    procfs::memory_figure("MemAvailable:")
+}
