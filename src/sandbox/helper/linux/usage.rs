@@ -149,7 +149,9 @@ fn proportional_sum(processes: &[Process]) -> u64 {
     let share = |process: &Process| {
         let shares = read_text(&format!("{}/smaps_rollup", process.folder));
         let share = shares.and_then(|text| field(&text, "Pss:")).map(|kib| kib * 1024);
-        share.unwrap_or_else(|| process.bytes("RssAnon:")) + process.bytes("VmPTE:")
+        // Read again, since a process that has ended meanwhile has no shares either, and its pages are the others'.
+        let unshared = || Process::read(process.pid).map_or(0, |process| process.bytes("RssAnon:"));
+        share.unwrap_or_else(unshared) + process.bytes("VmPTE:")
     };
     let is_owner = |process: &&Process| !processes.iter().any(|other| process.borrows_memory_of(other));
     processes.iter().filter(is_owner).map(share).sum()
