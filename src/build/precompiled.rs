@@ -11,7 +11,7 @@ use regex_lite::Regex;
 
 use super::Builder;
 use super::compile::BuildCache;
-use super::toolchain::Toolchain;
+use super::toolchain::{Toolchain, stack_flag};
 use crate::language::Project;
 use crate::model::Limits;
 
@@ -39,6 +39,8 @@ impl Builder<'_> {
             return self.cache.build(&key);
         }
         template[output] = "bits/stdc++.h.gch".into();
+        // With a flag for the linker, GCC would go on to link.
+        template.retain(|word| *word != stack_flag());
         let compiler = toolchain.compiler_for(&template, &header);
         let build = || self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused).ok();
         self.memos.shared_builds.get(key.name(), || self.cache.build(&key).or_else(build))

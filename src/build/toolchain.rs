@@ -9,8 +9,11 @@ use super::{BuildError, Builder};
 use crate::cache::Key;
 use crate::language::{Language, Project, Tool};
 use crate::launch::{Executable, replace};
-use crate::model::ToolchainName;
+use crate::model::{MIB, ToolchainName};
 use crate::platform::IS_MACOS;
+
+/// The stack that a program is linked with on macOS, whose `ulimit` ends at 64 MiB. The linker allows no more on ARM.
+const MACOS_STACK: u64 = 512 * MIB;
 
 /// One way to build and run a language, with its tools found.
 pub(super) struct Toolchain<'a> {
@@ -57,6 +60,9 @@ impl Builder<'_> {
             executable.use_debug_settings();
             executable.warnings = warnings_of(&folder);
         }
+        if IS_MACOS && toolchain.build_command(project).is_some_and(|argv| argv.contains(&stack_flag())) {
+            executable.linked_stack = Some(MACOS_STACK);
+        }
         executable.files.push(folder.clone());
         executable.folder = Some(folder);
         executable.toolchain = Some(self.describe_toolchain(toolchain).to_string());
@@ -83,6 +89,11 @@ fn is_library(word: &str) -> bool {
     word.strip_prefix("-l").is_some_and(|name| !name.is_empty())
 }
 
+/// The flag that has Apple's linker write [`MACOS_STACK`] into a program.
+pub(super) fn stack_flag() -> String {
+    format!("-Wl,-stack_size,{MACOS_STACK:#x}")
+}
+
 impl Toolchain<'_> {
     /// The build command with the problem's flags, and with an older C++ standard if the project is written for one.
     pub fn build_command(&self, project: &Project) -> Option<Vec<String>> {
@@ -92,8 +103,11 @@ impl Toolchain<'_> {
                 *word = format!("-std=gnu++{wanted}");
             }
         }
-        if IS_MACOS || self.flags.iter().any(|word| word.starts_with("-fsanitize=")) {
+        if self.flags.iter().any(|word| word.starts_with("-fsanitize=")) {
             argv.retain(|word| word != "-static");
+        } else if IS_MACOS {
+            // Nothing is linked statically there. As with `-static`, the next command serves if a linker refuses this.
+            argv.iter_mut().filter(|word| *word == "-static").for_each(|word| *word = stack_flag());
         }
         // A later flag beats an earlier one, and a library must follow the files that use it.
         let (libraries, options): (Vec<_>, Vec<_>) = self.flags.iter().cloned().partition(|word| is_library(word));

@@ -29,7 +29,7 @@ pub fn failure(finished: &Finished, executable: &Executable, limits: Limits) -> 
         Some(Stop::Wall) => Failure::WallTime(limits.wall()),
         _ if stats.status == ExitStatus::Exited(0) => return None,
         _ => refused_memory(finished, executable, limits)
-            .or_else(|| capped_stack(finished, limits))
+            .or_else(|| capped_stack(finished, executable, limits))
             .or_else(|| capped_data(executable, limits))
             .or_else(|| out_of_memory(finished, executable, limits))
             .or_else(|| unseen_refusal(finished, limits))
@@ -64,8 +64,8 @@ fn refused_memory(finished: &Finished, executable: &Executable, limits: Limits) 
 }
 
 /// An overflow of a stack that the host keeps smaller than the memory limit.
-fn capped_stack(finished: &Finished, limits: Limits) -> Option<Failure> {
-    let (stack, stats) = (largest_stack(), finished.stats);
+fn capped_stack(finished: &Finished, executable: &Executable, limits: Limits) -> Option<Failure> {
+    let (stack, stats) = (executable.linked_stack.unwrap_or_else(largest_stack), finished.stats);
     let may_be_overflow =
         stats.status.is_segmentation_fault() || STACK_OVERFLOWS.iter().any(|sign| finished.stderr.contains_str(sign));
     if stack >= limits.memory || stats.memory < stack / 8 * 7 || !may_be_overflow {

@@ -32,6 +32,8 @@ pub struct Executable {
     /// Where its build lies in the cache.
     pub folder: Option<PathBuf>,
     pub runtime_memory: u64,
+    /// The size of its stack, if the program's file sets that and no limit does.
+    pub linked_stack: Option<u64>,
     pub out_of_memory: Option<String>,
     pub crashed: Vec<String>,
     pub toolchain: Option<String>,

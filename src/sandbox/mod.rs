@@ -41,6 +41,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::platform::IS_MACOS;
+
 pub use cancel::Cancel;
 pub use client::{Sandbox, Spec};
 pub use helper::{HELPER_ARGUMENT, serve};
@@ -96,8 +98,9 @@ impl ExitStatus {
         self == Self::Signalled(libc::SIGSYS)
     }
 
+    /// Whether the program touched memory that it may not, as when its stack is full. macOS has two signals for that.
     pub fn is_segmentation_fault(self) -> bool {
-        self == Self::Signalled(libc::SIGSEGV)
+        self == Self::Signalled(libc::SIGSEGV) || (IS_MACOS && self == Self::Signalled(libc::SIGBUS))
     }
 }
 
