@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 use super::BuildError;
 use crate::cache::files_of_build;
 use crate::language::{Project, is_binary};
+use crate::text::has_extension;
 
 /// The executable in a build's folder: the only one that is no test, or else the one with the problem's name.
 pub fn product(project: &Project, folder: &Path) -> Result<PathBuf, BuildError> {
-    let is_executable = |name: &Path| name.extension().is_none_or(|extension| extension != "o" && extension != "so");
+    let is_executable = |name: &Path| !has_extension(name, &["o", "so", "dylib"]);
+    // Apple's compiler keeps a program's debug information in a Mach-O file of the same name.
+    let is_debug_file = |name: &Path| name.ancestors().any(|part| has_extension(part, &["dsym"]));
     let made = files_of_build(folder)
+        .filter(|(name, _)| !is_debug_file(name))
         .filter(|(name, path)| !project.files.contains_key(name) && is_executable(name) && is_binary(path));
     let mut made: Vec<_> = made.map(|(name, _)| name).collect();
     if made.len() > 1 {
