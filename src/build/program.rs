@@ -141,7 +141,9 @@ impl Builder<'_> {
                     return Ok(self.executable_from_build(project, &toolchain, folder));
                 }
             }
-            for toolchain in toolchains {
+            // What an installed compiler says is of more use than that another is missing.
+            let (installed, missing): (Vec<_>, Vec<_>) = toolchains.partition(Result::is_ok);
+            for toolchain in installed.into_iter().chain(missing) {
                 match toolchain.and_then(|toolchain| self.build_with(project, &toolchain, limits)) {
                     Err(BuildError::Unavailable(why)) => reason = reason.or(Some(why)),
                     result => return result,

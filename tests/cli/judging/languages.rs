@@ -34,6 +34,30 @@ fn cpp() {
 }
 
 #[test]
+fn clang_serves_where_it_is_the_only_compiler() {
+    if !has(&["clang", "clang++"]) {
+        return;
+    }
+    let cpp = "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }";
+    let workspace = adding(&[("a.c", SUM_C), ("a.cpp", cpp), ("broken.c", "} ) ]"), ("bin/.keep", "")]);
+    for (name, tool) in [("bin/cc", "clang"), ("bin/c++", "clang++")] {
+        std::os::unix::fs::symlink(which::which(tool).unwrap(), workspace.path(name)).unwrap();
+    }
+    let run = |setting: Setting, arguments| {
+        let mut command = setting.command(&workspace, &[], arguments);
+        command.env("PATH", workspace.path("bin"));
+        workspace.finish(command)
+    };
+    for setting in levels() {
+        let outcome = run(setting, "-s a.c -s a.cpp -s broken.c");
+        assert_eq!(outcome.verdicts(), "AC AC CE");
+        assert!(outcome.result("a.c")["toolchain"].as_str().unwrap().contains("clang"));
+    }
+    workspace.write("problem.toml", "flags = { c = '-fno-such-flag' }");
+    run(Setting::OFF, "-s a.c").assert_says("cannot build even an empty program with the problem's `flags`");
+}
+
+#[test]
 fn rust() {
     let source = r#"fn main() {
         let input = std::io::read_to_string(std::io::stdin()).unwrap();
