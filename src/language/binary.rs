@@ -39,7 +39,7 @@ fn is_mach_o(start: &[u8]) -> bool {
 
 /// Whether an ELF file is for this host's 64-bit processor.
 pub fn is_native(path: &Path) -> bool {
-    let machine = if cfg!(target_arch = "aarch64") { EM_AARCH64 } else { EM_X86_64 };
+    let machine = if std::env::consts::ARCH == "aarch64" { EM_AARCH64 } else { EM_X86_64 };
     let start = start_of(path);
     // The class and the machine, at their offsets in elf(5).
     start.get(4) == Some(&ELFCLASS64) && start.get(18..20) == Some(&machine.to_le_bytes())

@@ -21,7 +21,6 @@ mod table;
 mod tokens;
 mod tool;
 
-pub use binary::is_binary as is_elf;
 pub use binary::{Shebang, is_binary, is_dynamic, is_native, libraries, loaded_size};
 pub use build_flags::{BuildFlags, has_sanitizers};
 pub use cargo::cargo_manifest;

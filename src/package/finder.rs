@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Archive, Found, Known, discover, formats, load, named_solution, own_tests, real, tell_apart};
-use crate::language::{Languages, Shebang, is_elf};
+use crate::language::{Languages, Shebang, is_binary};
 use crate::model::{Diagnostic, Problem, Program};
 
 /// What counts as a problem, besides a folder with tests.
@@ -18,7 +18,7 @@ pub struct Search {
 
 /// Whether a path is a program in one file, and so stands for that program's own tests.
 pub fn is_source_file(path: &Path, languages: &Languages) -> bool {
-    path.is_file() && (!languages.for_file(path).is_empty() || is_elf(path) || Shebang::read(path).is_some())
+    path.is_file() && (!languages.for_file(path).is_empty() || is_binary(path) || Shebang::read(path).is_some())
 }
 
 /// The problems in these folders and zips, or of these source files.

@@ -14,7 +14,7 @@ use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder
 use super::formats::is_package;
 
 use super::{Known, folder, load, plain, real, solutions};
-use crate::language::{Languages, is_elf};
+use crate::language::{Languages, is_binary};
 use crate::model::{Diagnostic, Problem, Test};
 
 /// The names of a lone input and of its answer, the preferred first.
@@ -151,6 +151,6 @@ fn nearby_files(root: &Path, is_own: &dyn Fn(&Path) -> bool) -> Result<Vec<PathB
         let is_wanted = is_test_folder(folder) || has_role || inner == Path::new("t") || inner.ancestors().any(is_own);
         is_wanted && !is_package(folder) && !holds_a_tests_files(folder) && !is_made_by_a_tool(folder)
     })?;
-    files.retain(|file| !(file.ends_with("a.out") && is_elf(&root.join(file))));
+    files.retain(|file| !(file.ends_with("a.out") && is_binary(&root.join(file))));
     Ok(files)
 }
