@@ -1,14 +1,14 @@
 //! Judging on another kernel, in a virtual machine. `TEST_KERNEL` is the path of its image.
 
+mod processor;
+
 use std::collections::HashMap;
-use std::fs;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::running::setting::cc;
 use crate::workspace::{Workspace, has, skip};
+use processor::Processor;
 
 /// An input, and the verdict and part of the message that it must get.
 type Act = (&'static str, &'static str, &'static str);
@@ -88,26 +88,20 @@ const DIALOGUE: [(&str, &str); 8] = [
     ("fault.sh", "echo fault"),
 ];
 
-/// Copies a program into the machine's files, with the libraries that it needs.
-fn install(machine: &Workspace, program: &Path, name: &str) {
-    let libraries = String::from_utf8(Command::new("ldd").arg(program).output().unwrap().stdout).unwrap();
-    let libraries = libraries.split_whitespace().filter(|word| word.starts_with('/'));
-    for (source, name) in libraries.map(|path| (Path::new(path), &path[1..])).chain([(program, name)]) {
-        machine.write(name, "");
-        fs::copy(source, machine.path(name)).unwrap();
-    }
-}
-
-fn machine() -> Workspace {
+fn machine(processor: &Processor) -> Workspace {
     let machine = Workspace::new(&[("init", include_str!("init.sh")), ("etc/passwd", ""), ("work/exposed", "kept")]);
-    install(&machine, env!("CARGO_BIN_EXE_accolade").as_ref(), "bin/accolade");
-    install(&machine, &which::which("busybox").unwrap(), "bin/busybox");
+    for (source, name) in &processor.files {
+        machine.write(name, "");
+        std::fs::copy(source, machine.path(name)).unwrap();
+    }
     machine.write("act.h", include_str!("../running/programs/act.h"));
     DIALOGUE.iter().for_each(|(name, content)| machine.write(&format!("work/{name}"), content));
     let mut runs = "talk talk -s talk.sh -s wrong.sh -s broken.sh -s fault.sh\n".to_owned();
     for (name, source, options, acts) in PROGRAMS {
         machine.write("program.c", source);
-        cc(&machine, &format!("-w -static -pthread -o work/{name}-program program.c"));
+        let mut compiler = Command::new(processor.compiler);
+        compiler.args(["-w", "-static", "-pthread", "-o", &format!("work/{name}-program"), "program.c"]);
+        assert!(compiler.current_dir(machine.path("")).status().unwrap().success());
         for (index, (act, ..)) in acts.iter().enumerate() {
             machine.write(&format!("work/{name}/{index}.in"), format!("{act}\n"));
             machine.write(&format!("work/{name}/{index}.ans"), "done\n");
@@ -119,13 +113,16 @@ fn machine() -> Workspace {
 }
 
 /// Gives the reports that the machine printed, by name.
-fn boot(kernel: &str, machine: &Workspace) -> HashMap<String, Value> {
-    let script = "chmod -R a+rX . && find . | busybox cpio -o -H newc > \"$1\" 2> /dev/null && exec timeout 1200 \
-        qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 2G -nographic -nic none -no-reboot -kernel \"$0\" -initrd \"$1\" \
-        -append 'console=ttyS0 panic=-1 loglevel=0'";
+fn boot(kernel: &str, processor: &Processor, machine: &Workspace) -> HashMap<String, Value> {
+    let Processor { emulator, board, console, .. } = processor;
+    let script = format!(
+        "chmod -R a+rX . && find . | busybox cpio -o -H newc > \"$1\" 2> /dev/null && exec timeout 1200 \
+        {emulator} {board} -accel tcg -smp 2 -m 2G -nographic -nic none -no-reboot -kernel \"$0\" -initrd \"$1\" \
+        -append 'console={console} panic=-1 loglevel=0'"
+    );
     let outside = Workspace::new(&[]);
     let mut command = Command::new("sh");
-    command.args(["-c", script, kernel]).arg(outside.path("files.cpio")).current_dir(machine.path(""));
+    command.args(["-c", &script, kernel]).arg(outside.path("files.cpio")).current_dir(machine.path(""));
     let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().unwrap();
     let mut reports = HashMap::new();
     for line in String::from_utf8_lossy(&output.stdout).lines() {
@@ -140,10 +137,14 @@ fn boot(kernel: &str, machine: &Workspace) -> HashMap<String, Value> {
 #[test]
 fn every_verdict_and_guard_holds_on_another_kernel() {
     let Ok(kernel) = std::env::var("TEST_KERNEL") else { return skip("TEST_KERNEL names no kernel image") };
-    if !has(&["qemu-system-x86_64", "busybox"]) {
+    if !has(&["busybox"]) {
         return;
     }
-    let reports = boot(&kernel, &machine());
+    let processor = Processor::chosen();
+    if !has(&[processor.emulator, processor.compiler]) {
+        return;
+    }
+    let reports = boot(&kernel, &processor, &machine(&processor));
     for (user, level) in ["root", "nobody"].into_iter().flat_map(|user| [(user, "namespaces"), (user, "landlock")]) {
         let report = |name: &str| &reports[&format!("{user}/{level}/{name}")];
         assert_eq!(report("talk")["sandbox"], level);
