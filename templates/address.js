@@ -6,12 +6,11 @@ const addressOf = (view) => `#${new URLSearchParams(Object.entries(view).filter(
 
 const placeOf = (solution, test) => ({ problem: solution.problem.name, of: solution.key, test: solution.problem.tests[test] });
 
-// Changes a part of the view. The page draws it when the address has changed.
+// Changes a part of the view. Assigning an empty fragment would scroll to the top.
 function go(changes, { replaces = false } = {}) {
   const address = addressOf({ ...currentView(), ...changes });
-  if (address === addressOf(currentView())) dispatchEvent(new Event("hashchange"));
-  else if (replaces) location.replace(address);
-  else location.assign(address);
+  history[replaces || address === addressOf(currentView()) ? "replaceState" : "pushState"](null, "", address);
+  dispatchEvent(new Event("hashchange"));
 }
 
 const closePanel = () => go({ problem: null, of: null, test: null });

@@ -37,7 +37,7 @@ addEventListener("keydown", (event) => {
   if (key === "Escape" && currentView().of) closePanel();
   else if (target.matches?.("input, select")) return;
   else if (ARROWS[key] && target.matches?.(CONTROLS) && target.closest(ROWS)) moveFocus(target, ARROWS[key]);
-  else if (key === "n" || key === "p") stepThroughProblems(key === "n" ? 1 : -1);
+  else if (/^[np]$/i.test(key)) stepThroughProblems(/n/i.test(key) ? 1 : -1);
   else if (key === "/" && !isFeedback) byId("name").focus();
   else return;
   event.preventDefault();

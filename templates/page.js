@@ -19,14 +19,15 @@ function draw() {
   if (filters !== drawnFilters && !isFeedback) applyFilters(view);
   [drawnFilters, drawnPlace] = [filters, place];
   // The panel stays as it is, and the focus in the filter.
-  if (isOnlyFiltered) return;
+  const isFilteredOut = opened && !opened.problem.shown.includes(opened);
+  if (isOnlyFiltered) return isFilteredOut && go({ problem: null, of: null, test: null }, { replaces: true });
   const problem = problems.find(({ name }) => name === view.problem);
   const solution = problem?.solutions.find(({ key }) => key === view.of);
-  if (opened && opened !== solution && !(isFeedback && solution)) {
+  if (opened && opened !== solution && !isFeedback) {
     const hadFocus = opened.row.contains(document.activeElement);
     const control = opened.row.querySelector("[aria-current=true]") ?? opened.row.querySelector(".name");
     fold(opened);
-    if (hadFocus && !problem) control.focus();
+    if (hadFocus && !problem) control.focus({ preventScroll: true });
   }
   opened = solution;
   byId("absent")?.remove();
@@ -79,6 +80,6 @@ if (isFeedback) {
   setUpFilters();
 }
 addEventListener("hashchange", draw);
-// Otherwise a reload would scroll away from what is open.
-if (currentView().problem) history.scrollRestoration = "manual";
+// A reload restores the old scroll position only after the script has run.
+addEventListener("load", () => opened && bringIntoView(opened.row));
 draw();

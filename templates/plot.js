@@ -28,5 +28,5 @@ function timePlot() {
     shape("text", { transform: `translate(-40 ${PLOT_SIDE / 2}) rotate(-90)` }, "now"),
   ];
   const plot = shape("svg", { viewBox: `-52 -10 ${PLOT_SIDE + 72} ${PLOT_SIDE + 46}` }, ticks, axes, dots);
-  return filled(captioned("CPU time by test, in ms; above the line is slower", plot), { class: "times" }, []);
+  return filled(captioned(`CPU time in ms, ${standings ? "where it changed" : "by test"}; above the line is slower`, plot), { class: "times" }, []);
 }

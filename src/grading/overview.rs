@@ -100,13 +100,22 @@ fn mistakes<'a>(cells: &[StandingsCell<'a>]) -> Vec<Vec<StandingsCell<'a>>> {
     sets
 }
 
-/// What a run keeps of a failure and is the same for the same mistake. Line numbers and times are not.
-fn symptom(test: &TestResult) -> (&str, &str, Option<&String>, Vec<&String>) {
+/// What a run keeps of a failure and is the same for the same mistake. File names and line numbers are not.
+fn symptom(test: &TestResult) -> (&str, &str, Option<&String>, Vec<&str>) {
     let mut output = Vec::new();
     if let Some(detail) = &test.detail {
-        output.extend(detail.difference.iter().flat_map(|difference| &difference.actual.lines));
-        output.extend(detail.crash.iter().map(|crash| &crash.cause));
-        output.extend([&detail.output].into_iter().filter(|_| test.verdict == Verdict::Wa));
+        output.extend(detail.difference.iter().flat_map(|difference| &difference.actual.lines).map(String::as_str));
+        match &detail.crash {
+            Some(crash) => output.push(&crash.cause),
+            None if test.verdict == Verdict::Rte => {
+                let words = detail.stderr.lines().next_back().unwrap_or_default().split_whitespace();
+                output.extend(words.filter(|word| {
+                    !word.contains(|character: char| character.is_ascii_digit() || "./".contains(character))
+                }));
+            }
+            None if test.verdict == Verdict::Wa => output.push(&detail.output),
+            None => {}
+        }
     }
     (&test.name, test.verdict.code(), test.message.as_ref(), output)
 }

@@ -32,19 +32,24 @@ pub fn rows(difference: &Difference) -> Vec<Row> {
     let same = |line, text: &String| Row { side: Side::Both, line, pieces: vec![(false, text.clone())] };
     let first = actual.line.saturating_sub(actual.before.len() as u64);
     let mut rows: Vec<_> = actual.before.iter().zip(first..).map(|(text, line)| same(line, text)).collect();
-    for (side, longer, shorter) in [(Side::Expected, expected, actual), (Side::Actual, actual, expected)] {
-        if let Some(count) = further_lines(&longer.lines, &shorter.lines) {
-            let further = longer.lines[..count].iter().zip(longer.line..);
-            rows.extend(further.map(|(text, line)| Row { side, line, pieces: vec![(true, text.clone())] }));
-            let next = actual.line.saturating_add(if side == Side::Actual { count as u64 } else { 0 });
-            rows.extend(longer.lines[count..].iter().zip(next..).map(|(text, line)| same(line, text)));
-            return rows;
-        }
+    let lacking = further_lines(&expected.lines, &actual.lines);
+    let extra = if lacking > 0 { 0 } else { further_lines(&actual.lines, &expected.lines) };
+    for (side, window, count) in [(Side::Expected, expected, lacking), (Side::Actual, actual, extra)] {
+        let further = window.lines[..count].iter().zip(window.line..);
+        rows.extend(further.map(|(text, line)| Row { side, line, pieces: vec![(true, text.clone())] }));
     }
-    for index in 0..expected.lines.len().max(actual.lines.len()) {
-        let lines = [expected, actual].map(|window| window.line.saturating_add(index as u64));
-        match (expected.lines.get(index), actual.lines.get(index)) {
-            (Some(old), Some(new)) if index > 0 && old == new => rows.push(same(lines[1], new)),
+    let (old_lines, new_lines, is_shifted) = (&expected.lines[lacking..], &actual.lines[extra..], lacking + extra > 0);
+    // After a shift, one window ends before the other.
+    let count = if is_shifted { old_lines.len().min(new_lines.len()) } else { old_lines.len().max(new_lines.len()) };
+    for index in 0..count {
+        let lines = [
+            expected.line.saturating_add((lacking + index) as u64),
+            actual.line.saturating_add((extra + index) as u64),
+        ];
+        match (old_lines.get(index), new_lines.get(index)) {
+            (Some(old), Some(new)) if (index > 0 && old == new) || (index == 0 && is_shifted) => {
+                rows.push(same(lines[1], new))
+            }
             (old, new) => {
                 let [old_text, new_text] = [old, new].map(|text| text.map_or("", String::as_str));
                 let words = TextDiff::configure().timeout(DEADLINE).diff_words(old_text, new_text);
@@ -67,7 +72,7 @@ pub fn rows(difference: &Difference) -> Vec<Row> {
 }
 
 /// How many lines one text has before it goes on as the other does, if that explains more than changed lines would.
-fn further_lines(longer: &[String], shorter: &[String]) -> Option<usize> {
+fn further_lines(longer: &[String], shorter: &[String]) -> usize {
     // A window cuts its first line at another place than the others.
     let is_same = |one: &String, other: &String| match (one.strip_suffix('…'), other.strip_suffix('…')) {
         (None, None) => one == other,
@@ -78,9 +83,9 @@ fn further_lines(longer: &[String], shorter: &[String]) -> Option<usize> {
     };
     let differs = |index: &usize| longer.get(*index) != shorter.get(*index);
     let changed = (0..longer.len().max(shorter.len())).filter(differs).count();
-    let goes_on = |count: &usize| {
-        let rest = &longer[*count..];
-        rest.len() <= shorter.len() && rest.iter().zip(shorter).all(|(one, other)| is_same(one, other))
+    let explains_more = |count: &usize| {
+        let same: Vec<_> = longer[*count..].iter().zip(shorter).map(|(one, other)| is_same(one, other)).collect();
+        same.first() == Some(&true) && count + same.iter().filter(|is_same| !**is_same).count() < changed
     };
-    (1..longer.len().min(changed)).filter(|_| longer.len() >= shorter.len()).find(goes_on)
+    (1..longer.len()).filter(|_| longer.len() >= shorter.len()).find(explains_more).unwrap_or(0)
 }

@@ -57,6 +57,7 @@ fn one_line_too_few_or_too_many_is_the_only_one_marked() {
     for (program, marked) in [
         ("seq 6 | grep -v 3", vec!["- 3 │ 3"]),
         ("seq 6 | sed '3i 9'", vec!["+ 3 │ 9"]),
+        ("seq 6 | grep -v 3 | tr 5 0", vec!["- 3 │ 3", "- 5 │ 5", "+ 4 │ 0"]),
         ("seq 6 | tr 3 4", vec!["- 3 │ 3", "+ 3 │ 4"]),
     ] {
         let outcome = Workspace::new(&[("1.in", ""), ("1.out", "1\n2\n3\n4\n5\n6\n"), ("a.sh", program)]).run("a.sh");
@@ -65,4 +66,10 @@ fn one_line_too_few_or_too_many_is_the_only_one_marked() {
             marked
         );
     }
+}
+
+#[test]
+fn crashes_are_one_mistake_only_if_they_end_with_the_same_words() {
+    let files = [("class/a/sum.sh", "nosuch"), ("class/b/sum.sh", "\n\nnosuch"), ("class/c/sum.sh", "exit 127")];
+    course(&files).run("problems/sum --submissions class").assert_says("2 fail sample, secret in the same way");
 }

@@ -151,7 +151,7 @@ fn fourteen_problems_fit_on_paper_and_feedback_on_a_phone() {
     let script = "
         const fits = (node) => node.getBoundingClientRect().right <= page().innerWidth && node.scrollWidth <= node.clientWidth + 1;
         await print();
-        const paper = [all('#standings thead th').length, all('#standings :is(th, td)').every(fits)];
+        const paper = [all('#standings thead th').length, all('#standings :is(th, td)').every((cell) => fits(cell) && page().getComputedStyle(cell).position === 'static')];
         await visit('pages/Team Pawn.html');
         await resize(390);
         const message = one('pre.aligned');
@@ -234,5 +234,28 @@ fn an_accepted_solution_with_few_points_stands_out() {
         return [marked, listed, all('.panel h3 .WA').length]";
     if has(&["chromium"]) {
         assert_eq!(evaluate(&workspace, "report.html", script), json!([["AC 10/100"], [0, 1], 1]));
+    }
+}
+
+#[test]
+fn closing_and_going_back_keep_the_place_and_a_filter_closes_what_it_hides() {
+    let script = "
+        await click(one('#standings .TLE'));
+        const opened = page().scrollY;
+        await back();
+        const seen = [opened > 0, page().scrollY];
+        await click(one('#standings .TLE'));
+        await press('Escape');
+        seen.push(page().scrollY > 0);
+        await click(one('#standings .TLE'));
+        await choose('#name', 'rook');
+        await reload();
+        return [...seen, one('#name').value, all('.panel').length]";
+    for browser in Browser::all() {
+        assert_eq!(
+            browser.evaluate(&with_report(|_| {}), "report.html", script),
+            json!([true, 0, true, "rook", 0]),
+            "{browser:?}"
+        );
     }
 }

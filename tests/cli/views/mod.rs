@@ -15,7 +15,7 @@ const DOUBLES: &str = "read a b; echo $((a + a))\n";
 const CRASHES: &str = "echo out of cheese >&2; exit 3\n";
 
 /// A pattern, and what stands for it in a snapshot.
-const MASKS: [(&str, &str); 14] = [
+const MASKS: [(&str, &str); 15] = [
     (r" +\d+ ms( +| \| )\d+\.\d MiB", "  [time] [memory]"),
     (r"in \d+\.\d\d s", "in [time]"),
     (r"the (\d+(\.\d+)? s|slowest run) of \w+/[\w.]+", "the [slowest run]"),
@@ -23,6 +23,7 @@ const MASKS: [(&str, &str); 14] = [
     (r"(namespaces|landlock)(\b[^ ])", "[level]$2"),
     (r#"\b(time|timestamp)="[^"]*""#, r#"$1="[time]""#),
     (r#""(cpu_ms|wall_ms|duration_ms|memory_kib|cores)": [\d.]+"#, r#""$1": [number]"#),
+    (r#"("cpu_ms": \{\s+"\w+": )[\d.]+"#, "$1[number]"),
     (r#""(started|kernel|toolchain|version)": "[^"]*""#, r#""$1": [text]"#),
     (r#"("host": \{\s*"name": )"[^"]*""#, "$1[text]"),
     (r"accolade \d+\.\d+\.\d+", "accolade [version]"),
