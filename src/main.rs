@@ -10,6 +10,7 @@ mod checker;
 mod cli;
 mod event;
 mod execute;
+mod generate;
 mod gradebook;
 mod grading;
 mod judge;

@@ -1,4 +1,4 @@
-//! Files from another host, kept by the hash of their content.
+//! Files from another host or from a generator, kept by the hash of their content.
 
 use std::path::{Path, PathBuf};
 
@@ -41,6 +41,18 @@ impl Cache {
             self.count_written(draft.persist(&path)?.metadata()?.len());
             self.note_checked(&path);
             Ok(Some(path))
+        };
+        keep().map_err(|error| self.unwritable(error))
+    }
+
+    /// Keeps a temporary file, and returns the digest by which [`Self::received`] finds it.
+    pub fn keep(&self, draft: NamedTempFile) -> Result<String, Diagnostic> {
+        let keep = || {
+            let digest = content_digest(draft.path())?;
+            let path = self.received_path(&digest);
+            self.count_written(draft.persist(&path)?.metadata()?.len());
+            self.note_checked(&path);
+            Ok(digest)
         };
         keep().map_err(|error| self.unwritable(error))
     }

@@ -14,7 +14,7 @@ use crate::pipeline::{Status, status_of};
 use crate::report::terminal::Console;
 #[cfg(feature = "queue")]
 use commands::worker;
-use commands::{bless, compare, completions, doctor, list, man, report, run, solve, stress, verify};
+use commands::{bless, compare, completions, doctor, generate, list, man, report, run, solve, stress, verify};
 
 /// An offline judge: runs programs against problem folders, isolated and under limits.
 #[derive(Parser)]
@@ -43,6 +43,7 @@ enum Command {
     Compare(compare::Arguments),
     Report(report::Arguments),
     Verify(Box<verify::Arguments>),
+    Generate(Box<generate::Arguments>),
     Bless(Box<bless::Arguments>),
     Stress(Box<stress::Arguments>),
     Solve(solve::Arguments),
@@ -87,6 +88,7 @@ fn run_command(command: &Command, console: &Console, observer: Observer) -> Stat
         Command::Compare(arguments) => status_of(observer, |observer| compare::run(arguments, observer)),
         Command::Report(arguments) => status_of(observer, |observer| report::run(arguments, observer)),
         Command::Verify(arguments) => status_of(observer, |observer| verify::run(arguments, observer)),
+        Command::Generate(arguments) => status_of(observer, |observer| generate::run(arguments, observer)),
         Command::Bless(arguments) => status_of(observer, |observer| bless::run(arguments, observer)),
         Command::Stress(arguments) => status_of(observer, |observer| stress::run(arguments, observer)),
         #[cfg(feature = "queue")]

@@ -42,6 +42,18 @@ pub enum Event<'a> {
     },
     /// The start-up is over, and programs can run.
     Started,
+    /// Generators and trusted solutions have made this many files that the cache lacked.
+    TestsMade {
+        problem: &'a Problem,
+        files: usize,
+    },
+    /// What `generate` did with a problem's files. Those that are `kept` differ from what is made.
+    TestsWritten {
+        problem: &'a Problem,
+        written: usize,
+        unchanged: usize,
+        kept: usize,
+    },
     TimeLimitInferred(&'a Problem),
     /// These solutions are about to be judged.
     Planned(&'a [&'a Solution]),
@@ -96,6 +108,7 @@ pub enum Event<'a> {
 #[derive(Clone, Copy)]
 pub enum Activity {
     Judging { tests: usize },
+    Making { tests: usize },
     Shrinking,
 }
 

@@ -9,6 +9,7 @@ mod case;
 mod checker_process;
 mod crash;
 mod detail;
+mod generator;
 mod group_scorer;
 mod interactive;
 mod job;

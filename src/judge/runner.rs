@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,13 +11,13 @@ use walkdir::WalkDir;
 
 use super::checker_process::{Check, CheckerProcess};
 use super::pass::JobSandboxes;
-use super::{AnswerFailure, Case, Job, Outcome, Recording, answer, batch, passes};
+use super::{AnswerFailure, Case, Job, Outcome, Recording, answer, batch, generator, passes};
 use crate::build::{Jury, Programs, Role};
 use crate::cache::{Cache, files_of_build, is_intact};
 use crate::checker::protocol;
 use crate::launch::{Captured, Executable, Quota, SandboxFactory, capture, retrying, store_files};
 use crate::model::{JuryProgram, Limits, MIB, Stream, Verdict};
-use crate::sandbox::{Cancel, Fault, Sandbox};
+use crate::sandbox::{Cancel, Fault, Sandbox, Step};
 use crate::text;
 
 /// A solution's scratch space, on top of the output limit and the test's own files.
@@ -111,6 +112,34 @@ impl<'a> Runner<'a> {
         self.with_retries(|runner| {
             let sandbox = runner.solution.get(runner.factory, program, solution_quota(case), None)?;
             answer::write(program, case, sandbox, runner.cancel, output)
+        })
+    }
+
+    /// Runs a job of an interactive task without its checker. What the interactor wrote replaces the file `output`.
+    pub fn write_interactors_answer(&mut self, job: &Job, output: &Path) -> Result<Outcome, Fault> {
+        let programs = &Programs { jury: Jury { checker: None, ..job.programs.jury.clone() }, ..job.programs.clone() };
+        let outcome = self.judge(&Job { programs, ..*job }).ok_or(Fault::Cancelled)?;
+        if let Some((.., sandbox)) = &self.interactor.0
+            && let Some(mut written) = sandbox.scratch().open(Path::new(protocol::OUTPUT))?
+        {
+            File::create(output)
+                .and_then(|mut file| io::copy(&mut written, &mut file))
+                .step("write an answer to the cache")?;
+        }
+        Ok(outcome)
+    }
+
+    /// Runs a generator with some arguments, and gives how it failed, if it did.
+    pub fn generate(
+        &mut self,
+        program: &Arc<Executable>,
+        arguments: &[String],
+        limits: Limits,
+        store: generator::Store,
+    ) -> Result<Option<String>, Fault> {
+        self.with_retries(|runner| {
+            let sandbox = runner.interactor.get(runner.factory, program, Quota::JURY, None)?;
+            generator::run((program, arguments), limits, sandbox, runner.cancel, store)
         })
     }
 

@@ -64,7 +64,12 @@ impl<'a> OwnFiles<'a> {
         if let Some(main) = paths.values().next().cloned().filter(|_| !source.path.is_dir()) {
             (paths, sources) = around_main_file(&main, source, language, is_hidden);
         }
+        let text_of = |path: &PathBuf| Some(&source.made_files.iter().find(|(made, _)| made == path)?.1);
+        let made: Files =
+            paths.iter().filter_map(|(name, path)| Some((name.clone(), text_of(path)?.clone().into()))).collect();
+        paths.retain(|name, _| !made.contains_key(name));
         let mut files = read_files(&paths, language)?;
+        files.extend(made);
         for (name, content) in files.iter_mut().filter(|(name, _)| language.is_source(name)) {
             // It builds on the contestant's own machine.
             if !encoding::repair_comments(content, language) && source.boundary.is_some() && sources.contains(name) {
@@ -96,6 +101,7 @@ fn around_main_file(
     }
     let mut all: BTreeSet<_> = companions.iter().copied().cloned().collect();
     all.extend(compiled.iter().flat_map(|file| with_imports(file, language, source.boundary.as_deref())));
+    all.extend(source.made_files.iter().map(|(path, _)| path.clone()));
     let top = main.ancestors().skip(1).find(|top| all.iter().all(|file| file.starts_with(top)));
     let relative = |file: &Path| file.strip_prefix(top.unwrap_or(main)).unwrap_or(file).to_owned();
     let mut paths: Paths = all.iter().map(|file| (relative(file), file.clone())).collect();

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Aggregation, Comparison, Diagnostic, Group, Item, JobSpec, Overlay, ProblemSummary, Program, Protocol, Solution,
-    Source, TestPoints, Verdict,
+    Aggregation, AnswerOrigin, Comparison, Diagnostic, Expectation, Group, InputOrigin, Item, JobSpec, Overlay,
+    ProblemSummary, Program, Protocol, Recipe, Solution, Source, TestPoints, Verdict,
 };
 
 /// Tests, the rules for judging them, and the programs that come with them.
@@ -46,6 +46,8 @@ pub struct Problem {
     /// A setting that the command line must give, since the problem's own cannot be used for this reason.
     pub unmet: Option<(Setting, Diagnostic)>,
     pub self_checks: SelfChecks,
+    /// The further files that its own tool writes with the tests, such as groups' settings.
+    pub side_files: Vec<(PathBuf, InputOrigin)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -67,6 +69,11 @@ pub struct Test {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// How its files are made. Until then `input` may not exist, and `answer` is only one that is stored.
+    #[serde(skip)]
+    pub recipe: Option<Box<Recipe>>,
+    /// The package holds no input for it, so that is made.
+    pub is_generated: bool,
     /// The settings file that holds its text, if its files are temporary copies.
     pub embedded_in: Option<PathBuf>,
     /// It is run although it has no answer, and its output is not checked.
@@ -132,6 +139,8 @@ pub struct SelfChecks {
     pub not_run: Vec<PathBuf>,
     pub invalid_inputs: Vec<Test>,
     pub outputs: Vec<KnownOutput>,
+    /// The tests with recipes that are not for solutions, which only `generate` writes.
+    pub declared: Vec<Test>,
     /// An answer may be mere notes for the checker, and not a right output.
     pub answers_may_be_notes: bool,
 }
@@ -141,6 +150,14 @@ pub struct KnownOutput {
     pub test: Test,
     pub output: PathBuf,
     pub is_right: bool,
+}
+
+impl Test {
+    /// Whether its input or its answer is yet to be made.
+    pub fn is_unmade(&self) -> bool {
+        let lacks_answer = |recipe: &Recipe| self.answer.is_none() && recipe.answer != AnswerOrigin::Absent;
+        self.missing.is_none() && self.recipe.as_deref().is_some_and(|recipe| self.is_generated || lacks_answer(recipe))
+    }
 }
 
 impl Default for Timing {
@@ -182,6 +199,15 @@ impl Problem {
                 self.accepted_sources().map(|(_, path)| path.clone()).filter(|path| *path != source.path).collect();
         }
         Program::Source(Source { overlay: Box::new(overlay), ..source.clone() })
+    }
+
+    /// The solutions that can write its answers, the most trusted first.
+    pub fn trusted(&self) -> impl Iterator<Item = &Program> {
+        let is_accepted = |solution: &&Solution| {
+            let expected = solution.expectation.as_ref().map(Expectation::summary);
+            expected.is_some_and(|expected| expected.verdicts == [Verdict::Ac] && !expected.partial)
+        };
+        self.reference.iter().chain(self.solutions.iter().filter(is_accepted).map(|solution| &solution.program))
     }
 
     /// Its solutions that are meant to be right, each with its file or folder.

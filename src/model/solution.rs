@@ -27,6 +27,8 @@ pub struct Source {
     pub boundary: Option<PathBuf>,
     /// The further files of a program that is named by its main file: sources to build with it, headers and data.
     pub companions: Vec<PathBuf>,
+    /// Headers that the package's own tool would write before a build: the real path and the text of each.
+    pub made_files: Vec<(PathBuf, String)>,
     /// Its language, if the package says.
     pub language: Option<String>,
     /// The year of its C++ standard, such as 17, if the package says.

@@ -8,18 +8,21 @@ mod folder_kinds;
 mod format;
 mod formats;
 mod kattis;
+mod library_checker;
 mod own_tests;
 mod plain;
 mod polygon;
+mod recipes;
 mod solutions;
 #[cfg(test)]
 mod tests;
+mod toml_file;
 mod writing;
 mod yaml;
 mod yaml_tree;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 pub use archive::{Archive, entry_name, write_entry};
 pub use finder::{Search, find, is_source_file};
@@ -114,6 +117,11 @@ fn scratch_file_name(name: &str) -> Result<String, InvalidValue> {
         return Err(InvalidValue::new(format!("`{name}` must be a file's name, without a folder")));
     }
     Ok(name.into())
+}
+
+/// Whether a relative path leads to something below the folder that it starts from.
+fn stays_within(path: &Path) -> bool {
+    path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// An absolute path that has a last part. A folder keeps the name that the user sees, even if it is a link.

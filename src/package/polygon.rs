@@ -1,16 +1,17 @@
 //! Polygon packages, as `problem.xml` describes them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
 use super::folder::child;
 use super::format::Format;
+use super::recipes;
 use crate::model::Verdict::{self, Ac, Mle, Rte, Tle, Wa};
 use crate::model::{
-    Aggregation, Checker, CheckerScoreRule, Diagnostic, Expectation, Group, InvalidValue, Item, JuryProgram,
-    NamedFiles, Overlay, Problem, Program, Scoring, Setting, Settings, Solution, Source, Test, TestPoints, parse_size,
-    parse_time,
+    Aggregation, AnswerOrigin, Checker, CheckerScoreRule, Diagnostic, Expectation, GeneratorCall, Group, InputOrigin,
+    InvalidValue, Item, JuryProgram, NamedFiles, Overlay, Problem, Program, Recipe, Scoring, Setting, Settings,
+    Solution, Source, Test, TestPoints, parse_size, parse_time,
 };
 use crate::text;
 
@@ -83,9 +84,7 @@ impl<'a> Reader<'a> {
 
     fn file(&self, node: Node, name: &str) -> Result<PathBuf, Diagnostic> {
         let name = PathBuf::from(name.replace('\\', "/"));
-        if name.file_name().is_none()
-            || !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        {
+        if !super::stays_within(&name) {
             return Err(self.fault(node, format!("`{}` is not a path within the package", name.display())));
         }
         Ok(self.path.with_file_name(name))
@@ -119,17 +118,21 @@ impl<'a> Reader<'a> {
         for number in 1..=count {
             let path = |name| self.file(testset, &self.value(testset, name, |pattern| numbered(pattern, number))?);
             let (input, node) = (path("input-path-pattern")?, described.get(number - 1));
-            if !input.is_file() {
-                return Err(Diagnostic::new(&input, "is missing, and generating tests is not supported")
-                    .with_help("download the full package"));
-            }
+            let origin = match node.map(|&node| self.generator_call(node, number)).transpose() {
+                Ok(Some(Some(call))) => InputOrigin::Command(Box::new(call)),
+                _ if input.is_file() => InputOrigin::File(input.clone()),
+                Ok(_) => {
+                    return Err(Diagnostic::new(&input, "is missing, and problem.xml has no command that makes it"));
+                }
+                Err(error) => return Err(error),
+            };
+            let name = input.file_stem().unwrap_or_default().to_string_lossy().into();
+            let recipe = Recipe::new(origin, AnswerOrigin::Solution(None), [input, path("answer-path-pattern")?]);
             let points = node.map(|&node| self.points(node)).transpose()?.flatten();
             let group = node
                 .and_then(|node| node.attribute("group"))
                 .map(|group| ["--testset", "tests", "--group", group].map(String::from));
             tests.push(Test {
-                name: input.file_stem().unwrap_or_default().to_string_lossy().into(),
-                answer: Some(path("answer-path-pattern")?).filter(|answer| answer.exists()),
                 is_sample: node.is_some_and(|node| node.attribute("sample") == Some("true")),
                 points: TestPoints {
                     accepted: points.unwrap_or(0.0),
@@ -137,9 +140,15 @@ impl<'a> Reader<'a> {
                     checker_score: if is_percent { CheckerScoreRule::Percent } else { CheckerScoreRule::Optional },
                 },
                 validator_arguments: group.map(|words| (String::new(), words.into())).into_iter().collect(),
-                input,
-                ..Test::default()
+                ..recipes::test(name, recipe)
             });
+        }
+        // A full package of an interactive problem need not have answers.
+        if first(self.top, "assets/interactor").is_some() && !tests.iter().any(|test| test.is_generated) {
+            for recipe in tests.iter_mut().filter(|test| test.answer.is_none()).filter_map(|test| test.recipe.as_mut())
+            {
+                recipe.answer = AnswerOrigin::Absent;
+            }
         }
         problem.set_tests(tests);
         self.read_groups(testset, &described, problem)
@@ -203,25 +212,53 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// The program in an element, with the package's headers.
+    fn source(&self, holder: Node<'a, 'a>) -> Result<Source, Diagnostic> {
+        let path_of = |node: Node| self.file(node, node.attribute("path").unwrap_or_default());
+        let mut resources: Vec<_> =
+            all(self.top, "files/resources/file").into_iter().map(path_of).collect::<Result<_, _>>()?;
+        resources.retain(|path| text::has_extension(path, &["h", "hpp"]) && path.is_file());
+        let node = self.required(holder, "source")?;
+        let kind = node.attribute("type").unwrap_or_default();
+        let overlay = Box::new(Overlay { resources, ..Overlay::default() });
+        Ok(Source {
+            overlay,
+            language: language(kind),
+            cpp_standard: cpp_standard(kind),
+            ..Source::new(path_of(node)?)
+        })
+    }
+
+    /// The command that makes a test, if one does. A generator of several tests writes each into a file of its own.
+    fn generator_call(&self, test: Node<'a, 'a>, number: usize) -> Result<Option<GeneratorCall>, Diagnostic> {
+        let Some(line) = test.attribute("cmd").filter(|_| test.attribute("method") == Some("generated")) else {
+            return Ok(None);
+        };
+        let words = shell_words::split(line).map_err(|why| self.fault(test, format!("`{line}`: {why}")))?;
+        let is_meant = |holder: &Node| {
+            let path = first(*holder, "source").and_then(|source| source.attribute("path")).unwrap_or_default();
+            Path::new(&path.replace('\\', "/"))
+                .file_stem()
+                .is_some_and(|stem| Some(stem) == words.first().map(AsRef::as_ref))
+        };
+        let holder = all(self.top, "files/executables/executable").into_iter().find(is_meant);
+        let holder = holder
+            .ok_or_else(|| self.fault(test, format!("test {number}: the package lacks the generator of `{line}`")))?;
+        let input_files =
+            test.attribute("from-file").map(|name| ["", "0", "00"].map(|zeros| format!("{zeros}{name}")).into());
+        Ok(Some(GeneratorCall {
+            input_files: input_files.unwrap_or_default(),
+            ..GeneratorCall::new(self.source(holder)?, words[1..].into())
+        }))
+    }
+
     fn read_programs(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
-        let mut resources = Vec::new();
         for node in all(self.top, "files/resources/file") {
             if all(node, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
                 return Err(self.fault(node, "graders that are compiled with the solution are not supported"));
             }
-            let path = self.file(node, node.attribute("path").unwrap_or_default())?;
-            resources.extend(
-                (path.is_file() && path.extension().is_some_and(|extension| extension == "h" || extension == "hpp"))
-                    .then_some(path),
-            );
         }
-        let source = |holder: Node<'a, 'a>| {
-            let node = self.required(holder, "source")?;
-            let path = self.file(node, node.attribute("path").unwrap_or_default())?;
-            let kind = node.attribute("type").unwrap_or_default();
-            let overlay = Box::new(Overlay { resources: resources.clone(), ..Overlay::default() });
-            Ok(Source { overlay, language: language(kind), cpp_standard: cpp_standard(kind), ..Source::new(path) })
-        };
+        let source = |holder| self.source(holder);
         let node = self.required(self.top, "assets/checker")?;
         let settings =
             Settings { checker: Some(Checker::Program(JuryProgram::testlib(source(node)?))), ..Settings::default() };

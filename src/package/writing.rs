@@ -12,6 +12,10 @@ const EXAMPLES: usize = 50;
 
 /// Where the answer of a test that has none belongs.
 pub fn answer_path(problem: &Problem, input: &Path) -> PathBuf {
+    let mut recipes = problem.tests.iter().filter_map(|test| test.recipe.as_ref());
+    if let Some(recipe) = recipes.find(|recipe| recipe.input_place == input) {
+        return recipe.answer_place.clone();
+    }
     let relative = |path: &Path| Some(path.strip_prefix(&problem.root).ok()?.to_str()?.to_owned());
     let by_example = |test: &Test| {
         by_analogy(&relative(&test.input)?, &relative(test.answer.as_ref()?)?, &relative(input)?)

@@ -35,6 +35,11 @@ impl Yaml {
         }
     }
 
+    /// Settings that lie within the file at `path`.
+    pub fn within(path: &Path, root: Value) -> Self {
+        Self { path: path.into(), lines: Lines::new(), root }
+    }
+
     pub fn fault(&self, key: &str, message: impl std::fmt::Display) -> Diagnostic {
         let last = key.rsplit('.').next().unwrap_or(key);
         let line = [key, last].iter().find_map(|key| self.lines.get(*key));
@@ -85,6 +90,11 @@ impl Yaml {
     }
 }
 
+/// The value of a text, if that is YAML.
+pub fn parse(text: &str) -> Option<Value> {
+    yaml_tree::parse(text).ok().map(|(root, _)| root)
+}
+
 pub fn number(text: &str) -> Result<f64, InvalidValue> {
     text.trim()
         .parse()
@@ -107,4 +117,23 @@ pub fn words(value: &Value) -> Option<Vec<String>> {
         Value::Array(items) => items.iter().map(scalar).collect(),
         single => Some(scalar(single)?.split_whitespace().map(String::from).collect()),
     }
+}
+
+/// A map as YAML, with a line for each key. Its values are written as JSON, which is YAML too.
+pub fn to_text(map: &Value) -> String {
+    let is_plain = |text: &str| {
+        !text.is_empty() && text.chars().all(|character| character.is_alphanumeric() || "_.".contains(character))
+    };
+    let plain = |value: &Value| match value.as_str() {
+        // Numbers have become text on reading.
+        Some(text) if number(text).is_ok() || (is_plain(text) && !["true", "false", "null"].contains(&text)) => {
+            text.into()
+        }
+        _ => value.to_string(),
+    };
+    map.as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| format!("{}: {}\n", plain(&key.as_str().into()), plain(value)))
+        .collect()
 }

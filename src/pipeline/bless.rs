@@ -3,6 +3,7 @@
 use super::judging::chosen;
 use super::session::{Required, Startup};
 use super::{HostConfig, ProblemConfig, Status, answers, solutions};
+use crate::build::BuildError;
 use crate::event::{Activity, BlessEvent, BlessTotals, Blessing, Event, Observer, Progress};
 use crate::execute::LocalExecutor;
 use crate::model::{Diagnostic, Limits, Method, Problem, Program, Test};
@@ -35,8 +36,10 @@ pub fn bless(config: &BlessConfig, observer: Observer) -> Result<Status, Diagnos
 
     let mut totals = BlessTotals::default();
     for problem in found.problems.iter().filter(|problem| problem.spec.task.has_answers()) {
-        let chosen =
-            problem.tests.iter().filter(|test| test.copy_of.is_none() && config.selection.includes(&test.name));
+        let chosen = problem
+            .tests
+            .iter()
+            .filter(|test| test.copy_of.is_none() && !test.is_generated && config.selection.includes(&test.name));
         let (tests, kept): (Vec<_>, Vec<_>) = chosen.partition(|test| config.overwrites || test.answer.is_none());
         totals.kept += kept.len();
         if tests.is_empty() {
@@ -90,9 +93,13 @@ fn bless_problem(
     if let Some(file) = tests.iter().find_map(|test| test.embedded_in.as_ref()) {
         return Err(Diagnostic::new(file, "holds its tests as text, and answers cannot be written into it"));
     }
+    let can_run = |program: &&Program| {
+        !matches!(executor.builder.build_solution(program, problem), Err(BuildError::Unavailable(_)))
+    };
     let requested = problem.requested.first().map(|solution| &solution.program);
-    let Some(program) = named.or(requested).or(problem.reference.as_ref()) else {
-        return Err(error("has no reference").with_help("name a trusted solution with -s FILE"));
+    let Some(program) = named.or(requested).or_else(|| problem.trusted().find(can_run).or(problem.trusted().next()))
+    else {
+        return Err(error("has no reference or accepted solution").with_help("name a trusted solution with -s FILE"));
     };
     let program = &solutions::as_in_problem(problem, program);
     observer(Event::Warnings(&solutions::unisolated_builds([program].into_iter())));

@@ -9,8 +9,8 @@ use super::session::{Required, Session, Startup, cancel_on_signals};
 use super::solutions::{self, RunSolutions};
 use super::streams::{self, Streams};
 use super::{
-    RerunTarget, RunConfig, Status, baseline, class, class_plan, debugging, driver_secrecy, driver_trial, source_text,
-    stale, time_limit,
+    RerunTarget, RunConfig, Status, baseline, class, class_plan, debugging, driver_secrecy, driver_trial, making,
+    source_text, stale, time_limit,
 };
 use crate::build::Builder;
 use crate::event::{Event, Observer};
@@ -68,6 +68,13 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
     let builder = session.builder();
     let executor = executor(config, &builder, session.jobs)?;
     let judging = Judging { executor: &*executor, cancel: &session.cancel, observer };
+    let local = LocalExecutor::new(&builder, session.jobs);
+    let errors: Vec<_> = found
+        .problems
+        .iter_mut()
+        .flat_map(|problem| making::make_missing(&local, problem, &config.selection, observer))
+        .collect();
+    observer(Event::Errors(&errors.iter().map(|error| found.relocated(error)).collect::<Vec<_>>()));
     let inferred = time_limit::infer(judging, &mut found.problems, &config.selection);
     observer(Event::Errors(&inferred.errors));
     driver_trial::try_drivers(judging, &mut found.problems, &session.languages, solutions.class.is_some())?;

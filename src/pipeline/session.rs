@@ -194,7 +194,7 @@ fn unmet_setting(problem: &Problem) -> Option<Diagnostic> {
 
 /// Whether a test cannot be checked for want of an answer.
 pub fn lacks_answer(spec: &JobSpec, test: &Test) -> bool {
-    spec.needs_answers() && test.answer.is_none() && test.missing.is_none()
+    spec.needs_answers() && test.answer.is_none() && test.missing.is_none() && !test.is_unmade()
 }
 
 fn missing_answers(problem: &Problem) -> impl Iterator<Item = Diagnostic> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::judging::Judging;
 use super::session::{Required, Startup};
-use super::{HostConfig, ProblemConfig, Status, solutions, time_limit};
+use super::{HostConfig, ProblemConfig, Status, making, solutions, time_limit};
 use crate::build::{BuildError, Builder, Programs, Role};
 use crate::event::{Activity, Event, Observer, Progress, StressEvent};
 use crate::execute::{Executor, LocalExecutor};
@@ -52,6 +52,12 @@ pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagn
     let builder = session.builder();
     let executor = LocalExecutor::new(&builder, session.jobs);
     let judging = Judging { executor: &executor, cancel: &session.cancel, observer };
+    if found.problems[0].timing.infer_in_steps_of.is_some()
+        && let Some(error) =
+            making::make_missing(&executor, &mut found.problems[0], &Selection::default(), observer).pop()
+    {
+        return Err(error);
+    }
     if let Some(error) = time_limit::infer(judging, &mut found.problems, &Selection::default()).errors.pop() {
         return Err(error);
     }

@@ -2,7 +2,7 @@
 
 use super::judging::Judging;
 use super::session::{Required, Startup};
-use super::{HostConfig, ProblemConfig, Status, time_limit};
+use super::{HostConfig, ProblemConfig, Status, making, time_limit};
 use crate::event::{Event, Finding, Observer, Severity, VerifyEvent};
 use crate::execute::{EntryResult, Executor, LocalExecutor};
 use crate::model::{Diagnostic, Problem, Solution, SolutionResult};
@@ -22,6 +22,9 @@ pub fn verify(problems: &ProblemConfig, host: &HostConfig, observer: Observer) -
     let (mut faults, mut unchecked) = (0, found.errors.len());
     for problem in &mut problems {
         observer(Event::Verify(VerifyEvent::ProblemStarted(problem)));
+        let mut errors = making::make_missing(&executor, problem, &Selection::default(), observer);
+        errors.extend(making::make_invalid_inputs(&executor, problem, observer));
+        observer(Event::Errors(&errors.iter().map(|error| found.relocated(error)).collect::<Vec<_>>()));
         let mut findings = tests_and_jury(&executor, problem);
         findings.extend(check_with_solutions(judging, problem));
         if session.cancel.is_set() {

@@ -2,6 +2,7 @@
 
 mod checker;
 mod data;
+mod generated;
 pub mod solutions;
 mod validators;
 
@@ -41,6 +42,11 @@ impl Findings {
 
 /// All that can be checked without running a solution.
 pub fn tests_and_jury(executor: &LocalExecutor, problem: &Problem) -> Vec<Finding> {
-    let checks = [data::check(problem), validators::check(executor, problem), checker::check(executor, problem)];
+    let checks = [
+        data::check(problem),
+        generated::check(executor, problem),
+        validators::check(executor, problem),
+        checker::check(executor, problem),
+    ];
     checks.into_iter().flatten().collect()
 }

@@ -71,6 +71,14 @@ impl Watched {
         for source in problem.spec.task.programs().map(|program| &program.source).chain(&problem.group_scorer) {
             self.add_code(&source.path, languages);
         }
+        let made_from: BTreeSet<_> =
+            problem.tests.iter().flat_map(|test| &test.recipe).flat_map(|recipe| recipe.sources()).collect();
+        for path in &made_from {
+            self.add_code(path, languages);
+        }
+        for program in problem.trusted().take(1).filter(|_| problem.tests.iter().any(|test| test.is_unmade())) {
+            self.add_program(program, languages);
+        }
         for solution in &problem.requested {
             self.add_program(&solution.program, languages);
             self.files.insert(problem.root.join("problem.toml"));

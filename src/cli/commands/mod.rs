@@ -4,6 +4,7 @@ pub mod bless;
 pub mod compare;
 pub mod completions;
 pub mod doctor;
+pub mod generate;
 pub mod list;
 pub mod man;
 pub mod report;

@@ -6,12 +6,16 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::generators::Declared;
 use super::group_rules::{Inherited, LEGACY_KEYS, apply_current, apply_legacy};
-use super::{Package, flags, generators, ignored};
-use crate::model::{Checker, Diagnostic, Group, Item, KnownOutput, Problem, Setting, TaskType, Test};
+use super::{Package, declared, flags, ignored};
+use crate::model::{
+    Checker, Diagnostic, Group, InputOrigin, Item, KnownOutput, Problem, Recipe, Setting, TaskType, Test,
+};
 use crate::package::folder;
-use crate::package::yaml::{Yaml, words};
-use crate::text::{counted, has_extension};
+use crate::package::recipes;
+use crate::package::yaml::{self, Yaml, words};
+use crate::text::has_extension;
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const CHECKER_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
@@ -23,11 +27,13 @@ struct Reader<'a> {
     /// The files, by their path under `data/`, in lower case where the format fixes the name.
     files: HashMap<PathBuf, PathBuf>,
     settings: HashMap<PathBuf, Rc<Yaml>>,
+    declared: Declared,
 }
 
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
-    let data = folder::child(&problem.root, "data").expect("a package has data");
-    let listed = folder::files(&data, |folder| folder.extension().is_none_or(|extension| extension != "files"))?;
+    let data = folder::child(&problem.root, "data").unwrap_or(problem.root.join("data"));
+    let enters = |folder: &Path| folder.extension().is_none_or(|extension| extension != "files");
+    let listed = if data.exists() { folder::files(&data, enters)? } else { Vec::new() };
     let (mut files, mut ignored) = (HashMap::new(), BTreeSet::new());
     for name in listed {
         let Some(part) = ignored::ignored_part(&name) else {
@@ -39,7 +45,15 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
         }
     }
     problem.warnings.extend(ignored.iter().map(|path| ignored::warning(path)));
-    let mut reader = Reader { package, data, files, settings: HashMap::new() };
+    let is_input = |name: &&PathBuf| name.extension().is_some_and(|extension| extension == "in");
+    let mut stems: Vec<_> = files.keys().filter(is_input).map(|name| name.with_extension("")).collect();
+    stems.sort();
+    let declared = declared::read(package, &data, &stems, problem)?;
+    stems.extend(declared.tests.iter().filter(|(_, test)| test.recipe != Ok(None)).map(|(stem, _)| stem.clone()));
+    let mut reader = Reader { package, data, files, settings: HashMap::new(), declared };
+    for (folder, (_, value)) in &reader.declared.groups {
+        reader.settings.insert(folder.clone(), Rc::new(reader.yaml_within(value)));
+    }
     for (name, path) in reader.files.iter().filter(|(name, _)| GROUP_FILES.iter().any(|known| name.ends_with(known))) {
         let file = reader.yaml(Some(path.clone()))?;
         reader.settings.insert(name.parent().unwrap_or(name).into(), Rc::new(file));
@@ -47,21 +61,6 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
     let has_legacy_rules =
         package.is_legacy || reader.settings.values().any(|file| LEGACY_KEYS.iter().any(|key| file.get(key).is_some()));
 
-    let mut stems: Vec<_> = reader
-        .files
-        .keys()
-        .filter(|name| name.extension().is_some_and(|extension| extension == "in"))
-        .map(|name| name.with_extension(""))
-        .collect();
-    if !stems.is_empty() {
-        match generators::missing_tests(&problem.root, reader.files.keys()) {
-            Ok(missing) => stems.extend(missing),
-            Err(error) => problem.warnings.push(Diagnostic {
-                message: format!("{}; so there is no telling whether all tests are there", error.message),
-                ..error
-            }),
-        }
-    }
     stems.sort();
     stems.dedup();
     let mut folders = vec![PathBuf::new()];
@@ -90,7 +89,13 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
                 problem.self_checks.invalid_inputs.push(reader.test(stem, problem)?)
             }
             "invalid_output" | "invalid_outputs" | "valid_output" | "valid_outputs" => {}
-            _ => continue,
+            _ => {}
+        }
+        if !["sample", "secret"].contains(&top) {
+            problem
+                .self_checks
+                .declared
+                .extend(reader.recipe(stem).map(|recipe| recipes::test(stem.to_string_lossy().into(), recipe)));
         }
         if top.contains("valid_output")
             && let Some(output) = reader.sibling(stem, "out")
@@ -145,7 +150,9 @@ fn share_equal_tests(tests: &mut [Test]) {
     let mut first_of_its_kind = HashMap::new();
     for (index, test) in tests.iter_mut().enumerate() {
         let real = |path: Option<&PathBuf>| path.map(|path| path.canonicalize().unwrap_or(path.clone()));
-        let files = [Some(&test.input), test.answer.as_ref(), test.files.first()].map(real);
+        let original = test.recipe.as_ref().and_then(|recipe| recipe.link_to.as_ref()).filter(|_| test.is_generated);
+        let input = original.map_or(&test.input, |[input, _]| input);
+        let files = [Some(input), test.answer.as_ref(), test.files.first()].map(real);
         let key = (files, test.checker_arguments.clone(), test.solution_arguments.clone());
         test.same_as = Some(*first_of_its_kind.entry(key).or_insert(index)).filter(|&first| first != index);
     }
@@ -155,6 +162,28 @@ impl Reader<'_> {
     fn yaml(&self, path: Option<PathBuf>) -> Result<Yaml, Diagnostic> {
         let overlay = &self.package.overlay;
         Yaml::read_map(path, |text| String::from_utf8_lossy(&overlay.fill_constants(text.as_bytes())).into_owned())
+    }
+
+    /// Settings that lie within `generators.yaml`.
+    fn yaml_within(&self, value: &Value) -> Yaml {
+        let filled = self.package.overlay.fill_constants(value.to_string().as_bytes());
+        Yaml::within(&self.declared.path, serde_json::from_slice(&filled).unwrap_or(value.clone()))
+    }
+
+    fn recipe(&self, stem: &Path) -> Option<Recipe> {
+        self.declared.tests.get(stem)?.recipe.clone().ok()?
+    }
+
+    /// A test's own settings.
+    fn own_yaml(&self, stem: &Path) -> Result<Yaml, Diagnostic> {
+        match (self.sibling(stem, "yaml"), self.declared.tests.get(stem)) {
+            (None, Some(test)) => match test.others.get("yaml") {
+                Some(InputOrigin::File(path)) => self.yaml(Some(path.clone())),
+                Some(InputOrigin::Text(text)) => Ok(self.yaml_within(&yaml::parse(text).unwrap_or_default())),
+                _ => Ok(self.yaml_within(&test.settings)),
+            },
+            (stored, _) => self.yaml(stored),
+        }
     }
 
     fn sibling(&self, stem: &Path, extension: &str) -> Option<PathBuf> {
@@ -170,7 +199,7 @@ impl Reader<'_> {
     fn test(&self, stem: &Path, problem: &Problem) -> Result<Test, Diagnostic> {
         let mut inherited = self.inherited(stem.parent().unwrap_or(stem));
         if !self.package.is_legacy {
-            inherited.0.push(Rc::new(self.yaml(self.sibling(stem, "yaml"))?));
+            inherited.0.push(Rc::new(self.own_yaml(stem)?));
         }
         let settings = &self.package.settings;
         let mut checker_arguments = settings.words("validator_flags")?.unwrap_or_default();
@@ -194,16 +223,12 @@ impl Reader<'_> {
         if let Some(own) = of_group {
             (comparison, checker_arguments) = own;
         }
-        let (input, missing) = match self.sibling(stem, "in") {
-            Some(input) => (input, None),
-            None => {
-                let why = format!(
-                    "generators.yaml declares {}, which is not in data/; `bt generate` makes it",
-                    stem.display()
-                );
-                (self.data.join(with_added_extension(stem, "in")), Some(why))
-            }
-        };
+        let (stored, recipe) = (self.sibling(stem, "in"), self.recipe(stem));
+        let fault = self.declared.tests.get(stem).and_then(|test| test.recipe.as_ref().err());
+        let missing =
+            fault.filter(|_| stored.is_none()).map(|why| format!("test {} cannot be made: {why}", stem.display()));
+        let is_generated = stored.is_none() && recipe.is_some();
+        let input = stored.unwrap_or(self.data.join(with_added_extension(stem, "in")));
         let files = Some(input.with_extension("files")).filter(|folder| folder.is_dir());
         if let Some(folder) = &files {
             // It is copied for every run, so its links must not multiply.
@@ -211,7 +236,9 @@ impl Reader<'_> {
         }
         Ok(Test {
             name: stem.to_string_lossy().into(),
-            answer: if missing.is_none() { self.sibling(stem, "ans") } else { None },
+            answer: if missing.is_none() && !is_generated { self.sibling(stem, "ans") } else { None },
+            recipe: recipe.map(Box::new),
+            is_generated,
             missing,
             is_sample: stem.starts_with("sample"),
             comparison,
@@ -237,11 +264,6 @@ impl Reader<'_> {
         problem.warnings.extend(
             lost.iter().map(|name| Diagnostic::new(&self.data.join(name), "has no input, so it is not a test")),
         );
-        let missing = problem.tests.iter().filter(|test| test.missing.is_some()).count();
-        if missing > 0 {
-            let message = format!("lacks {} that generators.yaml declares", counted(missing, "test"));
-            problem.warnings.push(Diagnostic::new(&self.data, message).with_help("`bt generate` makes them"));
-        }
         if !problem.tests.is_empty() && problem.tests.iter().all(|test| test.is_sample) {
             problem.warnings.push(Diagnostic::new(&self.data, "has no secret tests, so only the samples are judged"));
         }

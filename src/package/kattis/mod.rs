@@ -3,6 +3,7 @@
 //! The version label does not settle the layout, so both names of every folder and file are tried.
 
 mod data;
+mod declared;
 mod flags;
 mod generators;
 mod group_rules;
@@ -56,7 +57,8 @@ fn is_package(folder: &Path) -> bool {
     let has = |folder: &Path, names: &[&str]| names.iter().any(|name| child(folder, name).is_some());
     let signs =
         ["problem.yaml", "domjudge-problem.ini", ".timelimit", "submissions", "output_validator", "output_validators"];
-    child(folder, "data").is_some_and(|data| has(&data, &["sample", "secret"])) && has(folder, &signs)
+    let has_data = child(folder, "data").is_some_and(|data| has(&data, &["sample", "secret"]));
+    (has_data || generators::file_in(folder).is_some()) && has(folder, &signs)
 }
 
 fn read(problem: &mut Problem) -> Result<(), Diagnostic> {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use toml::{Spanned, Value};
 
-use super::toml_file::{Entry, TomlFile};
 use crate::language::{Language, Languages, driver_languages};
 use crate::model::{Diagnostic, Driver, InvalidValue, Problem};
 use crate::package::scratch_file_name;
+use crate::package::toml_file::{Entry, TomlFile};
 
 /// Modules that are built in, or loaded at the start, and so beat a file of their name.
 const PYTHONS_OWN_MODULES: [&str; 14] =

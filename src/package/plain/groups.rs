@@ -8,11 +8,11 @@ use globset::{Glob, GlobMatcher};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::model::{
     Aggregation, CheckerScoreRule, Diagnostic, ExpectedExit, Group, InvalidValue, Item, Problem, Scoring, Test,
     TestPoints, parse_time,
 };
+use crate::package::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::text::counted;
 
 #[derive(Deserialize)]
@@ -27,6 +27,8 @@ pub struct GroupKeys {
     exit_code: Entry,
     files: Entry,
     time_limit: Entry,
+    pub generate: Entry,
+    pub count: Entry,
 }
 
 /// A group as the file declares it.
@@ -94,10 +96,15 @@ fn read<'a>(file: &TomlFile, keys: &'a GroupKeys, problem: &Problem) -> Result<D
         Ok(tests)
     };
     let mut tests = file.parse_list(&keys.tests, matching)?.concat();
+    if keys.generate.is_some() {
+        let is_its =
+            |index: &usize| problem.tests[*index].name.rsplit_once('/').is_some_and(|(folder, _)| folder == name);
+        tests.extend((0..problem.tests.len()).filter(is_its));
+    }
     tests.sort();
     tests.dedup();
     if name.is_empty() || tests.is_empty() {
-        return Err(file.fault(Some(keys.name.span()), "a group needs a `name` and `tests`"));
+        return Err(file.fault(Some(keys.name.span()), "a group needs a `name`, and `tests` or `generate`"));
     }
     let scoring = |text: &str| match &*text.to_lowercase() {
         "all" => Ok(true),

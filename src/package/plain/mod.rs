@@ -1,11 +1,11 @@
 //! A folder of inputs and answers, with an optional `problem.toml`.
 
 mod building;
+mod generated;
 mod groups;
 mod naming;
 mod pairing;
 mod settings;
-mod toml_file;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -6,14 +6,14 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::building::{self, Flags};
+use super::generated;
 use super::groups::{self, GroupKeys};
-use super::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::model::{
     Checker, CheckerScoreRule, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Problem, Program, Protocol,
     Scoring, Settings, Tolerance, parse_size, parse_time,
 };
+use crate::package::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::package::{Known, scratch_file_name};
-use crate::text;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,10 +48,12 @@ struct Keys {
 
 /// Lays the file over a problem. If the problem's format `has_scoring_rules`, the file can only scale the score.
 pub fn read(path: &Path, problem: &mut Problem, known: Known, has_scoring_rules: bool) -> Result<(), Diagnostic> {
-    let file = TomlFile { path, text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))? };
-    let keys: Keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
+    let (file, keys): (_, Keys) = TomlFile::read(path)?;
     read_judging(&file, &keys, problem)?;
     read_programs(&file, &keys, problem, known.builtins)?;
+    if !has_scoring_rules {
+        generated::add_tests(&file, &keys.group, problem)?;
+    }
     read_test_settings(&file, &keys, problem)?;
     building::read_languages(&file, &keys.languages, known.languages, problem)?;
     building::read_flags(&file, &keys.flags, known.languages, problem)?;

@@ -60,6 +60,16 @@ impl Console {
             Event::Started | Event::JudgingEnded { .. } | Event::Compared(_) => {}
             Event::Listed(problems) => self.print(&list::problems(problems)),
             Event::ClassListed { problems, contestants } => self.print(&class::listing(problems, contestants)),
+            Event::TestsMade { problem, files } => {
+                self.print_line(DIM, format!("{}: made {} for its tests", problem.name, counted(files, "file")));
+            }
+            Event::TestsWritten { problem, written, unchanged, kept } => {
+                let kept = if kept > 0 { format!(", {kept} different and kept") } else { String::new() };
+                self.print_line(
+                    PLAIN,
+                    format!("{}: {} written, {unchanged} unchanged{kept}", problem.name, counted(written, "file")),
+                );
+            }
             Event::TimeLimitInferred(problem) => {
                 let (limit, origin) = (show_time(problem.spec.limits.time), &problem.origins[&Setting::TimeLimit]);
                 self.print_line(DIM, format!("{}: the time limit is inferred as {limit}: {origin}", problem.name));
@@ -193,6 +203,9 @@ fn new_bar(activity: Activity) -> ProgressBar {
     let (bar, template) = match activity {
         Activity::Judging { tests } => {
             (ProgressBar::new(tests as u64), "{spinner} judging [{bar:30}] {pos}/{len} tests, {elapsed}")
+        }
+        Activity::Making { tests } => {
+            (ProgressBar::new(tests as u64), "{spinner} making [{bar:30}] {pos}/{len} tests, {elapsed}")
         }
         Activity::Shrinking => (ProgressBar::no_length(), "{spinner} shrinking: {pos} inputs tried, {elapsed}"),
     };

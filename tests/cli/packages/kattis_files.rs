@@ -37,18 +37,18 @@ fn stray_files_beside_a_validator_are_no_rivals() {
 }
 
 #[test]
-fn tests_that_were_declared_and_never_generated_are_not_passed() {
+fn declared_tests_whose_generator_is_gone_are_not_passed() {
     let declared = "data:\n  sample:\n    data:\n      - '': {in: 1 2}\n  secret:\n    data:\n      '1': gen.py 1\n      \
                     big:\n        data:\n          - random: {generate: gen.py, count: 2}\n          - '': gen.py 9";
     let workspace = package(CURRENT, &[("generators/generators.yaml", declared), ("submissions/accepted/a.sh", SUM)]);
     add_test(&workspace, "p/data/secret/big/2-random-1", 3, 3);
     let outcome = workspace.run("p");
     assert_eq!((outcome.code, &*outcome.verdicts()), (2, "JE"));
-    outcome.assert_says("lacks 2 tests that generators.yaml declares");
+    outcome.assert_says("test secret/big/4 cannot be made: `gen.py 9`: generators/ has no `gen.py`");
     assert_eq!(workspace.run("p --test sample").code, 0);
     let verified = workspace.accolade("verify p");
     assert_eq!(verified.code, 1);
-    verified.assert_says("FAULT tests       generators.yaml declares secret/big/1-random-2");
+    verified.assert_says("test secret/big/3-random-2 cannot be made");
 
     add_test(&workspace, "p/data/secret/big/3-random-2", 4, 4);
     add_test(&workspace, "p/data/secret/big/4", 5, 5);

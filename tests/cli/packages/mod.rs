@@ -8,6 +8,7 @@ mod kattis_files;
 mod layouts;
 mod polygon;
 pub mod scoring;
+mod source_packages;
 mod verify;
 mod zips;
 

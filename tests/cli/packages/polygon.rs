@@ -78,7 +78,7 @@ fn a_damaged_or_partial_package_is_refused_with_the_cause() {
     std::fs::remove_file(workspace.path("p/tests/02")).unwrap();
     let outcome = workspace.run("p");
     assert_eq!(outcome.code, 2);
-    outcome.assert_says("download the full package");
+    outcome.assert_says("is missing, and problem.xml has no command that makes it");
 }
 
 #[test]

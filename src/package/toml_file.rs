@@ -1,9 +1,10 @@
-//! The values of `problem.toml`, with errors that name their line.
+//! The values of a TOML settings file, with errors that name their line.
 
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use crate::model::{Diagnostic, ExpectedExit, InvalidValue, Source};
@@ -18,7 +19,14 @@ pub struct TomlFile<'a> {
     pub text: String,
 }
 
-impl TomlFile<'_> {
+impl<'a> TomlFile<'a> {
+    /// A file, and its keys.
+    pub fn read<Keys: DeserializeOwned>(path: &'a Path) -> Result<(Self, Keys), Diagnostic> {
+        let file = Self { path, text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))? };
+        let keys = toml::from_str(&file.text).map_err(|error| file.fault(error.span(), error.message()))?;
+        Ok((file, keys))
+    }
+
     pub fn fault(&self, span: Option<Range<usize>>, message: impl Display) -> Diagnostic {
         Diagnostic::new(self.path, message).at(span.map(|span| text::line_at(&self.text, span.start)))
     }

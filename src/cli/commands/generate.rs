@@ -1,0 +1,34 @@
+//! `accolade generate`.
+
+use crate::cli::options::{HostOptions, ProblemOptions, TestFilter};
+use crate::event::Observer;
+use crate::model::Diagnostic;
+use crate::pipeline::{self, GenerateConfig, Status};
+use crate::plan::Stopping;
+
+/// Write a package's generated tests into it, where its own tool would
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  accolade generate problems/sum              the files that are missing
+  accolade generate problems/sum --overwrite  also those that differ")]
+pub struct Arguments {
+    /// Also replace files that differ from what is made
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    problems: ProblemOptions,
+    #[command(flatten)]
+    tests: TestFilter,
+    #[command(flatten)]
+    host: HostOptions,
+}
+
+pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnostic> {
+    let config = GenerateConfig {
+        problems: arguments.problems.config(),
+        host: arguments.host.config(),
+        selection: arguments.tests.selection(Stopping::Never)?,
+        overwrites: arguments.overwrite,
+    };
+    pipeline::generate(&config, observer)
+}

@@ -1,0 +1,78 @@
+//! A test's answer, from a file, a text or a trusted solution.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use super::programs::Built;
+use super::{LIMITS, MakeError, Maker, describe_input, recipe_of};
+use crate::build::{Jury, Programs};
+use crate::judge::{Case, Job, Runner, TimeBudget};
+use crate::model::{AnswerOrigin, JobSpec, Limits, Test};
+use crate::sandbox::Step;
+
+impl Maker<'_> {
+    /// The answer for a test whose input is there.
+    pub(super) fn answer(&self, runner: &mut Runner, test: &Test) -> Result<Option<PathBuf>, MakeError> {
+        let solution = match &recipe_of(test).answer {
+            AnswerOrigin::Absent => return Ok(None),
+            AnswerOrigin::File(path) => return Ok(Some(path.clone())),
+            AnswerOrigin::Text(text) => return self.text_file(text).map(Some),
+            AnswerOrigin::Solution(own) => self.programs.solution(own.as_deref())?,
+        };
+        let task = &self.problem.spec.task;
+        if task.answers_are_patterns() || task.extra_passes() > 0 {
+            return Err(MakeError::Unbuilt("no solution's output is an answer for this checker".into()));
+        }
+        let jury = if task.interactor().is_some() { self.programs.jury()? } else { Jury::default() };
+        let mut key = self.key_of_input(test)?;
+        key.add("answer").add(&solution.digest).add_value(&(task.input_file(), task.output_file(), test.exit_code));
+        if let Some(interactor) = &jury.interactor {
+            key.add(self.programs.built(String::new(), interactor.clone()).digest);
+        }
+        let known = self.cache().result(&key).and_then(|digest| self.cache().received(str::from_utf8(&digest).ok()?));
+        if known.is_some() {
+            return Ok(known);
+        }
+        let draft = self.cache().draft_file().step("keep an answer")?;
+        if let Some(failure) = self.run_solution(runner, (&solution, jury), test, draft.path())? {
+            return Err(MakeError::Failed(format!(
+                "{} failed on {}: {failure}",
+                solution.name,
+                describe_input(recipe_of(test))
+            )));
+        }
+        let digest = self.cache().keep(draft).step("keep an answer")?;
+        self.runs.fetch_add(1, Ordering::Relaxed);
+        self.cache().store_result(&key, digest.as_bytes());
+        self.path_of(&digest).map(Some)
+    }
+
+    /// Writes the answer to `output`, and gives how the solution failed, if it did. Its speed is not being judged.
+    fn run_solution(
+        &self,
+        runner: &mut Runner,
+        (solution, jury): (&Built, Jury),
+        test: &Test,
+        output: &Path,
+    ) -> Result<Option<String>, MakeError> {
+        let own = self.problem.spec.limits;
+        let limits = Limits {
+            time: own.time.max(LIMITS.time),
+            memory: own.memory.max(LIMITS.memory),
+            output: own.output.max(LIMITS.output),
+        };
+        let case = Case { spec: &JobSpec { limits, ..self.problem.spec.clone() }, test };
+        if jury.interactor.is_none() {
+            return Ok(runner
+                .write_answer(&solution.executable, case, output)?
+                .err()
+                .map(|failure| failure.to_string()));
+        }
+        let job = Job {
+            case,
+            programs: &Programs { solution: solution.executable.clone(), jury },
+            budget: TimeBudget::Normal,
+        };
+        Ok(runner.write_interactors_answer(&job, output)?.failure.map(|failure| failure.to_string()))
+    }
+}

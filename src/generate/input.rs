@@ -1,0 +1,110 @@
+//! A test's input, from a file, a text or a generator.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use super::programs::Built;
+use super::{Files, LIMITS, MakeError, Maker};
+use crate::cache::Key;
+use crate::judge::Runner;
+use crate::model::{GeneratorCall, InputOrigin, Recipe};
+use crate::sandbox::{Fault, Step};
+
+/// The digest of each file that a generator wrote, by its name. Its stdout has the empty name.
+pub type Products = BTreeMap<String, String>;
+
+impl Maker<'_> {
+    /// The input, with the answer if the generator writes that too.
+    pub fn input(&self, runner: &mut Runner, recipe: &Recipe) -> Result<Files, MakeError> {
+        let input = match &recipe.input {
+            InputOrigin::File(path) => path.clone(),
+            InputOrigin::Text(text) => self.text_file(text)?,
+            InputOrigin::Command(call) => {
+                let generator = self.programs.generator(&call.generator)?;
+                let mut key = Key::new();
+                key.add("generator").add(&generator.digest).add_value(&(&call.tries, call.input_files.is_empty()));
+                return self
+                    .pick(call, &self.calls.get(key.name(), || self.cached_products(runner, &generator, call, &key))?);
+            }
+        };
+        Ok(Files { input, answer: None })
+    }
+
+    /// The input that a new run of the generator gives.
+    pub fn input_again(&self, runner: &mut Runner, call: &GeneratorCall) -> Result<PathBuf, MakeError> {
+        Ok(self.pick(call, &self.run_generator(runner, &self.programs.generator(&call.generator)?, call)?)?.input)
+    }
+
+    fn cached_products(
+        &self,
+        runner: &mut Runner,
+        generator: &Built,
+        call: &GeneratorCall,
+        key: &Key,
+    ) -> Result<Products, MakeError> {
+        let known = self.cache().result(key).and_then(|bytes| postcard::from_bytes::<Products>(&bytes).ok());
+        if let Some(products) =
+            known.filter(|products| products.values().all(|digest| self.cache().received(digest).is_some()))
+        {
+            return Ok(products);
+        }
+        let products = self.run_generator(runner, generator, call)?;
+        self.runs.fetch_add(1, Ordering::Relaxed);
+        self.cache().store_result(key, &postcard::to_stdvec(&products).expect("plain data can be serialised"));
+        Ok(products)
+    }
+
+    fn run_generator(
+        &self,
+        runner: &mut Runner,
+        generator: &Built,
+        call: &GeneratorCall,
+    ) -> Result<Products, MakeError> {
+        let mut last_failure = String::new();
+        for arguments in &call.tries {
+            let mut products = Products::new();
+            let mut store = |name: &str, content: &mut dyn Read| {
+                if name.is_empty() || !call.input_files.is_empty() {
+                    products.insert(name.into(), self.store(content)?);
+                }
+                Ok(())
+            };
+            match runner.generate(&generator.executable, arguments, LIMITS, &mut store)? {
+                Some(failure) => last_failure = failure,
+                None => return Ok(products),
+            }
+        }
+        Err(MakeError::Failed(format!("`{call}` failed: {last_failure}")))
+    }
+
+    fn pick(&self, call: &GeneratorCall, products: &Products) -> Result<Files, MakeError> {
+        let file = |name: &str| products.get(name).map(|digest| self.path_of(digest)).transpose();
+        let name = call.input_files.iter().find(|name| products.contains_key(*name));
+        let input = file(name.map_or("", String::as_str))?.expect("stdout is always kept");
+        if name.is_none() && !call.input_files.is_empty() && input.metadata().is_ok_and(|file| file.len() == 0) {
+            return Err(MakeError::Failed(format!(
+                "`{call}` printed nothing, and wrote no file {}",
+                call.input_files[0]
+            )));
+        }
+        Ok(Files { input, answer: call.answer_file.as_deref().map(file).transpose()?.flatten() })
+    }
+
+    pub(super) fn text_file(&self, text: &str) -> Result<PathBuf, MakeError> {
+        let known = self.cache().received(&blake3::hash(text.as_bytes()).to_hex());
+        known.map_or_else(|| self.path_of(&self.store(&mut text.as_bytes())?), Ok)
+    }
+
+    /// Keeps a stream in the cache, and gives its digest.
+    fn store(&self, content: &mut dyn Read) -> Result<String, Fault> {
+        let mut draft = self.cache().draft_file().step("keep a test")?;
+        io::copy(&mut io::BufReader::with_capacity(1 << 18, content), &mut draft).step("write a test to the cache")?;
+        self.cache().keep(draft).step("keep a test")
+    }
+
+    pub(super) fn path_of(&self, digest: &str) -> Result<PathBuf, MakeError> {
+        Ok(self.cache().received(digest).ok_or("it was removed from the cache").step("read a test")?)
+    }
+}

@@ -1,0 +1,147 @@
+//! Makes tests by their recipes, in the cache. Each file is kept under a hash of the builds and the data that decide it.
+
+mod answer;
+mod input;
+mod programs;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use input::Products;
+use programs::Programs;
+
+use crate::build::Memo;
+use crate::cache::{Cache, Key};
+use crate::event::{Event, Observer};
+use crate::execute::LocalExecutor;
+use crate::judge::{Case, Rerun, Runner};
+use crate::model::{InputOrigin, Limits, MIB, Problem, Recipe, Test};
+use crate::sandbox::Fault;
+
+/// The limits of a generator, and the least of a solution that writes an answer.
+const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 2048 * MIB };
+
+/// A test's files.
+#[derive(Clone)]
+pub struct Files {
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+/// Why a test was not made.
+#[derive(Clone, thiserror::Error, Debug)]
+pub enum MakeError {
+    /// A program cannot be built here, so every test that needs it has this error.
+    #[error("{0}")]
+    Unbuilt(String),
+    #[error("{0}")]
+    Failed(String),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+/// What becomes of the files that a package holds for a test with a recipe.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stored {
+    Used,
+    Ignored,
+}
+
+/// Makes the tests of one problem.
+pub struct Maker<'a> {
+    executor: &'a LocalExecutor<'a>,
+    problem: &'a Problem,
+    programs: Programs<'a>,
+    calls: Memo<String, Result<Products, MakeError>>,
+    runs: AtomicUsize,
+}
+
+fn recipe_of(test: &Test) -> &Recipe {
+    test.recipe.as_deref().expect("only tests with recipes are made")
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(executor: &'a LocalExecutor<'a>, problem: &'a Problem) -> Self {
+        let programs = Programs::new(executor.builder, problem);
+        Self { executor, problem, programs, calls: Memo::default(), runs: AtomicUsize::new(0) }
+    }
+
+    /// How many programs have made a file that the cache lacked.
+    pub fn runs(&self) -> usize {
+        self.runs.load(Ordering::Relaxed)
+    }
+
+    /// The files of each test. Inputs that are made are validated if they `must_be_legal`. After Ctrl-C there are fewer
+    /// results than tests.
+    pub fn make(
+        &self,
+        tests: &[&Test],
+        stored: Stored,
+        must_be_legal: bool,
+        observer: Observer,
+    ) -> Vec<Result<Files, MakeError>> {
+        self.programs.build_all(self.executor, tests, stored, must_be_legal);
+        self.executor.map(tests, |runner, test| {
+            let files = self.make_one(runner, test, stored, must_be_legal);
+            observer(Event::Advanced(1));
+            (files, Rerun::Never)
+        })
+    }
+
+    fn make_one(
+        &self,
+        runner: &mut Runner,
+        test: &Test,
+        stored: Stored,
+        must_be_legal: bool,
+    ) -> Result<Files, MakeError> {
+        let is_stored = stored == Stored::Used && !test.is_generated;
+        let Files { input, answer } = if is_stored {
+            Files { input: test.input.clone(), answer: test.answer.clone() }
+        } else {
+            self.input(runner, recipe_of(test))?
+        };
+        let test = &Test { input: input.clone(), answer: None, time_limit: None, ..test.clone() };
+        if !is_stored && must_be_legal {
+            self.validate(runner, test)?;
+        }
+        Ok(Files { input, answer: if answer.is_some() { answer } else { self.answer(runner, test)? } })
+    }
+
+    fn validate(&self, runner: &mut Runner, test: &Test) -> Result<(), MakeError> {
+        for (validator, digest) in self.programs.validators()? {
+            let mut key = self.key_of_input(test)?;
+            key.add("valid").add(digest).add_value(&test.validator_arguments);
+            self.cache().until_it_works(&key, || {
+                match validator.refusal(runner, Case { spec: &self.problem.spec, test })? {
+                    Some(why) => {
+                        Err(MakeError::Failed(format!("{} is refused by {why}", describe_input(recipe_of(test)))))
+                    }
+                    None => Ok(()),
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// A hash of all that a program gets of a test.
+    fn key_of_input(&self, test: &Test) -> Result<Key, MakeError> {
+        let data = crate::judge::fingerprint(self.cache(), test);
+        let data = data.ok_or_else(|| MakeError::Failed(format!("{} cannot be read", test.input.display())))?;
+        Ok(Key::new().add(data).add_value(&self.problem.spec.raw_input).clone())
+    }
+
+    fn cache(&self) -> &Cache {
+        self.executor.builder.cache
+    }
+}
+
+/// Such as "the input from `gen.py 5`".
+pub fn describe_input(recipe: &Recipe) -> String {
+    match &recipe.input {
+        InputOrigin::Command(call) => format!("the input from `{call}`"),
+        InputOrigin::File(path) => format!("the input from {}", path.display()),
+        InputOrigin::Text(_) => "the input".into(),
+    }
+}

@@ -1,0 +1,153 @@
+//! The programs that make a problem's tests, built.
+
+use std::sync::Arc;
+
+use super::{MakeError, Stored, recipe_of};
+use crate::build::{BuildError, Builder, Memo, Role};
+use crate::cache::Key;
+use crate::execute::LocalExecutor;
+use crate::judge::{Rerun, Validator};
+use crate::launch::Executable;
+use crate::model::{AnswerOrigin, InputOrigin, Problem, Program, Source, Test};
+use crate::sandbox::Fault;
+
+/// The most files of a build that are hashed.
+const MAX_FILES: usize = 100_000;
+
+/// A built program, and a hash of what it does.
+#[derive(Clone)]
+pub struct Built {
+    pub name: String,
+    pub executable: Arc<Executable>,
+    pub digest: String,
+}
+
+pub struct Programs<'a> {
+    builder: &'a Builder<'a>,
+    problem: &'a Problem,
+    digests: Memo<Vec<std::ffi::OsString>, String>,
+}
+
+/// One of the builds that tests need.
+#[derive(PartialEq)]
+enum Need<'a> {
+    Validator(&'a Program),
+    Solution(Option<&'a Program>),
+    Generator(&'a Source),
+}
+
+fn unbuilt(error: BuildError) -> MakeError {
+    match error {
+        BuildError::Cancelled => Fault::Cancelled.into(),
+        error => MakeError::Unbuilt(error.reason().into()),
+    }
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(builder: &'a Builder<'a>, problem: &'a Problem) -> Self {
+        Self { builder, problem, digests: Memo::default() }
+    }
+
+    /// Builds all that the tests need side by side. Otherwise each thread would wait for the same first build.
+    pub fn build_all(&self, executor: &LocalExecutor, tests: &[&Test], stored: Stored, with_validators: bool) {
+        let (mut needs, mut makes_inputs) = (Vec::new(), false);
+        for test in tests {
+            let (recipe, is_made) = (recipe_of(test), test.is_generated || stored == Stored::Ignored);
+            makes_inputs |= is_made;
+            let generator = if let InputOrigin::Command(call) = &recipe.input {
+                Some(Need::Generator(&call.generator))
+            } else {
+                None
+            };
+            let solution = if let AnswerOrigin::Solution(own) = &recipe.answer {
+                Some(Need::Solution(own.as_deref()))
+            } else {
+                None
+            };
+            for need in solution.into_iter().chain(generator.filter(|_| is_made)) {
+                if !needs.contains(&need) {
+                    needs.push(need);
+                }
+            }
+        }
+        // These take longest, as a rule.
+        needs.splice(
+            ..0,
+            self.problem.self_checks.validators.iter().filter(|_| makes_inputs && with_validators).map(Need::Validator),
+        );
+        executor.map(&needs, |_, need| {
+            // Each error comes again with the test that it is of.
+            match need {
+                Need::Validator(program) => drop(self.validator(program)),
+                Need::Solution(own) => drop(self.solution(*own)),
+                Need::Generator(source) => drop(self.generator(source)),
+            }
+            ((), Rerun::Never)
+        });
+    }
+
+    pub fn generator(&self, source: &Source) -> Result<Built, MakeError> {
+        Ok(self.built(source.file_name(), self.builder.build_jury_program(Role::Generator, source).map_err(unbuilt)?))
+    }
+
+    /// The solution that a recipe names, or else the problem's most trusted one that this host can build.
+    pub fn solution(&self, own: Option<&Program>) -> Result<Built, MakeError> {
+        let mut first_error = None;
+        for program in own.into_iter().chain(self.problem.trusted().filter(|_| own.is_none())) {
+            let error =
+                |why: &BuildError| MakeError::Unbuilt(format!("cannot run {} for the answers: {why}", program.name()));
+            match self.builder.build_solution(program, self.problem) {
+                Ok(executable) => return Ok(self.built(program.name(), executable)),
+                Err(BuildError::Cancelled) => return Err(Fault::Cancelled.into()),
+                Err(why @ BuildError::Unavailable(_)) => first_error = first_error.or(Some(error(&why))),
+                Err(why) => return Err(error(&why)),
+            }
+        }
+        Err(first_error
+            .unwrap_or(MakeError::Unbuilt("there is no `reference` or accepted solution to write the answers".into())))
+    }
+
+    pub fn validators(&self) -> Result<Vec<(Validator, String)>, MakeError> {
+        self.problem.self_checks.validators.iter().map(|program| self.validator(program)).collect()
+    }
+
+    fn validator(&self, program: &Program) -> Result<(Validator, String), MakeError> {
+        let validator = Validator::build(self.builder, program, self.problem.self_checks.protocol).map_err(unbuilt)?;
+        let digest = match &validator {
+            Validator::Builtin(puzzle) => puzzle.name().into(),
+            Validator::Program { name, executable, .. } => self.built(name.clone(), executable.clone()).digest,
+        };
+        Ok((validator, digest))
+    }
+
+    pub fn jury(&self) -> Result<crate::build::Jury, MakeError> {
+        self.builder.build_jury(self.problem).map_err(unbuilt)
+    }
+
+    pub fn built(&self, name: String, executable: Arc<Executable>) -> Built {
+        let digest = self.digests.get(executable.argv.clone(), || self.digest(&executable));
+        Built { name, executable, digest }
+    }
+
+    /// A program counts by the content of its own files. One that cannot be hashed shares nothing with another run.
+    fn digest(&self, executable: &Executable) -> String {
+        let Executable { files, tools, folder, argv, .. } = executable;
+        let mut key = Key::new();
+        for tool in tools {
+            key.add_value(&tool.identity());
+        }
+        let build = folder.as_deref().unwrap_or("/".as_ref()).to_string_lossy();
+        key.add_value(&argv.iter().map(|word| word.to_string_lossy().replace(&*build, "")).collect::<Vec<_>>());
+        let own = files.iter().filter(|file| tools.iter().all(|tool| !tool.files.contains(file)));
+        for path in own.chain(self.builder.sandboxes.exposed()) {
+            let walk = walkdir::WalkDir::new(path.canonicalize().unwrap_or(path.clone()));
+            key.add(
+                self.builder
+                    .cache
+                    .tree_digest(walk, MAX_FILES, &|_| true)
+                    .unwrap_or_else(|_| fastrand::u128(..).to_string()),
+            );
+        }
+        key.name()
+    }
+}

@@ -1,0 +1,89 @@
+//! How a test's files are made, where a package keeps generators in their place.
+
+use std::path::PathBuf;
+
+use super::{Program, Source};
+
+/// The origins of a test's input and answer, and where the package's own tool would write them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    pub input: InputOrigin,
+    pub answer: AnswerOrigin,
+    pub input_place: PathBuf,
+    pub answer_place: PathBuf,
+    /// The two places of the test to which its files are links, if it is included in a further group.
+    pub link_to: Option<[PathBuf; 2]>,
+    /// The SHA-256 of its input and of its answer, in hexadecimal, if the package states them.
+    pub checksums: Option<[String; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum InputOrigin {
+    File(PathBuf),
+    Text(String),
+    Command(Box<GeneratorCall>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AnswerOrigin {
+    /// It has none.
+    Absent,
+    File(PathBuf),
+    Text(String),
+    /// The output of this solution, or else of the problem's trusted one.
+    Solution(Option<Box<Program>>),
+}
+
+/// A generator with its arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GeneratorCall {
+    pub generator: Source,
+    /// The arguments of each try, of which the first that succeeds counts. There is at least one.
+    pub tries: Vec<Vec<String>>,
+    /// The files in its working folder of which the first that it writes is the input. With none, its stdout is.
+    pub input_files: Vec<String>,
+    /// The file that is the answer, if it writes one.
+    pub answer_file: Option<String>,
+}
+
+impl Recipe {
+    pub fn new(input: InputOrigin, answer: AnswerOrigin, [input_place, answer_place]: [PathBuf; 2]) -> Self {
+        Self { input, answer, input_place, answer_place, link_to: None, checksums: None }
+    }
+
+    /// The files and folders that it is made from.
+    pub fn sources(&self) -> Vec<&PathBuf> {
+        let mut sources = Vec::new();
+        match &self.input {
+            InputOrigin::File(path) => sources.push(path),
+            InputOrigin::Command(call) => {
+                sources.extend([&call.generator.path].into_iter().chain(&call.generator.companions))
+            }
+            InputOrigin::Text(_) => {}
+        }
+        match &self.answer {
+            AnswerOrigin::File(path) => sources.push(path),
+            AnswerOrigin::Solution(Some(program)) => {
+                if let Program::Source(source) = &**program {
+                    sources.push(&source.path);
+                }
+            }
+            _ => {}
+        }
+        sources
+    }
+}
+
+impl GeneratorCall {
+    /// A call whose stdout is the input.
+    pub fn new(generator: Source, arguments: Vec<String>) -> Self {
+        Self { generator, tries: vec![arguments], input_files: Vec::new(), answer_file: None }
+    }
+}
+
+/// The first try, as a command line.
+impl std::fmt::Display for GeneratorCall {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&[&[self.generator.file_name()], &self.tries[0][..]].concat().join(" "))
+    }
+}

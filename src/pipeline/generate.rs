@@ -1,0 +1,155 @@
+//! `generate`: writes a package's tests into it.
+
+use std::fs::{self, File};
+use std::path::{Component, Path, PathBuf};
+
+use super::judging::chosen;
+use super::session::{Required, Startup};
+use super::{HostConfig, ProblemConfig, Status, making};
+use crate::cache::digest_of;
+use crate::event::{Event, Observer};
+use crate::execute::LocalExecutor;
+use crate::generate::{Files, Stored};
+use crate::model::{Diagnostic, InputOrigin, Problem, Recipe, Test};
+use crate::package::{self, Archive};
+use crate::plan::Selection;
+
+/// The configuration of `generate`.
+pub struct GenerateConfig {
+    pub problems: ProblemConfig,
+    pub host: HostConfig,
+    pub selection: Selection,
+    /// Files that exist are replaced if they differ.
+    pub overwrites: bool,
+}
+
+/// Writes one problem's files, and counts them.
+struct Writer {
+    overwrites: bool,
+    written: usize,
+    unchanged: usize,
+    /// The files that differ and stay.
+    kept: Vec<PathBuf>,
+}
+
+pub fn generate(config: &GenerateConfig, observer: Observer) -> Result<Status, Diagnostic> {
+    let Some(startup) = Startup::with_problems(&config.host, &config.problems, Required::Tests, observer)? else {
+        return Ok(Status::CouldNotJudge);
+    };
+    let (session, found) = startup.open()?;
+    let mut problems = chosen(&found.problems, &config.selection)?;
+    problems.retain(|problem| problem.tests.iter().any(|test| test.recipe.is_some() || test.missing.is_some()));
+    if problems.is_empty() {
+        let help = "a group of problem.toml can have `generate`; `accolade bless` writes answers for stored inputs";
+        return Err(Diagnostic::general("no problem here has generated tests").with_help(help));
+    }
+    let builder = session.builder();
+    let executor = LocalExecutor::new(&builder, session.jobs);
+    let mut status = Status::Success;
+    for problem in problems {
+        let mut writer = Writer { overwrites: config.overwrites, written: 0, unchanged: 0, kept: Vec::new() };
+        let result = write_problem(&executor, problem, &config.selection, &mut writer, observer);
+        observer(Event::Errors(result.err().as_slice()));
+        let warning = |path: &PathBuf| {
+            Diagnostic::new(path, "differs from what is made, and is kept").with_help("--overwrite replaces it")
+        };
+        observer(Event::Warnings(&writer.kept.iter().map(warning).collect::<Vec<_>>()));
+        let Writer { written, unchanged, kept, .. } = writer;
+        observer(Event::TestsWritten { problem, written, unchanged, kept: kept.len() });
+        if session.cancel.is_set() {
+            return Err(Diagnostic::general("interrupted"));
+        } else if !kept.is_empty() {
+            status = Status::ExpectationFailed;
+        }
+    }
+    Ok(status)
+}
+
+fn write_problem(
+    executor: &LocalExecutor,
+    problem: &Problem,
+    selection: &Selection,
+    writer: &mut Writer,
+    observer: Observer,
+) -> Result<(), Diagnostic> {
+    if Archive::containing(&problem.location).is_some() {
+        return Err(
+            Diagnostic::new(&problem.location, "tests cannot be written into a zip").with_help("unpack it first")
+        );
+    }
+    for (tests, must_be_legal) in [(&problem.tests, true), (&problem.self_checks.declared, false)] {
+        let chosen = tests.iter().filter(|test| test.copy_of.is_none() && selection.includes(&test.name));
+        let faults: Vec<_> = chosen
+            .clone()
+            .filter_map(|test| Some(Diagnostic::new(&problem.location, test.missing.as_ref()?)))
+            .collect();
+        let tests: Vec<&Test> = chosen.filter(|test| test.recipe.is_some()).collect();
+        let (results, errors) = making::make(executor, problem, &tests, (Stored::Ignored, must_be_legal), observer);
+        observer(Event::Errors(&[faults, errors].concat()));
+        let mut made: Vec<_> = tests
+            .iter()
+            .zip(results)
+            .filter_map(|(test, files)| Some((test.recipe.as_deref()?, files.ok()?)))
+            .collect();
+        made.sort_by_key(|(recipe, _)| recipe.link_to.is_some());
+        made.iter().try_for_each(|(recipe, files)| writer.test(recipe, files))?;
+    }
+    for (place, origin) in problem.side_files.iter().filter(|_| selection.tests.is_empty()) {
+        match origin {
+            InputOrigin::File(path) => writer.file(place, path, None)?,
+            InputOrigin::Text(text) => {
+                let draft = executor.builder.cache.draft_file()?;
+                fs::write(draft.path(), text).map_err(|error| executor.builder.cache.unwritable(error))?;
+                writer.file(place, draft.path(), None)?
+            }
+            InputOrigin::Command(_) => continue,
+        };
+    }
+    Ok(())
+}
+
+impl Writer {
+    fn test(&mut self, recipe: &Recipe, files: &Files) -> Result<(), Diagnostic> {
+        let target = |index: usize| recipe.link_to.as_ref().map(|places| &*places[index]);
+        // An answer is for the input that was made, and for no other that stays.
+        if self.file(&recipe.input_place, &files.input, target(0))?
+            && let Some(answer) = &files.answer
+        {
+            self.file(&recipe.answer_place, answer, target(1))?;
+        }
+        Ok(())
+    }
+
+    /// Gives `place` the content of `made`, as a link to `target` if that has it. Says whether it has that content now.
+    fn file(&mut self, place: &Path, made: &Path, target: Option<&Path>) -> Result<bool, Diagnostic> {
+        let digest = digest_of(made).map_err(|error| Diagnostic::new(made, error))?;
+        let has_content = |path: &Path| digest_of(path).is_ok_and(|own| own == digest);
+        if has_content(place) {
+            self.unchanged += 1;
+            return Ok(true);
+        } else if place.exists() && !self.overwrites {
+            self.kept.push(place.into());
+            return Ok(false);
+        }
+        let unwritable = |error: std::io::Error| Diagnostic::new(place, format!("cannot be written: {}", error.kind()));
+        // Writing through a link would change another test.
+        if place.is_symlink() {
+            fs::remove_file(place).map_err(unwritable)?;
+        }
+        match target.filter(|target| has_content(target) && !place.exists()) {
+            Some(target) => {
+                fs::create_dir_all(place.with_file_name("")).map_err(unwritable)?;
+                std::os::unix::fs::symlink(relative(place, target), place).map_err(unwritable)?;
+            }
+            None => package::write_test_file(place, File::open(made).map_err(unwritable)?, true)?,
+        }
+        self.written += 1;
+        Ok(true)
+    }
+}
+
+/// The path that leads from the folder of one file to another.
+fn relative(from: &Path, to: &Path) -> PathBuf {
+    let shared = from.components().zip(to.components()).take_while(|(one, other)| one == other).count();
+    from.components().skip(shared + 1).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
+}
