@@ -48,7 +48,7 @@ impl Case<'_> {
 
     fn require_files(&self) -> Result<(), Fault> {
         match &self.test.missing {
-            Some(why) => Err(Fault::Permanent(why.clone())),
+            Some(why) => Err(Fault::Permanent(format!("it cannot be made: {why}"))),
             None => Ok(()),
         }
     }

@@ -153,6 +153,11 @@ pub struct KnownOutput {
 }
 
 impl Test {
+    /// The message for a test that has no files.
+    pub fn why_missing(&self) -> Option<String> {
+        Some(format!("test {} cannot be made: {}", self.name, self.missing.as_ref()?))
+    }
+
     /// Whether its input or its answer is yet to be made.
     pub fn is_unmade(&self) -> bool {
         let lacks_answer = |recipe: &Recipe| self.answer.is_none() && recipe.answer != AnswerOrigin::Absent;

@@ -79,13 +79,10 @@ fn write_problem(
     }
     for (tests, must_be_legal) in [(&problem.tests, true), (&problem.self_checks.declared, false)] {
         let chosen = tests.iter().filter(|test| test.copy_of.is_none() && selection.includes(&test.name));
-        let faults: Vec<_> = chosen
-            .clone()
-            .filter_map(|test| Some(Diagnostic::new(&problem.location, test.missing.as_ref()?)))
-            .collect();
+        let mut unmade = making::Unmade::declared(problem, chosen.clone());
         let tests: Vec<&Test> = chosen.filter(|test| test.recipe.is_some()).collect();
-        let (results, errors) = making::make(executor, problem, &tests, (Stored::Ignored, must_be_legal), observer);
-        observer(Event::Errors(&[faults, errors].concat()));
+        let results = making::make(executor, problem, &tests, (Stored::Ignored, must_be_legal), &mut unmade, observer);
+        observer(Event::Errors(&unmade.errors()));
         let mut made: Vec<_> = tests
             .iter()
             .zip(results)

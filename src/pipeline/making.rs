@@ -9,14 +9,35 @@ use crate::model::{Diagnostic, Problem, Test};
 use crate::plan::Selection;
 use crate::sandbox::Fault;
 
+/// Why some tests were not made.
+#[derive(Default)]
+pub struct Unmade {
+    /// The package's own mistakes, such as a generator that fails.
+    pub faults: Vec<Diagnostic>,
+    /// What may be this host's doing, such as a generator that does not build.
+    pub obstacles: Vec<Diagnostic>,
+}
+
+impl Unmade {
+    /// The tests among these that the package gives no way to make.
+    pub fn declared<'a>(problem: &Problem, tests: impl Iterator<Item = &'a Test>) -> Self {
+        let faults = tests.filter_map(|test| Some(Diagnostic::new(&problem.location, test.why_missing()?)));
+        Self { faults: faults.collect(), obstacles: Vec::new() }
+    }
+
+    pub fn errors(self) -> Vec<Diagnostic> {
+        [self.faults, self.obstacles].concat()
+    }
+}
+
 /// Points each chosen test to its files. One that cannot be made is marked as missing, so that nothing passes without
-/// it. Gives the errors.
+/// it.
 pub fn make_missing(
     executor: &LocalExecutor,
     problem: &mut Problem,
     selection: &Selection,
     observer: Observer,
-) -> Vec<Diagnostic> {
+) -> Unmade {
     // A time limit is inferred from all tests.
     let needs_all = problem.timing.infer_in_steps_of.is_some() && selection.touches(problem);
     let mut wanted: Vec<_> = problem.tests.iter().map(|test| needs_all || selection.includes(&test.name)).collect();
@@ -25,28 +46,27 @@ pub fn make_missing(
             wanted[first] |= wanted[index];
         }
     }
-    let faults =
-        problem.tests.iter().zip(&wanted).filter_map(|(test, &is_wanted)| test.missing.as_ref().filter(|_| is_wanted));
-    let mut errors: Vec<_> = faults.map(|why| Diagnostic::new(&problem.location, why)).collect();
+    let chosen = problem.tests.iter().zip(&wanted).filter_map(|(test, is_wanted)| is_wanted.then_some(test));
+    let mut unmade = Unmade::declared(problem, chosen);
     let indices: Vec<_> =
         (0..wanted.len()).filter(|&index| wanted[index] && problem.tests[index].is_unmade()).collect();
     let tests: Vec<_> = indices.iter().map(|&index| &problem.tests[index]).collect();
-    let (results, new_errors) = make(executor, problem, &tests, (Stored::Used, true), observer);
-    errors.extend(new_errors);
+    let results = make(executor, problem, &tests, (Stored::Used, true), &mut unmade, observer);
     for (index, result) in indices.into_iter().zip(results) {
         settle(&mut problem.tests[index], result);
     }
-    errors
+    unmade
 }
 
 /// The same for the inputs that validators must refuse.
 pub fn make_invalid_inputs(executor: &LocalExecutor, problem: &mut Problem, observer: Observer) -> Vec<Diagnostic> {
     let tests: Vec<_> = problem.self_checks.invalid_inputs.iter().filter(|test| test.is_unmade()).collect();
-    let (results, errors) = make(executor, problem, &tests, (Stored::Used, false), observer);
+    let mut unmade = Unmade::default();
+    let results = make(executor, problem, &tests, (Stored::Used, false), &mut unmade, observer);
     for (test, result) in problem.self_checks.invalid_inputs.iter_mut().filter(|test| test.is_unmade()).zip(results) {
         settle(test, result);
     }
-    errors
+    unmade.errors()
 }
 
 fn settle(test: &mut Test, result: Result<Files, String>) {
@@ -56,16 +76,17 @@ fn settle(test: &mut Test, result: Result<Files, String>) {
     }
 }
 
-/// Each test's files or why it has none, and the errors. A program that does not build is one error for all its tests.
+/// Each test's files, or why it has none. A program that does not build is one error for all its tests.
 pub fn make(
     executor: &LocalExecutor,
     problem: &Problem,
     tests: &[&Test],
     (stored, must_be_legal): (Stored, bool),
+    unmade: &mut Unmade,
     observer: Observer,
-) -> (Vec<Result<Files, String>>, Vec<Diagnostic>) {
+) -> Vec<Result<Files, String>> {
     if tests.is_empty() {
-        return (Vec::new(), Vec::new());
+        return Vec::new();
     }
     let maker = Maker::new(executor, problem);
     let progress = Progress::start(observer, Activity::Making { tests: tests.len() });
@@ -75,18 +96,16 @@ pub fn make(
     if maker.runs() > 0 {
         observer(Event::TestsMade { problem, files: maker.runs() });
     }
-    let (mut errors, mut told) = (Vec::new(), HashSet::new());
+    let mut told = HashSet::new();
     let mut describe = |test: &Test, error: MakeError| {
-        let why = format!("test {} cannot be made: {error}", test.name);
-        let is_news = match error {
-            MakeError::Fault(Fault::Cancelled) => false,
-            MakeError::Unbuilt(why) => told.insert(why),
-            MakeError::Failed(_) | MakeError::Fault(_) => true,
-        };
-        errors.extend(is_news.then(|| Diagnostic::new(&problem.location, &why)));
-        why.lines().next().unwrap_or_default().to_owned()
+        let diagnostic = Diagnostic::new(&problem.location, format!("test {} cannot be made: {error}", test.name));
+        match &error {
+            MakeError::Fault(Fault::Cancelled) => {}
+            MakeError::Unbuilt(why) if !told.insert(why.clone()) => {}
+            MakeError::Unbuilt(_) | MakeError::Fault(_) => unmade.obstacles.push(diagnostic),
+            MakeError::Failed(_) => unmade.faults.push(diagnostic),
+        }
+        error.to_string().lines().next().unwrap_or_default().to_owned()
     };
-    let results =
-        tests.iter().zip(results).map(|(test, result)| result.map_err(|error| describe(test, error))).collect();
-    (results, errors)
+    tests.iter().zip(results).map(|(test, result)| result.map_err(|error| describe(test, error))).collect()
 }

@@ -72,7 +72,7 @@ pub fn judge(config: &RunConfig, round: Option<Round>, outer: Observer) -> Resul
     let errors: Vec<_> = found
         .problems
         .iter_mut()
-        .flat_map(|problem| making::make_missing(&local, problem, &config.selection, observer))
+        .flat_map(|problem| making::make_missing(&local, problem, &config.selection, observer).errors())
         .collect();
     observer(Event::Errors(&errors.iter().map(|error| found.relocated(error)).collect::<Vec<_>>()));
     let inferred = time_limit::infer(judging, &mut found.problems, &config.selection);

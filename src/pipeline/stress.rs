@@ -54,7 +54,7 @@ pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagn
     let judging = Judging { executor: &executor, cancel: &session.cancel, observer };
     if found.problems[0].timing.infer_in_steps_of.is_some()
         && let Some(error) =
-            making::make_missing(&executor, &mut found.problems[0], &Selection::default(), observer).pop()
+            making::make_missing(&executor, &mut found.problems[0], &Selection::default(), observer).errors().pop()
     {
         return Err(error);
     }

@@ -22,7 +22,8 @@ pub fn verify(problems: &ProblemConfig, host: &HostConfig, observer: Observer) -
     let (mut faults, mut unchecked) = (0, found.errors.len());
     for problem in &mut problems {
         observer(Event::Verify(VerifyEvent::ProblemStarted(problem)));
-        let mut errors = making::make_missing(&executor, problem, &Selection::default(), observer);
+        // The package's own faults are among the findings.
+        let mut errors = making::make_missing(&executor, problem, &Selection::default(), observer).obstacles;
         errors.extend(making::make_invalid_inputs(&executor, problem, observer));
         observer(Event::Errors(&errors.iter().map(|error| found.relocated(error)).collect::<Vec<_>>()));
         let mut findings = tests_and_jury(&executor, problem);

@@ -19,7 +19,7 @@ pub fn check(problem: &Problem) -> Vec<Finding> {
         {
             let case = Case { spec: &problem.spec, test };
             if let Err(fault) = case.answer() {
-                findings.add(Severity::Fault, fault.to_string());
+                findings.add(Severity::Fault, test.why_missing().unwrap_or(fault.to_string()));
             }
             if test.same_as.is_some() || test.missing.is_some() {
                 continue;

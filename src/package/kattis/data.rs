@@ -225,8 +225,7 @@ impl Reader<'_> {
         }
         let (stored, recipe) = (self.sibling(stem, "in"), self.recipe(stem));
         let fault = self.declared.tests.get(stem).and_then(|test| test.recipe.as_ref().err());
-        let missing =
-            fault.filter(|_| stored.is_none()).map(|why| format!("test {} cannot be made: {why}", stem.display()));
+        let missing = fault.filter(|_| stored.is_none()).cloned();
         let is_generated = stored.is_none() && recipe.is_some();
         let input = stored.unwrap_or(self.data.join(with_added_extension(stem, "in")));
         let files = Some(input.with_extension("files")).filter(|folder| folder.is_dir());

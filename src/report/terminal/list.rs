@@ -34,7 +34,7 @@ fn describe(problem: &Problem) -> String {
     text += &field(&format!("tests ({})", problem.tests.len()), tests);
     let generated = problem.tests.iter().filter(|test| test.is_unmade() && test.copy_of.is_none()).count();
     text += &field("generated", (generated > 0).then(|| format!("{generated} of these, when they are needed")));
-    text += &field("not made", problem.tests.iter().filter_map(|test| Some(paint(PLAIN, test.missing.as_ref()?))));
+    text += &field("not made", problem.tests.iter().filter_map(|test| Some(paint(PLAIN, &test.why_missing()?))));
     let solutions = problem.to_judge().iter().map(|solution| {
         let expected =
             solution.expectation.as_ref().map_or("no expectation".into(), |expected| format!("expected {expected}"));

@@ -8,7 +8,7 @@ const SETTINGS: &str = "reference = 'right.sh'\nvalidator = 'valid.sh'\n\
     [[group]]\nname = 'small'\ngenerate = 'gen.sh 10 {seed}'\ncount = 3\npoints = 40\n\
     [[group]]\nname = 'large'\ngenerate = ['big.sh 1000', 'big.sh 2000']\npoints = 60\n";
 
-fn problem() -> Workspace {
+pub fn problem() -> Workspace {
     Workspace::new(&[
         ("p/problem.toml", SETTINGS),
         ("p/gen.sh", "echo $(($2 % $1)) $2\n"),
@@ -28,7 +28,10 @@ fn a_run_makes_only_what_a_change_affects_and_leaves_the_package_alone() {
     let workspace = problem();
     workspace.accolade("list p").assert_says("5 of these, when they are needed");
     let first = workspace.run("p -s small.sh");
-    assert_eq!((first.test_verdicts("small.sh"), &first.result("small.sh")["score"]), ("AC AC AC WA WA".into(), &40.0.into()));
+    assert_eq!(
+        (first.test_verdicts("small.sh"), &first.result("small.sh")["score"]),
+        ("AC AC AC WA WA".into(), &40.0.into())
+    );
     first.assert_says("made 10 files");
     assert_eq!(fs::read_dir(workspace.path("p")).unwrap().count(), 5);
     assert!(!workspace.run("p -s small.sh").stdout.contains("made"));
@@ -43,7 +46,9 @@ fn a_run_makes_only_what_a_change_affects_and_leaves_the_package_alone() {
 fn a_damaged_cache_is_made_again() {
     let workspace = problem();
     workspace.run("p");
-    fs::read_dir(workspace.path(".cache/files")).unwrap().for_each(|file| fs::write(file.unwrap().path(), "7\n").unwrap());
+    fs::read_dir(workspace.path(".cache/files"))
+        .unwrap()
+        .for_each(|file| fs::write(file.unwrap().path(), "7\n").unwrap());
     let outcome = workspace.run("p");
     assert_eq!(outcome.verdicts(), "AC");
     outcome.assert_says("made 10 files");
@@ -54,7 +59,11 @@ fn a_test_that_cannot_be_made_is_named_and_nothing_passes() {
     for (file, content, message) in [
         ("p/big.sh", "echo oops >&2; exit 3", "test large/1 cannot be made: `big.sh 1000` failed: exit code 3: oops"),
         ("p/big.sh", "echo -1 1", "test large/2 cannot be made: the input from `big.sh 2000` is refused by valid.sh"),
-        ("p/right.sh", "read a b; [ $a != 2000 ] && echo $((a + b))", "test large/2 cannot be made: right.sh failed on the input from `big.sh 2000`"),
+        (
+            "p/right.sh",
+            "read a b; [ $a != 2000 ] && echo $((a + b))",
+            "test large/2 cannot be made: right.sh failed on the input from `big.sh 2000`",
+        ),
         ("p/problem.toml", SETTINGS.split_once('\n').unwrap().1, "there is no `reference` or accepted solution"),
     ] {
         let workspace = problem();
@@ -96,7 +105,10 @@ fn generate_writes_the_tests_and_keeps_a_file_that_differs() {
     let kept = workspace.accolade("generate p");
     assert_eq!((kept.code, read(&workspace, "p/large/1.in")), (1, "5 5\n".into()));
     assert!(!workspace.path("p/large/1.ans").exists());
-    assert_eq!((workspace.accolade("generate p --overwrite").code, read(&workspace, "p/large/1.ans")), (0, "1001\n".into()));
+    assert_eq!(
+        (workspace.accolade("generate p --overwrite").code, read(&workspace, "p/large/1.ans")),
+        (0, "1001\n".into())
+    );
 }
 
 #[test]

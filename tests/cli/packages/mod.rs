@@ -2,6 +2,7 @@
 //!
 //! Programs here are shell scripts, so that the tests need no toolchain and build nothing.
 
+pub mod generated;
 pub mod interactive;
 mod kattis;
 mod kattis_files;

@@ -234,3 +234,11 @@ fn an_exercise_keeps_its_driver_flags_files_and_points() {
     workspace.write("p/main.c", "int main(");
     assert_eq!(run().verdicts(), "JE JE");
 }
+
+#[test]
+fn generated_tests() {
+    let Some(outcome) = same_as_local(&crate::packages::generated::problem(), "p -s p/right.sh -s small.sh") else {
+        return;
+    };
+    assert_eq!(outcome.verdicts(), "AC WA");
+}
