@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{BuildError, Builder};
 use crate::launch::Executable;
-use crate::model::{Problem, Program, Source};
+use crate::model::{Problem, Program, Source, TaskType};
 
 /// What one of a problem's own programs is for. `Display` gives its name in messages.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -13,6 +13,8 @@ pub enum Role {
     Checker,
     #[error("interactor")]
     Interactor,
+    #[error("manager")]
+    Manager,
     #[error("grader")]
     GroupScorer,
     #[error("validator")]
@@ -37,6 +39,11 @@ pub struct Programs {
 }
 
 impl Role {
+    /// The role of the program that talks with the solution.
+    pub fn of_interactor(task: &TaskType) -> Self {
+        if matches!(task, TaskType::Communication { .. }) { Self::Manager } else { Self::Interactor }
+    }
+
     /// Turns an error of the program in this role into a fault, since no solution is to blame for it.
     pub fn blame(self, source: &Source, error: BuildError) -> BuildError {
         match error {
@@ -56,7 +63,7 @@ impl Builder<'_> {
         let task = &problem.spec.task;
         Ok(Jury {
             checker: build(Role::Checker, task.checker_program().map(|program| &program.source))?,
-            interactor: build(Role::Interactor, task.interactor().map(|program| &program.source))?,
+            interactor: build(Role::of_interactor(task), task.interactor().map(|program| &program.source))?,
             group_scorer: build(Role::GroupScorer, problem.group_scorer.as_ref())?,
         })
     }

@@ -9,6 +9,7 @@ mod jury;
 mod key;
 mod make;
 mod memo;
+mod outputs;
 mod precompiled;
 mod program;
 mod toolchain;

@@ -24,6 +24,7 @@ pub enum FoundProgram<'a> {
     Invocation(Invocation),
     /// An executable that Cargo has built, with the folder that it lies in.
     Cargo(Invocation, PathBuf),
+    Outputs(super::outputs::Outputs),
 }
 
 /// How a package wants a project built and run.
@@ -60,6 +61,11 @@ impl Builder<'_> {
         };
         if source.path.canonicalize().is_ok_and(|real| !source.may_use(&real)) {
             return Err(BuildError::Unavailable("it is a link to a file outside the submission".into()));
+        }
+        if let Some(names) = &source.overlay.output_names
+            && let Some(outputs) = self.find_outputs(source, names)?
+        {
+            return Ok(FoundProgram::Outputs(outputs));
         }
         if let Some(manifest) = cargo_manifest(source)
             && let Some(folder) = self.build_with_cargo(&manifest, &source.path, source.overlay.is_debug)?
@@ -115,6 +121,7 @@ impl Builder<'_> {
                 executable
             }
             FoundProgram::Invocation(invocation) => self.invoke(invocation)?,
+            FoundProgram::Outputs(outputs) => self.store_outputs(outputs)?,
             FoundProgram::Cargo(invocation, folder) => {
                 let mut executable = self.invoke(invocation)?;
                 if let Some(rust) = self.languages.with_id("rust") {

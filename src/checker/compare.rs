@@ -79,6 +79,9 @@ impl<A: Read, O: Read> Pair<A, O> {
             return Ok(true);
         }
         loop {
+            if self.rules.method == Method::TokensByLine {
+                self.skip_both(|byte| is_space(byte) && byte != b'\n')?;
+            }
             let (expected, actual) = (self.answer.peek()?, self.output.peek()?);
             if !expected.is_some_and(is_space) && !actual.is_some_and(is_space) {
                 return Ok(true);

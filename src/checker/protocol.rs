@@ -103,13 +103,30 @@ fn cms(exit_code: i32, stdout: &str, stderr: &str) -> Result<CheckerResult, Prot
         Some(share @ 0.0..1.0) => (Verdict::Ac, Some(CheckerScore::Fraction(share))),
         _ => return Err(ProtocolError::NoCmsScore),
     };
-    let message = match stderr.trim() {
+    // Further lines are for the jury's eyes.
+    let message = match stderr.trim().lines().next().unwrap_or_default() {
         "translate:success" => "",
         "translate:wrong" => "the output is not correct",
         "translate:partial" => "the output is partially correct",
         other => other,
     };
     Ok(CheckerResult { verdict, checker_score, message: message.into() })
+}
+
+/// The result of a CMS checker that prints how much of a resource was used. Nothing used is a wrong output.
+pub fn within_threshold(exit_code: i32, stdout: &str, threshold: f64) -> Result<CheckerResult, ProtocolError> {
+    if exit_code != 0 {
+        return Err(ProtocolError::CmsExitCode(exit_code));
+    }
+    let (verdict, message) =
+        match stdout.lines().next().and_then(number).ok_or(ProtocolError::NoNumber { file: "stdout" })? {
+            ..=0.0 => (Verdict::Wa, "the output is not correct".into()),
+            used if used > threshold => {
+                (Verdict::Wa, format!("its outcome {used} is above the threshold of {threshold}"))
+            }
+            _ => (Verdict::Ac, String::new()),
+        };
+    Ok(CheckerResult { verdict, checker_score: None, message })
 }
 
 fn number(text: &str) -> Option<f64> {

@@ -18,7 +18,7 @@ pub const OUTPUT_KEPT: usize = 1 << 20;
 pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     let case = pass.job.case;
     let JobSandboxes { solution: sandbox, checker, cancel, recording, .. } = pass.sandboxes;
-    let command = pass.prepare_solution()?;
+    let command = pass.prepare_solution(sandbox)?;
     if case.test.answer.is_none() && !case.test.is_unchecked {
         // No failure of the solution counts on a test that cannot be passed.
         case.answer()?;
@@ -92,7 +92,7 @@ pub fn consume_output(case: Case, checker: Option<CheckerProcess>, output: impl 
 /// The decision of a built-in comparison.
 pub fn compare_by(rules: Comparison, answer: impl Read, output: impl Read) -> io::Result<Check> {
     Ok(match rules.method {
-        Method::Tokens | Method::Lines | Method::Exact => compare(answer, output, rules)?.into(),
+        Method::Tokens | Method::TokensByLine | Method::Lines | Method::Exact => compare(answer, output, rules)?.into(),
         Method::Contains => match contains(answer, output, rules)? {
             Ok(deviation) => Check { deviation, ..Check::default() },
             Err(not_found) => Failure::WrongAnswer(not_found.to_string()).into(),

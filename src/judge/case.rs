@@ -76,7 +76,7 @@ impl Case<'_> {
         Ok(match (self.comparison().map(|rules| rules.method), self.spec.raw_input) {
             (Some(Method::Contains | Method::Regex), _) => Box::new(text::clean(file)),
             (Some(Method::Exact) | None, true) => Box::new(file),
-            (Some(Method::Exact | Method::Tokens), _) => Box::new(text::decode(file)),
+            (Some(Method::Exact | Method::Tokens | Method::TokensByLine), _) => Box::new(text::decode(file)),
             (Some(Method::Lines), _) | (None, false) => Box::new(text::clean(file)),
         })
     }

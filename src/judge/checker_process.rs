@@ -119,7 +119,11 @@ impl CheckerProcess<'_> {
             return failed(&failure.unwrap_or(Failure::Crash(finished.stats.status)));
         };
         let (stdout, stderr) = (stdout.to_str_lossy(), finished.stderr.to_str_lossy());
-        match protocol::parse_result(self.protocol, code, &stdout, &stderr, &file) {
+        let result = match (self.protocol, self.case.test.threshold) {
+            (Protocol::Cms, Some(threshold)) => protocol::within_threshold(code, &stdout, threshold),
+            _ => protocol::parse_result(self.protocol, code, &stdout, &stderr, &file),
+        };
+        match result {
             Ok(result) => self.to_check(result),
             Err(why) => failed(&why),
         }

@@ -1,4 +1,4 @@
-//! A pass of an interactive task: the solution talks with the interactor.
+//! A pass in which the solution talks with an interactor, or with a communication task's manager.
 
 use std::io;
 use std::path::Path;
@@ -8,29 +8,41 @@ use super::pass::{Pass, PassResult};
 use crate::checker::protocol;
 use crate::launch::{Failure, diagnosis, store};
 use crate::model::{Stream, show_time};
-use crate::sandbox::{Fault, Interaction, Party, Silence, Stop};
+use crate::sandbox::{Fault, Finished, Interaction, Party, Silence, Stop};
 
+/// A pass of an interactive task.
 pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
-    let limits = pass.job.case.limits();
     let interactor = pass.sandboxes.interactor.expect("an interactor has a sandbox");
-    let interaction = interact(pass, interactor)?;
+    let (sandbox, stderr_copy) = (pass.sandboxes.solution, pass.recorder(Stream::Stderr)?);
+    let solution = Party { sandbox, command: pass.prepare_solution(sandbox)?, stderr_copy, fifos: None };
+    let stderr_copy = pass.recorder(Stream::InteractorStderr)?;
+    let command = interactor.prepare(pass.input()?)?;
+    talk(pass, vec![solution], Party { sandbox: interactor.sandbox, command, stderr_copy, fifos: None })
+}
+
+/// Runs the parties, and decides.
+pub fn talk(pass: &Pass, solutions: Vec<Party>, jury: Party) -> Result<PassResult, Fault> {
+    let interactor = pass.sandboxes.interactor.expect("an interactor has a sandbox");
+    let interaction = interact(pass, solutions, jury, interactor)?;
     let decision = match interaction.interactor.stats.stopped {
         Some(Stop::Asked) => None,
-        _ => Some(interactor.parse_result(interaction.interactor, &[])?),
+        _ => Some(interactor.parse_result(interaction.interactor, &interaction.stdout)?),
     };
-    let failure = diagnosis::failure(&interaction.solution, &pass.job.programs.solution, limits);
+    let (finished, failure, saw_the_end) = as_one(pass, interaction.solutions);
     let check = match (decision, failure) {
-        (Some(decision), _) if decision.failure.is_some() && !interaction.saw_the_end => decision,
+        (Some(decision), _) if decision.failure.is_some() && !saw_the_end => decision,
         _ if interaction.silence == Some(Silence::OfTheInteractor) => {
-            let wall = show_time(limits.wall());
-            Failure::JudgeError(format!("the interactor left its input unread for {wall}")).into()
+            let wall = show_time(pass.job.case.limits().wall());
+            Failure::JudgeError(format!("the {} left its input unread for {wall}", interactor.role)).into()
         }
         (_, Some(failure)) => failure.into(),
         (Some(decision), None) => check_what_it_wrote(pass, interactor, decision)?,
-        (None, None) => return Err(Fault::Transient("the interactor was stopped before it had decided".into())),
+        (None, None) => {
+            return Err(Fault::Transient(format!("the {} was stopped before it had decided", interactor.role)));
+        }
     };
     Ok(PassResult {
-        finished: interaction.solution,
+        finished,
         check,
         output: Vec::new(),
         transcript: interaction.transcript,
@@ -39,18 +51,41 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     })
 }
 
-fn interact(pass: &Pass, interactor: CheckerProcess) -> Result<Interaction, Fault> {
+fn interact(
+    pass: &Pass,
+    mut solutions: Vec<Party>,
+    mut jury: Party,
+    interactor: CheckerProcess,
+) -> Result<Interaction, Fault> {
     let wall = pass.job.case.limits().wall();
-    let stderr_copy = pass.recorder(Stream::Stderr)?;
-    let mut solution = Party { sandbox: pass.sandboxes.solution, command: pass.prepare_solution()?, stderr_copy };
-    let stderr_copy = pass.recorder(Stream::InteractorStderr)?;
-    let mut jury = Party { sandbox: interactor.sandbox, command: interactor.prepare(pass.input()?)?, stderr_copy };
-    // Waiting for the other costs neither of them, so only time when both sleep is limited closely.
-    solution.command.wall += jury.command.wall;
-    jury.command.wall = solution.command.wall + wall;
-    (solution.command.output, jury.command.output) = (u64::MAX, u64::MAX);
+    // Waiting for another costs none of them, so only time when all sleep is limited closely.
+    let longest = jury.command.wall + wall * solutions.len() as u32;
+    for solution in &mut solutions {
+        (solution.command.wall, solution.command.output) = (longest, u64::MAX);
+    }
+    (jury.command.wall, jury.command.output) = (longest + wall, u64::MAX);
     let is_accepting = |code| protocol::accepts(interactor.protocol, code);
-    Interaction::run([solution, jury], wall, is_accepting, pass.recorder(Stream::Dialogue)?, pass.sandboxes.cancel)
+    Interaction::run(solutions, jury, wall, is_accepting, pass.recorder(Stream::Dialogue)?, pass.sandboxes.cancel)
+}
+
+/// The solution's processes as one run, how that failed, and whether the interactor saw the end of the one that failed.
+/// As in CMS, their CPU times add up, and each has the memory limit to itself.
+fn as_one(pass: &Pass, mut processes: Vec<(Finished, bool)>) -> (Finished, Option<Failure>, bool) {
+    let failure =
+        |finished: &Finished| diagnosis::failure(finished, &pass.job.programs.solution, pass.job.case.limits());
+    let stats: Vec<_> = processes.iter().map(|(finished, _)| finished.stats).collect();
+    let has_failed =
+        |(finished, _): &(Finished, bool)| finished.stats.stopped != Some(Stop::Asked) && failure(finished).is_some();
+    let failed = processes.iter().position(has_failed);
+    let (mut finished, saw_the_end) = processes.swap_remove(failed.unwrap_or(0));
+    let own_failure = failure(&finished);
+    finished.stats.cpu = stats.iter().map(|stats| stats.cpu).sum();
+    for other in stats {
+        finished.stats.wall = finished.stats.wall.max(other.wall);
+        finished.stats.memory = finished.stats.memory.max(other.memory);
+    }
+    let failure = own_failure.or_else(|| failure(&finished));
+    (finished, failure, saw_the_end && failed.is_some())
 }
 
 /// Lets the checker, if there is one, judge the file that an accepting interactor wrote.

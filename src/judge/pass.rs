@@ -27,6 +27,8 @@ pub struct Pass<'a> {
 #[derive(Clone, Copy)]
 pub struct JobSandboxes<'a> {
     pub solution: &'a Sandbox,
+    /// Those of the solution's further processes, in a communication task.
+    pub further: &'a [&'a Sandbox],
     pub checker: Option<CheckerProcess<'a>>,
     pub interactor: Option<CheckerProcess<'a>>,
     pub cancel: &'a Cancel,
@@ -73,9 +75,9 @@ impl<'a> Pass<'a> {
     }
 
     /// [`prepare_solution`], within the job's time budget.
-    pub fn prepare_solution(&self) -> Result<Command, Fault> {
+    pub fn prepare_solution(&self, sandbox: &Sandbox) -> Result<Command, Fault> {
         let Job { case, programs, budget } = *self.job;
-        let mut command = prepare_solution(&programs.solution, case, self.sandboxes.solution)?;
+        let mut command = prepare_solution(&programs.solution, case, sandbox)?;
         if budget == TimeBudget::Extended {
             command.cpu = case.limits().time.mul_f64(EXTENDED_TIME_FACTOR);
         }

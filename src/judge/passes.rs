@@ -1,7 +1,7 @@
 //! Runs a job, in as many passes as its checker asks for.
 
 use super::pass::{JobSandboxes, Pass, PassResult};
-use super::{Job, Outcome, Rerun, batch, detail, interactive};
+use super::{Job, Outcome, Rerun, batch, communication, detail, interactive, output_only};
 use crate::launch::{Failure, Quota, SandboxFactory, diagnosis};
 use crate::model::{Isolation, Stream, TaskType, Verdict};
 use crate::sandbox::Fault;
@@ -19,7 +19,9 @@ pub fn run(job: &Job, first: JobSandboxes, factory: &SandboxFactory, quota: Quot
             recording.copy(Stream::Input, pass.input()?)?;
         }
         let mut result = match task {
+            _ if job.programs.solution.is_outputs => output_only::run(&pass)?,
             TaskType::Batch { .. } => batch::run(&pass)?,
+            TaskType::Communication { processes, .. } => communication::run(&pass, *processes)?,
             TaskType::Interactive { .. } => interactive::run(&pass)?,
         };
         let stats = result.finished.stats;

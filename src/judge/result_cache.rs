@@ -70,7 +70,7 @@ impl ResultCache<'_> {
         key.add(self.cache.file_digest(&crate::platform::own_program().ok()?).ok()?)
             .add(fingerprint(self.cache, test)?);
         key.add_value(&(spec, test.comparison, &test.checker_arguments, largest_stack(), self.sandboxes.isolation));
-        key.add_value(&(test.exit_code, test.time_limit));
+        key.add_value(&(test.exit_code, test.time_limit, test.threshold, solution.is_outputs.then_some(&test.name)));
         for program in [solution].into_iter().chain(&jury.checker).chain(&jury.interactor) {
             key.add(self.program_digest(program)?);
         }

@@ -31,6 +31,8 @@ pub struct Runner<'a> {
     factory: &'a SandboxFactory,
     cancel: &'a Cancel,
     solution: CachedSandbox,
+    /// Those of the solution's further processes.
+    further: Vec<CachedSandbox>,
     checker: CachedSandbox,
     interactor: CachedSandbox,
     /// Its sandboxes have run a test that is no sample.
@@ -49,6 +51,7 @@ impl<'a> Runner<'a> {
             factory,
             cancel,
             solution: CachedSandbox::default(),
+            further: Vec::new(),
             checker: CachedSandbox::default(),
             interactor: CachedSandbox::default(),
             has_run_hidden_test: false,
@@ -166,11 +169,15 @@ impl<'a> Runner<'a> {
         let checker = case.spec.task.checker_program().zip(jury.checker.as_ref());
         let interactor = case.spec.task.interactor().zip(jury.interactor.as_ref());
         let recording = self.recordings.map(|cache| Recording::new(cache, case.limits().output)).transpose()?;
+        self.further.resize_with(case.spec.task.processes() - 1, CachedSandbox::default);
+        let further = self.further.iter_mut().map(|cached| cached.get(factory, solution, quota, None));
+        let role = Role::of_interactor(&case.spec.task);
         let sandboxes = JobSandboxes {
+            further: &further.collect::<Result<Vec<_>, _>>()?,
             recording: recording.as_ref(),
             solution: self.solution.get(factory, solution, quota, None)?,
             checker: self.checker.checker_process(factory, Role::Checker, checker, case, shown)?,
-            interactor: self.interactor.checker_process(factory, Role::Interactor, interactor, case, shown)?,
+            interactor: self.interactor.checker_process(factory, role, interactor, case, shown)?,
             cancel: self.cancel,
         };
         let outcome = passes::run(job, sandboxes, factory, quota)?;

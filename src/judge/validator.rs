@@ -42,8 +42,16 @@ impl Validator {
         let test = case.test;
         let names = [name.as_str(), name.split('.').next().unwrap_or(name), ""];
         let own = names.iter().find_map(|name| test.validator_arguments.get(*name));
-        let arguments: Vec<_> = own.into_iter().flatten().chain(&test.solution_arguments).cloned().collect();
-        let reply = runner.capture(executable, &arguments, limits(case), &test.files, &|| case.input())?;
+        if own.is_none() && test.has_only_named_validators {
+            return Ok(None);
+        }
+        let mut arguments: Vec<_> = own.into_iter().flatten().chain(&test.solution_arguments).cloned().collect();
+        let mut files = test.files.clone();
+        if protocol == Protocol::Cms {
+            arguments.insert(0, test.input.file_name().unwrap_or_default().to_string_lossy().into());
+            files.push(test.input.clone());
+        }
+        let reply = runner.capture(executable, &arguments, limits(case), &files, &|| case.input())?;
         let message = reply.failure_message().unwrap_or("exit code 0, where 42 accepts".into());
         let is_valid = match reply.failure {
             None => protocol::is_valid(protocol, 0),

@@ -57,7 +57,7 @@ pub fn read_with_driver<'a>(
 
 /// The languages that a driver is written for, one for each code.
 pub fn driver_languages<'a>(driver: &Driver, table: &'a Languages) -> Vec<&'a Language> {
-    let paths = own_files::list(&Source::new(&driver.path), table, &|_| false).unwrap_or_default();
+    let paths = own_files::list(&driver.source(), table, &|_| false).unwrap_or_default();
     let mut languages: Vec<&Language> = Vec::new();
     for language in table.all() {
         let is_new = languages.iter().all(|other| other.code() != language.code());
@@ -72,7 +72,7 @@ pub fn driver_languages<'a>(driver: &Driver, table: &'a Languages) -> Vec<&'a La
 pub fn driver_code(driver: &Driver, table: &Languages) -> Vec<Vec<u8>> {
     let mut code = Vec::new();
     for language in driver_languages(driver, table) {
-        let source = Source::new(&driver.path);
+        let source = driver.source();
         let paths = own_files::list(&source, table, &|path| !language.may_import(path)).unwrap_or_default();
         // A driver that is one file has what it imports, too.
         let paths = OwnFiles::read(&source, paths.clone(), vec![language], &|_| false).map_or(paths, |own| own.paths);
@@ -149,7 +149,7 @@ fn read_driver<'a>(
         true => is_stub(path, driver),
         false => !table.for_file(path).is_empty(),
     };
-    let source = Source { language: Some(language.id.clone()), ..Source::new(&driver.path) };
+    let source = Source { language: Some(language.id.clone()), ..driver.source() };
     let mut project = Project::read(&source, table, &|path| is_hidden(path) || is_left_out(path))
         .map_err(|why| ProjectError::Unusable(format!("the problem's driver cannot be used: {why}")))?;
     project.files.retain(|name, _| !(language.is_source(name) && is_stub(name, driver)));

@@ -31,6 +31,8 @@ pub struct Executable {
     pub links: Vec<(PathBuf, PathBuf)>,
     /// Where its build lies in the cache.
     pub folder: Option<PathBuf>,
+    /// That folder holds the outputs of an output-only task, and nothing is run.
+    pub is_outputs: bool,
     pub runtime_memory: u64,
     /// The size of its stack, if the program's file sets that and no limit does.
     pub linked_stack: Option<u64>,

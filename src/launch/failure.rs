@@ -15,6 +15,8 @@ pub enum Failure {
     WrongAnswer(String),
     #[error("did not write the file {0}")]
     NoOutputFile(String),
+    #[error("{0} was not handed in")]
+    NotHandedIn(String),
     #[error("used more than {} of CPU time", show_time(*.0))]
     CpuTime(Duration),
     #[error("still running after {} of wall time, asleep or waiting for input", show_time(*.0))]
@@ -46,7 +48,7 @@ pub enum Failure {
 impl Failure {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::WrongAnswer(_) | Self::NoOutputFile(_) => Verdict::Wa,
+            Self::WrongAnswer(_) | Self::NoOutputFile(_) | Self::NotHandedIn(_) => Verdict::Wa,
             Self::CpuTime(_) | Self::WallTime(_) => Verdict::Tle,
             Self::Memory(_) | Self::HugeAllocation(_) | Self::HugeGlobals(_) | Self::HeapFull { .. } => Verdict::Mle,
             Self::Output(_) | Self::ScratchFull => Verdict::Ole,

@@ -43,6 +43,8 @@ pub enum Method {
     /// Only the tokens matter.
     #[default]
     Tokens,
+    /// The tokens matter, and the line that each is on. CMS calls it white-diff.
+    TokensByLine,
     /// Spacing matters, except at the ends of lines and of the file.
     Lines,
     Exact,
@@ -74,16 +76,18 @@ impl JuryProgram {
 }
 
 impl Method {
+    /// Those that users can name.
     pub const ALL: [Self; 5] = [Self::Tokens, Self::Lines, Self::Exact, Self::Contains, Self::Regex];
 
     pub fn takes_tolerance(self) -> bool {
-        matches!(self, Self::Tokens | Self::Lines | Self::Contains)
+        matches!(self, Self::Tokens | Self::TokensByLine | Self::Lines | Self::Contains)
     }
 
     /// The name by which users choose it as a checker.
     pub fn name(self) -> &'static str {
         match self {
             Self::Tokens => "tokens",
+            Self::TokensByLine => "tokens by line",
             Self::Lines => "lines",
             Self::Exact => "exact",
             Self::Contains => "contains",

@@ -16,6 +16,8 @@ pub struct Expectation {
     /// Its score falls short of the best possible.
     pub is_partial: bool,
     pub rules: Vec<Rule>,
+    /// The rules are about each group's tests up to its first failure, so the rest need not run.
+    pub stops_with_groups: bool,
 }
 
 /// A demand on some of the tests.
@@ -116,8 +118,8 @@ impl fmt::Display for Expectation {
         }));
         match self.rules.first().map(Rule::headline_verdicts) {
             Some([]) => parts.push("any verdict".into()),
-            Some(verdicts) => parts.push(either(verdicts)),
-            None => {}
+            Some(verdicts) if verdicts != self.verdicts => parts.push(either(verdicts)),
+            _ => {}
         }
         formatter.write_str(&parts.join(" with "))
     }

@@ -51,6 +51,8 @@ pub enum Aggregation {
     Average,
     Min,
     Max,
+    /// The group's own maximum, times the share of that which each item got.
+    Product,
     /// The group's own maximum if it is accepted, and else nothing.
     PassFail,
 }

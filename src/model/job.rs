@@ -30,6 +30,16 @@ pub enum TaskType {
     Batch { checker: Checker, files: NamedFiles },
     /// The solution talks with an interactor. If that accepts, a checker judges the file that the interactor wrote.
     Interactive { interactor: Box<JuryProgram>, checker: Option<JuryProgram> },
+    /// A manager talks with the solution's processes, and gives the score.
+    Communication { manager: Box<JuryProgram>, processes: Processes },
+}
+
+/// How a communication task runs the solution.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Processes {
+    pub count: usize,
+    /// Each gets two FIFOs as arguments, and does not talk on its standard streams.
+    pub use_fifos: bool,
 }
 
 /// Files in the solution's working folder that take the place of stdin and stdout.
@@ -46,6 +56,8 @@ pub enum TaskTypeError {
     InteractiveWithFiles,
     #[error("an interactive or multi-pass problem cannot be judged by the checker `{0}`")]
     CheckerIsFixed(String),
+    #[error("only a problem whose outputs are checked by themselves can be output-only")]
+    NoOutputs,
     #[error("a tolerance needs the checker `tokens`, `lines` or `contains`, not `{0}`")]
     NoPlaceForTolerance(String),
     #[error("ignoring case needs the checker `tokens`, `lines`, `contains` or `regex`, not `{0}`")]
@@ -79,8 +91,12 @@ impl TaskType {
         Self::Batch { checker, files: NamedFiles::default() }
     }
 
-    /// Makes the task interactive. A checker program stays.
+    /// Makes the task interactive. A checker program stays. In a communication task it takes the manager's place.
     pub fn set_interactor(&mut self, interactor: JuryProgram) -> Result<(), TaskTypeError> {
+        if let Self::Communication { manager, .. } = self {
+            manager.source = interactor.source;
+            return Ok(());
+        }
         if self.input_file().is_some() || self.output_file().is_some() {
             return Err(TaskTypeError::InteractiveWithFiles);
         }
@@ -96,22 +112,22 @@ impl TaskType {
                 files.output = given.output.or(files.output.take());
                 Ok(())
             }
-            Self::Interactive { .. } if given == NamedFiles::default() => Ok(()),
-            Self::Interactive { .. } => Err(TaskTypeError::InteractiveWithFiles),
+            _ if given == NamedFiles::default() => Ok(()),
+            Self::Interactive { .. } | Self::Communication { .. } => Err(TaskTypeError::InteractiveWithFiles),
         }
     }
 
     pub fn input_file(&self) -> Option<&str> {
         match self {
             Self::Batch { files, .. } => files.input.as_deref(),
-            Self::Interactive { .. } => None,
+            Self::Interactive { .. } | Self::Communication { .. } => None,
         }
     }
 
     pub fn output_file(&self) -> Option<&str> {
         match self {
             Self::Batch { files, .. } => files.output.as_deref(),
-            Self::Interactive { .. } => None,
+            Self::Interactive { .. } | Self::Communication { .. } => None,
         }
     }
 
@@ -119,23 +135,31 @@ impl TaskType {
     pub fn comparison(&self) -> Option<Comparison> {
         match self {
             Self::Batch { checker: Checker::Compare(comparison), .. } => Some(*comparison),
-            Self::Batch { checker: Checker::Program(_), .. } | Self::Interactive { .. } => None,
+            Self::Batch { checker: Checker::Program(_), .. }
+            | Self::Interactive { .. }
+            | Self::Communication { .. } => None,
         }
     }
 
     pub fn checker_program(&self) -> Option<&JuryProgram> {
         match self {
             Self::Batch { checker: Checker::Program(program), .. } => Some(program),
-            Self::Batch { checker: Checker::Compare(_), .. } => None,
+            Self::Batch { checker: Checker::Compare(_), .. } | Self::Communication { .. } => None,
             Self::Interactive { checker, .. } => checker.as_ref(),
         }
     }
 
+    /// The program that talks with the solution: an interactor or a manager.
     pub fn interactor(&self) -> Option<&JuryProgram> {
         match self {
             Self::Batch { .. } => None,
-            Self::Interactive { interactor, .. } => Some(interactor),
+            Self::Interactive { interactor, .. } | Self::Communication { manager: interactor, .. } => Some(interactor),
         }
+    }
+
+    /// How many times the solution is started for one pass.
+    pub fn processes(&self) -> usize {
+        if let Self::Communication { processes, .. } = self { processes.count } else { 1 }
     }
 
     /// The checker program and the interactor, as far as there are any.
@@ -148,6 +172,7 @@ impl TaskType {
             Self::Batch { checker: Checker::Program(program), .. } => vec![program],
             Self::Batch { checker: Checker::Compare(_), .. } => Vec::new(),
             Self::Interactive { interactor, checker } => checker.iter_mut().chain([&mut **interactor]).collect(),
+            Self::Communication { manager, .. } => vec![manager],
         }
     }
 
@@ -159,7 +184,7 @@ impl TaskType {
     pub fn has_answers(&self) -> bool {
         match self {
             Self::Batch { .. } => true,
-            Self::Interactive { .. } => false,
+            Self::Interactive { .. } | Self::Communication { .. } => false,
         }
     }
 
@@ -178,6 +203,12 @@ impl fmt::Display for TaskType {
         let passes = if self.extra_passes() > 0 { ", multi-pass" } else { "" };
         match self {
             Self::Batch { checker, .. } => write!(formatter, "{checker}{passes}"),
+            Self::Communication { manager, processes } => {
+                let count =
+                    if processes.count > 1 { format!(" with {} processes", processes.count) } else { String::new() };
+                let way = if processes.use_fifos { "FIFOs" } else { "standard streams" };
+                write!(formatter, "{} (communication{count} on {way})", manager.source.file_name())
+            }
             Self::Interactive { interactor, .. } => {
                 write!(formatter, "{} (interactive{passes})", interactor.source.file_name())
             }

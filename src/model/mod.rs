@@ -11,6 +11,7 @@ mod explanation;
 mod group;
 mod job;
 mod limits;
+mod output_names;
 mod person;
 mod problem;
 mod recipe;
@@ -34,8 +35,9 @@ pub use group::{
     Aggregation, CheckerScore, CheckerScoreRule, Grade, Group, Item, SCORE_ROUNDING, ScoreError, TestPoints,
     VerdictRule, rounded,
 };
-pub use job::{JobSpec, NamedFiles, TaskType, TaskTypeError};
+pub use job::{JobSpec, NamedFiles, Processes, TaskType, TaskTypeError};
 pub use limits::{Limits, MIB, parse_size, parse_time, show_size, show_time};
+pub use output_names::{OutputName, OutputNames, stored_output_name, usual_output_name};
 pub use person::{CourseSystem, Person, name_words, without_accents};
 pub use problem::{ExpectedExit, KnownOutput, Problem, Scoring, Setting, Test, Timing};
 pub use recipe::{AnswerOrigin, GeneratorCall, InputOrigin, Recipe};

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Aggregation, AnswerOrigin, Comparison, Diagnostic, Expectation, Group, InputOrigin, Item, JobSpec, Overlay,
-    ProblemSummary, Program, Protocol, Recipe, Solution, Source, TestPoints, Verdict,
+    Aggregation, AnswerOrigin, Comparison, Diagnostic, Expectation, Group, InputOrigin, Item, JobSpec, OutputNames,
+    Overlay, ProblemSummary, Program, Protocol, Recipe, Solution, Source, TestPoints, Verdict,
 };
 
 /// Tests, the rules for judging them, and the programs that come with them.
@@ -32,6 +32,8 @@ pub struct Problem {
     pub worth: Option<f64>,
     /// It is a contest's problem, which without `scoring` or `worth` is either solved or not.
     pub is_from_contest: bool,
+    /// Contestants hand in outputs. A program that is named, or is the jury's, is still run.
+    pub is_output_only: bool,
     /// The program that turns the results in a group into its verdict and score. Kattis calls it a grader.
     pub group_scorer: Option<Source>,
     /// What is added to every solution that is given as source.
@@ -91,6 +93,10 @@ pub struct Test {
     pub checker_arguments: Vec<String>,
     /// The arguments for each validator, by its name. The empty name stands for all.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// A validator without an entry in `validator_arguments` does not apply to it.
+    pub has_only_named_validators: bool,
+    /// A CMS checker's number is an amount that was used, and the test passes with at most this.
+    pub threshold: Option<f64>,
     pub solution_arguments: Vec<String>,
     /// What the solution finds in its working folder: each of these files, and all that is in each of these folders.
     /// Of two files with one name, the later wins.
@@ -199,6 +205,9 @@ impl Problem {
             // The author need not write in the language of the course.
             overlay.languages.clear();
         }
+        if self.is_output_only {
+            overlay.output_names = Some(self.output_names());
+        }
         if let Some(driver) = &mut overlay.driver {
             driver.trusted =
                 self.accepted_sources().map(|(_, path)| path.clone()).filter(|path| *path != source.path).collect();
@@ -206,10 +215,17 @@ impl Problem {
         Program::Source(Source { overlay: Box::new(overlay), ..source.clone() })
     }
 
+    pub fn output_names(&self) -> OutputNames {
+        OutputNames::new(self.tests.iter().filter(|test| test.copy_of.is_none()).map(|test| &*test.name))
+    }
+
     /// The solutions that can write its answers, the most trusted first.
     pub fn trusted(&self) -> impl Iterator<Item = &Program> {
         let is_accepted = |solution: &&Solution| {
-            let expected = solution.expectation.as_ref().map(Expectation::summary);
+            let is_about_all = |expected: &&Expectation| {
+                expected.rules.first().is_none_or(|rule| rule.tests.len() == self.tests.len())
+            };
+            let expected = solution.expectation.as_ref().filter(is_about_all).map(Expectation::summary);
             expected.is_some_and(|expected| expected.verdicts == [Verdict::Ac] && !expected.partial)
         };
         self.reference.iter().chain(self.solutions.iter().filter(is_accepted).map(|solution| &solution.program))

@@ -45,6 +45,9 @@ impl Settings {
             let (protocol, extra_passes) =
                 problem.spec.task.interactor().map_or((interactor.protocol, 0), |own| (own.protocol, own.extra_passes));
             problem.spec.task.set_interactor(JuryProgram { protocol, extra_passes, ..interactor.clone() })?;
+            if problem.is_output_only {
+                return Err(TaskTypeError::NoOutputs);
+            }
             problem.origins.insert(Setting::Interactor, origin.into());
         }
         if let Some(checker) = &self.checker {
@@ -82,6 +85,7 @@ fn set_checker(problem: &mut Problem, new: &Checker) -> Result<(), TaskTypeError
     let comparison = with_tolerance_of(task.comparison());
     match task {
         TaskType::Batch { checker, .. } => *checker = comparison.map_or(new.clone(), Checker::Compare),
+        TaskType::Communication { .. } => return Err(refusal),
         TaskType::Interactive { interactor, checker } => match (interactor.protocol, new) {
             (Protocol::Testlib, Checker::Program(program)) => *checker = Some(program.clone()),
             // A Kattis interactor leaves no file to check.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Person};
+use super::{Expectation, OutputNames, Person};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Program {
@@ -50,6 +50,8 @@ pub struct Overlay {
     /// Folders whose files replace the program's, by language or `default`.
     pub include: BTreeMap<String, PathBuf>,
     pub driver: Option<Driver>,
+    /// The names of outputs that may take the program's place.
+    pub output_names: Option<OutputNames>,
     /// The words that are added to the build command, by language.
     pub flags: BTreeMap<String, Vec<String>>,
     /// The absolute paths of further folders with headers.
@@ -79,12 +81,20 @@ pub struct Overlay {
 pub struct Driver {
     /// A source file, or a folder with the files for any number of languages.
     pub path: PathBuf,
+    /// The entries of that folder that are no part of it.
+    pub ignored: Vec<PathBuf>,
     /// The name, without an extension, under which it expects the solution.
     pub hand_in: Option<String>,
     /// Other solutions that are meant to be right. One that builds shows that the driver is sound.
     pub trusted: Vec<PathBuf>,
     /// Why it cannot test solutions in a language, by the language's code.
     pub faults: BTreeMap<String, String>,
+}
+
+impl Driver {
+    pub fn source(&self) -> Source {
+        Source { ignored: self.ignored.clone(), ..Source::new(&self.path) }
+    }
 }
 
 impl Overlay {

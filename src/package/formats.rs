@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::folder::child;
 use super::format::Format;
-use super::{kattis, library_checker, plain, polygon};
+use super::{kattis, library_checker, olympiad, plain, polygon};
 
 /// All formats. The first that recognises a folder reads it.
-const FORMATS: [&Format; 4] = [&kattis::FORMAT, &polygon::FORMAT, &library_checker::FORMAT, &plain::FORMAT];
+const FORMATS: [&Format; 6] =
+    [&kattis::FORMAT, &polygon::FORMAT, &library_checker::FORMAT, &olympiad::CMS, &olympiad::TPS, &plain::FORMAT];
 
 /// The format of a problem's folder. One that none recognises is plain.
 pub fn for_folder(root: &Path) -> &'static Format {

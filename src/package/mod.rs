@@ -9,6 +9,7 @@ mod format;
 mod formats;
 mod kattis;
 mod library_checker;
+mod olympiad;
 mod own_tests;
 mod plain;
 mod polygon;
@@ -68,9 +69,17 @@ impl Found {
         warnings.map(|warning| self.relocated(warning)).collect()
     }
 
-    /// Where a file lies now that the user names within one of the problems' zips. Any other path stays.
+    /// Unpacks a solution that is a zip of outputs, if any problem takes those.
+    pub fn unpack_outputs(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        if Archive::is_zip(path) && self.problems.iter().any(|problem| problem.is_output_only) {
+            self.archives.push(Archive::unpack(path)?);
+        }
+        Ok(())
+    }
+
+    /// Where a file lies now that the user names within one of the zips. Any other path stays.
     pub fn unpacked(&self, path: &Path) -> PathBuf {
-        if path.exists() {
+        if path.exists() && !Archive::is_zip(path) {
             return path.into();
         }
         self.archives.iter().find_map(|archive| archive.unpacked(path)).unwrap_or(path.into())

@@ -1,6 +1,6 @@
 //! Tests that are made by a recipe, unless the package holds their files.
 
-use crate::model::{AnswerOrigin, Recipe, Test};
+use crate::model::{AnswerOrigin, InputOrigin, Recipe, Test};
 
 /// The most tests that a settings file may declare.
 pub const MAX_DECLARED_TESTS: usize = 100_000;
@@ -9,8 +9,15 @@ pub const MAX_DECLARED_TESTS: usize = 100_000;
 pub fn test(name: String, recipe: Recipe) -> Test {
     let is_generated = !recipe.input_place.is_file();
     let has_answer = !is_generated && recipe.answer_place.is_file();
+    let missing = match &recipe.input {
+        InputOrigin::File(path) if is_generated && !path.is_file() => {
+            Some(format!("there is no file {}", path.display()))
+        }
+        _ => None,
+    };
     Test {
         name,
+        missing,
         input: recipe.input_place.clone(),
         answer: has_answer.then(|| recipe.answer_place.clone()),
         is_generated,

@@ -35,6 +35,11 @@ impl Yaml {
         }
     }
 
+    /// Reads JSON, which is YAML but for its tabs.
+    pub fn read_json(path: &Path) -> Result<Self, Diagnostic> {
+        Self::read_map(Some(path.into()), |text| text.replace('\t', " "))
+    }
+
     /// Settings that lie within the file at `path`.
     pub fn within(path: &Path, root: Value) -> Self {
         Self { path: path.into(), lines: Lines::new(), root }

@@ -137,7 +137,7 @@ fn prepare(config: &RunConfig, startup: &mut Startup, observer: Observer) -> Res
         streams::check_folder(folder)?;
         startup.private.push(folder.clone());
     }
-    let named = solutions::named(&config.solutions, &startup.found)?;
+    let named = solutions::named(&config.solutions, &mut startup.found)?;
     let known = Known { builtins: &[], languages: &startup.languages };
     observer(Event::Warnings(&solutions::on_others_tests(&named, &startup.found, known)));
     let problems = chosen(&startup.found.problems, &config.selection)?;

@@ -11,10 +11,11 @@ use crate::plan::{Entry, Selection};
 use crate::submissions::Class;
 
 /// The programs that the user names, as solutions with distinct names. Files come first, and each only once.
-pub fn named(programs: &[Program], found: &Found) -> Result<Vec<Solution>, Diagnostic> {
+pub fn named(programs: &[Program], found: &mut Found) -> Result<Vec<Solution>, Diagnostic> {
     let (mut solutions, mut paths) = (Vec::new(), Vec::new());
     for program in programs {
         let Program::Source(source) = program else { continue };
+        found.unpack_outputs(&source.path)?;
         let path = found.unpacked(&source.path);
         let real =
             path.metadata().and(std::path::absolute(&path)).map_err(|error| Diagnostic::new(&source.path, error))?;

@@ -17,7 +17,8 @@ pub fn assess(entry: &Entry, expected: &Expectation, feedback: &[&str], result: 
     let mut findings = vec![check_verdict(entry, expected, result.verdict)];
     if result.verdict != Verdict::Ce {
         findings.push(check_score(entry, expected, result));
-        findings.extend(expected.rules.iter().map(|rule| check_rule(rule, result, feedback)));
+        let is_whole = expected.stops_with_groups && result.score.is_some();
+        findings.extend(expected.rules.iter().map(|rule| check_rule(rule, result, feedback, is_whole)));
     }
     let is_open = findings.iter().any(|finding| matches!(finding, Finding::Open));
     let broken = findings
@@ -64,7 +65,8 @@ fn check_score(entry: &Entry, expected: &Expectation, result: &SolutionResult) -
     Finding::Holds
 }
 
-fn check_rule(rule: &Rule, result: &SolutionResult, feedback: &[&str]) -> Finding {
+/// If the result `is_whole`, no test that was left out has a say.
+fn check_rule(rule: &Rule, result: &SolutionResult, feedback: &[&str], is_whole: bool) -> Finding {
     let tests = || rule.tests.iter().map(|&index| &result.tests[index]);
     let is_forbidden = |verdict: Verdict| {
         !matches!(verdict, Verdict::Skip | Verdict::Je)
@@ -74,7 +76,7 @@ fn check_rule(rule: &Rule, result: &SolutionResult, feedback: &[&str]) -> Findin
     if let Some(test) = tests().find(|test| is_forbidden(test.verdict)) {
         return Finding::Broken(Some(format!("test {} is {}", test.name, test.verdict)));
     }
-    if tests().any(|test| matches!(test.verdict, Verdict::Skip | Verdict::Je)) {
+    if !is_whole && tests().any(|test| matches!(test.verdict, Verdict::Skip | Verdict::Je)) {
         return Finding::Open;
     }
     if !rule.required.is_empty() && !tests().any(|test| rule.required.contains(&test.verdict)) {

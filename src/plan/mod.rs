@@ -90,7 +90,7 @@ impl Entry<'_> {
             return self.selection.stopping;
         };
         let is_one_group = self.problem.groups.len() == 1 && self.problem.scoring.is_none();
-        if !expected.rules.is_empty() {
+        if !expected.rules.is_empty() && !expected.stops_with_groups {
             Stopping::Never
         } else if is_one_group
             && !self.solution.named

@@ -244,6 +244,10 @@ fn aggregate(group: &Group, verdict: Verdict, scores: impl ExactSizeIterator<Ite
     match group.aggregation {
         Aggregation::PassFail if verdict == Verdict::Ac => group.max_score.unwrap_or(0.0),
         Aggregation::PassFail => 0.0,
+        Aggregation::Product => match group.max_score {
+            Some(most) if most > 0.0 => most * scores.map(|score| score / most).product::<f64>(),
+            _ => 0.0,
+        },
         Aggregation::Sum => scores.sum(),
         Aggregation::Average => (scores.len() as f64).recip() * scores.sum::<f64>(),
         Aggregation::Min => scores.fold(f64::INFINITY, f64::min),

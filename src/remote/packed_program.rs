@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::requirement::Requirement;
 use crate::build::{BuildError, BuildOptions, Builder, FoundProgram, Invocation};
-use crate::cache::{Bundle, Key};
+use crate::cache::{Bundle, Key, files_of_build};
 use crate::language::{BuildFlags, Control, ControlKind, Language, Project, is_binary};
 use crate::launch::{Executable, SandboxFactory};
 use crate::model::Program;
@@ -19,6 +19,7 @@ use crate::model::Program;
 #[derive(Serialize, Deserialize)]
 enum PackedProgram {
     Builtin(String),
+    Outputs(Bundle),
     Project {
         language: String,
         project: PackedProject,
@@ -72,6 +73,9 @@ pub type Choose<'a> = &'a mut dyn FnMut(&[Requirement]) -> Result<usize, BuildEr
 pub fn pack(builder: &Builder, program: &Program, choose: Choose) -> Result<Vec<u8>, BuildError> {
     let packed = match builder.find(program)? {
         FoundProgram::Builtin(name) => PackedProgram::Builtin(name),
+        FoundProgram::Outputs(outputs) => PackedProgram::Outputs(
+            Bundle::read(outputs.into_iter()).map_err(|why| BuildError::Unavailable(why.to_string()))?,
+        ),
         FoundProgram::Project(project, options, control) => {
             let requirements: Vec<_> =
                 project.languages.iter().map(|language| Requirement::language(language)).collect();
@@ -134,6 +138,9 @@ fn unpack<'a>(builder: &'a Builder, file: &Path) -> Result<FoundProgram<'a>, Box
     let bytes = std::fs::read(file)?;
     Ok(match postcard::from_bytes(&bytes)? {
         PackedProgram::Builtin(name) => FoundProgram::Builtin(name),
+        PackedProgram::Outputs(files) => {
+            FoundProgram::Outputs(files_of_build(&files.unpack(builder.cache, Key::new().add(&bytes))?).collect())
+        }
         PackedProgram::Project { language, project, options, control } => {
             let language = builder.languages.with_id(&language).ok_or("its language is unknown here")?;
             let control = match control.map(|packed| *packed) {

@@ -1,39 +1,29 @@
-//! Two programs that talk, with the harness relaying every byte.
+//! An interactor that talks with one or more processes of a solution, with the harness relaying every byte.
 //!
 //! Standing between them, it decides who learns of the other's end, and when. If the solution
 //! fails, the interactor gets all that was written but never the end of file, and is stopped once it
 //! waits for more. So whether it rejects depends on those bytes alone, and not on who was quicker.
 
-use std::collections::VecDeque;
-use std::fs;
 use std::io::{self, Write};
-use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
-use rustix::process::Pid;
+use rustix::io::retry_on_intr;
 
-use super::meter::Meter;
-use super::running::Running;
+use super::channel::Channel;
+use super::party::{Party, Side};
 use super::transcript::Transcript;
-use super::{Cancel, Command, ExitStatus, Fault, Finished, Sandbox, Step, Stop, host, os, procfs};
+use super::{Cancel, ExitStatus, Fault, Finished, Step, Stop};
 
 const TICK: Duration = Duration::from_millis(10);
-/// The most bytes that may wait for each reader. The solution's share is large, so that one which asks much and reads
-/// late does not block the interactor.
+/// The wait while a program has yet to show which FIFO it reads.
+const SHORT_TICK: Duration = Duration::from_millis(1);
+/// The most bytes that may wait for a solution and for the interactor. The solution's share is large, so that one which
+/// asks much and reads late does not block the interactor.
 const MAX_QUEUED: [usize; 2] = [32 << 20, 1 << 20];
-const SOLUTION: usize = 0;
-const INTERACTOR: usize = 1;
+const STDOUT_KEPT: usize = 64 << 10;
 
-/// One of the two programs of an interaction: its command, and the sandbox to run it in.
-pub struct Party<'a> {
-    pub sandbox: &'a Sandbox,
-    pub command: Command,
-    pub stderr_copy: Option<Box<dyn Write>>,
-}
-
-/// The program to blame when both slept for longer than was allowed.
+/// The program to blame when all slept for longer than was allowed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Silence {
     /// The interactor had read all that the solution wrote, or the solution had input to read.
@@ -43,178 +33,222 @@ pub enum Silence {
 
 /// The outcome of a solution's run against an interactor.
 pub struct Interaction {
-    pub solution: Finished,
+    /// Each process of the solution, and whether the interactor was told that it had ended.
+    pub solutions: Vec<(Finished, bool)>,
     pub interactor: Finished,
-    /// Whether the interactor was told that the solution had ended.
-    pub saw_the_end: bool,
+    /// The start of the stdout of an interactor that talks through FIFOs.
+    pub stdout: Vec<u8>,
     pub silence: Option<Silence>,
     /// The last lines, marked `<` from the interactor and `>` from the solution.
     pub transcript: Vec<u8>,
 }
 
-/// One program, and its stdin.
-struct Side<'a> {
-    running: Running<'a>,
-    /// The read end of its stdin. It is kept open, so that writing never fails and what is unread can be counted.
-    reader: OwnedFd,
-    writer: Option<OwnedFd>,
-    queue: VecDeque<u8>,
-    /// With the portable backend, what tells whether it sleeps.
-    meter: Option<Meter>,
+/// An interaction under way.
+struct Relay<'a> {
+    /// The solution's processes, and then the interactor.
+    sides: Vec<Side<'a>>,
+    transcript: Transcript,
+    buffer: Vec<u8>,
+    max_silence: Duration,
+    /// The time for which all have slept.
+    slept: Duration,
+    /// The ticks in a row for which all have slept since a process of the solution failed.
+    idle_ticks: u32,
+    silence: Option<Silence>,
+}
+
+/// What a descriptor that is polled belongs to.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Stdout,
+    /// Stderr, the helper or the cancel switch.
+    Run,
+    Fifo(usize),
+    Room,
 }
 
 impl Interaction {
-    /// Runs the solution and the interactor, given in that order, until both have ended. `is_accepting` tells from the
-    /// interactor's exit code whether the solution may go on.
+    /// Runs all until they have ended. `is_accepting` tells from the interactor's exit code whether the solution may go
+    /// on.
     pub fn run(
-        parties: [Party; 2],
+        solutions: Vec<Party>,
+        interactor: Party,
         max_silence: Duration,
         is_accepting: impl Fn(i32) -> bool,
         transcript_copy: Option<Box<dyn Write>>,
         cancel: &Cancel,
     ) -> Result<Self, Fault> {
-        let [solution, interactor] = parties;
-        let mut sides = [Side::start(solution, cancel)?, Side::start(interactor, cancel)?];
-        let mut transcript = Transcript::new(transcript_copy);
-        let mut buffer = vec![0; 1 << 16];
-        let (mut slept, mut idle_ticks, mut silence) = (Duration::ZERO, 0, None);
-        while !sides.iter().all(|side| side.running.is_over()) {
-            let was_quiet = !relay(&mut sides, &mut transcript, &mut buffer).step("relay the interaction")?;
-            let [solution, interactor] = &mut sides;
-            match (solution.status()?, interactor.status()?) {
-                (None, Some(ExitStatus::Exited(code))) if is_accepting(code) => solution.close_after(interactor),
-                (None, Some(_)) => solution.running.stop(Stop::Asked),
-                (Some(ExitStatus::Exited(0)), None) => interactor.close_after(solution),
-                (Some(_), None) => {
-                    // Twice, since its processes are not read at one instant.
-                    idle_ticks = if was_quiet && interactor.is_asleep() { idle_ticks + 1 } else { 0 };
-                    if idle_ticks >= 2 && (!interactor.has_unread() || idle_ticks * TICK > max_silence) {
-                        interactor.running.stop(Stop::Asked);
-                    }
+        let transcript = Transcript::new(solutions.len(), transcript_copy);
+        let sides = solutions.into_iter().chain([interactor]).map(|party| Side::start(party, cancel));
+        let mut relay = Relay {
+            sides: sides.collect::<Result<_, _>>()?,
+            transcript,
+            buffer: vec![0; 1 << 16],
+            max_silence,
+            slept: Duration::ZERO,
+            idle_ticks: 0,
+            silence: None,
+        };
+        while !relay.sides.iter().all(|side| side.running.is_over()) {
+            let quiet_for = relay.move_bytes().step("relay the interaction")?;
+            relay.supervise(quiet_for, &is_accepting)?;
+        }
+        let Relay { mut sides, transcript, silence, .. } = relay;
+        let Side { running, channels, stdout, .. } = sides.pop().expect("the interactor is the last");
+        let solutions =
+            sides.into_iter().zip(channels).map(|(side, end)| Ok((side.running.finish()?, end.is_closed())));
+        let solutions = solutions.collect::<Result<_, Fault>>()?;
+        Ok(Self { solutions, interactor: running.finish()?, stdout, silence, transcript: transcript.text })
+    }
+}
+
+impl Relay<'_> {
+    /// The side and the channel at the other end of a side's channel.
+    fn peer(&self, side: usize, channel: usize) -> (usize, usize) {
+        let interactor = self.sides.len() - 1;
+        if side == interactor { (channel, 0) } else { (interactor, side) }
+    }
+
+    fn has_room_for(&self, side: usize, channel: usize) -> bool {
+        let (peer, end) = self.peer(side, channel);
+        self.sides[peer].channels[end].queued() < MAX_QUEUED[usize::from(peer == self.sides.len() - 1)]
+    }
+
+    /// Waits at most a tick and moves what can be moved. Gives the time waited, if nothing happened.
+    fn move_bytes(&mut self) -> io::Result<Option<Duration>> {
+        let awaits = |side: &Side| !side.has_ended() && side.channels.iter().any(Channel::awaits_direction);
+        let tick = if self.sides.iter().any(awaits) { SHORT_TICK } else { TICK };
+        let ready = self.wait(tick)?;
+        for (index, side) in self.sides.iter_mut().enumerate() {
+            side.running.note_poll();
+            if ready.contains(&(index, Source::Run)) || side.has_ended() {
+                side.running.wait()?;
+            }
+            if ready.is_empty() && awaits(side) && side.is_asleep() {
+                for channel in &mut side.channels {
+                    channel.find_direction();
                 }
-                (None, None) if was_quiet && interactor.is_asleep() && solution.is_asleep() => {
-                    // An interactor may close its output and wait for the reply. The solution's end of
-                    // file counts only once it has exited, as in problemtools and BAPCtools.
-                    solution.close_after(interactor);
-                    slept += TICK;
-                    if slept > max_silence {
-                        let is_ignored = interactor.has_unread() && !solution.has_unread();
-                        silence = Some(if is_ignored { Silence::OfTheInteractor } else { Silence::OfTheSolution });
-                        solution.running.stop(Stop::Wall);
-                    }
-                }
-                _ => {}
             }
         }
-        let [solution, interactor] = sides;
-        let saw_the_end = interactor.writer.is_none();
-        let (solution, interactor) = (solution.running.finish()?, interactor.running.finish()?);
-        Ok(Self { solution, interactor, saw_the_end, silence, transcript: transcript.text })
-    }
-}
-
-/// Waits at most a tick and moves what can be moved. Returns whether anything happened.
-fn relay(sides: &mut [Side; 2], transcript: &mut Transcript, buffer: &mut [u8]) -> io::Result<bool> {
-    let has_room = [INTERACTOR, SOLUTION].map(|reader| sides[reader].queue.len() < MAX_QUEUED[reader]);
-    let (mut fds, mut owners) = (Vec::new(), Vec::new());
-    for (index, side) in sides.iter().enumerate() {
-        let watched = side.running.watched().into_iter().enumerate().skip(usize::from(!has_room[index]));
-        for (kind, fd) in watched.filter_map(|(kind, fd)| Some((kind, fd?))) {
-            fds.push(PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            owners.push((index, kind == 0));
+        for &(side, source) in &ready {
+            self.read(side, source)?;
         }
-    }
-    let waiting = sides.iter().filter(|side| !side.queue.is_empty()).filter_map(|side| side.writer.as_ref());
-    fds.extend(waiting.map(|writer| PollFd::from_borrowed_fd(writer.as_fd(), PollFlags::OUT)));
-    let count = retry_on_intr(|| poll(&mut fds, Timespec::try_from(TICK).ok().as_ref()))?;
-    let ready: Vec<_> =
-        owners.into_iter().zip(&fds).filter(|(_, fd)| !fd.revents().is_empty()).map(|(owner, _)| owner).collect();
-
-    for index in [SOLUTION, INTERACTOR] {
-        let running = &mut sides[index].running;
-        running.note_poll();
-        if ready.contains(&(index, false)) || running.result.is_some() {
-            running.wait()?;
+        for side in &mut self.sides {
+            let has_ended = side.has_ended();
+            for channel in &mut side.channels {
+                if has_ended { channel.discard_queue() } else { channel.deliver()? }
+            }
         }
-        if ready.contains(&(index, true)) {
-            let length = running.read_stdout(buffer)?;
-            transcript.add(if index == SOLUTION { b"> " } else { b"< " }, &buffer[..length])?;
-            sides[1 - index].queue.extend(&buffer[..length]);
-        }
-    }
-    for side in sides {
-        side.deliver()?;
-    }
-    Ok(count > 0)
-}
-
-impl<'a> Side<'a> {
-    fn start(party: Party<'a>, cancel: &'a Cancel) -> Result<Self, Fault> {
-        let (reader, writer) = os::pipe().step("make a pipe")?;
-        ioctl_fionbio(&writer, true).step("set up a pipe")?;
-        let mut running = party.sandbox.start(party.command, &reader, cancel)?;
-        running.copy_stderr_to(party.stderr_copy);
-        let meter = party.sandbox.is_portable.then(|| Meter::new(Pid::from_child(&running.helper.process)));
-        Ok(Self { running, reader, writer: Some(writer), queue: VecDeque::new(), meter })
+        Ok(ready.is_empty().then_some(tick))
     }
 
-    fn status(&self) -> Result<Option<ExitStatus>, Fault> {
-        self.running.result.clone().transpose().map(|stats| stats.map(|stats| stats.status))
-    }
-
-    fn deliver(&mut self) -> io::Result<()> {
-        if self.running.result.is_some() {
-            self.queue.clear();
-        }
-        if let Some(writer) = &self.writer
-            && !self.queue.is_empty()
-        {
-            match rustix::io::write(writer, self.queue.as_slices().0) {
-                Ok(count) => {
-                    self.queue.drain(..count);
+    /// The sources that are ready, each with its side.
+    fn wait(&self, tick: Duration) -> io::Result<Vec<(usize, Source)>> {
+        let (mut fds, mut sources) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        for (index, side) in self.sides.iter().enumerate() {
+            let mut watch = |fd, source| {
+                fds.push(PollFd::from_borrowed_fd(
+                    fd,
+                    if source == Source::Room { PollFlags::OUT } else { PollFlags::IN },
+                ));
+                sources.push((index, source));
+            };
+            let [stdout, others @ ..] = side.running.watched();
+            if let Some(fd) = stdout.filter(|_| side.uses_fifos || self.has_room_for(index, 0)) {
+                watch(fd, Source::Stdout);
+            }
+            for fd in others.into_iter().flatten() {
+                watch(fd, Source::Run);
+            }
+            for (number, channel) in side.channels.iter().enumerate() {
+                for fd in channel.readable().filter(|_| self.has_room_for(index, number)) {
+                    watch(fd, Source::Fifo(number));
                 }
-                Err(Errno::AGAIN | Errno::INTR) => {}
-                Err(error) => return Err(error.into()),
+                if let Some(fd) = channel.writable() {
+                    watch(fd, Source::Room);
+                }
+            }
+        }
+        retry_on_intr(|| poll(&mut fds, Timespec::try_from(tick).ok().as_ref()))?;
+        Ok(sources.into_iter().zip(&fds).filter(|(_, fd)| !fd.revents().is_empty()).map(|(source, _)| source).collect())
+    }
+
+    fn read(&mut self, index: usize, source: Source) -> io::Result<()> {
+        let side = &mut self.sides[index];
+        let (channel, length) = match source {
+            Source::Stdout => (0, side.running.read_stdout(&mut self.buffer)?),
+            Source::Fifo(channel) => (channel, side.channels[channel].read(&mut self.buffer)?),
+            Source::Run | Source::Room => return Ok(()),
+        };
+        if source == Source::Stdout && side.uses_fifos {
+            side.stdout.extend(&self.buffer[..length.min(STDOUT_KEPT - side.stdout.len())]);
+            return Ok(());
+        }
+        let (peer, end) = self.peer(index, channel);
+        self.transcript.add(index.min(peer), index < peer, &self.buffer[..length])?;
+        self.sides[peer].channels[end].send(&self.buffer[..length]);
+        Ok(())
+    }
+
+    /// Relays ends of file, and stops what can no longer matter.
+    fn supervise(&mut self, quiet_for: Option<Duration>, is_accepting: impl Fn(i32) -> bool) -> Result<(), Fault> {
+        let is_idle = quiet_for.is_some() && self.sides.iter_mut().all(|side| side.has_ended() || side.is_asleep());
+        let (interactor, solutions) = self.sides.split_last_mut().expect("the interactor is the last");
+        let decision = interactor.status()?;
+        if decision.is_some_and(|status| !matches!(status, ExitStatus::Exited(code) if is_accepting(code))) {
+            stop(solutions, Stop::Asked);
+            return Ok(());
+        }
+        let mut has_failed = false;
+        for (index, solution) in solutions.iter_mut().enumerate() {
+            let status = solution.status()?;
+            has_failed |= status.is_some_and(|status| status != ExitStatus::Exited(0));
+            // An interactor may close its output and wait for the reply.
+            if (decision.is_some() || is_idle) && interactor.is_output_over(index) {
+                solution.channels[0].close();
+            }
+            // On stdout, the solution's end of file counts only once it has exited, as in problemtools and BAPCtools.
+            let may_have_closed = status.is_none() && is_idle && solution.uses_fifos;
+            if (status == Some(ExitStatus::Exited(0)) || may_have_closed) && solution.is_output_over(0) {
+                interactor.channels[index].close();
+            }
+            solution.channels[0].deliver().and(interactor.channels[index].deliver()).step("relay the interaction")?;
+        }
+        if has_failed {
+            // Twice, since processes are not read at one instant.
+            self.idle_ticks = if is_idle { self.idle_ticks + 1 } else { 0 };
+            let is_served = interactor.has_ended() || !interactor.has_unread();
+            if self.idle_ticks >= 2 && (is_served || self.idle_ticks * TICK > self.max_silence) {
+                stop(&self.sides, Stop::Asked);
+            }
+        } else if let (true, Some(time)) = (is_idle, quiet_for) {
+            self.slept += time;
+            if self.slept > self.max_silence {
+                self.end_silence();
             }
         }
         Ok(())
     }
 
-    /// Relays the end of file, once the other has closed its output and all of that is delivered.
-    fn close_after(&mut self, other: &Self) {
-        if other.running.watched()[0].is_none() && self.queue.is_empty() {
-            self.writer = None;
+    fn end_silence(&mut self) {
+        let (interactor, solutions) = self.sides.split_last_mut().expect("the interactor is the last");
+        if !solutions.iter().all(Side::has_ended) {
+            if !interactor.has_ended() && self.silence.is_none() {
+                let is_ignored = interactor.has_unread() && !solutions.iter().any(Side::has_unread);
+                let is_absent = !interactor.channels.iter_mut().any(Channel::find_direction);
+                self.silence =
+                    Some(if is_ignored || is_absent { Silence::OfTheInteractor } else { Silence::OfTheSolution });
+            }
+            stop(solutions, Stop::Wall);
+        } else if interactor.uses_fifos {
+            self.silence = Some(Silence::OfTheInteractor);
+            interactor.running.stop(Stop::Asked);
         }
-    }
-
-    fn has_unread(&self) -> bool {
-        !self.queue.is_empty() || ioctl_fionread(&self.reader).is_ok_and(|count| count > 0)
-    }
-
-    /// Whether the program is there, and every thread of it waits for something.
-    fn is_asleep(&mut self) -> bool {
-        if let Some(meter) = &mut self.meter {
-            meter.sample();
-            return meter.members().next().is_some() && meter.is_idle();
-        }
-        let helper = Pid::from_child(&self.running.helper.process);
-        let mut members = host::session_members(helper);
-        if self.running.host_folder.is_none() {
-            // In namespaces the helper's child is the one that watches, and it wakes all the time.
-            members.retain(|pid| state_and_parent(&format!("/proc/{pid}")).is_some_and(|(_, parent)| parent != helper));
-        }
-        let is_waiting = |pid: &Pid| {
-            let mut states = procfs::ids_in(&format!("/proc/{pid}/task"))
-                .filter_map(|thread| state_and_parent(&format!("/proc/{pid}/task/{thread}")));
-            states.all(|(state, _)| state != "R" && state != "D")
-        };
-        !members.is_empty() && members.iter().all(is_waiting)
     }
 }
 
-/// The two fields after the name, in proc_pid_stat(5).
-fn state_and_parent(folder: &str) -> Option<(String, Pid)> {
-    let stat = fs::read(format!("{folder}/stat")).ok()?;
-    let mut fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split_whitespace();
-    Some((fields.next()?.into(), Pid::from_raw(fields.next()?.parse().ok()?)?))
+fn stop(sides: &[Side], reason: Stop) {
+    for side in sides.iter().filter(|side| !side.has_ended()) {
+        side.running.stop(reason);
+    }
 }

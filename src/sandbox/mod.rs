@@ -21,6 +21,7 @@
 
 mod cancel;
 mod cgroup;
+mod channel;
 mod client;
 mod helper;
 mod helper_process;
@@ -29,6 +30,7 @@ mod input;
 mod interaction;
 mod meter;
 mod os;
+mod party;
 mod procfs;
 mod protocol;
 mod running;
@@ -51,8 +53,9 @@ pub use host::{
     largest_thread_stack, name_and_kernel, namespace_conditions,
 };
 pub use input::Input;
-pub use interaction::{Interaction, Party, Silence};
+pub use interaction::{Interaction, Silence};
 pub use os::largest_allocation;
+pub use party::{Fifos, Party};
 pub use running::Finished;
 pub use view::{Hidden, View};
 

@@ -29,6 +29,22 @@ pub struct Finished {
     pub filled_pipe: bool,
 }
 
+impl Finished {
+    /// What stands for a run where no program is needed.
+    pub fn without_a_run() -> Self {
+        let stats = RunStats {
+            status: ExitStatus::Exited(0),
+            stopped: None,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            refused_allocation: None,
+            sees_allocations: false,
+        };
+        Self { stats, stderr: Vec::new(), filled_pipe: false }
+    }
+}
+
 /// A run under way. Reading it yields the program's stdout, up to its limit, and meanwhile drains its stderr.
 pub struct Running<'a> {
     pub(super) helper: &'a HelperProcess,

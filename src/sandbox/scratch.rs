@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags, fchmod, fstatvfs, openat};
@@ -53,6 +53,24 @@ impl Scratch {
         let file = File::create_new(self.path.join(name))?;
         file.set_permissions(Permissions::from_mode(OPEN_TO_ALL))?;
         Ok(file)
+    }
+
+    /// Creates a FIFO, before a run.
+    pub(super) fn create_fifo(&self, name: &str) -> io::Result<()> {
+        let path = self.path.join(name);
+        let text = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
+        // SAFETY: the argument is a C string that outlives the call.
+        if unsafe { libc::mkfifo(text.as_ptr(), 0) } == -1 {
+            return Err(io::Error::last_os_error());
+        }
+        fs::set_permissions(path, Permissions::from_mode(OPEN_TO_ALL))
+    }
+
+    /// One end of a FIFO, which does not block. Whatever else a program has put in its place is refused.
+    pub(super) fn open_fifo(&self, name: &str, access: OFlags) -> io::Result<OwnedFd> {
+        let flags = access | OFlags::NONBLOCK | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let file = File::from(openat(&self.folder, name, flags, Mode::empty())?);
+        if file.metadata()?.file_type().is_fifo() { Ok(file.into()) } else { Err(io::ErrorKind::InvalidInput.into()) }
     }
 
     pub(super) fn link(&self, name: &Path, target: &Path) -> io::Result<()> {

@@ -57,7 +57,11 @@ pub fn find(uploads: &[Upload], target: &Target, chosen_file: Option<&str>) -> V
 }
 
 fn is_part_of_work(file: &HandedFile, target: &Target) -> bool {
-    !file.is_assigned && matches!(file.kind, Kind::Source(_) | Kind::Header) && target.fit(file) != Fit::Elsewhere
+    let is_work = match file.kind {
+        Kind::Source(_) | Kind::Header => !target.problem.is_output_only,
+        _ => target.problem.is_output_only && target.problem.output_names().find(&file.path).is_some(),
+    };
+    !file.is_assigned && is_work && target.fit(file) != Fit::Elsewhere
 }
 
 /// Why an upload may only add to earlier ones, which held sources of these names.
@@ -68,6 +72,9 @@ fn lacking_source(files: &[&HandedFile], earlier: &[&String]) -> Option<String> 
 
 /// The attempt that some files are, if any of them may be a program for the problem.
 fn with_programs(files: &[&HandedFile], target: &Target, chosen_file: Option<&str>) -> Option<Attempt> {
+    if target.problem.is_output_only {
+        return super::outputs::attempt(files, target);
+    }
     let search = Search { target, files };
     let chosen: Vec<_> =
         files.iter().copied().filter(|file| chosen_file.is_some_and(|end| is_called(&file.name, end))).collect();

@@ -58,6 +58,8 @@ pub struct Target<'a> {
     pub names: &'a ProblemNames,
     /// The run has no other.
     pub is_only: bool,
+    /// The run has no other that is output-only.
+    pub is_only_one_with_outputs: bool,
 }
 
 impl Target<'_> {

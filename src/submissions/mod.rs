@@ -13,6 +13,7 @@ mod linking;
 mod litter;
 mod makefile;
 mod names;
+mod outputs;
 mod part;
 mod people;
 mod systems;
@@ -110,9 +111,16 @@ impl<'a> Download<'a> {
         chosen_file: impl Fn(&Person, &Problem) -> Option<&'b str>,
     ) -> Result<Class, Diagnostic> {
         let mut contestants = Vec::new();
+        let is_only_one_with_outputs = self.problems.iter().filter(|problem| problem.is_output_only).count() == 1;
         for (person, uploads) in &self.uploads {
             let attempts = self.problems.iter().enumerate().map(|(index, &problem)| {
-                let target = Target { index, problem, names: &self.names, is_only: self.problems.len() == 1 };
+                let target = Target {
+                    index,
+                    problem,
+                    names: &self.names,
+                    is_only: self.problems.len() == 1,
+                    is_only_one_with_outputs,
+                };
                 attempts::find(uploads, &target, chosen_file(person, problem))
             });
             contestants.push(Contestant { person: person.clone(), attempts: attempts.collect() });

@@ -80,6 +80,10 @@ fn naive(answer: &[u8], output: &[u8], method: Method) -> bool {
             Method::Contains | Method::Regex => unreachable!("these have code of their own"),
             Method::Exact => vec![text.into()],
             Method::Tokens => text.fields_with(space).map(Vec::from).collect(),
+            Method::TokensByLine => {
+                let lines = text.trim_end_with(space).split_str("\n");
+                lines.map(|line| line.fields_with(space).collect::<Vec<_>>().join(&b' ')).collect()
+            }
             Method::Lines => {
                 text.trim_end_with(space).split_str("\n").map(|line| line.trim_end_with(space).into()).collect()
             }
@@ -135,7 +139,7 @@ proptest! {
     fn a_tolerance_agrees_with_a_naive_one_under_any_split(
         (answer, output) in similar_numbers(), answer_chunk in 1..40usize, output_chunk in 1..40usize,
     ) {
-        for method in [Method::Tokens, Method::Lines, Method::Exact] {
+        for method in [Method::Tokens, Method::TokensByLine, Method::Lines, Method::Exact] {
             let (expected, actual) = (Chunks(answer.as_bytes(), answer_chunk), Chunks(output.as_bytes(), output_chunk));
             let is_accepted = compare(expected, actual, rules(method, Some("0.01"))).unwrap().is_ok();
             prop_assert_eq!(is_accepted, naive_within(&answer, &output, method), "{:?}", method);
@@ -146,7 +150,7 @@ proptest! {
     fn any_split_into_chunks_agrees_with_a_naive_comparison(
         (answer, output) in similar_texts(), answer_chunk in 1..20usize, output_chunk in 1..20usize,
     ) {
-        for method in [Method::Tokens, Method::Lines, Method::Exact] {
+        for method in [Method::Tokens, Method::TokensByLine, Method::Lines, Method::Exact] {
             let rules = rules(method, None);
             let split = compare(Chunks(&answer, answer_chunk), Chunks(&output, output_chunk), rules).unwrap().err();
             let whole = compare(&answer[..], &output[..], rules).unwrap().err();

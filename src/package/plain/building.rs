@@ -67,7 +67,7 @@ pub fn read_driver(
     if !problem.overlay.include.is_empty() {
         return Err(file.fault_at(driver, "a package with an `include` folder cannot have a `driver` too"));
     }
-    let found = Driver { path, hand_in: name, trusted: Vec::new(), faults: BTreeMap::new() };
+    let found = Driver { path, ignored: Vec::new(), hand_in: name, trusted: Vec::new(), faults: BTreeMap::new() };
     let languages = driver_languages(&found, table);
     if let Some(name) = found.hand_in.as_deref().filter(|name| PYTHONS_OWN_MODULES.contains(name))
         && languages.iter().any(|language| language.code() == "python3")

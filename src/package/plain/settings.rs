@@ -31,6 +31,7 @@ struct Keys {
     input_file: Entry,
     output_file: Entry,
     raw_input: Option<bool>,
+    output_only: Option<Spanned<bool>>,
     ignore_case: Option<Spanned<bool>>,
     checker_protocol: Entry,
     files: Entry,
@@ -156,6 +157,12 @@ fn read_judging(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<(
     let input = file.parse(&keys.input_file, scratch_file_name)?;
     let output = file.parse(&keys.output_file, scratch_file_name)?;
     task.set_files(NamedFiles { input, output }).map_err(|why| file.fault(None, why))?;
+    if let Some(value) = &keys.output_only {
+        problem.is_output_only = *value.get_ref();
+        if problem.is_output_only && (!task.has_answers() || task.extra_passes() > 0) {
+            return Err(file.fault(Some(value.span()), crate::model::TaskTypeError::NoOutputs));
+        }
+    }
     problem.spec.raw_input = keys.raw_input.unwrap_or(problem.spec.raw_input);
     let settings = Settings {
         time_limit: file.parse(&keys.time_limit, parse_time)?,

@@ -44,7 +44,7 @@ impl Coordinator<'_> {
             packed.map(Some).map_err(|error| role.blame(source, error))
         };
         let checker = pack_jury_program(Role::Checker, problem.spec.task.checker_program())?;
-        let interactor = pack_jury_program(Role::Interactor, problem.spec.task.interactor())?;
+        let interactor = pack_jury_program(Role::of_interactor(&problem.spec.task), problem.spec.task.interactor())?;
         let build_scorer = |source| self.builder.build_jury_program(Role::GroupScorer, source);
         let group_scorer = problem.group_scorer.as_ref().map(build_scorer).transpose()?;
         let solution = pack(self.builder, &problem.overlaid(&solution.program), &mut choose)?;

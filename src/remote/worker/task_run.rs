@@ -123,7 +123,11 @@ impl<'a> TaskRun<'a> {
         };
         let jury = Jury {
             checker: build_jury_program(Role::Checker, &task.checker, task.spec.task.checker_program())?,
-            interactor: build_jury_program(Role::Interactor, &task.interactor, task.spec.task.interactor())?,
+            interactor: build_jury_program(
+                Role::of_interactor(&task.spec.task),
+                &task.interactor,
+                task.spec.task.interactor(),
+            )?,
             group_scorer: None,
         };
         Ok(Programs { solution: self.build_packed(&task.solution)?, jury })

@@ -73,6 +73,7 @@ fn building(problem: &Problem) -> String {
     let driver = overlay.driver.as_ref();
     let flags = overlay.flags.iter().map(|(code, words)| paint(PLAIN, format!("{code}: {}", shell_words::join(words))));
     [
+        field("hand in", problem.is_output_only.then(|| paint(PLAIN, "outputs, in a folder or zip"))),
         field("languages", wrapped(overlay.languages.iter().map(|code| paint(PLAIN, code)))),
         field("flags", flags),
         field("driver", driver.map(|driver| paint(PLAIN, within(problem, &driver.path)))),

@@ -242,3 +242,12 @@ fn generated_tests() {
     };
     assert_eq!(outcome.verdicts(), "AC WA");
 }
+
+#[test]
+fn communication_and_output_only_tasks() {
+    let talking = crate::olympiads::communication::two_processes(&[("a.sh", "read n; echo $((n + $1 * n))\n")]);
+    let Some(outcome) = same_as_local(&talking, "t") else { return };
+    assert_eq!(outcome.verdicts(), "AC");
+    let outcome = same_as_local(&crate::olympiads::output_only::task(), "t -s mine").unwrap();
+    assert_eq!(outcome.test_verdicts("mine"), "AC WA WA");
+}

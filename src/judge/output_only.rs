@@ -1,0 +1,40 @@
+//! A pass of an output-only task: an output that was handed in is checked, and nothing runs.
+
+use std::io::Read;
+
+use super::batch::{OUTPUT_KEPT, consume_output};
+use super::pass::{Pass, PassResult};
+use crate::launch::{Failure, open};
+use crate::model::{Stream, stored_output_name, usual_output_name};
+use crate::sandbox::{Fault, Finished, Step};
+use crate::text;
+
+pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
+    let (case, checker) = (pass.job.case, pass.sandboxes.checker);
+    // No missing output counts on a test that cannot be passed.
+    case.answer()?;
+    let test = case.test.copy_of.as_ref().unwrap_or(&case.test.name);
+    let folder = pass.job.programs.solution.folder.as_ref().expect("outputs lie in the cache");
+    let (path, mut output) = (folder.join(stored_output_name(test)), Vec::new());
+    let check = if path.exists() {
+        // Outputs are made on contestants' own machines.
+        text::clean(open(&path)?).take(OUTPUT_KEPT as u64).read_to_end(&mut output).step("read an output")?;
+        if let Some(recording) = pass.sandboxes.recording {
+            recording.copy(Stream::Output, open(&path)?)?;
+        }
+        match consume_output(case, checker, case.as_input(&path)?)? {
+            Some(check) => check,
+            None => checker.expect("the output was stored for it").check(pass.input()?, pass.sandboxes.cancel)?,
+        }
+    } else {
+        Failure::NotHandedIn(usual_output_name(test)).into()
+    };
+    Ok(PassResult {
+        finished: Finished::without_a_run(),
+        check,
+        output,
+        transcript: Vec::new(),
+        both_waited: false,
+        mix_up: None,
+    })
+}

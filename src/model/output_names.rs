@@ -1,0 +1,119 @@
+//! Which test an output that was handed in is for, by the file's name.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+const WORDS: [&str; 3] = ["output", "out", "ans"];
+const EXTENSIONS: [&str; 4] = ["out", "ans", "sol", "txt"];
+
+/// The tests of an output-only problem, by the words of their names without leading zeros.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct OutputNames(BTreeMap<Vec<String>, Vec<String>>);
+
+/// What a file's name says of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OutputName<'a> {
+    /// It is called an output, and has this test's name, as `output_003.txt` or `3.out`.
+    Marked(&'a str),
+    /// It has only this test's name, as `3.txt`, which an input could have too.
+    Bare(&'a str),
+    /// It is called an output, but of no test or of several.
+    Stray,
+}
+
+impl OutputNames {
+    pub fn new<'a>(tests: impl Iterator<Item = &'a str>) -> Self {
+        let mut by_words = BTreeMap::<_, Vec<_>>::new();
+        for test in tests {
+            by_words.entry(without_zeros(&words(test))).or_default().push(test.into());
+        }
+        Self(by_words)
+    }
+
+    /// Gives nothing for a file that is no output.
+    pub fn find(&self, path: &Path) -> Option<OutputName<'_>> {
+        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        if extension.as_deref().is_some_and(|extension| !EXTENSIONS.contains(&extension)) {
+            return None;
+        }
+        let stem = path.file_stem()?.to_string_lossy();
+        // As a browser saves a second download.
+        let all = words(stem.rsplit_once(" (").map_or(&stem, |(first, _)| first));
+        let mark = all.iter().position(|word| WORDS.contains(&word.as_str()));
+        let is_marked = mark.is_some() || extension.is_some_and(|extension| extension != "txt");
+        let folder = words(&path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy());
+        let (before, after) = mark.map_or((&[][..], &all[..]), |mark| (&all[..mark], &all[mark + 1..]));
+        let readings = [&[&folder, after].concat()[..], &all, after, before].map(|words| self.test(words));
+        match (readings.into_iter().flatten().next(), is_marked) {
+            (Some(test), true) => Some(OutputName::Marked(test)),
+            (Some(test), false) => Some(OutputName::Bare(test)),
+            (None, _) => (is_marked && !path.ends_with("a.out")).then_some(OutputName::Stray),
+        }
+    }
+
+    fn test(&self, name: &[String]) -> Option<&str> {
+        match &self.0.get(&without_zeros(name))?[..] {
+            [only] => Some(only),
+            several => several.iter().map(String::as_str).find(|test| words(test) == name),
+        }
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = &str> {
+        self.0.values().flatten().map(String::as_str)
+    }
+}
+
+/// The runs of letters and of digits in a name, in lower case.
+fn words(name: &str) -> Vec<String> {
+    let characters: Vec<_> = name.to_lowercase().chars().collect();
+    let kind = |character: &char| (character.is_alphanumeric(), character.is_ascii_digit());
+    let runs = characters.chunk_by(|one, next| kind(one) == kind(next));
+    runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
+}
+
+fn without_zeros(words: &[String]) -> Vec<String> {
+    words.iter().map(|word| word.trim_start_matches('0').into()).collect()
+}
+
+/// The name that CMS asks for.
+pub fn usual_output_name(test: &str) -> String {
+    let is_bare_number = test.parse::<u32>().is_ok_and(|number| number.to_string() == test);
+    if is_bare_number { format!("output_{test:0>3}.txt") } else { format!("output_{}.txt", test.replace('/', "_")) }
+}
+
+/// The name of a test's output in the cache.
+pub fn stored_output_name(test: &str) -> String {
+    blake3::hash(test.as_bytes()).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::OutputName::{Bare, Marked, Stray};
+    use super::*;
+
+    #[test]
+    fn names_as_people_type_them_find_their_tests() {
+        let names = OutputNames::new(["0", "3", "10", "1-02", "small/7", "5", "05"].into_iter());
+        for (file, expected) in [
+            ("output_000.txt", Some(Marked("0"))),
+            ("Output3.TXT", Some(Marked("3"))),
+            ("sudoku_output_010 (1).txt", Some(Marked("10"))),
+            ("03.out", Some(Marked("3"))),
+            ("3_out.txt", Some(Marked("3"))),
+            ("output_1-02.txt", Some(Marked("1-02"))),
+            ("small/7.out", Some(Marked("small/7"))),
+            ("output_05.txt", Some(Marked("05"))),
+            ("3.txt", Some(Bare("3"))),
+            ("output_005.txt", Some(Stray)),
+            ("output_011.txt", Some(Stray)),
+            ("input_003.txt", None),
+            ("3.in", None),
+            ("output3.py", None),
+            ("a.out", None),
+        ] {
+            assert_eq!(names.find(file.as_ref()), expected, "{file}");
+        }
+    }
+}

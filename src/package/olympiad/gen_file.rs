@@ -1,0 +1,98 @@
+//! `gen/GEN`: a line for each test, and comments that start subtasks.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::subtasks::Subtask;
+use crate::model::Diagnostic;
+use crate::package::recipes::MAX_DECLARED_TESTS;
+use crate::package::{stays_within, yaml};
+use crate::text;
+
+#[derive(Default)]
+pub struct GenFile {
+    pub tests: Vec<Line>,
+    pub subtasks: Vec<Subtask>,
+}
+
+pub enum Line {
+    /// The generator's arguments.
+    Arguments(Vec<String>),
+    /// A file, from the task's folder.
+    Copy(PathBuf),
+}
+
+pub fn read(path: &Path) -> Result<GenFile, Diagnostic> {
+    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let (mut file, mut dependencies) = (GenFile::default(), Vec::new());
+    for (line, number) in text.lines().zip(1..) {
+        let fault = |message: String| Diagnostic::new(path, message).at(Some(number));
+        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
+        let (keyword, value) = comment.trim_start().split_once(':').unwrap_or_default();
+        let value = value.split('#').next().unwrap_or_default().trim();
+        let test = match (keyword, file.subtasks.len().checked_sub(1)) {
+            ("ST" | "COPY", _) if !command.trim().is_empty() => {
+                return Err(fault(format!("`{keyword}:` needs a line of its own")));
+            }
+            _ if !command.trim().is_empty() => Line::Arguments(command.split_whitespace().map(String::from).collect()),
+            ("COPY", _) if stays_within(value.as_ref()) => Line::Copy(value.into()),
+            ("COPY", _) => return Err(fault(format!("`{value}` is not a path within the task"))),
+            ("ST", None) if !file.tests.is_empty() => {
+                return Err(fault("there are tests before the first subtask".into()));
+            }
+            ("ST", _) => {
+                let points = yaml::number(value).ok().filter(|points| *points >= 0.0);
+                let points = points.ok_or_else(|| fault(format!("`{value}` is not a number of points")))?;
+                file.subtasks.push(Subtask {
+                    name: format!("subtask {}", file.subtasks.len() + 1),
+                    points,
+                    ..Subtask::default()
+                });
+                continue;
+            }
+            ("STNAME" | "STDEP", None) => return Err(fault(format!("`{keyword}:` must follow `ST:`"))),
+            ("STNAME", Some(_)) if file.subtasks.iter().any(|other| other.name == value) => {
+                return Err(fault(format!("two subtasks are named `{value}`")));
+            }
+            ("STNAME", Some(last)) => {
+                file.subtasks[last].name = value.into();
+                continue;
+            }
+            ("STDEP", Some(last)) => {
+                dependencies.extend(value.split_whitespace().map(|name| (last, name, number)));
+                continue;
+            }
+            _ => continue,
+        };
+        if file.tests.len() == MAX_DECLARED_TESTS {
+            return Err(fault(format!("there may be at most {MAX_DECLARED_TESTS} tests")));
+        }
+        if let Some(subtask) = file.subtasks.last_mut() {
+            subtask.tests.push(file.tests.len());
+        }
+        file.tests.push(test);
+    }
+    let mut needs = vec![BTreeSet::new(); file.subtasks.len()];
+    for (subtask, name, number) in dependencies {
+        let named: Vec<_> =
+            (0..needs.len()).filter(|&other| name == "*" || file.subtasks[other].name == name).collect();
+        if named.is_empty() {
+            return Err(Diagnostic::new(path, format!("there is no subtask `{name}`")).at(Some(number)));
+        }
+        needs[subtask].extend(named);
+    }
+    include_tests(&mut file.subtasks, &needs);
+    Ok(file)
+}
+
+/// Adds to each subtask the tests of all that it depends on, at any remove.
+fn include_tests(subtasks: &mut [Subtask], needs: &[BTreeSet<usize>]) {
+    let own: Vec<_> = subtasks.iter().map(|subtask| subtask.tests.clone()).collect();
+    for (index, subtask) in subtasks.iter_mut().enumerate() {
+        let (mut reached, mut open) = (BTreeSet::from([index]), vec![index]);
+        while let Some(next) = open.pop() {
+            open.extend(needs[next].iter().filter(|&&other| reached.insert(other)));
+        }
+        subtask.tests = reached.iter().flat_map(|&other| own[other].clone()).collect();
+    }
+}

@@ -1,0 +1,87 @@
+//! The jury's programs in an olympiad task, and the task type that they make.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::model::{
+    Checker, Comparison, Diagnostic, Driver, InvalidValue, JuryProgram, MIB, Method, Problem, Processes, Protocol,
+    Settings, Source, TaskType, TaskTypeError,
+};
+use crate::package::folder::{child, entries, is_no_program};
+use crate::text::has_extension;
+
+/// CMS's limit on the files that a solution writes.
+const OUTPUT_LIMIT: u64 = 1024 * MIB;
+const MAX_PROCESSES: usize = 64;
+
+pub fn has_stem(path: &Path, stems: &[&str]) -> bool {
+    path.file_stem().is_some_and(|stem| stems.iter().any(|name| stem.eq_ignore_ascii_case(name)))
+}
+
+/// The one program with one of these names in one of these folders. A source beats what was compiled from it.
+pub fn find(root: &Path, folders: &[&str], stems: &[&str]) -> Result<Option<Source>, Diagnostic> {
+    let files = folders.iter().filter_map(|name| child(root, name)).flat_map(|folder| entries(&folder));
+    let programs = files.filter(|path| path.is_file() && has_stem(path, stems) && !is_no_program(path));
+    let (sources, binaries): (Vec<_>, Vec<_>) = programs.partition(|path| path.extension().is_some());
+    if let [first, second, ..] = &sources[..] {
+        let other = second.file_name().unwrap_or_default().display();
+        return Err(Diagnostic::new(first, format!("has a rival, {other}")).with_help("remove one of the two"));
+    }
+    Ok(sources.into_iter().chain(binaries).next().map(Source::new))
+}
+
+fn jury_program(source: Source) -> JuryProgram {
+    JuryProgram { source, protocol: Protocol::Cms, extra_passes: 0 }
+}
+
+/// A checker program, or else CMS's own comparison.
+pub fn checker(source: Option<Source>) -> Checker {
+    match source {
+        Some(source) => Checker::Program(jury_program(source)),
+        None => Checker::Compare(Comparison { method: Method::TokensByLine, ..Comparison::default() }),
+    }
+}
+
+pub fn communication(manager: Source, count: Option<usize>, use_fifos: bool) -> TaskType {
+    TaskType::Communication {
+        manager: Box::new(jury_program(manager)),
+        processes: Processes { count: count.unwrap_or(1), use_fifos },
+    }
+}
+
+pub fn parse_processes(text: &str) -> Result<usize, InvalidValue> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_PROCESSES).contains(count));
+    count.ok_or_else(|| InvalidValue::new(format!("`{text}` is not a number from 1 to {MAX_PROCESSES}")))
+}
+
+/// Whether the value of `user_io` asks for FIFOs.
+pub fn parse_user_io(text: &str) -> Result<bool, InvalidValue> {
+    match text {
+        "fifo_io" => Ok(true),
+        "std_io" => Ok(false),
+        _ => Err(InvalidValue::new(format!("`{text}` is not one of: fifo_io, std_io"))),
+    }
+}
+
+/// The graders or stubs of one name in a folder, at any depth, with the headers. A solution is called `task` beside them.
+pub fn driver(folder: &Path, stems: &[&str], task: &str) -> Option<Driver> {
+    let files = crate::package::folder::files(folder, |_| true).ok()?;
+    let (mains, others): (Vec<PathBuf>, Vec<_>) =
+        files.into_iter().partition(|file| has_stem(file, stems) && !is_no_program(file) && file.extension().is_some());
+    let is_header = |file: &PathBuf| has_extension(file, &["h", "hpp"]);
+    let ignored = others.into_iter().filter(|file| !is_header(file)).collect();
+    let driver = Driver {
+        path: folder.into(),
+        ignored,
+        hand_in: Some(task.into()),
+        trusted: Vec::new(),
+        faults: BTreeMap::new(),
+    };
+    (!mains.is_empty()).then_some(driver)
+}
+
+/// Sets the limits that the file `origin` gives.
+pub fn set_limits(problem: &mut Problem, settings: Settings, origin: &Path) -> Result<(), TaskTypeError> {
+    problem.spec.limits.output = OUTPUT_LIMIT;
+    settings.apply(problem, &origin.file_name().unwrap_or_default().to_string_lossy())
+}

@@ -1,0 +1,80 @@
+//! Subtasks as groups with points.
+
+use crate::model::{Aggregation, CheckerScoreRule, Group, Item, Problem, Scoring, Test, TestPoints};
+
+/// Words in the name of a subtask that holds the statement's examples.
+const SAMPLE_WORDS: [&str; 3] = ["sample", "example", "esempi"];
+
+#[derive(Clone, Default)]
+pub struct Subtask {
+    pub name: String,
+    pub points: f64,
+    /// The indices of its tests among the task's.
+    pub tests: Vec<usize>,
+    pub threshold: Option<f64>,
+}
+
+fn worth(points: f64) -> TestPoints {
+    TestPoints { accepted: points, rejected: 0.0, checker_score: CheckerScoreRule::Optional }
+}
+
+/// Gives a problem without subtasks its tests, each worth the same.
+pub fn share_equally(problem: &mut Problem, tests: Vec<Test>, total: f64) {
+    let points = worth(total / tests.len() as f64);
+    problem.set_tests(tests.into_iter().map(|test| Test { points, ..test }).collect());
+    problem.scoring = Some(Scoring { best: Some(total), lower_is_better: false });
+}
+
+/// Gives a problem its tests, in subtasks. A test in several runs once, and one in none earns nothing. `adapt` changes
+/// a test for the subtask of an index.
+pub fn apply(
+    problem: &mut Problem,
+    mut tests: Vec<Test>,
+    subtasks: &[Subtask],
+    aggregation: Aggregation,
+    adapt: impl Fn(&mut Test, usize),
+) {
+    let mut is_grouped = vec![false; tests.len()];
+    for subtask in subtasks {
+        let are_samples = SAMPLE_WORDS.iter().any(|word| subtask.name.to_lowercase().contains(word));
+        for &index in &subtask.tests {
+            is_grouped[index] = true;
+            tests[index].is_sample |= are_samples && subtask.points == 0.0;
+        }
+    }
+    let ungrouped = tests.iter().zip(is_grouped).filter(|(_, is_grouped)| !is_grouped);
+    problem.set_tests(ungrouped.map(|(test, _)| Test { points: worth(0.0), ..test.clone() }).collect());
+    let mut firsts = vec![None; tests.len()];
+    for (number, subtask) in subtasks.iter().enumerate() {
+        let count = if aggregation == Aggregation::Sum { subtask.tests.len() } else { 1 };
+        let mut items = Vec::new();
+        for &index in &subtask.tests {
+            let mut test = Test {
+                points: worth(subtask.points / count as f64),
+                threshold: subtask.threshold,
+                ..tests[index].clone()
+            };
+            adapt(&mut test, number);
+            let first = *firsts[index].get_or_insert(problem.tests.len());
+            if let Some(earlier) = problem.tests.get(first) {
+                test.same_as = (earlier.threshold == test.threshold).then_some(first);
+                test.copy_of = Some(std::mem::replace(&mut test.name, format!("{} ({})", earlier.name, subtask.name)));
+            }
+            items.push(Item::Test(problem.tests.len()));
+            problem.tests.push(test);
+        }
+        let index = problem.groups.len();
+        problem.groups[0].items.push(Item::Group(index));
+        problem.groups.push(Group {
+            name: subtask.name.clone(),
+            items,
+            // Every output that is missing is to be named.
+            stops_at_failure: aggregation != Aggregation::Sum && !problem.is_output_only,
+            aggregation,
+            max_score: Some(subtask.points),
+            ..Group::default()
+        });
+    }
+    problem.scoring =
+        Some(Scoring { best: Some(subtasks.iter().map(|subtask| subtask.points).sum()), lower_is_better: false });
+}

@@ -1,0 +1,147 @@
+//! `task.yaml`, `gen/GEN` and the score types.
+
+use std::fs;
+
+use super::{SUM, scores};
+use crate::workspace::{Workspace, has};
+
+const STREAMS: &str = "infile: ''\noutfile: ''\n";
+/// Gives the output as the outcome.
+const ECHOING_CHECKER: &str = "cat $3; echo translate:partial >&2; echo secret >&2\n";
+
+/// A task whose tests are stored, each with the answer 1.
+fn stored(settings: &str, inputs: &[&str]) -> Workspace {
+    let workspace = Workspace::new(&[("t/task.yaml", settings), ("cat.sh", "cat\n")]);
+    for (index, input) in inputs.iter().enumerate() {
+        workspace.write(&format!("t/input/input{index}.txt"), input);
+        workspace.write(&format!("t/output/output{index}.txt"), "1\n");
+    }
+    workspace
+}
+
+#[test]
+fn a_source_task_is_generated_validated_and_scored_by_subtask() {
+    let list = "\u{feff}# ST: 0\r\n#STNAME: examples\r\n#COPY: testo/one.txt\r\n\r\n#ST: 30\r\n#STNAME: small\r\n1 2 # easy\r\n\
+        #ST: 70\r\n#STNAME: large\r\n#STDEP: small\r\n500 600\r\n";
+    let workspace = Workspace::new(&[
+        ("t/task.yaml.orig", "title: Sums\ntime_limit: 1.5\nmemory_limit: 64\n"),
+        ("t/gen/GEN", list),
+        ("t/gen/generatore.sh", "echo $1 $2\n"),
+        ("t/gen/valida.sh", "read a b < $1; [ $a -lt 100 ] || [ $2 = 3 ]\n"),
+        ("t/testo/one.txt", "4 4\n"),
+        ("t/sol/soluzione.sh", SUM),
+        (
+            "t/sol/small.sh",
+            "# @check-accepted: ex* small\n# @check-wrong-answer: large\nread a b; echo $((a % 9 + b))\n",
+        ),
+        ("t/sol/large.sh", "# @check-accepted: large\nread a b; echo 1100\n"),
+        ("t/sol/template.sh", "exit 1\n"),
+    ]);
+    let outcome = workspace.run("t");
+    assert_eq!((outcome.code, &*outcome.verdicts()), (1, "AC WA WA"));
+    assert_eq!(scores(&outcome, "small.sh"), (Some(30.0), vec![0.0, 30.0, 0.0]));
+    assert_eq!(scores(&outcome, "large.sh"), (Some(0.0), vec![0.0; 3]));
+    assert_eq!(
+        (&outcome.result("small.sh")["as_expected"], &outcome.result("large.sh")["as_expected"]),
+        (&true.into(), &false.into())
+    );
+    let problem = &outcome.json["problems"][0];
+    assert_eq!((&problem["time_limit_ms"], &problem["samples"]), (&1500.into(), &vec!["0"].into()));
+
+    assert_eq!(workspace.accolade("generate t").code, 0);
+    assert_eq!(fs::read_to_string(workspace.path("t/output/output2.txt")).unwrap(), "1100\n");
+    workspace.write("t/gen/GEN", list.replace("1 2 #", "100 2 #"));
+    fs::remove_dir_all(workspace.path("t/input")).unwrap();
+    workspace
+        .run("t")
+        .assert_says("test 1 cannot be made: the input from `generatore.sh 100 2` is refused by valida.sh");
+}
+
+#[test]
+fn old_names_default_files_and_white_diff() {
+    let workspace = stored("nome: Old\ntimeout: 3\nmemlimit: 32\ntotal_value: 50\n", &["1 2\n3\n", "1\n"]);
+    workspace.write("t/output/output0.txt", "1 2\n3\n");
+    workspace.write("spaces.sh", "{ sed 's/^/  /; s/ /\t /g' input.txt; echo; } > output.txt\n");
+    workspace.write("one_line.sh", "echo $(cat input.txt) > output.txt\n");
+    let outcome = workspace.run("t -s spaces.sh -s one_line.sh -s cat.sh");
+    assert_eq!(
+        ["spaces.sh", "one_line.sh", "cat.sh"].map(|name| scores(&outcome, name).0),
+        [50.0, 25.0, 0.0].map(Some)
+    );
+    assert_eq!(outcome.json["problems"][0]["memory_limit_kib"], 32 * 1024);
+}
+
+#[test]
+fn each_score_type_gives_its_points() {
+    for (settings, expected) in [
+        ("score_type: Sum\nscore_type_parameters: 10", 22.5),
+        ("score_type: GroupMin\nscore_type_parameters: [[40, 2], [60, 2]]", 40.0 * 0.5 + 60.0 * 0.25),
+        ("score_type: GroupMul\nscore_type_parameters: [[40, '00[01]'], [60, '.*']]", 40.0 * 0.25 + 60.0 / 16.0),
+        ("score_type: GroupThreshold\nscore_type_parameters: [[40, '.*', 0.5], [60, '.*', 1]]", 60.0),
+        ("score_type: GroupMin\nscore_type_parameters: [{max_score: 8, testcases: ['001', '002']}]", 4.0),
+    ] {
+        let workspace = stored(&format!("{STREAMS}{settings}"), &["0.5", "0.5", "1", "0.25"]);
+        workspace.write("t/cor/correttore.sh", ECHOING_CHECKER);
+        let outcome = workspace.run("t -s cat.sh");
+        assert_eq!(scores(&outcome, "cat.sh").0, Some(expected), "{settings}");
+        assert!(!outcome.json.to_string().contains("secret"));
+    }
+}
+
+#[test]
+fn a_checker_that_crashes_or_a_lost_test_gives_no_score() {
+    let workspace = stored(STREAMS, &["1", "1", "1"]);
+    workspace.write("t/check/checker.sh", "kill -SEGV $$\n");
+    let outcome = workspace.run("t -s cat.sh");
+    assert_eq!((outcome.code, &*outcome.verdicts(), scores(&outcome, "cat.sh").0), (2, "JE", None));
+
+    fs::remove_dir_all(workspace.path("t/check")).unwrap();
+    fs::remove_file(workspace.path("t/input/input1.txt")).unwrap();
+    let outcome = workspace.run("t -s cat.sh");
+    assert_eq!((outcome.code, scores(&outcome, "cat.sh").0), (2, None));
+    outcome.assert_says("there is no file t/input/input1.txt");
+}
+
+#[test]
+fn a_grader_is_built_with_each_solution_and_the_others_are_not() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let workspace = stored(&format!("{STREAMS}name: one"), &["5"]);
+    workspace.write("t/sol/one.h", "int one(void);\n");
+    workspace.write(
+        "t/sol/grader.c",
+        "#include <stdio.h>\n#include \"one.h\"\nint main(void) { printf(\"%d\\n\", one()); }\n",
+    );
+    workspace.write("t/sol/solution.c", "int one(void) { return 1; }\n");
+    workspace.write("t/sol/two.c", "#include \"one.h\"\nint one(void) { return 2; }\n");
+    let outcome = workspace.run("t");
+    assert_eq!((outcome.code, &*outcome.verdicts()), (0, "AC WA"));
+}
+
+#[test]
+fn what_is_wrong_or_not_supported_is_named() {
+    for (file, content, message) in [
+        ("t/gen/GEN", "1\n#ST: 5\n", "GEN:2: there are tests before the first subtask"),
+        ("t/gen/GEN", "#ST: five\n1\n", "GEN:1: `five` is not a number of points"),
+        ("t/gen/GEN", "#COPY: ../cat.sh\n", "GEN:1: `../cat.sh` is not a path within the task"),
+        ("t/task.yaml", "title: a\nscore_type: Custom", "task.yaml:2: score_type: `Custom` is not supported"),
+        ("t/task.yaml", "output_only_testcases: '0'", "both a program and outputs is not supported"),
+        ("t/check/controller.sh", "", "with a controller are not supported"),
+    ] {
+        let workspace = stored(STREAMS, &["1"]);
+        workspace.write(file, content);
+        let outcome = workspace.run("t -s cat.sh");
+        assert_eq!(outcome.code, 2);
+        outcome.assert_says(message);
+    }
+    let workspace = Workspace::new(&[
+        ("t/task.yaml", STREAMS),
+        ("t/gen/GEN", "1\n"),
+        ("t/gen/generator.py", "#!/usr/bin/env python2\nprint 1\n"),
+        ("t/sol/solution.sh", SUM),
+    ]);
+    let outcome = workspace.run("t");
+    outcome.assert_says("generator.py");
+    outcome.assert_says("Python 2");
+}

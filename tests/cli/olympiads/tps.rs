@@ -1,0 +1,100 @@
+//! tps tasks, as source and as exported.
+
+use super::{SUM, scores};
+use crate::workspace::Workspace;
+
+const SMALL: &str = "read a b; echo $((a % 9 + b))\n";
+
+fn source_task() -> Workspace {
+    Workspace::new(&[
+        (
+            "t/problem.json",
+            "{\n\t\"name\": \"sum\",\n\t\"type\": \"Batch\",\n\t\"time_limit\": 1.0,\n\t\"memory_limit\": 256\n}",
+        ),
+        (
+            "t/subtasks.json",
+            r#"{"global_validators": ["any.sh"], "subtask_sensitive_validators": ["named.sh {subtask}"], "subtasks": {
+                "full": {"index": 2, "score": 75}, "samples": {"index": 0, "score": 0},
+                "a<9": {"index": 1, "score": 25, "validators": ["below.sh 9"]}}}"#,
+        ),
+        (
+            "t/solutions.json",
+            r#"{"small.sh": {"verdict": "incorrect", "except": {"a<9": "correct"}}, "sum.sh": {"verdict": "model_solution"},
+                "half.sh": {"verdict": "partially_correct"}}"#,
+        ),
+        (
+            "t/gen/data",
+            "@subtask samples\ncopy ../public/1.in\n@testset extra\npair 3 '4'\n# Note\n@subtask a<9\n@include extra\nmanual m.in\n\n\
+             @subtask full\n@include a<9 samples\npair 50 60\n",
+        ),
+        ("t/gen/pair.sh", "echo $1 $2\n"),
+        ("t/gen/manual/m.in", "8 8\r\n"),
+        ("t/public/1.in", "1 1\n"),
+        ("t/validator/any.sh", "read a b; [ -n \"$b\" ]\n"),
+        ("t/validator/named.sh", "[ $1 != '{subtask}' ]\n"),
+        ("t/validator/below.sh", "read a b; [ $a -lt $1 ]\n"),
+        ("t/checker/checker.sh", "case $(cat $3) in $(cat $2)) echo 1;; half) echo 0.5;; *) echo 0;; esac\n"),
+        ("t/solution/sum.sh", SUM),
+        ("t/solution/small.sh", SMALL),
+        ("t/solution/half.sh", "echo half\n"),
+    ])
+}
+
+#[test]
+fn a_source_task_gives_its_authors_scores() {
+    let workspace = source_task();
+    let outcome = workspace.run("t");
+    assert_eq!(outcome.code, 0);
+    assert_eq!(scores(&outcome, "small.sh"), (Some(25.0), vec![0.0, 25.0, 0.0]));
+    assert_eq!(scores(&outcome, "half.sh"), (Some(50.0), vec![0.0, 12.5, 37.5]));
+    let names: Vec<_> = outcome.result("sum.sh")["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| test["name"].as_str().unwrap())
+        .collect();
+    assert_eq!(names, ["0-01", "extra-01", "1-01", "0-01 (full)", "extra-01 (full)", "1-01 (full)", "2-01"]);
+    assert_eq!(workspace.accolade("verify t").code, 0);
+
+    workspace.write("t/gen/manual/m.in", "9 8\n");
+    workspace.run("t").assert_says("is refused by below.sh");
+}
+
+#[test]
+fn an_exception_is_checked_on_its_subtask() {
+    let workspace = source_task();
+    workspace.write("t/solution/small.sh", "echo 7\n");
+    workspace.write("t/solution/sum.sh", SUM);
+    let outcome = workspace.run("t");
+    assert_eq!(outcome.code, 1);
+    outcome.assert_says("test 1-01 is WA");
+}
+
+#[test]
+fn an_export_has_its_limits_in_bytes_and_its_verdicts_in_folders() {
+    let settings = r#"{"code": "sum", "name": "Sum", "time_limit": 2.0, "memory_limit": 67108864, "task_type": "Batch",
+        "task_type_params": "{\"task_type_parameters_Batch_compilation\": \"alone\"}"}"#;
+    let workspace = Workspace::new(&[
+        ("t/problem.json", settings),
+        ("t/subtasks/00-small.json", r#"{"score": 40, "testcases": ["1-01"]}"#),
+        ("t/subtasks/01-full.json", r#"{"score": 60, "testcases": ["1-01", "2-01"]}"#),
+        ("t/tests/1-01.in", "1 2\n"),
+        ("t/tests/1-01.out", "3\n"),
+        ("t/tests/2-01.in", "10 20\n"),
+        ("t/tests/2-01.out", "30\n"),
+        ("t/solutions/model_solution/sum.sh", SUM),
+        ("t/solutions/incorrect/small.sh", SMALL),
+        ("class/ada/t.sh", SUM),
+        ("class/bo/t.sh", SMALL),
+    ]);
+    let outcome = workspace.run("t");
+    assert_eq!((outcome.code, &outcome.json["problems"][0]["memory_limit_kib"]), (0, &65536.into()));
+    assert_eq!(scores(&outcome, "incorrect/small.sh"), (Some(40.0), vec![40.0, 0.0]));
+    let graded = workspace.run("t --submissions class --standings ioi");
+    let points: Vec<_> =
+        graded.json["results"].as_array().unwrap().iter().map(|result| result["score"].as_f64()).collect();
+    assert_eq!(points, [Some(100.0), Some(40.0)]);
+
+    workspace.write("t/problem.json", settings.replace("\"Batch\"", "\"TwoSteps\""));
+    workspace.run("t").assert_says("problem.json:1: task_type: `TwoSteps` is not supported");
+}
