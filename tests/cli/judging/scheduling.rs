@@ -30,6 +30,7 @@ fn the_first_failure_in_test_order_decides_whichever_ends_first() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn time_that_an_ended_thread_waited_for_a_core_is_not_wall_time() {
     let source = "#include <pthread.h>\n#include <time.h>\n#include <unistd.h>
         void *work(void *none) { while (clock() < CLOCKS_PER_SEC / 5); return none; }
