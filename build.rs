@@ -10,7 +10,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut hasher = blake3::Hasher::new();
     for entry in WalkDir::new("src").sort_by_file_name() {
         let entry = entry?;
-        if entry.path().extension().is_some_and(|extension| extension == "rs" || extension == "toml") {
+        if entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "rs" || extension == "toml" || extension == "java")
+        {
             hasher.update(&std::fs::read(entry.path())?);
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part, and `cargo bench -- tiny large` only those.
 
+mod contest;
 mod lab;
 mod overhead;
 mod peers;
@@ -18,6 +19,10 @@ const PARTS: &[Part] = &[
     ("tiny", overhead::tiny_tests),
     ("one", overhead::one_test),
     ("large", overhead::large_outputs),
+    ("dialogue", contest::dialogue),
+    ("jury", contest::jury),
+    ("memory", contest::memory),
+    ("failures", contest::failures),
     ("class", overhead::class),
     ("tour", overhead::tour),
     ("scale", scale::in_proportion),

@@ -67,7 +67,7 @@ fn oj(lab: &Lab, work: &Work) -> String {
     }
 }
 
-fn problemtools(lab: &Lab, work: &Work) -> String {
+pub fn problemtools(lab: &Lab, work: &Work) -> String {
     let folder = lay_out(lab, work, "legacy", "data/secret", ".ans");
     let flags = work.tolerance.map_or(String::new(), |bound| format!("validator_flags: float_tolerance {bound}"));
     lab.write(&format!("{folder}/problem.yaml"), format!("{}\nlimits: {{output: 64}}\n{flags}\n", name_and_id()));

@@ -54,7 +54,11 @@ impl Builder<'_> {
         }
         let filled = self.filled_build_cache(toolchain);
         let build_cache = filled.as_deref().map_or(BuildCache::Unused, BuildCache::StartFrom);
-        self.run_compiler(&toolchain.compiler_for(&command, project), project, &key, limits, build_cache)
+        let mut compiler = toolchain.compiler_for(&command, project);
+        if command[0] == "javac" {
+            self.add_class_data(&mut compiler, toolchain, "-J");
+        }
+        self.run_compiler(&compiler, project, &key, limits, build_cache)
     }
 
     /// The compiler's own cache as the language's empty program leaves it. No solution ever adds to it.

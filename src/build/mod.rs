@@ -1,6 +1,7 @@
 //! From a program to something that runs: toolchains, compiling, and the key of a build in the cache.
 
 mod cargo;
+mod class_data;
 mod command;
 mod compile;
 mod driver_check;
@@ -49,7 +50,7 @@ struct Memos {
     toolchain_checks: Memo<(String, usize, Vec<String>), Result<(), BuildError>>,
     /// Whether a driver's control builds, by its language's id, its files and its flags.
     controls: Memo<(String, Files, Vec<String>), Result<(), BuildError>>,
-    /// The folders of precompiled headers and of compilers' own caches, by key.
+    /// The folders of precompiled headers, of archives of classes and of compilers' own caches, by key.
     shared_builds: Memo<String, Option<PathBuf>>,
     tree_stamps: Memo<Vec<PathBuf>, String>,
     builds_wanting_header: AtomicUsize,

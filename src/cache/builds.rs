@@ -1,9 +1,11 @@
 //! Folders of built programs, each sealed with a hash of its files.
 
+use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
@@ -16,9 +18,22 @@ fn seal_of(folder: &Path) -> io::Result<String> {
     digest::digest_tree(WalkDir::new(folder), usize::MAX, &|path| path != folder.join(SEAL), &digest::content_digest)
 }
 
-/// Whether a build is still as it was stored.
+/// The stamps that each build had when it was last found intact.
+static CHECKED: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
+
+/// Whether a build is still as it was stored. One that is untouched since the last look is not read again.
 pub fn is_intact(folder: &Path) -> bool {
-    fs::read_to_string(folder.join(SEAL)).is_ok_and(|seal| seal_of(folder).is_ok_and(|actual| actual == seal))
+    let checked = || CHECKED.lock().expect("no holder panics");
+    let stamps = digest::settled_stamps(folder);
+    if stamps.is_some() && checked().get(folder) == stamps.as_ref() {
+        return true;
+    }
+    let is_intact =
+        fs::read_to_string(folder.join(SEAL)).is_ok_and(|seal| seal_of(folder).is_ok_and(|actual| actual == seal));
+    if let (true, Some(stamps)) = (is_intact, stamps) {
+        checked().insert(folder.into(), stamps);
+    }
+    is_intact
 }
 
 /// Each file's name within the build, and its path.

@@ -16,6 +16,8 @@ const MIN_CACHED_BYTES: u64 = MIB / 4;
 /// The age from which a file's stamp is trusted. Clocks of file systems are coarse, so a newer file could change again
 /// and keep its stamp.
 const MIN_STAMP_AGE: Duration = Duration::from_secs(2);
+/// The same on a file system that keeps fractions of a second.
+const MIN_FINE_STAMP_AGE: Duration = Duration::from_millis(25);
 /// The most files in a [`stamps_digest`]. Looking at more would take longer than most builds.
 const MAX_STAMPS: usize = 100_000;
 
@@ -52,6 +54,24 @@ pub fn stamps_digest(trees: &[PathBuf], admits: &dyn Fn(&Path) -> bool) -> io::R
         }
     }
     Ok(key.name())
+}
+
+/// A hash of the names and stamps in a folder, unless some file is too new for its stamp to be trusted.
+pub(super) fn settled_stamps(folder: &Path) -> Option<String> {
+    let mut key = Key::timeless();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.ok()?;
+        let metadata = entry.path().symlink_metadata().ok()?;
+        key.add(entry.path().as_os_str().as_encoded_bytes());
+        // A folder is touched whenever it is used.
+        if !metadata.is_dir() {
+            let least_age = if metadata.ctime_nsec() == 0 { MIN_STAMP_AGE } else { MIN_FINE_STAMP_AGE };
+            let changed = changed_at(&metadata);
+            changed.elapsed().ok().filter(|age| *age > least_age)?;
+            key.add_value(&(metadata.ino(), metadata.len(), changed));
+        }
+    }
+    Some(key.name())
 }
 
 /// The digest of the names, kinds and contents of all in a tree that `admits` lets in.

@@ -12,6 +12,7 @@ use rustix::io::retry_on_intr;
 
 use super::channel::Channel;
 use super::party::{Party, Side};
+use super::pinning::Pinning;
 use super::transcript::Transcript;
 use super::{Cancel, ExitStatus, Fault, Finished, Step, Stop};
 
@@ -48,6 +49,7 @@ struct Relay<'a> {
     /// The solution's processes, and then the interactor.
     sides: Vec<Side<'a>>,
     transcript: Transcript,
+    pinning: Pinning,
     buffer: Vec<u8>,
     max_silence: Duration,
     /// The time for which all have slept.
@@ -83,6 +85,7 @@ impl Interaction {
         let mut relay = Relay {
             sides: sides.collect::<Result<_, _>>()?,
             transcript,
+            pinning: Pinning::new(),
             buffer: vec![0; 1 << 16],
             max_silence,
             slept: Duration::ZERO,
@@ -92,6 +95,7 @@ impl Interaction {
         while !relay.sides.iter().all(|side| side.running.is_over()) {
             let quiet_for = relay.move_bytes().step("relay the interaction")?;
             relay.supervise(quiet_for, &is_accepting)?;
+            relay.pinning.update(&relay.sides);
         }
         let Relay { mut sides, transcript, silence, .. } = relay;
         let Side { running, channels, stdout, .. } = sides.pop().expect("the interactor is the last");
@@ -185,6 +189,7 @@ impl Relay<'_> {
             return Ok(());
         }
         let (peer, end) = self.peer(index, channel);
+        self.pinning.note_speaker(index);
         self.transcript.add(index.min(peer), index < peer, &self.buffer[..length])?;
         self.sides[peer].channels[end].send(&self.buffer[..length]);
         Ok(())

@@ -31,6 +31,7 @@ mod interaction;
 mod meter;
 mod os;
 mod party;
+mod pinning;
 mod procfs;
 mod protocol;
 mod running;

@@ -83,18 +83,25 @@ impl<'a> Side<'a> {
             meter.sample();
             return meter.members().next().is_some() && meter.is_idle();
         }
+        let threads = self.threads();
+        let mut states =
+            threads.iter().filter_map(|(process, thread)| state_and_parent(&format!("/proc/{process}/task/{thread}")));
+        !threads.is_empty() && states.all(|(state, _)| state != "R" && state != "D")
+    }
+
+    /// Each thread of the program, after its process, as far as `/proc` shows them.
+    pub fn threads(&self) -> Vec<(Pid, Pid)> {
         let helper = Pid::from_child(&self.running.helper.process);
         let mut members = host::session_members(helper);
         if self.running.host_folder.is_none() {
             // In namespaces the helper's child is the one that watches, and it wakes all the time.
             members.retain(|pid| state_and_parent(&format!("/proc/{pid}")).is_some_and(|(_, parent)| parent != helper));
         }
-        let is_waiting = |pid: &Pid| {
-            let mut states = procfs::ids_in(&format!("/proc/{pid}/task"))
-                .filter_map(|thread| state_and_parent(&format!("/proc/{pid}/task/{thread}")));
-            states.all(|(state, _)| state != "R" && state != "D")
-        };
-        !members.is_empty() && members.iter().all(is_waiting)
+        let mut threads = Vec::new();
+        for process in members {
+            threads.extend(procfs::ids_in(&format!("/proc/{process}/task")).map(|thread| (process, thread)));
+        }
+        threads
     }
 }
 

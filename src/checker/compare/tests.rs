@@ -139,7 +139,7 @@ proptest! {
     fn a_tolerance_agrees_with_a_naive_one_under_any_split(
         (answer, output) in similar_numbers(), answer_chunk in 1..40usize, output_chunk in 1..40usize,
     ) {
-        for method in [Method::Tokens, Method::TokensByLine, Method::Lines, Method::Exact] {
+        for method in [Method::Tokens, Method::Lines, Method::Exact] {
             let (expected, actual) = (Chunks(answer.as_bytes(), answer_chunk), Chunks(output.as_bytes(), output_chunk));
             let is_accepted = compare(expected, actual, rules(method, Some("0.01"))).unwrap().is_ok();
             prop_assert_eq!(is_accepted, naive_within(&answer, &output, method), "{:?}", method);

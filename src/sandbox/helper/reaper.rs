@@ -16,11 +16,13 @@ pub struct Reaper {
     pub cpu: Duration,
     /// The largest peak, in bytes.
     memory: u64,
+    /// The most page faults of one of them.
+    faults: u64,
 }
 
 impl Reaper {
     pub fn new(leader: Pid) -> Self {
-        Self { leader, status: None, cpu: Duration::ZERO, memory: 0 }
+        Self { leader, status: None, cpu: Duration::ZERO, memory: 0, faults: 0 }
     }
 
     /// Reaps the children that have ended. Returns whether any is left.
@@ -49,6 +51,7 @@ impl Reaper {
             self.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         }
         self.memory = self.memory.max(usage.ru_maxrss as u64 * os::MAXRSS_UNIT);
+        self.faults = self.faults.max((usage.ru_minflt + usage.ru_majflt) as u64);
         if pid == self.leader.as_raw_pid() {
             self.status = Some(if libc::WIFSIGNALED(status) {
                 ExitStatus::Signalled(libc::WTERMSIG(status))
@@ -59,10 +62,12 @@ impl Reaper {
         pid
     }
 
-    /// The largest peak. The kernel's figure starts at the helper's own size, so one of about that size cannot show a
-    /// broken limit.
-    pub fn peak_memory(&self, limit: u64, helpers_size: impl FnOnce() -> Option<u64>) -> u64 {
-        let is_inherited = self.memory > limit && helpers_size().is_some_and(|own| self.memory <= own + MIB);
-        if is_inherited { limit } else { self.memory }
+    /// The largest peak. The kernel's figure starts at the helper's own size, so one of about that size says only that
+    /// the program was no larger. The pages that it touched then stand for it, and cannot show a broken limit.
+    pub fn peak_memory(&self, limit: u64, helpers_size: impl FnOnce(u64) -> Option<u64>) -> u64 {
+        let inherited_from = self.memory.saturating_sub(MIB);
+        let is_inherited = helpers_size(inherited_from).is_some_and(|own| own >= inherited_from);
+        let touched = self.faults * rustix::param::page_size() as u64;
+        if is_inherited { touched.min(self.memory).min(limit) } else { self.memory }
     }
 }

@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::sync::LazyLock;
 
 use rustix::fs::{MemfdFlags, Mode, RawDir, SealFlags, SeekFrom, fchmod, fcntl_add_seals, memfd_create, seek};
 use rustix::net::{RecvFlags, SendFlags};
 use rustix::process::{self, Pid, PidfdFlags};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::sandbox::procfs;
 
@@ -105,4 +108,38 @@ pub fn largest_allocation() -> u64 {
 /// The bytes that can be had without swapping.
 pub fn free_memory() -> Option<u64> {
     procfs::memory_figure("MemAvailable:")
+}
+
+/// A core to which this thread is pinned until the value is dropped. No other dialogue on the host has it meanwhile.
+pub struct Core {
+    only: CpuSet,
+    all: CpuSet,
+    /// An abstract socket's name is a lock that ends with its process.
+    _claim: UnixDatagram,
+}
+
+impl Core {
+    /// Takes the core that this thread is on, or else any that is free.
+    pub fn claim() -> Option<Self> {
+        let all = sched_getaffinity(None).ok().filter(|all| all.count() > 1)?;
+        let numbers = [sched_getcpu()].into_iter().chain(0..CpuSet::MAX_CPU).filter(|&number| all.is_set(number));
+        let bind =
+            |number| UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!("accolade-core-{number}"))?);
+        let (number, claim) = numbers.into_iter().find_map(|number| Some((number, bind(number).ok()?)))?;
+        let mut only = CpuSet::new();
+        only.set(number);
+        sched_setaffinity(None, &only).ok()?;
+        Some(Self { only, all, _claim: claim })
+    }
+
+    pub fn set_pinned(&self, thread: Pid, is_pinned: bool) {
+        // It may have ended, and one that is not pinned is only slower.
+        let _ = sched_setaffinity(Some(thread), if is_pinned { &self.only } else { &self.all });
+    }
+}
+
+impl Drop for Core {
+    fn drop(&mut self) {
+        let _ = sched_setaffinity(None, &self.all);
+    }
 }

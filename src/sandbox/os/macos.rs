@@ -75,3 +75,14 @@ pub fn free_memory() -> Option<u64> {
 fn memory() -> System {
     System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()))
 }
+
+/// A core for one dialogue. macOS cannot pin a thread, so there is none.
+pub enum Core {}
+
+impl Core {
+    pub fn claim() -> Option<Self> {
+        None
+    }
+
+    pub fn set_pinned(&self, _: Pid, _: bool) {}
+}

@@ -11,6 +11,7 @@ mod spawn;
 mod usage;
 mod watch;
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs;
 use std::os::fd::OwnedFd;
@@ -35,6 +36,8 @@ pub struct Helper<'a> {
     /// The Landlock rules to which each program restricts itself. The helper stays outside, so it cannot be inspected.
     ruleset: Option<OwnedFd>,
     out_of_memory_kills: Option<u64>,
+    /// Its own peak memory, when last read.
+    own_peak: Cell<u64>,
 }
 
 impl<'a> Helper<'a> {
@@ -75,7 +78,7 @@ impl<'a> Helper<'a> {
         // This also keeps a program that runs as root from regaining capabilities at exec.
         thread::set_no_new_privs(true).step("forbid new privileges")?;
         let filter = Filter::install(setup.isolation)?;
-        Ok(Self { socket, setup, filter, ruleset, out_of_memory_kills: out_of_memory_kills() })
+        Ok(Self { socket, setup, filter, ruleset, out_of_memory_kills: out_of_memory_kills(), own_peak: Cell::new(0) })
     }
 }
 

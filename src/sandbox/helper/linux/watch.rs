@@ -85,7 +85,14 @@ impl Watch<'_> {
     }
 
     fn peak_memory(&self) -> u64 {
-        let own_peak = || Some(procfs::field(&procfs::read_text("/proc/self/status")?, "VmHWM:")? * 1024);
+        let known = &self.helper.own_peak;
+        // It only grows, so it is read again only if it might have reached the figure in question.
+        let own_peak = |in_question| {
+            if known.get() < in_question {
+                known.set(procfs::field(&procfs::read_text("/proc/self/status")?, "VmHWM:")? * 1024);
+            }
+            Some(known.get())
+        };
         self.usage.peak_memory.max(self.process_tree.reaper.peak_memory(self.command.memory, own_peak))
     }
 

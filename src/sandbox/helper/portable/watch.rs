@@ -42,7 +42,7 @@ impl<'a> Watch<'a> {
         } else if status == ExitStatus::Signalled(libc::SIGXFSZ) {
             stopped = stopped.or(Some(Stop::Scratch));
         }
-        let memory = self.reaper.peak_memory(self.command.memory, || self.meter.helpers_memory());
+        let memory = self.reaper.peak_memory(self.command.memory, |_| self.meter.helpers_memory());
         Ok(RunStats {
             status,
             stopped,

@@ -1,0 +1,11 @@
+import java.io.*;
+import java.util.*;
+
+public class Buffered {
+    public static void main(String[] arguments) throws IOException {
+        StringTokenizer words = new StringTokenizer(new BufferedReader(new InputStreamReader(System.in)).readLine());
+        long sum = 0;
+        while (words.hasMoreTokens()) sum += Long.parseLong(words.nextToken());
+        System.out.printf("%d%n", sum);
+    }
+}

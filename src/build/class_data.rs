@@ -1,0 +1,55 @@
+//! Most of a small Java program's time goes to loading the library's classes, so the JVM gets an archive of those.
+//!
+//! It is made from a program of ours before the first solution is built, and no solution adds to it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Builder;
+use super::compile::BuildCache;
+use super::toolchain::Toolchain;
+use crate::cache::Key;
+use crate::language::Project;
+use crate::launch::Executable;
+use crate::model::Limits;
+
+const LIST: &str = "classes.list";
+const ARCHIVE: &str = "classes.jsa";
+/// It uses what solutions do. Run from its source, it has the compiler's classes loaded too.
+const TRAINER: &str = include_str!("ClassDataTrainer.java");
+const JAVA: [&str; 4] = ["java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx512m"];
+
+impl Builder<'_> {
+    /// Gives the archive to a command of the toolchain, if that is `java` or `javac`. Each flag gets the `prefix`.
+    pub(super) fn add_class_data(&self, executable: &mut Executable, toolchain: &Toolchain, prefix: &str) {
+        let Some(folder) = self.class_data(toolchain) else { return };
+        let mut archive = OsString::from(format!("{prefix}-XX:SharedArchiveFile="));
+        archive.push(folder.join(ARCHIVE));
+        // A JVM that cannot use it goes on without, and would say so on stdout.
+        executable.argv.splice(1..1, [archive, format!("{prefix}-Xlog:cds*=off").into()]);
+        executable.files.push(folder);
+    }
+
+    /// The folder of the archive. Java before 11, or one without a compiler, gives none.
+    fn class_data(&self, toolchain: &Toolchain) -> Option<PathBuf> {
+        let java = toolchain.runtime.as_ref().filter(|_| toolchain.language.run.0[0] == JAVA[0])?;
+        let key = |step: &str| Key::new().add(step).add(TRAINER).add_value(&java.identity()).clone();
+        let run = |step: &str, flags: &[&str], name: &str, text: &str| {
+            let project = Project::from_text(toolchain.language, name.into(), text);
+            let template: Vec<_> = JAVA.iter().chain(flags).map(|word| word.to_string()).collect();
+            let command = toolchain.prepare(&template, Some(java), &project, Path::new("."));
+            self.run_compiler(&command, &project, &key(step), Limits::JURY, BuildCache::Unused).ok()
+        };
+        let make = || {
+            let flags = ["-XX:TieredStopAtLevel=1", &format!("-XX:DumpLoadedClassList={LIST}"), "Trainer.java"];
+            let list = std::fs::read_to_string(run(LIST, &flags, "Trainer.java", TRAINER)?.join(LIST)).ok()?;
+            let flags = [
+                "-Xshare:dump",
+                &format!("-XX:SharedClassListFile={LIST}"),
+                &format!("-XX:SharedArchiveFile={ARCHIVE}"),
+            ];
+            run(ARCHIVE, &flags, LIST, &list)
+        };
+        self.memos.shared_builds.get(key(ARCHIVE).name(), || self.cache.build(&key(ARCHIVE)).or_else(make))
+    }
+}
