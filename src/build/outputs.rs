@@ -33,11 +33,18 @@ impl Builder<'_> {
                 None => {}
             }
         }
-        bare.extend(marked);
+        for (test, mut paths) in marked {
+            // A bare name beside an output is the input, unless the output is a mere placeholder.
+            if paths[0].metadata().is_ok_and(|file| file.len() == 0) {
+                paths.extend(bare.remove(test).unwrap_or_default());
+            }
+            bare.insert(test, paths);
+        }
         let name = |path: &Path| path.iter().rev().take(2).collect::<Vec<_>>().into_iter().rev().collect::<PathBuf>();
         if let (Some(stray), Some(lacking)) = (stray, names.tests().find(|test| !bare.contains_key(test))) {
             let (stray, lacking) = (name(&stray), usual_output_name(lacking));
-            let message = format!("{} is for no test, and {lacking} is missing; rename or remove it", stray.display());
+            let message =
+                format!("{} is for no test, and {lacking} is missing; rename, unpack or remove it", stray.display());
             return Err(BuildError::Unavailable(message));
         }
         let mut outputs = Vec::new();

@@ -16,7 +16,7 @@ use crate::cache::{Cache, Key};
 use crate::event::{Event, Observer};
 use crate::execute::LocalExecutor;
 use crate::judge::{Case, Rerun, Runner};
-use crate::model::{InputOrigin, Limits, MIB, Problem, Recipe, Test};
+use crate::model::{AnswerOrigin, InputOrigin, Limits, MIB, Problem, Recipe, Test};
 use crate::sandbox::Fault;
 
 /// The limits of a generator, and the least of a solution that writes an answer.
@@ -32,7 +32,7 @@ pub struct Files {
 /// Why a test was not made.
 #[derive(Clone, thiserror::Error, Debug)]
 pub enum MakeError {
-    /// A program cannot be built here, so every test that needs it has this error.
+    /// A program cannot be built or used here, so every test that needs it has this error.
     #[error("{0}")]
     Unbuilt(String),
     #[error("{0}")]
@@ -82,11 +82,35 @@ impl<'a> Maker<'a> {
         observer: Observer,
     ) -> Vec<Result<Files, MakeError>> {
         self.programs.build_all(self.executor, tests, stored, must_be_legal);
-        self.executor.map(tests, |runner, test| {
+        let mut results = self.executor.map(tests, |runner, test| {
             let files = self.make_one(runner, test, stored, must_be_legal);
             observer(Event::Advanced(1));
             (files, Rerun::Never)
-        })
+        });
+        if must_be_legal && tests.len() == self.problem.tests.iter().filter(|test| test.is_unmade()).count() {
+            self.refuse_if_all_are_empty(tests, &mut results);
+        }
+        results
+    }
+
+    /// A program that writes to a file and not to stdout, or the other way round, makes tests that anything passes.
+    fn refuse_if_all_are_empty(&self, tests: &[&Test], results: &mut [Result<Files, MakeError>]) {
+        let is_empty = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
+        let made =
+            || tests.iter().zip(&*results).filter_map(|(test, files)| Some((recipe_of(test), files.as_ref().ok()?)));
+        let mut inputs = made().filter(|(recipe, _)| matches!(recipe.input, InputOrigin::Command(_))).peekable();
+        let compares_all = self.problem.spec.task.comparison().is_some() && tests.len() == self.problem.tests.len();
+        let lacks_answer = |(recipe, files): (&Recipe, &Files)| {
+            matches!(recipe.answer, AnswerOrigin::Solution(_)) && files.answer.as_ref().is_some_and(is_empty)
+        };
+        let why = if inputs.peek().is_some() && inputs.all(|(_, files)| is_empty(&files.input)) {
+            "every generated input is empty; a generator must print to stdout"
+        } else if compares_all && made().count() == tests.len() && made().all(lacks_answer) {
+            "every answer of the trusted solution is empty; does it write where the problem says?"
+        } else {
+            return;
+        };
+        results.fill(Err(MakeError::Unbuilt(why.into())));
     }
 
     fn make_one(
@@ -112,7 +136,7 @@ impl<'a> Maker<'a> {
     fn validate(&self, runner: &mut Runner, test: &Test) -> Result<(), MakeError> {
         for (validator, digest) in self.programs.validators()? {
             let mut key = self.key_of_input(test)?;
-            key.add("valid").add(digest).add_value(&test.validator_arguments);
+            key.add("valid").add(digest).add_value(&(&test.validator_arguments, &test.validator_calls));
             self.cache().until_it_works(&key, || {
                 match validator.refusal(runner, Case { spec: &self.problem.spec, test })? {
                     Some(why) => {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::checker_process::{Check, CheckerProcess};
 use super::pass::{Pass, PassResult};
+use crate::build::Role;
 use crate::checker::protocol;
 use crate::launch::{Failure, diagnosis, store};
 use crate::model::{Stream, show_time};
@@ -33,7 +34,14 @@ pub fn talk(pass: &Pass, solutions: Vec<Party>, jury: Party) -> Result<PassResul
         (Some(decision), _) if decision.failure.is_some() && !saw_the_end => decision,
         _ if interaction.silence == Some(Silence::OfTheInteractor) => {
             let wall = show_time(pass.job.case.limits().wall());
-            Failure::JudgeError(format!("the {} left its input unread for {wall}", interactor.role)).into()
+            let why = match (interactor.role, interaction.transcript.is_empty()) {
+                (Role::Manager, true) => format!("neither the manager nor the solution sent anything for {wall}"),
+                (Role::Manager, false) => {
+                    format!("the manager neither read the solution's messages nor ended for {wall}")
+                }
+                _ => format!("the interactor left its input unread for {wall}"),
+            };
+            Failure::JudgeError(why).into()
         }
         (_, Some(failure)) => failure.into(),
         (Some(decision), None) => check_what_it_wrote(pass, interactor, decision)?,

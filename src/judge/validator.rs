@@ -31,6 +31,14 @@ impl Validator {
 
     /// Its name and its reason, if it refuses the input.
     pub fn refusal(&self, runner: &mut Runner, case: Case) -> Result<Option<String>, Fault> {
+        let (Self::Program { name, .. }, Some(calls)) = (self, &case.test.validator_calls) else {
+            return self.run(runner, case, None);
+        };
+        let own = calls.iter().filter(|(called, _)| called == name);
+        own.filter_map(|(_, arguments)| self.run(runner, case, Some(arguments)).transpose()).next().transpose()
+    }
+
+    fn run(&self, runner: &mut Runner, case: Case, listed: Option<&Vec<String>>) -> Result<Option<String>, Fault> {
         let (name, executable, protocol) = match self {
             Self::Builtin(puzzle) => {
                 let mut input = Vec::new();
@@ -41,10 +49,7 @@ impl Validator {
         };
         let test = case.test;
         let names = [name.as_str(), name.split('.').next().unwrap_or(name), ""];
-        let own = names.iter().find_map(|name| test.validator_arguments.get(*name));
-        if own.is_none() && test.has_only_named_validators {
-            return Ok(None);
-        }
+        let own = listed.or_else(|| names.iter().find_map(|name| test.validator_arguments.get(*name)));
         let mut arguments: Vec<_> = own.into_iter().flatten().chain(&test.solution_arguments).cloned().collect();
         let mut files = test.files.clone();
         if protocol == Protocol::Cms {

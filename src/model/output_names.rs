@@ -5,8 +5,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-const WORDS: [&str; 3] = ["output", "out", "ans"];
-const EXTENSIONS: [&str; 4] = ["out", "ans", "sol", "txt"];
+const WORDS: [&str; 5] = ["output", "out", "ans", "answer", "result"];
+const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
+const EXTENSIONS: [&str; 5] = ["out", "output", "ans", "sol", "txt"];
+/// The extensions of files in which an output may be wrapped.
+const WRAPPERS: [&str; 13] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "rtf", "doc", "docx", "odt"];
 
 /// The tests of an output-only problem, by the words of their names without leading zeros.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -19,7 +22,7 @@ pub enum OutputName<'a> {
     Marked(&'a str),
     /// It has only this test's name, as `3.txt`, which an input could have too.
     Bare(&'a str),
-    /// It is called an output, but of no test or of several.
+    /// It may be or hold an output, but its name does not say of which test.
     Stray,
 }
 
@@ -35,8 +38,8 @@ impl OutputNames {
     /// Gives nothing for a file that is no output.
     pub fn find(&self, path: &Path) -> Option<OutputName<'_>> {
         let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-        if extension.as_deref().is_some_and(|extension| !EXTENSIONS.contains(&extension)) {
-            return None;
+        if let Some(other) = extension.as_deref().filter(|extension| !EXTENSIONS.contains(extension)) {
+            return WRAPPERS.contains(&other).then_some(OutputName::Stray);
         }
         let stem = path.file_stem()?.to_string_lossy();
         // As a browser saves a second download.
@@ -44,12 +47,16 @@ impl OutputNames {
         let mark = all.iter().position(|word| WORDS.contains(&word.as_str()));
         let is_marked = mark.is_some() || extension.is_some_and(|extension| extension != "txt");
         let folder = words(&path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy());
+        if !is_marked && folder.iter().chain(&all).any(|word| INPUT_WORDS.contains(&word.as_str())) {
+            return None;
+        }
+        let ends_like_a_test = all.last().is_some_and(|word| self.test(std::slice::from_ref(word)).is_some());
         let (before, after) = mark.map_or((&[][..], &all[..]), |mark| (&all[..mark], &all[mark + 1..]));
         let readings = [&[&folder, after].concat()[..], &all, after, before].map(|words| self.test(words));
         match (readings.into_iter().flatten().next(), is_marked) {
             (Some(test), true) => Some(OutputName::Marked(test)),
             (Some(test), false) => Some(OutputName::Bare(test)),
-            (None, _) => (is_marked && !path.ends_with("a.out")).then_some(OutputName::Stray),
+            (None, _) => ((is_marked || ends_like_a_test) && !path.ends_with("a.out")).then_some(OutputName::Stray),
         }
     }
 
@@ -108,6 +115,10 @@ mod tests {
             ("3.txt", Some(Bare("3"))),
             ("output_005.txt", Some(Stray)),
             ("output_011.txt", Some(Stray)),
+            ("answer_003.txt", Some(Marked("3"))),
+            ("sudoku3.txt", Some(Stray)),
+            ("output_003.txt.gz", Some(Stray)),
+            ("in/3.txt", None),
             ("input_003.txt", None),
             ("3.in", None),
             ("output3.py", None),

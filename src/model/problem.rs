@@ -93,8 +93,8 @@ pub struct Test {
     pub checker_arguments: Vec<String>,
     /// The arguments for each validator, by its name. The empty name stands for all.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
-    /// A validator without an entry in `validator_arguments` does not apply to it.
-    pub has_only_named_validators: bool,
+    /// The only runs of validators that it gets, each as a name and arguments, if its package lists them.
+    pub validator_calls: Option<Vec<(String, Vec<String>)>>,
     /// A CMS checker's number is an amount that was used, and the test passes with at most this.
     pub threshold: Option<f64>,
     pub solution_arguments: Vec<String>,

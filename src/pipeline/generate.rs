@@ -108,6 +108,13 @@ fn write_problem(
 impl Writer {
     fn test(&mut self, recipe: &Recipe, files: &Files) -> Result<(), Diagnostic> {
         let target = |index: usize| recipe.link_to.as_ref().map(|places| &*places[index]);
+        if let Some(answer) = files.answer.as_ref().filter(|_| !self.overwrites && !recipe.input_place.exists())
+            && digest_of(&recipe.answer_place).is_ok_and(|stored| digest_of(answer).is_ok_and(|made| made != stored))
+        {
+            // Beside the new input, the old answer would count.
+            self.kept.push(recipe.answer_place.clone());
+            return Ok(());
+        }
         // An answer is for the input that was made, and for no other that stays.
         if self.file(&recipe.input_place, &files.input, target(0))?
             && let Some(answer) = &files.answer

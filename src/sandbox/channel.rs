@@ -124,8 +124,8 @@ impl<'a> Channel<'a> {
         !self.is_direction_known && (self.is_closing || !self.queue.is_empty())
     }
 
-    /// Looks which FIFO a sleeping program has open for reading, and says whether that is known now.
-    pub fn find_direction(&mut self) -> bool {
+    /// Looks which FIFO a sleeping program has open for reading.
+    pub fn find_direction(&mut self) {
         if let (Some(output), false) = (&mut self.output, self.is_direction_known) {
             if self.input.is_read_by_the_program() {
                 self.is_direction_known = true;
@@ -134,7 +134,6 @@ impl<'a> Channel<'a> {
                 self.is_direction_known = true;
             }
         }
-        self.is_direction_known
     }
 
     pub fn send(&mut self, bytes: &[u8]) {

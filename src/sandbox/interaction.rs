@@ -22,6 +22,8 @@ const SHORT_TICK: Duration = Duration::from_millis(1);
 /// The most bytes that may wait for a solution and for the interactor. The solution's share is large, so that one which
 /// asks much and reads late does not block the interactor.
 const MAX_QUEUED: [usize; 2] = [32 << 20, 1 << 20];
+/// The most waits in a row that look only for messages. Each further descriptor adds to the cost of a wait.
+const NARROW_WAITS: u32 = 32;
 const STDOUT_KEPT: usize = 64 << 10;
 
 /// The program to blame when all slept for longer than was allowed.
@@ -51,6 +53,8 @@ struct Relay<'a> {
     transcript: Transcript,
     pinning: Pinning,
     buffer: Vec<u8>,
+    narrow_waits_left: u32,
+    has_anybody_spoken: bool,
     max_silence: Duration,
     /// The time for which all have slept.
     slept: Duration,
@@ -87,6 +91,8 @@ impl Interaction {
             transcript,
             pinning: Pinning::new(),
             buffer: vec![0; 1 << 16],
+            narrow_waits_left: 0,
+            has_anybody_spoken: false,
             max_silence,
             slept: Duration::ZERO,
             idle_ticks: 0,
@@ -122,7 +128,13 @@ impl Relay<'_> {
     fn move_bytes(&mut self) -> io::Result<Option<Duration>> {
         let awaits = |side: &Side| !side.has_ended() && side.channels.iter().any(Channel::awaits_direction);
         let tick = if self.sides.iter().any(awaits) { SHORT_TICK } else { TICK };
-        let ready = self.wait(tick)?;
+        let mut ready = if self.narrow_waits_left > 0 { self.wait(SHORT_TICK, false)? } else { Vec::new() };
+        if ready.is_empty() {
+            ready = self.wait(tick, true)?;
+            self.narrow_waits_left = if self.pinning.is_pinned() { NARROW_WAITS } else { 0 };
+        } else {
+            self.narrow_waits_left -= 1;
+        }
         for (index, side) in self.sides.iter_mut().enumerate() {
             side.running.note_poll();
             if ready.contains(&(index, Source::Run)) || side.has_ended() {
@@ -147,7 +159,7 @@ impl Relay<'_> {
     }
 
     /// The sources that are ready, each with its side.
-    fn wait(&self, tick: Duration) -> io::Result<Vec<(usize, Source)>> {
+    fn wait(&self, tick: Duration, includes_runs: bool) -> io::Result<Vec<(usize, Source)>> {
         let (mut fds, mut sources) = (Vec::with_capacity(16), Vec::with_capacity(16));
         for (index, side) in self.sides.iter().enumerate() {
             let mut watch = |fd, source| {
@@ -161,7 +173,7 @@ impl Relay<'_> {
             if let Some(fd) = stdout.filter(|_| side.uses_fifos || self.has_room_for(index, 0)) {
                 watch(fd, Source::Stdout);
             }
-            for fd in others.into_iter().flatten() {
+            for fd in others.into_iter().flatten().filter(|_| includes_runs) {
                 watch(fd, Source::Run);
             }
             for (number, channel) in side.channels.iter().enumerate() {
@@ -190,6 +202,7 @@ impl Relay<'_> {
         }
         let (peer, end) = self.peer(index, channel);
         self.pinning.note_speaker(index);
+        self.has_anybody_spoken |= length > 0;
         self.transcript.add(index.min(peer), index < peer, &self.buffer[..length])?;
         self.sides[peer].channels[end].send(&self.buffer[..length]);
         Ok(())
@@ -240,7 +253,8 @@ impl Relay<'_> {
         if !solutions.iter().all(Side::has_ended) {
             if !interactor.has_ended() && self.silence.is_none() {
                 let is_ignored = interactor.has_unread() && !solutions.iter().any(Side::has_unread);
-                let is_absent = !interactor.channels.iter_mut().any(Channel::find_direction);
+                // Nothing says whether a manager or the solution is meant to speak first.
+                let is_absent = interactor.uses_fifos && !self.has_anybody_spoken;
                 self.silence =
                     Some(if is_ignored || is_absent { Silence::OfTheInteractor } else { Silence::OfTheSolution });
             }

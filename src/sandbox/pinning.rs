@@ -31,6 +31,10 @@ impl Pinning {
         Self { core: None, window_start: Instant::now(), turns: 0, last_speaker: 0, switches: HashMap::new() }
     }
 
+    pub fn is_pinned(&self) -> bool {
+        self.core.is_some()
+    }
+
     pub fn note_speaker(&mut self, side: usize) {
         self.turns += u32::from(side != self.last_speaker);
         self.last_speaker = side;

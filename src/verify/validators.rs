@@ -28,7 +28,8 @@ pub fn check(executor: &LocalExecutor, problem: &Problem) -> Vec<Finding> {
     }
     let mut seen = HashSet::new();
     let distinct = problem.tests.iter().enumerate().filter(|(index, test)| {
-        test.missing.is_none() && seen.insert((test.same_as.unwrap_or(*index), &test.validator_arguments))
+        test.missing.is_none()
+            && seen.insert((test.same_as.unwrap_or(*index), &test.validator_arguments, &test.validator_calls))
     });
     let inputs: Vec<_> =
         distinct.map(|(_, test)| (test, true)).chain(checks.invalid_inputs.iter().map(|test| (test, false))).collect();

@@ -108,7 +108,8 @@ fn read_task_type(file: &Yaml, problem: &mut Problem) -> Result<(), Diagnostic> 
     let name = file.text(key(file, ["name", "nome_breve"]))?.unwrap_or(problem.name.clone());
     let name = scratch_file_name(&name).map_err(|why| file.fault("name", why))?;
     let stem = if manager.is_some() { "stub" } else { "grader" };
-    problem.overlay.driver = child(root, "sol").and_then(|folder| programs::driver(&folder, &[stem], &name));
+    problem.overlay.driver =
+        child(root, "sol").map_or(Ok(None), |folder| programs::driver(&folder, 1, &[stem], &name))?;
     let named_file = |key: &str, usual: &str| {
         let parse = |name: &str| if name.is_empty() { Ok(None) } else { scratch_file_name(name).map(Some) };
         let is_absent = file.root.get(key).is_none() && !is_original;
@@ -156,6 +157,12 @@ fn tests(file: &Yaml, list: &GenFile, has_commands: bool, problem: &mut Problem)
             .push(Diagnostic::new(&places(stored_count - 1)[0], format!("is no test, as the task has {count}")));
     }
     let generator = programs::find(root, &["gen"], &["generator", "generatore"])?;
+    // Tests go by their places in the list, so after a new line the old files are other tests.
+    if generator.is_some() && has_commands && stored_count > 0 && stored_count < count {
+        let warning =
+            Diagnostic::new(&root.join("input"), format!("has {stored_count} of {count} tests, which may be stale"));
+        problem.warnings.push(warning.with_help("`accolade generate --overwrite` makes them all again"));
+    }
     let test = |index: usize| {
         let (places, line) = (places(index), list.tests.get(index).filter(|_| has_commands));
         let input = match (line, &generator) {

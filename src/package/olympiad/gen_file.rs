@@ -35,6 +35,11 @@ pub fn read(path: &Path) -> Result<GenFile, Diagnostic> {
                 return Err(fault(format!("`{keyword}:` needs a line of its own")));
             }
             _ if !command.trim().is_empty() => Line::Arguments(command.split_whitespace().map(String::from).collect()),
+            ("COPY", _)
+                if Path::new(value).starts_with("input") && value != format!("input/input{}.txt", file.tests.len()) =>
+            {
+                return Err(fault(format!("`{value}` lies where the tests are written; move it")));
+            }
             ("COPY", _) if stays_within(value.as_ref()) => Line::Copy(value.into()),
             ("COPY", _) => return Err(fault(format!("`{value}` is not a path within the task"))),
             ("ST", None) if !file.tests.is_empty() => {
@@ -61,6 +66,9 @@ pub fn read(path: &Path) -> Result<GenFile, Diagnostic> {
             ("STDEP", Some(last)) => {
                 dependencies.extend(value.split_whitespace().map(|name| (last, name, number)));
                 continue;
+            }
+            _ if comment.trim_start().strip_prefix("ST").is_some_and(|rest| yaml::number(rest).is_ok()) => {
+                return Err(fault("a subtask starts with `#ST: POINTS`, with the colon".into()));
             }
             _ => continue,
         };

@@ -21,13 +21,18 @@ pub fn has_stem(path: &Path, stems: &[&str]) -> bool {
 /// The one program with one of these names in one of these folders. A source beats what was compiled from it.
 pub fn find(root: &Path, folders: &[&str], stems: &[&str]) -> Result<Option<Source>, Diagnostic> {
     let files = folders.iter().filter_map(|name| child(root, name)).flat_map(|folder| entries(&folder));
-    let programs = files.filter(|path| path.is_file() && has_stem(path, stems) && !is_no_program(path));
+    let programs = files.filter(|path| !path.is_dir() && has_stem(path, stems) && !is_no_program(path));
     let (sources, binaries): (Vec<_>, Vec<_>) = programs.partition(|path| path.extension().is_some());
     if let [first, second, ..] = &sources[..] {
         let other = second.file_name().unwrap_or_default().display();
         return Err(Diagnostic::new(first, format!("has a rival, {other}")).with_help("remove one of the two"));
     }
-    Ok(sources.into_iter().chain(binaries).next().map(Source::new))
+    sources.into_iter().chain(binaries).next().map(|path| existing(path).map(Source::new)).transpose()
+}
+
+/// Without a lost checker or grader, the task would be another one.
+fn existing(path: PathBuf) -> Result<PathBuf, Diagnostic> {
+    if path.exists() { Ok(path) } else { Err(Diagnostic::new(&path, "is a link that leads nowhere")) }
 }
 
 fn jury_program(source: Source) -> JuryProgram {
@@ -63,21 +68,21 @@ pub fn parse_user_io(text: &str) -> Result<bool, InvalidValue> {
     }
 }
 
-/// The graders or stubs of one name in a folder, at any depth, with the headers. A solution is called `task` beside them.
-pub fn driver(folder: &Path, stems: &[&str], task: &str) -> Option<Driver> {
-    let files = crate::package::folder::files(folder, |_| true).ok()?;
-    let (mains, others): (Vec<PathBuf>, Vec<_>) =
-        files.into_iter().partition(|file| has_stem(file, stems) && !is_no_program(file) && file.extension().is_some());
-    let is_header = |file: &PathBuf| has_extension(file, &["h", "hpp"]);
-    let ignored = others.into_iter().filter(|file| !is_header(file)).collect();
-    let driver = Driver {
-        path: folder.into(),
-        ignored,
-        hand_in: Some(task.into()),
-        trusted: Vec::new(),
-        faults: BTreeMap::new(),
-    };
-    (!mains.is_empty()).then_some(driver)
+/// The graders or stubs with one of these names, at most `depth` names below a folder, and the headers there. A solution
+/// is called `task` beside them.
+pub fn driver(folder: &Path, depth: usize, stems: &[&str], task: &str) -> Result<Option<Driver>, Diagnostic> {
+    let (mut ignored, mut has_main) = (Vec::new(), false);
+    for file in crate::package::folder::files(folder, |_| true)? {
+        let is_main = has_stem(&file, stems) && !is_no_program(&file) && file.extension().is_some();
+        if file.iter().count() > depth || !(is_main || has_extension(&file, &["h", "hpp"])) {
+            ignored.push(file);
+        } else if is_main {
+            existing(folder.join(file))?;
+            has_main = true;
+        }
+    }
+    let hand_in = Some(task.into());
+    Ok(has_main.then(|| Driver { path: folder.into(), ignored, hand_in, trusted: Vec::new(), faults: BTreeMap::new() }))
 }
 
 /// Sets the limits that the file `origin` gives.

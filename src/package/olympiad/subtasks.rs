@@ -1,6 +1,7 @@
 //! Subtasks as groups with points.
 
-use crate::model::{Aggregation, CheckerScoreRule, Group, Item, Problem, Scoring, Test, TestPoints};
+use crate::model::{Aggregation, CheckerScoreRule, Diagnostic, Group, Item, Problem, Scoring, Test, TestPoints};
+use crate::text::counted;
 
 /// Words in the name of a subtask that holds the statement's examples.
 const SAMPLE_WORDS: [&str; 3] = ["sample", "example", "esempi"];
@@ -44,6 +45,14 @@ pub fn apply(
     }
     let ungrouped = tests.iter().zip(is_grouped).filter(|(_, is_grouped)| !is_grouped);
     problem.set_tests(ungrouped.map(|(test, _)| Test { points: worth(0.0), ..test.clone() }).collect());
+    if let Some(first) = problem.tests.first() {
+        let message = format!(
+            "has {} in no subtask, and so without points, such as {}",
+            counted(problem.tests.len(), "test"),
+            first.name
+        );
+        problem.warnings.push(Diagnostic::new(&problem.root, message));
+    }
     let mut firsts = vec![None; tests.len()];
     for (number, subtask) in subtasks.iter().enumerate() {
         let count = if aggregation == Aggregation::Sum { subtask.tests.len() } else { 1 };

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use regex_lite::Regex;
 use serde_json::Value;
 
 use super::expected::{self, Demand};
@@ -69,8 +70,11 @@ fn read_task_type(file: &Yaml, is_export: bool, problem: &mut Problem) -> Result
     let own_name = file.text("grader_name")?;
     let stems = own_name.as_deref().map_or(vec!["grader", "stub"], |name| vec![name]);
     let is_alone = is_off("has_grader") || parameters.text("compilation")?.is_some_and(|value| value == "alone");
-    problem.overlay.driver =
-        folder.as_ref().filter(|_| !is_alone).and_then(|folder| programs::driver(folder, &stems, &name));
+    let graders = folder.as_ref().filter(|_| !is_alone);
+    problem.overlay.driver = graders.map_or(Ok(None), |folder| programs::driver(folder, 2, &stems, &name))?;
+    if kind == "batch" && !is_alone && problem.overlay.driver.is_none() {
+        return Err(file.fault("has_grader", "is not false, but the task has no grader"));
+    }
     problem.is_output_only = kind == "outputonly";
     problem.spec.task = if kind == "communication" {
         let manager = programs::find(root, &["grader", "graders"], &["manager"])?;
@@ -88,10 +92,12 @@ fn read_task_type(file: &Yaml, is_export: bool, problem: &mut Problem) -> Result
         let named = |key| {
             parameters.parse(key, |name| if name.is_empty() { Ok(None) } else { scratch_file_name(name).map(Some) })
         };
+        let checker = programs::find(root, &["checker"], &["checker"])?.filter(|_| !is_off("has_checker"));
+        if checker.is_none() && !is_export && !is_off("has_checker") {
+            return Err(file.fault("has_checker", "is not false, but the task has no checker"));
+        }
         TaskType::Batch {
-            checker: programs::checker(
-                programs::find(root, &["checker"], &["checker"])?.filter(|_| !is_off("has_checker")),
-            ),
+            checker: programs::checker(checker),
             files: NamedFiles {
                 input: named("io_0_inputfile")?.flatten(),
                 output: named("io_1_outputfile")?.flatten(),
@@ -118,7 +124,11 @@ fn parameters(file: &Yaml) -> Result<Yaml, Diagnostic> {
 fn opens_fifos(folder: &Path, stems: &[&str]) -> bool {
     let stubs = folder::files(folder, |_| true).unwrap_or_default().into_iter().filter(|file| has_stem(file, stems));
     let mut texts = stubs.filter_map(|file| text::read_settings(&folder.join(file)).ok());
-    texts.any(|text| ["argv[2]", "args[1]"].iter().any(|second| text.replace(' ', "").contains(second)))
+    let parameter = Regex::new(r"main\s*\(\s*int\s+\w+\s*,[^)]*?(\w+)[\s\[\]]*\)").expect("the pattern is tested");
+    texts.any(|text| {
+        let own = parameter.captures(&text).map(|found| format!("{}[2]", &found[1]));
+        ["argv[2]", "args[1]"].into_iter().chain(own.as_deref()).any(|second| text.replace(' ', "").contains(second))
+    })
 }
 
 fn add_solution(

@@ -16,8 +16,8 @@ use crate::text::{self, has_extension};
 
 /// The indices of the tests in each subtask or other set, by its name.
 type Sets = BTreeMap<String, BTreeSet<usize>>;
-/// The arguments of each validator that applies, by its file's name.
-type Calls = BTreeMap<String, Vec<String>>;
+/// Runs of validators: the file's name and the arguments of each.
+type Calls = Vec<(String, Vec<String>)>;
 
 fn test(problem: &Problem, name: String, input: Option<InputOrigin>) -> Test {
     let places = ["in", "out"].map(|extension| problem.root.join("tests").join(format!("{name}.{extension}")));
@@ -67,8 +67,8 @@ pub fn read_exported(problem: &mut Problem) -> Result<(), Diagnostic> {
 }
 
 pub fn read_source(problem: &mut Problem) -> Result<(), Diagnostic> {
-    let (mut tests, sets) = read_data(problem)?;
     let file = Yaml::read_json(&problem.root.join("subtasks.json"))?;
+    let (mut tests, sets) = read_data(problem, &file.root["subtasks"])?;
     let mut listed: Vec<_> = file.root["subtasks"].as_object().into_iter().flatten().collect();
     listed.sort_by_key(|(_, entry)| scalar(&entry["index"]).and_then(|index| index.parse::<usize>().ok()));
     let (global, mut subtasks, mut calls) =
@@ -85,10 +85,10 @@ pub fn read_source(problem: &mut Problem) -> Result<(), Diagnostic> {
         calls.push(own);
     }
     for test in &mut tests {
-        (test.validator_arguments, test.has_only_named_validators) = (global.clone(), true);
+        test.validator_calls = Some(global.clone());
     }
     subtasks::apply(problem, tests, &subtasks, Aggregation::Min, |test, index| {
-        test.validator_arguments.extend(calls[index].clone())
+        test.validator_calls = Some([&global[..], &calls[index]].concat())
     });
     Ok(())
 }
@@ -107,7 +107,7 @@ fn validators(file: &Yaml, list: &Value, subtask: &str, problem: &mut Problem) -
             ));
         }
         let source = Source::new(path);
-        calls.insert(source.file_name(), arguments.to_vec());
+        calls.push((source.file_name(), arguments.to_vec()));
         let program = Program::Source(source);
         if !problem.self_checks.validators.contains(&program) {
             problem.self_checks.validators.push(program);
@@ -117,7 +117,7 @@ fn validators(file: &Yaml, list: &Value, subtask: &str, problem: &mut Problem) -
 }
 
 /// Reads `gen/data`.
-fn read_data(problem: &Problem) -> Result<(Vec<Test>, Sets), Diagnostic> {
+fn read_data(problem: &Problem, subtasks: &Value) -> Result<(Vec<Test>, Sets), Diagnostic> {
     let path = &problem.root.join("gen/data");
     let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
     let (mut tests, mut sets, mut subtask_count) = (Vec::new(), Sets::new(), 0);
@@ -128,6 +128,9 @@ fn read_data(problem: &Problem) -> Result<(Vec<Test>, Sets), Diagnostic> {
         let words: Vec<_> = line.split_whitespace().collect();
         match (&words[..], &mut current) {
             ([], _) => {}
+            (["@subtask", name, ..], _) if subtasks.get(*name).is_none() => {
+                return Err(fault(format!("subtasks.json has no subtask `{name}`")));
+            }
             ([kind @ ("@subtask" | "@testset"), name, ..], _) => {
                 let prefix = if *kind == "@subtask" { subtask_count.to_string() } else { name.replace('/', "_") };
                 subtask_count += usize::from(*kind == "@subtask");

@@ -50,8 +50,13 @@ fn a_source_task_is_generated_validated_and_scored_by_subtask() {
 
     assert_eq!(workspace.accolade("generate t").code, 0);
     assert_eq!(fs::read_to_string(workspace.path("t/output/output2.txt")).unwrap(), "1100\n");
-    workspace.write("t/gen/GEN", list.replace("1 2 #", "100 2 #"));
+    workspace.write("t/gen/GEN", format!("{list}7 7\n"));
+    workspace.run("t").assert_says("has 3 of 4 tests, which may be stale");
+    workspace.write("t/gen/GEN", list.replace("1 2 #", "2 2 #"));
     fs::remove_dir_all(workspace.path("t/input")).unwrap();
+    assert_eq!(workspace.accolade("generate t").code, 1);
+    assert!(!workspace.path("t/input/input1.txt").exists());
+    workspace.write("t/gen/GEN", list.replace("1 2 #", "100 2 #"));
     workspace
         .run("t")
         .assert_says("test 1 cannot be made: the input from `generatore.sh 100 2` is refused by valida.sh");
@@ -120,11 +125,43 @@ fn a_grader_is_built_with_each_solution_and_the_others_are_not() {
 }
 
 #[test]
+fn a_lost_checker_is_refused_and_an_old_grader_is_not_used() {
+    let workspace = stored(&format!("{STREAMS}score_type: GroupMin\nscore_type_parameters: [[100, 1]]"), &["1", "1"]);
+    workspace.write("t/sol/old/grader.c", "");
+    let outcome = workspace.run("t -s cat.sh");
+    assert_eq!(outcome.verdicts(), "AC");
+    outcome.assert_says("has 1 test in no subtask");
+    workspace.write("t/check/notes.txt", "");
+    std::os::unix::fs::symlink("gone.py", workspace.path("t/check/checker.py")).unwrap();
+    workspace.run("t -s cat.sh").assert_says("checker.py: is a link that leads nowhere");
+}
+
+#[test]
+fn tests_that_are_all_empty_pass_nobody() {
+    for (generator, solution, message) in [
+        ("echo $1 > input.txt", "echo 1", "every generated input is empty"),
+        ("echo $1", "cat > output.txt", "every answer of the trusted solution is empty"),
+    ] {
+        let files = [
+            ("t/task.yaml", STREAMS),
+            ("t/gen/GEN", "1\n2\n"),
+            ("t/gen/generator.sh", generator),
+            ("t/sol/solution.sh", solution),
+        ];
+        let outcome = Workspace::new(&files).run("t");
+        assert_eq!(outcome.verdicts(), "JE");
+        outcome.assert_says(message);
+    }
+}
+
+#[test]
 fn what_is_wrong_or_not_supported_is_named() {
     for (file, content, message) in [
         ("t/gen/GEN", "1\n#ST: 5\n", "GEN:2: there are tests before the first subtask"),
         ("t/gen/GEN", "#ST: five\n1\n", "GEN:1: `five` is not a number of points"),
         ("t/gen/GEN", "#COPY: ../cat.sh\n", "GEN:1: `../cat.sh` is not a path within the task"),
+        ("t/gen/GEN", "#ST 70\n1\n", "GEN:1: a subtask starts with `#ST: POINTS`"),
+        ("t/gen/GEN", "#COPY: input/input1.txt\n", "lies where the tests are written"),
         ("t/task.yaml", "title: a\nscore_type: Custom", "task.yaml:2: score_type: `Custom` is not supported"),
         ("t/task.yaml", "output_only_testcases: '0'", "both a program and outputs is not supported"),
         ("t/check/controller.sh", "", "with a controller are not supported"),

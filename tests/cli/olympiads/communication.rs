@@ -64,7 +64,8 @@ fn a_manager_that_fails_is_nobodys_zero() {
     for (manager, message) in [
         ("exec 3<$1 4>$2; echo 21 >&4; kill -SEGV $$\n", "the manager failed: killed by signal 11"),
         ("echo 21 > $2; echo perhaps\n", "it printed no score from 0 to 1"),
-        ("sleep 20\n", "the manager left its input unread"),
+        ("exec 3<$1 4>$2; read reply <&3\n", "neither the manager nor the solution sent anything"),
+        ("echo 21 > $2; sleep 20\n", "the manager neither read the solution's messages nor ended"),
     ] {
         let outcome = task("", manager, &[("a.sh", DOUBLE)]).run("t");
         assert_eq!((outcome.code, &*outcome.verdicts(), scores(&outcome, "a.sh").0), (2, "JE", None));

@@ -9,13 +9,13 @@ fn source_task() -> Workspace {
     Workspace::new(&[
         (
             "t/problem.json",
-            "{\n\t\"name\": \"sum\",\n\t\"type\": \"Batch\",\n\t\"time_limit\": 1.0,\n\t\"memory_limit\": 256\n}",
+            "{\n\t\"name\": \"sum\",\n\t\"type\": \"Batch\", \"has_grader\": false,\n\t\"time_limit\": 1.0,\n\t\"memory_limit\": 256\n}",
         ),
         (
             "t/subtasks.json",
             r#"{"global_validators": ["any.sh"], "subtask_sensitive_validators": ["named.sh {subtask}"], "subtasks": {
                 "full": {"index": 2, "score": 75}, "samples": {"index": 0, "score": 0},
-                "a<9": {"index": 1, "score": 25, "validators": ["below.sh 9"]}}}"#,
+                "a<9": {"index": 1, "score": 25, "validators": ["below.sh 9", "below.sh 99"]}}}"#,
         ),
         (
             "t/solutions.json",
@@ -64,10 +64,34 @@ fn a_source_task_gives_its_authors_scores() {
 fn an_exception_is_checked_on_its_subtask() {
     let workspace = source_task();
     workspace.write("t/solution/small.sh", "echo 7\n");
-    workspace.write("t/solution/sum.sh", SUM);
     let outcome = workspace.run("t");
     assert_eq!(outcome.code, 1);
     outcome.assert_says("test 1-01 is WA");
+}
+
+#[test]
+fn a_task_that_has_lost_a_part_is_refused() {
+    let workspace = source_task();
+    std::fs::remove_dir_all(workspace.path("t/checker")).unwrap();
+    workspace.run("t").assert_says("has_checker: is not false, but the task has no checker");
+    workspace.write("t/problem.json", r#"{"type": "Batch", "has_checker": false}"#);
+    workspace.run("t").assert_says("has_grader: is not false, but the task has no grader");
+    let workspace = source_task();
+    workspace.write("t/gen/data", "@subtask other\npair 1 1\n");
+    workspace.run("t").assert_says("data:1: subtasks.json has no subtask `other`");
+}
+
+#[test]
+fn a_stub_shows_whether_it_takes_fifos() {
+    let workspace = source_task();
+    workspace.write("t/problem.json", r#"{"type": "Communication"}"#);
+    workspace.write("t/grader/manager.sh", "echo 1\n");
+    for (body, way) in
+        [("fopen(v[1], \"r\"); fopen(v[ 2 ], \"w\");", "on FIFOs"), ("atoi(v[1]);", "on standard streams")]
+    {
+        workspace.write("t/grader/c/stub.c", format!("int main(int c, char *v[]) {{ {body} }}"));
+        workspace.accolade("list t").assert_says(way);
+    }
 }
 
 #[test]
