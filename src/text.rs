@@ -47,8 +47,17 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 struct WholeReads<R>(R);
 
 impl<R: Read> Read for WholeReads<R> {
-    fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
-        Ok(io::copy(&mut self.0.by_ref().take(buffer.len() as u64), &mut buffer)? as usize)
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut filled = 0;
+        while filled < buffer.len() {
+            match self.0.read(&mut buffer[filled..]) {
+                Ok(0) => break,
+                Ok(count) => filled += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(filled)
     }
 }
 

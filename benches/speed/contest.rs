@@ -71,12 +71,13 @@ pub fn jury(lab: &Lab) {
 }
 
 pub fn memory(lab: &Lab) {
-    lab.add_sums("p", 1);
-    lab.compile("sum", &program("sum.c"));
-    time(lab, "accolade run p -s sum -r run.json");
+    lab.write("p/0.in", "");
+    lab.write("p/0.ans", "");
+    lab.compile("ask", &program("ask.c"));
+    time(lab, "accolade run p -s ask -r run.json");
     println!("the memory of a tiny static C program");
     println!("  reported       {:10.2} MiB", reported(lab, "memory_kib") / 1024.0);
-    println!("  resident       {:10.2} MiB", lab.usage("./sum").peak_mib);
+    println!("  resident       {:10.2} MiB", lab.usage("./ask").peak_mib);
 }
 
 /// A build that is hashed again after each failure would show here.

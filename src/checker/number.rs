@@ -23,6 +23,36 @@ fn leading(text: &[u8]) -> Option<Number<'_>> {
     (value.is_finite() && length < MAX_PIECE_BYTES && is_space(*text.get(length)?)).then(|| (&text[..length], value))
 }
 
+/// The numbers that two texts start with, if they have their digits, sign and point in the same places, as outputs of
+/// one format have. Reading both at once is quicker, and gives the same values.
+fn leading_alike<'a>(answer: &'a [u8], output: &'a [u8]) -> Option<(Number<'a>, Number<'a>)> {
+    const POWERS: [f64; WIDTH] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16];
+    /// With a point and a space, this leaves 15 digits, which a double holds exactly.
+    const WIDTH: usize = 17;
+    let start = usize::from(answer.first() == Some(&b'-') && output.first() == Some(&b'-'));
+    let (left, right) = (answer[start..].first_chunk::<WIDTH>()?, output[start..].first_chunk::<WIDTH>()?);
+    let (mut index, mut digits) = (0, (0i64, 0i64));
+    let mut read_digits = |index: &mut usize| {
+        while *index < WIDTH - 1 && left[*index].is_ascii_digit() && right[*index].is_ascii_digit() {
+            digits = (digits.0 * 10 + i64::from(left[*index] - b'0'), digits.1 * 10 + i64::from(right[*index] - b'0'));
+            *index += 1;
+        }
+    };
+    read_digits(&mut index);
+    let point = index;
+    if point == 0 || point == WIDTH - 1 || (left[point], right[point]) != (b'.', b'.') {
+        return None;
+    }
+    index += 1;
+    read_digits(&mut index);
+    if !is_space(left[index]) || !is_space(right[index]) {
+        return None;
+    }
+    let scale = if start == 1 { -POWERS[index - point - 1] } else { POWERS[index - point - 1] };
+    Some(((&answer[..start + index], digits.0 as f64 / scale), (&output[..start + index], digits.1 as f64 / scale)))
+}
+
 fn is_integer(token: &[u8]) -> bool {
     !token.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E'))
 }
@@ -47,7 +77,8 @@ impl Deviation {
     /// each.
     pub(super) fn admit_run(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> (usize, usize) {
         let mut consumed = (0, 0);
-        while let (Some(expected), Some(actual)) = (leading(&answer[consumed.0..]), leading(&output[consumed.1..])) {
+        let both = |answer, output| leading_alike(answer, output).or_else(|| leading(answer).zip(leading(output)));
+        while let Some((expected, actual)) = both(&answer[consumed.0..], &output[consumed.1..]) {
             let ends = (consumed.0 + expected.0.len(), consumed.1 + actual.0.len());
             if answer[ends.0] != output[ends.1] || !self.is_close(expected, actual, tolerance) {
                 break;
@@ -90,4 +121,24 @@ pub fn remark(answer: &[u8], output: &[u8], tolerance: Tolerance) -> Option<Stri
     } else {
         format!("off by {error:.1e}")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_that_are_read_together_have_the_same_values() {
+        let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..20_000 {
+            let (sign, whole, decimals) = (["", "-"][random.usize(..2)], random.usize(..10), random.usize(..12));
+            let mut digits = |count| (0..count).map(|_| random.digit(10)).collect::<String>();
+            let [answer, output] = [(); 2].map(|()| format!("{sign}{}.{}\n{:20}", digits(whole), digits(decimals), ""));
+            if let Some((expected, actual)) = leading_alike(answer.as_bytes(), output.as_bytes()) {
+                assert_eq!((Some(expected), Some(actual)), (leading(answer.as_bytes()), leading(output.as_bytes())));
+                read += 1;
+            }
+        }
+        assert!(read > 10_000);
+    }
 }

@@ -60,9 +60,10 @@ impl Case<'_> {
 
     /// A file in the form in which an input reaches a program.
     pub fn as_input(&self, path: &Path) -> Result<Box<dyn Read>, Fault> {
-        let mut file = BufReader::new(open(path)?);
+        let mut file = BufReader::with_capacity(64 << 10, open(path)?);
         let start = file.fill_buf().step(&format!("read {}", path.display()))?;
-        let is_binary = start.contains(&0) && !matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        let is_binary =
+            start[..start.len().min(8 << 10)].contains(&0) && !matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
         Ok(if self.spec.raw_input || is_binary { Box::new(file) } else { Box::new(text::clean(file)) })
     }
 

@@ -123,3 +123,20 @@ fn passes_share_the_feedback_folder_and_nothing_else() {
         outcome.assert_says("more passes than the 2 allowed");
     }
 }
+
+#[test]
+fn a_solution_has_all_cores_beside_and_after_a_quick_dialogue() {
+    if !crate::workspace::has(&["python3"]) || std::thread::available_parallelism().unwrap().get() < 2 {
+        return;
+    }
+    let solution = "import os, time\nfrom concurrent.futures import ThreadPoolExecutor\n\
+        cores = lambda: len(os.sched_getaffinity(0))\n\
+        def later(): time.sleep(0.5); return cores()\n\
+        start = cores()\n\
+        for turn in range(3000):\n    print(input(), flush=True)\n    if turn == 2000: other = ThreadPoolExecutor().submit(later)\n\
+        print(start, other.result(), later())\n";
+    let interactor = "i=0; while [ $i -lt 3000 ]; do echo $i; read reply; i=$((i + 1)); done\n\
+        read start other end; [ $start -gt 1 ] && [ $other = $start ] && [ $end = $start ]\n";
+    let workspace = Workspace::new(&[("p/1.in", ""), ("talk.sh", interactor), ("a.py", solution)]);
+    assert_eq!(workspace.run("p --interactor talk.sh -s a.py -t 20").verdicts(), "AC");
+}

@@ -166,3 +166,14 @@ fn java_runs_out_of_memory() {
         keeps_memory(settings(), "Main.java", source);
     }
 }
+
+#[test]
+fn a_small_program_is_not_charged_for_the_process_that_starts_it() {
+    let source = "volatile char table[SIZE];\nint main(void) { for (int i = 0; i < SIZE; i += 4096) table[i] = 1; }\n";
+    let (tiny, larger) = (source.replace("SIZE", "1"), source.replace("SIZE", "1500000"));
+    let workspace =
+        crate::workspace::Workspace::new(&[("p/1.in", ""), ("p/1.ans", ""), ("tiny.c", &tiny), ("larger.c", &larger)]);
+    let outcome = workspace.run("p -s tiny.c -s larger.c");
+    let kib = |name| outcome.result(name)["tests"][0]["memory_kib"].as_u64().unwrap();
+    assert!((1..1400).contains(&kib("tiny.c")) && (1400..3000).contains(&kib("larger.c")));
+}
