@@ -49,7 +49,7 @@ pub fn jury(lab: &Lab) {
     let solutions = [
         copies(10, "student.cpp", program("student.cpp"), "//"),
         copies(3, "Scanning.java", program("Scanning.java"), "//"),
-        copies(3, "Buffered.java", program("Buffered.java"), "//"),
+        copies(3, "Splitting.java", program("Splitting.java"), "//"),
         copies(5, "adding.py", "print(sum(map(int, input().split())))\n".into(), "#"),
     ];
     let work = Work { tests: "p", solutions: &solutions.concat(), binary: None, tolerance: None, jobs: 2 };

@@ -128,7 +128,7 @@ impl Relay<'_> {
     fn move_bytes(&mut self) -> io::Result<Option<Duration>> {
         let awaits = |side: &Side| !side.has_ended() && side.channels.iter().any(Channel::awaits_direction);
         let tick = if self.sides.iter().any(awaits) { SHORT_TICK } else { TICK };
-        let mut ready = if self.narrow_waits_left > 0 { self.wait(SHORT_TICK, false)? } else { Vec::new() };
+        let mut ready = if self.narrow_waits_left > 0 { self.wait(TICK, false)? } else { Vec::new() };
         if ready.is_empty() {
             ready = self.wait(tick, true)?;
             self.narrow_waits_left = if self.pinning.is_pinned() { NARROW_WAITS } else { 0 };

@@ -72,8 +72,11 @@ impl Demand {
     }
 }
 
-/// The expectation of a solution that gets all points.
+/// The expectation of a solution that gets all points. In an output-only task, the jury's best need not.
 pub fn full_score(problem: &Problem) -> Expectation {
+    if problem.is_output_only {
+        return Expectation::accepted();
+    }
     let mut rule = Demand::FullScore.rule(&problem.groups.iter().collect::<Vec<_>>());
     rule.tests = (0..problem.tests.len()).collect();
     Expectation { rules: vec![rule], ..Expectation::accepted() }

@@ -46,6 +46,14 @@ fn a_folder_or_zip_is_checked_and_a_missing_output_is_named() {
 }
 
 #[test]
+fn the_jurys_own_outputs_need_not_get_all_points() {
+    let workspace = task();
+    workspace.write("t/check/checker.sh", "echo 0.5\n");
+    let outcome = workspace.run("t");
+    assert_eq!((outcome.code, scores(&outcome, "solution.sh").0), (0, Some(50.0)));
+}
+
+#[test]
 fn a_class_gets_no_zero_on_a_guess() {
     let workspace = task();
     workspace.write("class/ada.zip", zip(&[("output_000.txt", "2"), ("output_002.txt", "4")]));

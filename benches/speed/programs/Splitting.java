@@ -1,7 +1,7 @@
 import java.io.*;
 import java.util.*;
 
-public class Buffered {
+public class Splitting {
     public static void main(String[] arguments) throws IOException {
         StringTokenizer words = new StringTokenizer(new BufferedReader(new InputStreamReader(System.in)).readLine());
         long sum = 0;
