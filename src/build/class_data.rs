@@ -15,7 +15,7 @@ use crate::model::Limits;
 
 const LIST: &str = "classes.list";
 const ARCHIVE: &str = "classes.jsa";
-/// It uses what solutions do. Run from its source, it has the compiler's classes loaded too.
+/// A program that loads the classes that solutions use. Running it from its source loads the compiler's classes too.
 const TRAINER: &str = include_str!("ClassDataTrainer.java");
 const JAVA: [&str; 4] = ["java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx512m"];
 

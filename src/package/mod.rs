@@ -12,6 +12,7 @@ mod library_checker;
 mod olympiad;
 mod own_tests;
 mod plain;
+mod points;
 mod polygon;
 mod recipes;
 mod solutions;

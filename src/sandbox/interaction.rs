@@ -54,7 +54,6 @@ struct Relay<'a> {
     pinning: Pinning,
     buffer: Vec<u8>,
     narrow_waits_left: u32,
-    has_anybody_spoken: bool,
     max_silence: Duration,
     /// The time for which all have slept.
     slept: Duration,
@@ -92,7 +91,6 @@ impl Interaction {
             pinning: Pinning::new(),
             buffer: vec![0; 1 << 16],
             narrow_waits_left: 0,
-            has_anybody_spoken: false,
             max_silence,
             slept: Duration::ZERO,
             idle_ticks: 0,
@@ -202,7 +200,6 @@ impl Relay<'_> {
         }
         let (peer, end) = self.peer(index, channel);
         self.pinning.note_speaker(index);
-        self.has_anybody_spoken |= length > 0;
         self.transcript.add(index.min(peer), index < peer, &self.buffer[..length])?;
         self.sides[peer].channels[end].send(&self.buffer[..length]);
         Ok(())
@@ -254,7 +251,7 @@ impl Relay<'_> {
             if !interactor.has_ended() && self.silence.is_none() {
                 let is_ignored = interactor.has_unread() && !solutions.iter().any(Side::has_unread);
                 // Nothing says whether a manager or the solution is meant to speak first.
-                let is_absent = interactor.uses_fifos && !self.has_anybody_spoken;
+                let is_absent = interactor.uses_fifos && self.transcript.text.is_empty();
                 self.silence =
                     Some(if is_ignored || is_absent { Silence::OfTheInteractor } else { Silence::OfTheSolution });
             }

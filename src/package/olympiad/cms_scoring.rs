@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::subtasks::{self, Subtask};
 use crate::model::{Aggregation, Diagnostic, InvalidValue, Problem, Test};
+use crate::package::points::share_equally;
 use crate::package::yaml::{self, Yaml, scalar};
 
 const PARAMETERS: &str = "score_type_parameters";
@@ -73,7 +74,8 @@ pub fn apply(file: &Yaml, mut tests: Vec<Test>, of_gen: Vec<Subtask>, problem: &
     };
     if subtasks.is_empty() {
         tests.iter_mut().for_each(|test| with_number(test, 0));
-        subtasks::share_equally(problem, tests, total);
+        problem.set_tests(tests);
+        share_equally(problem, total);
     } else {
         subtasks::apply(problem, tests, &subtasks, aggregation, with_number);
     }

@@ -1,6 +1,7 @@
 //! Subtasks as groups with points.
 
-use crate::model::{Aggregation, CheckerScoreRule, Diagnostic, Group, Item, Problem, Scoring, Test, TestPoints};
+use crate::model::{Aggregation, Diagnostic, Group, Item, Problem, Scoring, Test};
+use crate::package::points::worth;
 use crate::text::counted;
 
 /// Words in the name of a subtask that holds the statement's examples.
@@ -13,17 +14,6 @@ pub struct Subtask {
     /// The indices of its tests among the task's.
     pub tests: Vec<usize>,
     pub threshold: Option<f64>,
-}
-
-fn worth(points: f64) -> TestPoints {
-    TestPoints { accepted: points, rejected: 0.0, checker_score: CheckerScoreRule::Optional }
-}
-
-/// Gives a problem without subtasks its tests, each worth the same.
-pub fn share_equally(problem: &mut Problem, tests: Vec<Test>, total: f64) {
-    let points = worth(total / tests.len() as f64);
-    problem.set_tests(tests.into_iter().map(|test| Test { points, ..test }).collect());
-    problem.scoring = Some(Scoring { best: Some(total), lower_is_better: false });
 }
 
 /// Gives a problem its tests, in subtasks. A test in several runs once, and one in none earns nothing. `adapt` changes

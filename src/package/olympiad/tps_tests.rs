@@ -9,6 +9,7 @@ use super::programs;
 use super::subtasks::{self, Subtask};
 use crate::model::{Aggregation, Diagnostic, GeneratorCall, InputOrigin, Problem, Program, Recipe, Source, Test};
 use crate::package::folder::entries;
+use crate::package::points::share_equally;
 use crate::package::recipes::{self, MAX_DECLARED_TESTS};
 use crate::package::stays_within;
 use crate::package::yaml::{self, Yaml, scalar};
@@ -59,7 +60,8 @@ pub fn read_exported(problem: &mut Problem) -> Result<(), Diagnostic> {
     }
     let tests = names.into_iter().map(|name| test(problem, name, None)).collect();
     if subtasks.is_empty() {
-        subtasks::share_equally(problem, tests, 100.0);
+        problem.set_tests(tests);
+        share_equally(problem, 100.0);
     } else {
         subtasks::apply(problem, tests, &subtasks, Aggregation::Min, |_, _| {});
     }

@@ -9,9 +9,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::model::{
-    Aggregation, CheckerScoreRule, Diagnostic, ExpectedExit, Group, InvalidValue, Item, Problem, Scoring, Test,
-    TestPoints, parse_time,
+    Aggregation, Diagnostic, ExpectedExit, Group, InvalidValue, Item, Problem, Scoring, Test, parse_time,
 };
+use crate::package::points::worth;
 use crate::package::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::text::counted;
 
@@ -45,15 +45,6 @@ struct Declared<'a> {
     time_limit: Option<Duration>,
 }
 
-/// Gives each test an equal share of the points.
-pub fn share_equally(problem: &mut Problem, points: f64) {
-    let share = worth(points / problem.tests.len() as f64);
-    for test in &mut problem.tests {
-        test.points = share;
-    }
-    problem.scoring = Some(Scoring { best: Some(points), lower_is_better: false });
-}
-
 /// Sorts the tests into groups. The groups' points are scaled to `total`, if that is given.
 pub fn apply(file: &TomlFile, keys: &[GroupKeys], total: Option<f64>, problem: &mut Problem) -> Result<(), Diagnostic> {
     let declared: Vec<_> = keys.iter().map(|keys| read(file, keys, problem)).collect::<Result<_, _>>()?;
@@ -77,10 +68,6 @@ pub fn apply(file: &TomlFile, keys: &[GroupKeys], total: Option<f64>, problem: &
     }
     problem.scoring = Some(Scoring { best: Some(sum * scale), lower_is_better: false });
     Ok(())
-}
-
-fn worth(points: f64) -> TestPoints {
-    TestPoints { accepted: points, rejected: 0.0, checker_score: CheckerScoreRule::Optional }
 }
 
 fn read<'a>(file: &TomlFile, keys: &'a GroupKeys, problem: &Problem) -> Result<Declared<'a>, Diagnostic> {

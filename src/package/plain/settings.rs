@@ -12,6 +12,7 @@ use crate::model::{
     Checker, CheckerScoreRule, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Problem, Program, Protocol,
     Scoring, Settings, Tolerance, parse_size, parse_time,
 };
+use crate::package::points::share_equally;
 use crate::package::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::package::{Known, scratch_file_name};
 
@@ -76,7 +77,7 @@ fn read_points(file: &TomlFile, keys: &Keys, problem: &mut Problem) -> Result<()
     if !keys.group.is_empty() {
         groups::apply(file, &keys.group, points, problem)?;
     } else if points.is_some() || gives_shares {
-        groups::share_equally(problem, points.unwrap_or(problem.tests.len() as f64));
+        share_equally(problem, points.unwrap_or(problem.tests.len() as f64));
     }
     Ok(())
 }

@@ -1,0 +1,17 @@
+//! The points of tests, for the formats that give each test a share.
+
+use crate::model::{CheckerScoreRule, Problem, Scoring, TestPoints};
+
+/// The points of a test, of which a checker may give a part.
+pub fn worth(points: f64) -> TestPoints {
+    TestPoints { accepted: points, rejected: 0.0, checker_score: CheckerScoreRule::Optional }
+}
+
+/// Gives each test an equal share of the points.
+pub fn share_equally(problem: &mut Problem, points: f64) {
+    let share = worth(points / problem.tests.len() as f64);
+    for test in &mut problem.tests {
+        test.points = share;
+    }
+    problem.scoring = Some(Scoring { best: Some(points), lower_is_better: false });
+}
