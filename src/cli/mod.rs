@@ -36,21 +36,36 @@ struct Cli {
     color: ColorChoice,
 }
 
+// Deferred, since setting up the options of all commands would be a twentieth of a small run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Judge solutions against problems
     Run(Box<run::Arguments>),
+    /// Show the problems, tests, limits and solutions found, and where each setting came from
     List(Box<list::Arguments>),
+    /// Show what changed between two saved runs
     Compare(compare::Arguments),
+    /// Show a saved run, or write it in other formats
     Report(report::Arguments),
+    /// Check the problems themselves: tests, validators, checker, solutions and time limit
     Verify(Box<verify::Arguments>),
+    /// Write a package's generated tests into it, where its own tool would
     Generate(Box<generate::Arguments>),
+    /// Write answer files from a trusted solution
     Bless(Box<bless::Arguments>),
+    /// Find an input on which a solution fails, and shrink it
     Stress(Box<stress::Arguments>),
+    /// Run a built-in solver from stdin to stdout
     Solve(solve::Arguments),
+    /// Judge what `run --queue` hands out through a NATS server, until Ctrl-C
     #[cfg(feature = "queue")]
     Worker(worker::Arguments),
+    /// Show which isolation and which languages work on this host, and how to fix the rest
     Doctor(doctor::Arguments),
+    /// Print a shell's completions
     Completions(completions::Arguments),
+    /// Print the manual page
     Man(man::Arguments),
 }
 

@@ -6,7 +6,6 @@ use crate::model::Diagnostic;
 use crate::pipeline::{self, BlessConfig, Status};
 use crate::plan::Stopping;
 
-/// Write answer files from a trusted solution
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade bless                                the missing answers, from each problem's reference

@@ -7,7 +7,6 @@ use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, ReportConfig, Status};
 
-/// Show what changed between two saved runs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade compare before.json after.json

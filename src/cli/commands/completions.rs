@@ -2,7 +2,6 @@
 
 use clap_complete::Shell;
 
-/// Print a shell's completions
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade completions bash > ~/.local/share/bash-completion/completions/accolade

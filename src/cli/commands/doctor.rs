@@ -5,7 +5,6 @@ use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, Status};
 
-/// Show which isolation and which languages work on this host, and how to fix the rest
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  accolade doctor")]
 pub struct Arguments {

@@ -6,7 +6,6 @@ use crate::model::Diagnostic;
 use crate::pipeline::{self, GenerateConfig, Status};
 use crate::plan::Stopping;
 
-/// Write a package's generated tests into it, where its own tool would
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade generate problems/sum              the files that are missing

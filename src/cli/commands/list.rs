@@ -7,7 +7,6 @@ use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, ProblemConfig, Status};
 
-/// Show the problems, tests, limits and solutions found, and where each setting came from
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade list problems/knights-tour

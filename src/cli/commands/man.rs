@@ -4,7 +4,6 @@ use std::io;
 
 use clap_mangen::Man;
 
-/// Print the manual page
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade man | man -l -

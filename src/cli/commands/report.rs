@@ -7,7 +7,6 @@ use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, Status};
 
-/// Show a saved run, or write it in other formats
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade report run.json

@@ -11,7 +11,6 @@ use crate::model::{Diagnostic, Program};
 use crate::pipeline::{self, ProblemConfig, RerunTarget, RunConfig, Status, status_of};
 use crate::plan::Stopping;
 
-/// Judge solutions against problems
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade run                          every problem, with the solutions that belong to it

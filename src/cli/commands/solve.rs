@@ -10,7 +10,6 @@ use crate::text;
 
 const MAX_INPUT: u64 = 64 * MIB;
 
-/// Run a built-in solver from stdin to stdout
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  accolade solve knights-tour < problems/knights-tour/sample.in")]
 pub struct Arguments {

@@ -9,7 +9,6 @@ use crate::event::Observer;
 use crate::model::{Diagnostic, InvalidValue, Program, SEED, parse_time};
 use crate::pipeline::{self, Status, StressConfig};
 
-/// Find an input on which a solution fails, and shrink it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   accolade stress problems/knights-tour -s mine.cpp

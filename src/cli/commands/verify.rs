@@ -5,7 +5,6 @@ use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, Status};
 
-/// Check the problems themselves: tests, validators, checker, solutions and time limit
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  accolade verify problems/knights-tour")]
 pub struct Arguments {

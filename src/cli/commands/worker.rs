@@ -5,7 +5,6 @@ use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, Status};
 
-/// Judge what `run --queue` hands out through a NATS server, until Ctrl-C
 #[derive(clap::Args)]
 #[command(after_help = "Whoever can publish to the server can run programs here, in the sandbox, and read the tests.
 
