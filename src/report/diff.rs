@@ -1,9 +1,10 @@
 //! Lines up the expected and the actual text around their first difference.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
+use similar::algorithms::{Capture, lcs};
+use similar::{DiffOp, DiffableStr};
 
 use crate::model::Difference;
 
@@ -51,24 +52,28 @@ pub fn rows(difference: &Difference) -> Vec<Row> {
                 rows.push(same(lines[1], new))
             }
             (old, new) => {
-                let [old_text, new_text] = [old, new].map(|text| text.map_or("", String::as_str));
-                let words = TextDiff::configure().timeout(DEADLINE).diff_words(old_text, new_text);
-                let row = |side, line, other_side| {
-                    let changes = words.iter_all_changes().filter(|change| change.tag() != other_side);
-                    Row {
-                        side,
-                        line,
-                        pieces: changes
-                            .map(|change| (change.tag() != ChangeTag::Equal, change.value().into()))
-                            .collect(),
-                    }
-                };
-                rows.extend(old.map(|_| row(Side::Expected, lines[0], ChangeTag::Insert)));
-                rows.extend(new.map(|_| row(Side::Actual, lines[1], ChangeTag::Delete)));
+                let [old_pieces, new_pieces] = changed_words([old, new].map(|text| text.map_or("", String::as_str)));
+                rows.extend(old.map(|_| Row { side: Side::Expected, line: lines[0], pieces: old_pieces }));
+                rows.extend(new.map(|_| Row { side: Side::Actual, line: lines[1], pieces: new_pieces }));
             }
         }
     }
     rows
+}
+
+/// The words and spaces of two lines, each with whether it is changed.
+fn changed_words(lines: [&str; 2]) -> [Vec<(bool, String)>; 2] {
+    let [old, new] = lines.map(str::tokenize_words);
+    // Not `TextDiff`, which would compile every algorithm many times over.
+    let (mut steps, deadline) = (Capture::new(), Some(Instant::now() + DEADLINE));
+    let Ok(()) = lcs::diff_deadline(&mut steps, &old, 0..old.len(), &new, 0..new.len(), deadline);
+    let mut pieces = [old, new].map(|words| words.into_iter().map(|word| (true, word.to_owned())).collect::<Vec<_>>());
+    for step in steps.ops().iter().filter(|step| matches!(step, DiffOp::Equal { .. })) {
+        for (old_index, new_index) in step.old_range().zip(step.new_range()) {
+            (pieces[0][old_index].0, pieces[1][new_index].0) = (false, false);
+        }
+    }
+    pieces
 }
 
 /// How many lines one text has before it goes on as the other does, if that explains more than changed lines would.
