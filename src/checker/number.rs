@@ -9,6 +9,15 @@ use crate::text::shortened;
 /// The bound below which a double holds every integer.
 const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
 
+const POWERS_OF_TEN: [i64; 16] = {
+    let (mut powers, mut index) = ([1; 16], 1);
+    while index < powers.len() {
+        powers[index] = powers[index - 1] * 10;
+        index += 1;
+    }
+    powers
+};
+
 /// A number's text and its value.
 type Number<'a> = (&'a [u8], f64);
 
@@ -23,34 +32,41 @@ fn leading(text: &[u8]) -> Option<Number<'_>> {
     (value.is_finite() && length < MAX_PIECE_BYTES && is_space(*text.get(length)?)).then(|| (&text[..length], value))
 }
 
-/// The numbers that two texts start with, if they have their digits, sign and point in the same places, as outputs of
-/// one format have. Reading both at once is quicker, and gives the same values.
-fn leading_alike<'a>(answer: &'a [u8], output: &'a [u8]) -> Option<(Number<'a>, Number<'a>)> {
-    const POWERS: [f64; WIDTH] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16];
-    /// With a point and a space, this leaves 15 digits, which a double holds exactly.
-    const WIDTH: usize = 17;
-    let start = usize::from(answer.first() == Some(&b'-') && output.first() == Some(&b'-'));
-    let (left, right) = (answer[start..].first_chunk::<WIDTH>()?, output[start..].first_chunk::<WIDTH>()?);
-    let (mut index, mut digits) = (0, (0i64, 0i64));
-    let mut read_digits = |index: &mut usize| {
-        while *index < WIDTH - 1 && left[*index].is_ascii_digit() && right[*index].is_ascii_digit() {
-            digits = (digits.0 * 10 + i64::from(left[*index] - b'0'), digits.1 * 10 + i64::from(right[*index] - b'0'));
-            *index += 1;
-        }
-    };
-    read_digits(&mut index);
-    let point = index;
-    if point == 0 || point == WIDTH - 1 || (left[point], right[point]) != (b'.', b'.') {
+/// [`leading`] for a short decimal such as `-12.375`. It is several times quicker, and gives the same value.
+#[inline(always)]
+fn leading_decimal(text: &[u8]) -> Option<Number<'_>> {
+    let sign = usize::from(text.first() == Some(&b'-'));
+    let bytes = text[sign..].first_chunk::<32>()?;
+    let (whole, point) = digits_at(bytes, 0);
+    if point == 0 || bytes[point] != b'.' {
         return None;
     }
-    index += 1;
-    read_digits(&mut index);
-    if !is_space(left[index]) || !is_space(right[index]) {
+    let (first, first_count) = digits_at(bytes, point + 1);
+    let (rest, rest_count) = if first_count == 8 { digits_at(bytes, point + 9) } else { (0, 0) };
+    let decimals = first_count + rest_count;
+    // With no more digits than these, both numbers of the division are exact.
+    if point + decimals >= POWERS_OF_TEN.len() || !is_space(bytes[point + 1 + decimals]) {
         return None;
     }
-    let scale = if start == 1 { -POWERS[index - point - 1] } else { POWERS[index - point - 1] };
-    Some(((&answer[..start + index], digits.0 as f64 / scale), (&output[..start + index], digits.1 as f64 / scale)))
+    let digits = whole * POWERS_OF_TEN[decimals] + first * POWERS_OF_TEN[rest_count] + rest;
+    let value = digits as f64 / POWERS_OF_TEN[decimals] as f64;
+    Some((&text[..sign + point + 1 + decimals], if sign == 1 { -value } else { value }))
+}
+
+/// The value and the count of the digits from `start` on, eight at most. They are read at once, as one word.
+#[inline(always)]
+fn digits_at(bytes: &[u8; 32], start: usize) -> (i64, usize) {
+    const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+    let word = u64::from_le_bytes(*bytes[start..].first_chunk().expect("a start is at most 17"));
+    let values = word ^ (EACH_BYTE * u64::from(b'0'));
+    let above_nine = (values | values.wrapping_add(EACH_BYTE * (0x80 - 10))) & (EACH_BYTE * 0x80);
+    let count = above_nine.trailing_zeros() / 8;
+    // Each step joins neighbours: to numbers of two digits, of four, and of eight.
+    let ones = values.unbounded_shl(64 - 8 * count);
+    let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    let all = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
+    (all as i64, count as usize)
 }
 
 fn is_integer(token: &[u8]) -> bool {
@@ -69,29 +85,41 @@ pub struct Deviation {
 impl Deviation {
     /// Whether the output is close enough. Its error is recorded if so.
     pub(super) fn admit(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
-        let numbers = parse(answer).zip(parse(output));
-        numbers.is_some_and(|(expected, actual)| self.is_close((answer, expected), (output, actual), tolerance))
+        let (Some(expected), Some(actual)) = (parse(answer), parse(output)) else { return false };
+        self.is_close((answer, expected), (output, actual), is_integer(answer), tolerance)
     }
 
     /// The fast path: admits numbers for as long as the same one space follows both. Returns the bytes consumed of
     /// each.
     pub(super) fn admit_run(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> (usize, usize) {
         let mut consumed = (0, 0);
-        let both = |answer, output| leading_alike(answer, output).or_else(|| leading(answer).zip(leading(output)));
-        while let Some((expected, actual)) = both(&answer[consumed.0..], &output[consumed.1..]) {
-            let ends = (consumed.0 + expected.0.len(), consumed.1 + actual.0.len());
-            if answer[ends.0] != output[ends.1] || !self.is_close(expected, actual, tolerance) {
-                break;
+        loop {
+            let (answer, output) = (&answer[consumed.0..], &output[consumed.1..]);
+            let (expected, actual, is_whole) = match (leading_decimal(answer), leading_decimal(output)) {
+                (Some(expected), Some(actual)) => (expected, actual, false),
+                _ => match (leading(answer), leading(output)) {
+                    (Some(expected), Some(actual)) => (expected, actual, is_integer(expected.0)),
+                    _ => return consumed,
+                },
+            };
+            let ends = (expected.0.len(), actual.0.len());
+            if answer[ends.0] != output[ends.1] || !self.is_close(expected, actual, is_whole, tolerance) {
+                return consumed;
             }
-            consumed = (ends.0 + 1, ends.1 + 1);
+            consumed = (consumed.0 + ends.0 + 1, consumed.1 + ends.1 + 1);
         }
-        consumed
     }
 
-    #[inline]
-    fn is_close(&mut self, (answer, expected): Number, (output, actual): Number, tolerance: Tolerance) -> bool {
+    /// `is_whole` says that the answer is written as an integer.
+    #[inline(always)]
+    fn is_close(
+        &mut self,
+        (answer, expected): Number,
+        (output, actual): Number,
+        is_whole: bool,
+        tolerance: Tolerance,
+    ) -> bool {
         let error = (expected - actual).abs();
-        let is_whole = is_integer(answer);
         if is_whole && !tolerance.is_literal {
             let is_zero_fraction = |rest: &[u8]| rest.starts_with(b".") && rest[1..].iter().all(|&digit| digit == b'0');
             return error == 0.0
@@ -128,14 +156,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn numbers_that_are_read_together_have_the_same_values() {
+    fn the_quick_reading_of_a_decimal_gives_the_same_value() {
         let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
-        for _ in 0..20_000 {
-            let (sign, whole, decimals) = (["", "-"][random.usize(..2)], random.usize(..10), random.usize(..12));
+        for _ in 0..40_000 {
+            let (sign, whole, decimals) = (["", "-"][random.usize(..2)], random.usize(..11), random.usize(..19));
             let mut digits = |count| (0..count).map(|_| random.digit(10)).collect::<String>();
-            let [answer, output] = [(); 2].map(|()| format!("{sign}{}.{}\n{:20}", digits(whole), digits(decimals), ""));
-            if let Some((expected, actual)) = leading_alike(answer.as_bytes(), output.as_bytes()) {
-                assert_eq!((Some(expected), Some(actual)), (leading(answer.as_bytes()), leading(output.as_bytes())));
+            let mut text = format!("{sign}{}.{}\n{:32}", digits(whole), digits(decimals), "").into_bytes();
+            text[random.usize(..33)] = random.u8(..);
+            if let Some(number) = leading_decimal(&text) {
+                assert_eq!(Some(number), leading(&text));
                 read += 1;
             }
         }
