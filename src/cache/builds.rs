@@ -1,40 +1,16 @@
 //! Folders of built programs, each sealed with a hash of its files.
 
-use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
-use super::{BUILDS, Cache, Key, digest, touch};
+use super::{BUILDS, Cache, Key, touch};
 use crate::model::Diagnostic;
 
 const SEAL: &str = ".accolade-seal";
-
-fn seal_of(folder: &Path) -> io::Result<String> {
-    digest::digest_tree(WalkDir::new(folder), usize::MAX, &|path| path != folder.join(SEAL), &digest::content_digest)
-}
-
-/// The stamps that each build had when it was last found intact.
-static CHECKED: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
-
-/// Whether a build is still as it was stored. One that is untouched since the last look is not read again.
-pub fn is_intact(folder: &Path) -> bool {
-    let checked = || CHECKED.lock().expect("no holder panics");
-    let stamps = digest::settled_stamps(folder);
-    if stamps.is_some() && checked().get(folder) == stamps.as_ref() {
-        return true;
-    }
-    let is_intact =
-        fs::read_to_string(folder.join(SEAL)).is_ok_and(|seal| seal_of(folder).is_ok_and(|actual| actual == seal));
-    if let (true, Some(stamps)) = (is_intact, stamps) {
-        checked().insert(folder.into(), stamps);
-    }
-    is_intact
-}
 
 /// Each file's name within the build, and its path.
 pub fn files_of_build(folder: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)> + use<> {
@@ -49,12 +25,21 @@ impl Cache {
         let folder = self.root.join(BUILDS).join(key.name());
         let _no_trimming = self.hold_off_trimming();
         folder.symlink_metadata().ok()?;
-        if !is_intact(&folder) {
+        if !self.is_intact(&folder) {
             self.discard(&folder);
             return None;
         }
         touch(&folder);
         Some(folder)
+    }
+
+    /// Whether a build is still as it was stored.
+    pub fn is_intact(&self, folder: &Path) -> bool {
+        fs::read_to_string(folder.join(SEAL)).is_ok_and(|seal| self.seal_of(folder).is_ok_and(|actual| actual == seal))
+    }
+
+    fn seal_of(&self, folder: &Path) -> io::Result<String> {
+        self.tree_digest(WalkDir::new(folder), usize::MAX, &|path| path != folder.join(SEAL))
     }
 
     /// Stores a build and returns its folder. That appears whole or not at all, and a sandbox's user can read and run
@@ -70,7 +55,7 @@ impl Cache {
             self.add_to_build(draft.path(), &name, content).map_err(|error| self.unwritable(error))?;
         }
         let store = || {
-            fs::write(draft.path().join(SEAL), seal_of(draft.path())?)?;
+            fs::write(draft.path().join(SEAL), self.seal_of(draft.path())?)?;
             let folder = self.root.join(BUILDS).join(key.name());
             // Another run may have stored the same build first.
             let move_into_place = || match fs::rename(draft.path(), &folder) {

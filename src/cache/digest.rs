@@ -16,7 +16,7 @@ const MIN_CACHED_BYTES: u64 = MIB / 4;
 /// The age from which a file's stamp is trusted. Clocks of file systems are coarse, so a newer file could change again
 /// and keep its stamp.
 const MIN_STAMP_AGE: Duration = Duration::from_secs(2);
-/// The same on a file system that keeps fractions of a second.
+/// The same for the cache's own files, on a file system that keeps fractions of a second.
 const MIN_FINE_STAMP_AGE: Duration = Duration::from_millis(25);
 /// The most files in a [`stamps_digest`]. Looking at more would take longer than most builds.
 const MAX_STAMPS: usize = 100_000;
@@ -56,51 +56,6 @@ pub fn stamps_digest(trees: &[PathBuf], admits: &dyn Fn(&Path) -> bool) -> io::R
     Ok(key.name())
 }
 
-/// A hash of the names and stamps in a folder, unless some file is too new for its stamp to be trusted.
-pub(super) fn settled_stamps(folder: &Path) -> Option<String> {
-    let mut key = Key::timeless();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let entry = entry.ok()?;
-        let metadata = entry.path().symlink_metadata().ok()?;
-        key.add(entry.path().as_os_str().as_encoded_bytes());
-        // A folder is touched whenever it is used.
-        if !metadata.is_dir() {
-            let least_age = if metadata.ctime_nsec() == 0 { MIN_STAMP_AGE } else { MIN_FINE_STAMP_AGE };
-            let changed = changed_at(&metadata);
-            changed.elapsed().ok().filter(|age| *age > least_age)?;
-            key.add_value(&(metadata.ino(), metadata.len(), changed));
-        }
-    }
-    Some(key.name())
-}
-
-/// The digest of the names, kinds and contents of all in a tree that `admits` lets in.
-pub(super) fn digest_tree(
-    walk: WalkDir,
-    max_entries: usize,
-    admits: &dyn Fn(&Path) -> bool,
-    hash_file: &dyn Fn(&Path) -> io::Result<String>,
-) -> io::Result<String> {
-    let mut key = Key::timeless();
-    let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| entry.depth() == 0 || admits(entry.path()));
-    for (count, entry) in entries.enumerate() {
-        let entry = entry.map_err(io::Error::other)?;
-        if count == max_entries {
-            return Err(io::Error::other("too many files"));
-        }
-        key.add(entry.relative_path().as_os_str().as_encoded_bytes());
-        if entry.file_type().is_symlink() {
-            key.add("link").add(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
-        } else if entry.file_type().is_file() {
-            let is_executable = entry.path().metadata()?.mode() & 0o100 != 0;
-            key.add(if is_executable { "program" } else { "file" }).add(hash_file(entry.path())?);
-        } else if !entry.file_type().is_dir() {
-            return Err(io::Error::other("not a regular file"));
-        }
-    }
-    Ok(key.name())
-}
-
 impl Cache {
     /// The digest of a file's content. A large file is read only once for as long as it stays untouched.
     pub fn file_digest(&self, path: &Path) -> io::Result<String> {
@@ -109,7 +64,9 @@ impl Cache {
             return Err(io::Error::other("not a regular file"));
         }
         let changed = changed_at(&metadata);
-        if metadata.len() < MIN_CACHED_BYTES || !changed.elapsed().is_ok_and(|age| age > MIN_STAMP_AGE) {
+        let is_fine = metadata.ctime_nsec() != 0 && path.starts_with(&self.root);
+        let least_age = if is_fine { MIN_FINE_STAMP_AGE } else { MIN_STAMP_AGE };
+        if metadata.len() < MIN_CACHED_BYTES || !changed.elapsed().is_ok_and(|age| age > least_age) {
             return content_digest(path);
         }
         let stamp = (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
@@ -119,8 +76,26 @@ impl Cache {
         }
     }
 
-    /// The digest of a tree's names, kinds and contents, with each file's from [`Self::file_digest`].
+    /// The digest of the names, kinds and contents of all in a tree that `admits` lets in.
     pub fn tree_digest(&self, walk: WalkDir, max_entries: usize, admits: &dyn Fn(&Path) -> bool) -> io::Result<String> {
-        digest_tree(walk, max_entries, admits, &|path| self.file_digest(path))
+        let mut key = Key::timeless();
+        let entries =
+            walk.sort_by_file_name().into_iter().filter_entry(|entry| entry.depth() == 0 || admits(entry.path()));
+        for (count, entry) in entries.enumerate() {
+            let entry = entry.map_err(io::Error::other)?;
+            if count == max_entries {
+                return Err(io::Error::other("too many files"));
+            }
+            key.add(entry.relative_path().as_os_str().as_encoded_bytes());
+            if entry.file_type().is_symlink() {
+                key.add("link").add(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
+            } else if entry.file_type().is_file() {
+                let is_executable = entry.path().metadata()?.mode() & 0o100 != 0;
+                key.add(if is_executable { "program" } else { "file" }).add(self.file_digest(entry.path())?);
+            } else if !entry.file_type().is_dir() {
+                return Err(io::Error::other("not a regular file"));
+            }
+        }
+        Ok(key.name())
     }
 }

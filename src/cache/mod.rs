@@ -20,9 +20,9 @@ use etcetera::BaseStrategy;
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 use tempfile::{NamedTempFile, TempDir};
 
-pub use builds::{files_of_build, is_intact};
+pub use builds::files_of_build;
 pub use bundle::{Bundle, stays_inside};
-pub use digest::{content_digest as digest_of, stamps_digest};
+pub use digest::{content_digest, stamps_digest};
 pub use key::Key;
 
 use crate::model::{Diagnostic, MIB, parse_size};

@@ -15,7 +15,8 @@ pub fn setting_that_allows(case: Case, output: &[u8]) -> Option<String> {
         return None;
     }
     let passes = |rules| {
-        case.answer().is_ok_and(|answer| compare_by(rules, answer, output).is_ok_and(|check| check.failure.is_none()))
+        case.answer()
+            .is_ok_and(|answer| compare_by(rules, answer, &mut &*output).is_ok_and(|check| check.failure.is_none()))
     };
     if !rules.ignores_case && passes(Comparison { ignores_case: true, ..rules }) {
         return Some("only the letter case differs; `ignore_case = true` in problem.toml would allow that".into());
@@ -28,9 +29,9 @@ pub fn setting_that_allows(case: Case, output: &[u8]) -> Option<String> {
     }
     // Further numbers alone are no prompt, and anything contains an empty answer.
     let searching = Comparison { method: Method::Contains, ..rules };
-    let needs_output = case
-        .answer()
-        .is_ok_and(|answer| compare_by(searching, answer, &b""[..]).is_ok_and(|check| check.failure.is_some()));
+    let needs_output = case.answer().is_ok_and(|answer| {
+        compare_by(searching, answer, &mut std::io::empty()).is_ok_and(|check| check.failure.is_some())
+    });
     if matches!(rules.method, Method::Tokens | Method::Lines)
         && output.iter().any(u8::is_ascii_alphabetic)
         && needs_output

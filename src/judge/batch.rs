@@ -10,7 +10,7 @@ use super::{Case, named_files};
 use crate::checker::{PatternError, compare, contains, matches_pattern, protocol};
 use crate::launch::{Failure, store};
 use crate::model::{Comparison, Method, Stream};
-use crate::sandbox::{Fault, Input, Sandbox, Step};
+use crate::sandbox::{Cancel, Fault, Input, Sandbox, Step};
 
 /// How much of an output is kept, to explain it.
 pub const OUTPUT_KEPT: usize = 1 << 20;
@@ -80,17 +80,30 @@ pub fn open_output_file(sandbox: &Sandbox, name: &str, limit: u64) -> Result<Res
     })
 }
 
+/// Checks an output that is complete, as no running program's is.
+pub fn check_output(
+    case: Case,
+    checker: Option<CheckerProcess>,
+    output: impl Read,
+    cancel: &Cancel,
+) -> Result<Check, Fault> {
+    match consume_output(case, checker, output)? {
+        Some(check) => Ok(check),
+        None => checker.expect("the output was stored for it").check(case.input()?, cancel),
+    }
+}
+
 /// Compares an output as it streams. If a checker program decides, stores it for that and gives nothing yet.
-pub fn consume_output(case: Case, checker: Option<CheckerProcess>, output: impl Read) -> Result<Option<Check>, Fault> {
+fn consume_output(case: Case, checker: Option<CheckerProcess>, mut output: impl Read) -> Result<Option<Check>, Fault> {
     if let Some(rules) = case.comparison() {
-        return compare_by(rules, case.answer()?, output).map(Some).step("read the answer");
+        return compare_by(rules, case.answer()?, &mut output).map(Some).step("read the answer");
     }
     store(checker.expect("a checker program has a sandbox").sandbox, protocol::OUTPUT, output)?;
     Ok(None)
 }
 
 /// The decision of a built-in comparison.
-pub fn compare_by(rules: Comparison, answer: impl Read, output: impl Read) -> io::Result<Check> {
+pub fn compare_by(rules: Comparison, answer: Box<dyn Read>, output: &mut dyn Read) -> io::Result<Check> {
     Ok(match rules.method {
         Method::Tokens | Method::TokensByLine | Method::Lines | Method::Exact => compare(answer, output, rules)?.into(),
         Method::Contains => match contains(answer, output, rules)? {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::batch::{OUTPUT_KEPT, consume_output};
+use super::batch::{OUTPUT_KEPT, check_output};
 use super::pass::{Pass, PassResult};
 use crate::launch::{Failure, open};
 use crate::model::{Stream, stored_output_name, usual_output_name};
@@ -22,10 +22,7 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
         if let Some(recording) = pass.sandboxes.recording {
             recording.copy(Stream::Output, open(&path)?)?;
         }
-        match consume_output(case, checker, case.as_input(&path)?)? {
-            Some(check) => check,
-            None => checker.expect("the output was stored for it").check(pass.input()?, pass.sandboxes.cancel)?,
-        }
+        check_output(case, checker, case.as_input(&path)?, pass.sandboxes.cancel)?
     } else {
         Failure::NotHandedIn(usual_output_name(test)).into()
     };

@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 use super::checker_process::{Check, CheckerProcess};
 use super::pass::JobSandboxes;
 use super::{AnswerFailure, Case, Job, Outcome, Recording, answer, batch, generator, passes};
-use crate::build::{Jury, Programs, Role};
-use crate::cache::{Cache, files_of_build, is_intact};
+use crate::build::{Builder, Jury, Programs, Role};
+use crate::cache::{Cache, files_of_build};
 use crate::checker::protocol;
 use crate::launch::{Captured, Executable, Quota, SandboxFactory, capture, retrying, store_files};
 use crate::model::{JuryProgram, Limits, MIB, Stream, Verdict};
@@ -29,6 +29,7 @@ type Open<'a> = &'a dyn Fn() -> Result<Box<dyn Read>, Fault>;
 /// Runs jobs one after another, on one thread. It keeps each program's sandbox for as long as that program has work.
 pub struct Runner<'a> {
     factory: &'a SandboxFactory,
+    cache: &'a Cache,
     cancel: &'a Cancel,
     solution: CachedSandbox,
     /// Those of the solution's further processes.
@@ -37,8 +38,7 @@ pub struct Runner<'a> {
     interactor: CachedSandbox,
     /// Its sandboxes have run a test that is no sample.
     has_run_hidden_test: bool,
-    /// Where the solutions' streams are recorded, if they are.
-    recordings: Option<&'a Cache>,
+    records_streams: bool,
 }
 
 /// The last sandbox that was made for a role, with the program and the quota that it was made for.
@@ -46,22 +46,23 @@ pub struct Runner<'a> {
 struct CachedSandbox(Option<(Arc<Executable>, Quota, Sandbox)>);
 
 impl<'a> Runner<'a> {
-    pub fn new(factory: &'a SandboxFactory, cancel: &'a Cancel) -> Self {
+    pub fn new(builder: &Builder<'a>, cancel: &'a Cancel) -> Self {
         Self {
-            factory,
+            factory: builder.sandboxes,
+            cache: builder.cache,
             cancel,
             solution: CachedSandbox::default(),
             further: Vec::new(),
             checker: CachedSandbox::default(),
             interactor: CachedSandbox::default(),
             has_run_hidden_test: false,
-            recordings: None,
+            records_streams: false,
         }
     }
 
     /// Makes it give each outcome a [`Recording`].
-    pub fn recording_in(self, cache: &'a Cache) -> Self {
-        Self { recordings: Some(cache), ..self }
+    pub fn recording_streams(self) -> Self {
+        Self { records_streams: true, ..self }
     }
 
     /// The job's outcome, or nothing if it was cancelled.
@@ -82,10 +83,7 @@ impl<'a> Runner<'a> {
         self.with_retries(|runner| {
             let program = case.spec.task.checker_program().zip(jury.checker.as_ref());
             let checker = runner.checker.checker_process(runner.factory, Role::Checker, program, case, None)?;
-            match batch::consume_output(case, checker, output()?)? {
-                Some(check) => Ok(check),
-                None => checker.expect("the output was stored for it").check(case.input()?, runner.cancel),
-            }
+            batch::check_output(case, checker, output()?, runner.cancel)
         })
     }
 
@@ -147,7 +145,8 @@ impl<'a> Runner<'a> {
     }
 
     fn drop_sandboxes(&mut self) {
-        *self = Self { recordings: self.recordings, ..Self::new(self.factory, self.cancel) };
+        (self.solution, self.further, self.checker, self.interactor) = Default::default();
+        self.has_run_hidden_test = false;
     }
 
     fn with_retries<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
@@ -168,7 +167,7 @@ impl<'a> Runner<'a> {
         let shown = if case.spec.shows_submission { solution.folder.as_deref() } else { None };
         let checker = case.spec.task.checker_program().zip(jury.checker.as_ref());
         let interactor = case.spec.task.interactor().zip(jury.interactor.as_ref());
-        let recording = self.recordings.map(|cache| Recording::new(cache, case.limits().output)).transpose()?;
+        let recording = self.records_streams.then(|| Recording::new(self.cache, case.limits().output)).transpose()?;
         self.further.resize_with(case.spec.task.processes() - 1, CachedSandbox::default);
         let further = self.further.iter_mut().map(|cached| cached.get(factory, solution, quota, None));
         let role = Role::of_interactor(&case.spec.task);
@@ -184,7 +183,7 @@ impl<'a> Runner<'a> {
 
         let programs = [solution].into_iter().chain(&jury.checker).chain(&jury.interactor);
         let mut builds = programs.filter_map(|program| program.folder.as_deref());
-        if outcome.failure.is_some() && !builds.all(is_intact) {
+        if outcome.failure.is_some() && !builds.all(|build| self.cache.is_intact(build)) {
             return Err(Fault::Permanent("a build was changed or removed in the cache during the run".into()));
         }
         if let Some(recording) = &recording {

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::judging::chosen;
 use super::session::{Required, Startup};
 use super::{HostConfig, ProblemConfig, Status, making};
-use crate::cache::digest_of;
+use crate::cache::content_digest;
 use crate::event::{Event, Observer};
 use crate::execute::LocalExecutor;
 use crate::generate::{Files, Stored};
@@ -109,7 +109,8 @@ impl Writer {
     fn test(&mut self, recipe: &Recipe, files: &Files) -> Result<(), Diagnostic> {
         let target = |index: usize| recipe.link_to.as_ref().map(|places| &*places[index]);
         if let Some(answer) = files.answer.as_ref().filter(|_| !self.overwrites && !recipe.input_place.exists())
-            && digest_of(&recipe.answer_place).is_ok_and(|stored| digest_of(answer).is_ok_and(|made| made != stored))
+            && content_digest(&recipe.answer_place)
+                .is_ok_and(|stored| content_digest(answer).is_ok_and(|made| made != stored))
         {
             // Beside the new input, the old answer would count.
             self.kept.push(recipe.answer_place.clone());
@@ -126,8 +127,8 @@ impl Writer {
 
     /// Gives `place` the content of `made`, as a link to `target` if that has it. Says whether it has that content now.
     fn file(&mut self, place: &Path, made: &Path, target: Option<&Path>) -> Result<bool, Diagnostic> {
-        let digest = digest_of(made).map_err(|error| Diagnostic::new(made, error))?;
-        let has_content = |path: &Path| digest_of(path).is_ok_and(|own| own == digest);
+        let digest = content_digest(made).map_err(|error| Diagnostic::new(made, error))?;
+        let has_content = |path: &Path| content_digest(path).is_ok_and(|own| own == digest);
         if has_content(place) {
             self.unchanged += 1;
             return Ok(true);

@@ -98,7 +98,7 @@ impl<'a> Coordinator<'a> {
         while goes_on {
             goes_on = dispatch.step();
             for progress in receiver.try_iter() {
-                let mut runner = Runner::new(self.builder.sandboxes, self.builder.cancel);
+                let mut runner = Runner::new(self.builder, self.builder.cancel);
                 finished(EntryResult::new(progress, &mut |scorer, arguments, grades| {
                     runner.score_group(scorer, arguments, grades)
                 }));

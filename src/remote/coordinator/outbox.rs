@@ -8,7 +8,7 @@ use async_nats::jetstream::object_store::ObjectStore;
 use futures_util::{StreamExt, stream};
 
 use super::{Coordinator, SendError};
-use crate::cache::{Bundle, digest_of};
+use crate::cache::{Bundle, content_digest};
 use crate::judge::Case;
 use crate::launch::files_by_name;
 use crate::model::{Problem, Test};
@@ -82,7 +82,7 @@ impl Coordinator<'_> {
 
     async fn send_file(&self, path: &Path) -> Result<String, SendError> {
         let known = self.outbox.borrow().digests.get(path).cloned();
-        let digest = known.map_or_else(|| digest_of(path), Ok);
+        let digest = known.map_or_else(|| content_digest(path), Ok);
         let digest = digest.map_err(|error| SendError::Fault(format!("cannot read {}: {error}", path.display())))?;
         self.outbox.borrow_mut().digests.insert(path.into(), digest.clone());
         self.retry_until_sent(async || self.store(&digest, Content::File(path)).await).await.and(Ok(digest))

@@ -94,7 +94,7 @@ impl<'a> TaskRun<'a> {
             self.report(Update::Built(toolchain.map_err(Clone::clone)));
         }
         let Ok(programs) = &built else { return 0 };
-        let mut runner = Runner::new(session.builder.sandboxes, cancel);
+        let mut runner = Runner::new(session.builder, cancel);
         let (mut judged, mut timeouts) = (0, task.confirmed_timeouts);
         for ((index, _), test) in task.tests.iter().zip(session.worker.runtime.block_on(self.fetch_tests())) {
             let outcome = match &test.map_err(|error| self.permanent_reason(error)) {
