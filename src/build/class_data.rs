@@ -17,7 +17,13 @@ const LIST: &str = "classes.list";
 const ARCHIVE: &str = "classes.jsa";
 /// A program that loads the classes that solutions use. Running it from its source loads the compiler's classes too.
 const TRAINER: &str = include_str!("ClassDataTrainer.java");
-const JAVA: [&str; 4] = ["java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx512m"];
+/// The command that makes an archive. In Java 21, only G1 writes the start-up's objects into one, though any collector
+/// loads them. It would start a thread for each core.
+const JAVA: [&str; 5] = ["java", "-XX:+UseG1GC", "-XX:ActiveProcessorCount=2", "-XX:-UsePerfData", "-Xmx512m"];
+
+/// The flags for using an archive. Moving it to a random address would cost all that it saves. A JVM that cannot use it
+/// goes on without, and would say so on stdout.
+const USING: [&str; 3] = ["-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0", "-Xlog:cds*=off"];
 
 impl Builder<'_> {
     /// Gives the archive to a command of the toolchain, if that is `java` or `javac`. Each flag gets the `prefix`.
@@ -25,18 +31,18 @@ impl Builder<'_> {
         let Some(folder) = self.class_data(toolchain) else { return };
         let mut archive = OsString::from(format!("{prefix}-XX:SharedArchiveFile="));
         archive.push(folder.join(ARCHIVE));
-        // A JVM that cannot use it goes on without, and would say so on stdout.
-        executable.argv.splice(1..1, [archive, format!("{prefix}-Xlog:cds*=off").into()]);
+        let flags = USING.iter().map(|flag| format!("{prefix}{flag}").into());
+        executable.argv.splice(1..1, flags.chain([archive]));
         executable.files.push(folder);
     }
 
-    /// The folder of the archive. Java before 11, or one without a compiler, gives none.
-    fn class_data(&self, toolchain: &Toolchain) -> Option<PathBuf> {
+    /// The folder of the archive. A Java that lacks a compiler or one of the flags, as before 14, gives none.
+    pub(super) fn class_data(&self, toolchain: &Toolchain) -> Option<PathBuf> {
         let java = toolchain.runtime.as_ref().filter(|_| toolchain.language.run.0[0] == JAVA[0])?;
-        let key = |step: &str| Key::new().add(step).add(TRAINER).add_value(&java.identity()).clone();
+        let key = |step: &str| Key::new().add(step).add(TRAINER).add_value(&(JAVA, USING, java.identity())).clone();
         let run = |step: &str, flags: &[&str], name: &str, text: &str| {
             let project = Project::from_text(toolchain.language, name.into(), text);
-            let template: Vec<_> = JAVA.iter().chain(flags).map(|word| word.to_string()).collect();
+            let template: Vec<_> = JAVA.iter().chain(&USING).chain(flags).map(|word| word.to_string()).collect();
             let command = toolchain.prepare(&template, Some(java), &project, Path::new("."));
             self.run_compiler(&command, &project, &key(step), Limits::JURY, BuildCache::Unused).ok()
         };

@@ -43,7 +43,7 @@ impl Builder<'_> {
             let files = project.files.iter().map(|(name, bytes)| Ok((name.clone(), &bytes[..])));
             return stored(self.cache.store_build(&key, files));
         };
-        if let Some(folder) = self.precompiled_header(project, toolchain) {
+        if let Some(folder) = self.precompiled_header(project, toolchain, &key) {
             let mut compiler = toolchain.compiler_for(&command, project);
             compiler.environment.insert("CPLUS_INCLUDE_PATH".into(), folder.clone().into());
             compiler.files.push(folder);

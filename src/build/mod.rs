@@ -17,9 +17,9 @@ mod toolchain;
 mod toolchain_check;
 mod warnings;
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
 
 pub use command::Invocation;
 pub use error::BuildError;
@@ -50,10 +50,11 @@ struct Memos {
     toolchain_checks: Memo<(String, usize, Vec<String>), Result<(), BuildError>>,
     /// Whether a driver's control builds, by its language's id, its files and its flags.
     controls: Memo<(String, Files, Vec<String>), Result<(), BuildError>>,
-    /// The folders of precompiled headers, of archives of classes and of compilers' own caches, by key.
+    /// The folders of archives of classes and of compilers' own caches, by key.
     shared_builds: Memo<String, Option<PathBuf>>,
     tree_stamps: Memo<Vec<PathBuf>, String>,
-    builds_wanting_header: AtomicUsize,
+    /// The keys of the builds that could use each precompiled header, by its own key.
+    header_users: Mutex<HashMap<String, HashSet<String>>>,
     builds: Memo<Program, Result<Arc<Executable>, BuildError>>,
 }
 

@@ -5,17 +5,17 @@
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
-use std::sync::atomic::Ordering;
 
 use regex_lite::Regex;
 
 use super::Builder;
 use super::compile::BuildCache;
 use super::toolchain::{Toolchain, stack_flag};
+use crate::cache::Key;
 use crate::language::Project;
 use crate::model::Limits;
 
-/// Precompiling costs about three builds, so a run starts it only once it has needed this many.
+/// Precompiling costs about three builds, so a run starts it only once it knows of this many.
 const WORTHWHILE_BUILDS: usize = 3;
 
 static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,8 +24,8 @@ static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Builder<'_> {
-    /// A folder for the include path.
-    pub(super) fn precompiled_header(&self, project: &Project, toolchain: &Toolchain) -> Option<PathBuf> {
+    /// A folder for the include path of the build with the key `user`. No build waits while another thread makes it.
+    pub(super) fn precompiled_header(&self, project: &Project, toolchain: &Toolchain, user: &Key) -> Option<PathBuf> {
         let mut template = toolchain.build_command(project)?;
         let [source] = &project.sources[..] else { return None };
         let output = template.windows(2).position(|argv| argv == ["-o", "program"])? + 1;
@@ -35,15 +35,20 @@ impl Builder<'_> {
         let header = Project::from_text(toolchain.language, "bits/all.hpp".into(), "#include <bits/stdc++.h>\n");
         let header = Project { cpp_standard: project.cpp_standard, ..header };
         let key = self.key(&header, toolchain, Limits::JURY);
-        if self.memos.builds_wanting_header.fetch_add(1, Ordering::Relaxed) + 1 < WORTHWHILE_BUILDS {
-            return self.cache.build(&key);
+        let is_due = {
+            let mut users = self.memos.header_users.lock().expect("no thread panics");
+            let users = users.entry(key.name()).or_default();
+            users.insert(user.name()) && users.len() == WORTHWHILE_BUILDS
+        };
+        let stored = self.cache.build(&key);
+        if stored.is_some() || !is_due {
+            return stored;
         }
         template[output] = "bits/stdc++.h.gch".into();
         // With a flag for the linker, GCC would go on to link.
         template.retain(|word| *word != stack_flag());
         let compiler = toolchain.compiler_for(&template, &header);
-        let build = || self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused).ok();
-        self.memos.shared_builds.get(key.name(), || self.cache.build(&key).or_else(build))
+        self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused).ok()
     }
 }
 

@@ -17,6 +17,9 @@ use crate::language::{
 use crate::launch::Executable;
 use crate::model::{Limits, Problem, Program, Source};
 
+/// The most solutions that are read ahead of their builds.
+const MAX_LOOKED_AHEAD: usize = 64;
+
 /// A program whose files have been found. It takes no toolchain to get this far.
 pub enum FoundProgram<'a> {
     Builtin(String),
@@ -50,6 +53,23 @@ impl Builder<'_> {
 
     pub fn build_solution(&self, program: &Program, problem: &Problem) -> Result<Arc<Executable>, BuildError> {
         self.build(&problem.overlaid(program))
+    }
+
+    /// Makes the precompiled header and the archive of classes that these solutions are going to share. Their own
+    /// builds would do so too, but later, and while other threads wait.
+    pub fn build_shared_parts<'p>(&self, solutions: impl Iterator<Item = (&'p Program, &'p Problem)>) {
+        for (solution, problem) in solutions.take(MAX_LOOKED_AHEAD) {
+            let Program::Source(source) = solution else { continue };
+            if self.languages.for_file(&source.path).iter().any(|language| matches!(language.code(), "cpp" | "java"))
+                && let Ok(FoundProgram::Project(project, options, _)) = self.find(&problem.overlaid(solution))
+                && let Ok(toolchain) = self.toolchain(project.languages[0], 0, &project.flags.words)
+                && let key = self.key(&project, &toolchain, options.limits)
+                && self.cache.build(&key).is_none()
+            {
+                self.class_data(&toolchain);
+                self.precompiled_header(&project, &toolchain, &key);
+            }
+        }
     }
 
     /// The first step of a build: finds the program's files.

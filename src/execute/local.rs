@@ -42,7 +42,7 @@ impl<'a> LocalExecutor<'a> {
     }
 
     pub fn runner(&self) -> Runner<'a> {
-        Runner::new(self.builder.sandboxes, self.builder.cancel)
+        Runner::new(self.builder, self.builder.cancel)
     }
 
     /// Does `work` for each item, with a runner for each thread, and gives the results in order. After Ctrl-C there
@@ -92,8 +92,7 @@ impl Executor for LocalExecutor<'_> {
         let threads =
             Threads { slots: &self.slots, cancel: self.builder.cancel, result_cache: self.result_cache.as_ref() };
         let new_runner = || {
-            let runner =
-                if self.records_streams { self.runner().recording_in(self.builder.cache) } else { self.runner() };
+            let runner = if self.records_streams { self.runner().recording_streams() } else { self.runner() };
             SandboxedRunner { builder: self.builder, runner }
         };
         let conclude = |progress: EntryProgress| {
@@ -102,7 +101,16 @@ impl Executor for LocalExecutor<'_> {
                 self.slots.shared(0, || runner.score_group(scorer, arguments, grades))
             }));
         };
-        threads.run(entries, observer, new_runner, conclude);
+        thread::scope(|scope| {
+            if entries.len() > 1 {
+                scope.spawn(|| {
+                    let _guard = ExitOnPanic;
+                    let programs = entries.iter().map(|entry| (&entry.solution.program, entry.problem));
+                    self.slots.shared(0, || self.builder.build_shared_parts(programs));
+                });
+            }
+            threads.run(entries, observer, new_runner, conclude);
+        });
     }
 
     fn measure(&self, Entry { problem, solution, .. }: &Entry, test: usize) -> Option<TestResult> {
