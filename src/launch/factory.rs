@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Executable;
 use crate::cache::Cache;
 use crate::model::{Isolation, MIB, Problem};
-use crate::sandbox::{Fault, Hidden, Sandbox, Spec, View};
+use crate::sandbox::{Fault, Hidden, Sandbox, SpareHelper, Spec, View};
 
 const TRIES: usize = 3;
 
@@ -38,10 +38,11 @@ pub struct SandboxFactory {
     exposed: Vec<PathBuf>,
     /// What every program sees.
     view: View,
+    spare: SpareHelper,
 }
 
 impl SandboxFactory {
-    pub fn new(isolation: Isolation, cache: &Cache, visibility: Visibility) -> Self {
+    pub fn new(isolation: Isolation, cache: &Cache, visibility: Visibility, spare: SpareHelper) -> Self {
         let mut hidden = Hidden::default();
         for path in visibility.private.iter().chain(&std::env::home_dir()) {
             hidden.add(path);
@@ -63,7 +64,7 @@ impl SandboxFactory {
         for path in &exposed {
             view.expose(path, &hidden);
         }
-        Self { isolation, temporary: cache.temporary(), hidden, exposed, view }
+        Self { isolation, temporary: cache.temporary(), hidden, exposed, view, spare }
     }
 
     pub fn hidden(&self) -> &Hidden {
@@ -96,6 +97,7 @@ impl SandboxFactory {
             scratch_bytes: quota.scratch_bytes,
             links: executable.links.clone(),
             tasks: quota.tasks,
+            spare: &self.spare,
         })
     }
 }

@@ -9,7 +9,8 @@ use crate::cache::{Cache, Key};
 use crate::model::{Diagnostic, Isolation, MIB};
 use crate::platform::IS_MACOS;
 use crate::sandbox::{
-    Cancel, Command, ExitStatus, Fault, Hidden, Input, Sandbox, Spec, Step, Stop, View, namespace_conditions,
+    Cancel, Command, ExitStatus, Fault, Hidden, Input, Sandbox, SpareHelper, Spec, Step, Stop, View,
+    namespace_conditions,
 };
 use crate::text::excerpt;
 
@@ -36,6 +37,7 @@ pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
         scratch_bytes: MIB,
         links: Vec::new(),
         tasks: 8,
+        spare: &SpareHelper::default(),
     })?;
     let ample = Duration::from_secs(20);
     let shell = |script: &str, wall| Command {

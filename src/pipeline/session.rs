@@ -1,6 +1,7 @@
 //! The start-up of every command: load the languages and the problems, then open the cache and the sandboxes.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use etcetera::BaseStrategy;
 
@@ -16,7 +17,7 @@ use crate::model::{
 };
 use crate::package::{self, Found, Known, Search};
 use crate::platform::IS_MACOS;
-use crate::sandbox::{self, Cancel};
+use crate::sandbox::{self, Cancel, SpareHelper};
 use crate::text;
 
 /// The most programs at once. Each holds up to twenty open files, and a process may be allowed only 4096.
@@ -41,6 +42,7 @@ pub struct Startup<'a> {
     /// The files and folders that no program may see, besides the problems' own.
     pub private: Vec<PathBuf>,
     pub authors: Authors,
+    spare: SpareHelper,
 }
 
 /// What a command that runs programs holds from start to end.
@@ -59,7 +61,15 @@ impl<'a> Startup<'a> {
         let file = host.languages_file.clone().or_else(|| usual().filter(|path| path.exists()));
         let languages = Languages::load(file.as_deref())?;
         observer(Event::Warnings(languages.warnings()));
-        Ok(Self { host, observer, languages, found: Found::default(), private: Vec::new(), authors: Authors::User })
+        Ok(Self {
+            host,
+            observer,
+            languages,
+            found: Found::default(),
+            private: Vec::new(),
+            authors: Authors::User,
+            spare: SpareHelper::default(),
+        })
     }
 
     /// [`Self::new`], with the problems found and their errors and warnings reported. Gives nothing if none was found.
@@ -69,7 +79,7 @@ impl<'a> Startup<'a> {
         required: Required,
         observer: Observer<'a>,
     ) -> Result<Option<Self>, Diagnostic> {
-        let mut startup = Self::new(host, observer)?;
+        let mut startup = Self { spare: SpareHelper::start(), ..Self::new(host, observer)? };
         startup.found = find_problems(problems, required, &startup.languages);
         let is_solution = |path: &PathBuf| package::is_source_file(path, &startup.languages);
         startup.private = problems.paths.iter().filter(|path| !is_solution(path)).cloned().collect();
@@ -107,12 +117,12 @@ impl<'a> Startup<'a> {
             path.metadata().map_err(|error| Diagnostic::general(format!("--expose {}: {error}", path.display())))?;
         }
         let isolation = choose(&cache)?;
-        let Self { host, observer, languages, found, mut private, .. } = self;
+        let Self { host, observer, languages, found, mut private, spare, .. } = self;
         for set in found.problems.iter().filter_map(|problem| package::set_folder(&problem.root)) {
             private.extend(["problems", "solutions", "reports"].map(|name| set.join(name)));
         }
         let visibility = Visibility { problems: &found.problems, private: &private, exposed: &host.exposed };
-        let sandboxes = SandboxFactory::new(isolation, &cache, visibility);
+        let sandboxes = SandboxFactory::new(isolation, &cache, visibility, spare);
         tracing::debug!(%isolation, jobs, cache = ?cache.root(), problems = found.problems.len(), "started");
         observer(Event::Started);
         Ok((Session { cache, cancel, sandboxes, languages, jobs }, found))
@@ -157,7 +167,8 @@ pub fn this_host() -> Host {
 }
 
 fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 /// The problems, with the user's settings applied.

@@ -12,6 +12,9 @@ const VERSIONS: [[&str; 5]; 2] = [
     ["memory", "memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "],
 ];
 
+/// Version 1 writes a number above this for a group without a limit.
+const NO_LIMIT: u64 = 1 << 62;
+
 /// The bytes that the tightest control group leaves, or `None` if no group has a limit.
 pub fn available_memory() -> Option<u64> {
     least_available(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
@@ -27,7 +30,7 @@ fn least_available(memberships: &str, root: &Path) -> Option<u64> {
         let Some([_, mount, limit, usage, cached]) = VERSIONS.into_iter().find(is_listed) else { continue };
         for group in Path::new(group.trim_start_matches('/')).ancestors() {
             let read = |name| fs::read_to_string(root.join(mount).join(group).join(name)).unwrap_or_default();
-            let Some(limit) = field(&read(limit), "") else { continue };
+            let Some(limit) = field(&read(limit), "").filter(|&limit| limit < NO_LIMIT) else { continue };
             let cached = field(&read("memory.stat"), cached).unwrap_or(0);
             amounts.push(limit.saturating_sub(field(&read(usage), "").unwrap_or(0).saturating_sub(cached)));
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::helper_process::HelperProcess;
+use super::helper_process::{HelperProcess, SpareHelper};
 use super::protocol::{self, Setup};
 use super::running::Running;
 use super::scratch::Scratch;
@@ -23,6 +23,7 @@ pub struct Spec<'a> {
     pub links: Vec<(PathBuf, PathBuf)>,
     /// The most processes and threads at one time.
     pub tasks: u64,
+    pub spare: &'a SpareHelper,
 }
 
 /// A confined helper process and its scratch folder, in which commands run one after another.
@@ -55,7 +56,7 @@ impl Sandbox {
             scratch_bytes: spec.scratch_bytes,
             tasks: spec.tasks,
         };
-        let helper = HelperProcess::start().step("start the sandbox helper")?;
+        let helper = spec.spare.take().map_or_else(HelperProcess::start, Ok).step("start the sandbox helper")?;
         protocol::send(&helper.socket, &setup, &[]).map_err(|_| helper.died())?;
         let (ready, mut fds): (Result<(), Fault>, _) = protocol::receive(&helper.socket).map_err(|_| helper.died())?;
         ready?;

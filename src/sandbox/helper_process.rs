@@ -6,6 +6,8 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{self, Child, Stdio};
+use std::sync::Mutex;
+use std::thread::{self, JoinHandle};
 
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
@@ -19,6 +21,27 @@ pub(super) struct HelperProcess {
     pub(super) socket: UnixStream,
     pub(super) process: Child,
     stderr: PipeReader,
+}
+
+/// A helper that starts while the harness does other things, so that the first sandbox need not wait for one.
+#[derive(Default)]
+pub struct SpareHelper(Mutex<Option<JoinHandle<io::Result<HelperProcess>>>>);
+
+impl SpareHelper {
+    pub fn start() -> Self {
+        Self(Mutex::new(thread::Builder::new().spawn(HelperProcess::start).ok()))
+    }
+
+    pub(super) fn take(&self) -> Option<HelperProcess> {
+        let starting = self.0.lock().expect("no thread panics").take()?;
+        starting.join().ok()?.ok()
+    }
+}
+
+impl Drop for SpareHelper {
+    fn drop(&mut self) {
+        self.take();
+    }
 }
 
 impl HelperProcess {

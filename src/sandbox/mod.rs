@@ -49,6 +49,7 @@ use crate::platform::IS_MACOS;
 pub use cancel::Cancel;
 pub use client::{Sandbox, Spec};
 pub use helper::{HELPER_ARGUMENT, serve};
+pub use helper_process::SpareHelper;
 pub use host::{
     NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, data_cap, largest_stack,
     largest_thread_stack, name_and_kernel, namespace_conditions,

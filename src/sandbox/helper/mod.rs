@@ -29,8 +29,10 @@ trait Backend {
 pub fn serve() {
     // SAFETY: the harness passes the socket as stdin, which nothing else in this process uses.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
+    // At once, so that Ctrl-C does not reach a helper that waits for its set-up.
+    let has_left = surroundings::leave_the_callers_session();
     let Ok((setup, _)) = protocol::receive::<Setup>(&socket) else { return };
-    let (mut backend, scratch) = match set_up(&socket, &setup) {
+    let (mut backend, scratch) = match has_left.and_then(|()| set_up(&socket, &setup)) {
         Ok(ready) => ready,
         Err(fault) => {
             let _ = protocol::send(&socket, &Err::<(), _>(fault), &[]);
@@ -54,7 +56,6 @@ pub fn serve() {
 }
 
 fn set_up<'a>(socket: &'a UnixStream, setup: &'a Setup) -> Result<(Box<dyn Backend + 'a>, File), Fault> {
-    surroundings::leave_the_callers_session()?;
     let backend: Box<dyn Backend> = match setup.is_portable {
         #[cfg(target_os = "linux")]
         false => Box::new(linux::Helper::confine(socket, setup)?),
