@@ -48,6 +48,13 @@ pub enum Stored {
     Ignored,
 }
 
+/// What is empty in all tests, so that anything passes them. A program has then written to a file and not to stdout, or
+/// the other way round.
+enum Empty {
+    Inputs,
+    Answers,
+}
+
 /// Makes the tests of one problem.
 pub struct Maker<'a> {
     executor: &'a LocalExecutor<'a>,
@@ -81,36 +88,51 @@ impl<'a> Maker<'a> {
         must_be_legal: bool,
         observer: Observer,
     ) -> Vec<Result<Files, MakeError>> {
-        self.programs.build_all(self.executor, tests, stored, must_be_legal);
-        let mut results = self.executor.map(tests, |runner, test| {
-            let files = self.make_one(runner, test, stored, must_be_legal);
-            observer(Event::Advanced(1));
-            (files, Rerun::Never)
-        });
-        if must_be_legal && tests.len() == self.problem.tests.iter().filter(|test| test.is_unmade()).count() {
-            self.refuse_if_all_are_empty(tests, &mut results);
+        let mut results = self.make_each(tests, stored, must_be_legal, observer);
+        if must_be_legal && self.emptiness(tests, &results).is_some() {
+            // Some tests may rightly be empty, so only all of them can tell.
+            let is_made = |test: &&Test| test.is_unmade() || (stored == Stored::Ignored && test.recipe.is_some());
+            let all: Vec<_> = self.problem.tests.iter().filter(is_made).collect();
+            let why = match self.emptiness(&all, &self.make_each(&all, stored, must_be_legal, &|_| {})) {
+                Some(Empty::Inputs) => "every generated input is empty; a generator must print to stdout",
+                Some(Empty::Answers) if all.len() == self.problem.tests.len() => {
+                    "every answer of the trusted solution is empty; does it write where the problem says?"
+                }
+                _ => return results,
+            };
+            results.fill(Err(MakeError::Unbuilt(why.into())));
         }
         results
     }
 
-    /// A program that writes to a file and not to stdout, or the other way round, makes tests that anything passes.
-    fn refuse_if_all_are_empty(&self, tests: &[&Test], results: &mut [Result<Files, MakeError>]) {
+    fn make_each(
+        &self,
+        tests: &[&Test],
+        stored: Stored,
+        must_be_legal: bool,
+        observer: Observer,
+    ) -> Vec<Result<Files, MakeError>> {
+        self.programs.build_all(self.executor, tests, stored, must_be_legal);
+        self.executor.map(tests, |runner, test| {
+            let files = self.make_one(runner, test, stored, must_be_legal);
+            observer(Event::Advanced(1));
+            (files, Rerun::Never)
+        })
+    }
+
+    fn emptiness(&self, tests: &[&Test], results: &[Result<Files, MakeError>]) -> Option<Empty> {
         let is_empty = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
         let made =
-            || tests.iter().zip(&*results).filter_map(|(test, files)| Some((recipe_of(test), files.as_ref().ok()?)));
+            || tests.iter().zip(results).filter_map(|(test, files)| Some((recipe_of(test), files.as_ref().ok()?)));
         let mut inputs = made().filter(|(recipe, _)| matches!(recipe.input, InputOrigin::Command(_))).peekable();
-        let compares_all = self.problem.spec.task.comparison().is_some() && tests.len() == self.problem.tests.len();
+        if inputs.peek().is_some() && inputs.all(|(_, files)| is_empty(&files.input)) {
+            return Some(Empty::Inputs);
+        }
         let lacks_answer = |(recipe, files): (&Recipe, &Files)| {
             matches!(recipe.answer, AnswerOrigin::Solution(_)) && files.answer.as_ref().is_some_and(is_empty)
         };
-        let why = if inputs.peek().is_some() && inputs.all(|(_, files)| is_empty(&files.input)) {
-            "every generated input is empty; a generator must print to stdout"
-        } else if compares_all && made().count() == tests.len() && made().all(lacks_answer) {
-            "every answer of the trusted solution is empty; does it write where the problem says?"
-        } else {
-            return;
-        };
-        results.fill(Err(MakeError::Unbuilt(why.into())));
+        let is_compared = self.problem.spec.task.comparison().is_some();
+        (is_compared && made().count() == tests.len() && made().all(lacks_answer)).then_some(Empty::Answers)
     }
 
     fn make_one(

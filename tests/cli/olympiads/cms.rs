@@ -148,10 +148,28 @@ fn tests_that_are_all_empty_pass_nobody() {
             ("t/gen/generator.sh", generator),
             ("t/sol/solution.sh", solution),
         ];
-        let outcome = Workspace::new(&files).run("t");
-        assert_eq!(outcome.verdicts(), "JE");
-        outcome.assert_says(message);
+        for arguments in ["t", "t --test '*1'"] {
+            let outcome = Workspace::new(&files).run(arguments);
+            assert_eq!(outcome.verdicts(), "JE");
+            outcome.assert_says(message);
+        }
+        let workspace = Workspace::new(&files);
+        workspace.write("t/input/input0.txt", "");
+        workspace.write("t/output/output0.txt", "");
+        workspace.accolade("generate t").assert_says(message);
+        assert!(!workspace.path("t/output/output1.txt").exists());
     }
+}
+
+#[test]
+fn one_empty_test_may_be_chosen() {
+    let files = [
+        ("t/task.yaml", STREAMS),
+        ("t/gen/GEN", "1\n0\n"),
+        ("t/gen/generator.sh", "seq $1"),
+        ("t/sol/solution.sh", "cat"),
+    ];
+    assert_eq!(Workspace::new(&files).run("t --test '*1'").verdicts(), "AC");
 }
 
 #[test]
