@@ -56,5 +56,13 @@ pub fn check(executor: &LocalExecutor, problem: &Problem) -> Vec<Finding> {
     } else {
         format!("; {} tried", counted(checks.invalid_inputs.len(), "invalid input"))
     };
-    findings.or_good(format!("all pass {}{invalid}", counted(validators.len(), "validator")))
+    let checked = match problem.tests.iter().filter(|test| test.missing.is_none()).count() {
+        0 => {
+            findings.add(Severity::Note, "not checked, as no test could be made");
+            return findings.list;
+        }
+        made if made < problem.tests.len() => "all that could be made",
+        _ => "all",
+    };
+    findings.or_good(format!("{checked} pass {}{invalid}", counted(validators.len(), "validator")))
 }

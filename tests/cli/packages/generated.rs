@@ -76,6 +76,15 @@ fn a_test_that_cannot_be_made_is_named_and_nothing_passes() {
 }
 
 #[test]
+fn verify_claims_nothing_of_inputs_that_were_not_made() {
+    let workspace = problem();
+    workspace.write("p/big.sh", "echo -1 1");
+    workspace.accolade("verify p").assert_says("all that could be made pass 1 validator");
+    workspace.write("p/gen.sh", "echo -1 1");
+    workspace.accolade("verify p").assert_says("not checked, as no test could be made");
+}
+
+#[test]
 fn a_mistake_in_the_keys_has_its_line() {
     for (keys, message) in [
         ("generate = 'absent.py'", "problem.toml:3: `absent.py` is not a file"),
