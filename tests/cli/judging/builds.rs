@@ -134,6 +134,20 @@ fn a_precompiled_header_changes_no_verdict() {
 }
 
 #[test]
+fn java_starts_from_the_archive_of_classes() {
+    if !has(&["javac", "java"]) {
+        return;
+    }
+    // A JVM that cannot use the archive that it is given shares no classes at all.
+    let source = r#"import java.lang.management.ManagementFactory;
+        public class Main { public static void main(String[] words) {
+            boolean isGiven = ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(".jsa");
+            System.out.println(isGiven && System.getProperty("java.vm.info").contains("sharing") ? 42 : 0);
+        } }"#;
+    assert_eq!(adding(&[("Main.java", source)]).run("-s Main.java").verdicts(), "AC");
+}
+
+#[test]
 fn a_stale_binary_does_not_hide_a_standard_header() {
     if !crate::workspace::has(&["g++"]) {
         return;
