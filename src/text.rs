@@ -10,6 +10,8 @@ use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const MAX_SETTINGS_FILE: u64 = 16 << 20;
+/// The most characters of one line that a message quotes.
+const INLINE_WIDTH: usize = 200;
 
 /// A reader that drops a byte-order mark and turns UTF-16 into UTF-8. Anything else is unchanged.
 pub fn decode(source: impl Read) -> impl Read {
@@ -143,6 +145,16 @@ pub fn excerpt(bytes: &[u8], first: usize, last: usize, width: usize) -> String 
     shown.join("\n")
 }
 
+/// The first and last lines of what a program said, as one line within a message.
+pub fn inline_excerpt(bytes: &[u8], first: usize, last: usize) -> String {
+    excerpt(bytes, first, last, INLINE_WIDTH).replace('\n', " ")
+}
+
+/// The last line of what a program said, for a message.
+pub fn last_line(bytes: &[u8]) -> String {
+    inline_excerpt(ByteSlice::lines(bytes.trim_ascii_end()).next_back().unwrap_or_default(), 1, 0)
+}
+
 /// A number and its noun, such as "1 test" or "3 tests".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -177,5 +189,7 @@ mod tests {
     #[test]
     fn an_excerpt_keeps_both_ends() {
         assert_eq!(excerpt(b"first line\n2\n3\n4\n", 1, 1, 5), "first…\n…\n4");
+        assert_eq!(inline_excerpt(b"1\n2\n3\n", 1, 1), "1 … 3");
+        assert_eq!(last_line(b"1\n2\r\n\n"), "2");
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn check_gnu_headers(message: &str) -> Result<(), BuildError> {
 }
 
 fn broken(toolchain: &Toolchain, step: &str, why: &[u8]) -> BuildError {
-    let (name, why) = (&toolchain.language.name, text::excerpt(why, 3, 0, 200).replace('\n', " "));
+    let (name, why) = (&toolchain.language.name, text::inline_excerpt(why, 3, 0));
     let flags = match toolchain.flags {
         [] => "",
         flags if flags.iter().any(|word| word.starts_with("-fsanitize=")) => " with sanitizers",

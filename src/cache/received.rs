@@ -1,5 +1,6 @@
 //! Files from another host or from a generator, kept by the hash of their content.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -33,28 +34,24 @@ impl Cache {
 
     /// Keeps a temporary file as received and returns its path, or `None` if the content is not what the digest says.
     pub fn receive(&self, digest: &str, draft: NamedTempFile) -> Result<Option<PathBuf>, Diagnostic> {
-        let keep = || {
-            if content_digest(draft.path())? != digest {
-                return Ok(None);
-            }
-            let path = self.received_path(digest);
-            self.count_written(draft.persist(&path)?.metadata()?.len());
-            self.note_checked(&path);
-            Ok(Some(path))
-        };
-        keep().map_err(|error| self.unwritable(error))
+        if content_digest(draft.path()).map_err(|error| self.unwritable(error))? != digest {
+            return Ok(None);
+        }
+        self.persist(digest, draft).map(Some).map_err(|error| self.unwritable(error))
     }
 
     /// Keeps a temporary file, and returns the digest by which [`Self::received`] finds it.
     pub fn keep(&self, draft: NamedTempFile) -> Result<String, Diagnostic> {
-        let keep = || {
-            let digest = content_digest(draft.path())?;
-            let path = self.received_path(&digest);
-            self.count_written(draft.persist(&path)?.metadata()?.len());
-            self.note_checked(&path);
-            Ok(digest)
-        };
-        keep().map_err(|error| self.unwritable(error))
+        let digest = content_digest(draft.path()).map_err(|error| self.unwritable(error))?;
+        self.persist(&digest, draft).map_err(|error| self.unwritable(error))?;
+        Ok(digest)
+    }
+
+    fn persist(&self, digest: &str, draft: NamedTempFile) -> io::Result<PathBuf> {
+        let path = self.received_path(digest);
+        self.count_written(draft.persist(&path)?.metadata()?.len());
+        self.note_checked(&path);
+        Ok(path)
     }
 
     fn received_path(&self, digest: &str) -> PathBuf {

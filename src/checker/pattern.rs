@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use bstr::ByteSlice;
 use regex::bytes::RegexBuilder;
 
-use crate::text::{excerpt, shortened};
+use crate::text::{last_line, shortened};
 
 /// Why an output does not pass a pattern. Only the first is the solution's fault.
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +29,7 @@ pub fn matches_pattern(
     let regex = match RegexBuilder::new(pattern).multi_line(true).case_insensitive(ignores_case).build() {
         Ok(regex) => regex,
         Err(error) => {
-            let cause = excerpt(error.to_string().as_bytes(), 0, 1, 200).replace("…\n", "");
+            let cause = last_line(error.to_string().as_bytes());
             return Ok(Err(PatternError::Invalid(cause)));
         }
     };

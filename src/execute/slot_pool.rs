@@ -29,13 +29,13 @@ struct State {
 
 /// Which run of a piece of work this is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Attempt {
+pub enum Try {
     First,
     /// The second and last, with the host to itself.
     Alone,
 }
 
-impl Attempt {
+impl Try {
     /// The time budget for a solution that has been too slow alone this many times.
     pub fn budget(self, confirmed_timeouts: usize) -> TimeBudget {
         if self == Self::First && confirmed_timeouts >= TIMEOUTS_BEFORE_EXTENDING {
@@ -66,8 +66,8 @@ impl SlotPool {
     }
 
     /// Does work beside other work, and again alone if its [`Rerun`] calls for that.
-    pub fn timed<T>(&self, memory_limit: u64, mut work: impl FnMut(Attempt) -> (T, Rerun)) -> T {
-        let ((result, rerun), was_shared) = self.occupy(self.slots_for(memory_limit), || work(Attempt::First));
+    pub fn timed<T>(&self, memory_limit: u64, mut work: impl FnMut(Try) -> (T, Rerun)) -> T {
+        let ((result, rerun), was_shared) = self.occupy(self.slots_for(memory_limit), || work(Try::First));
         let must_rerun = match rerun {
             Rerun::Never => false,
             Rerun::IfHostWasShared => was_shared,
@@ -77,15 +77,15 @@ impl SlotPool {
             return result;
         }
         tracing::debug!(?rerun, "running again alone");
-        self.alone(|| work(Attempt::Alone).0)
+        self.alone(|| work(Try::Alone).0)
     }
 
     /// [`Self::timed`] for a test. Its outcome says whether it was run again.
-    pub fn judge(&self, memory_limit: u64, mut run: impl FnMut(Attempt) -> Option<Outcome>) -> Option<Outcome> {
-        self.timed(memory_limit, |attempt| match run(attempt) {
+    pub fn judge(&self, memory_limit: u64, mut run: impl FnMut(Try) -> Option<Outcome>) -> Option<Outcome> {
+        self.timed(memory_limit, |this_try| match run(this_try) {
             Some(outcome) => {
                 let rerun = outcome.rerun;
-                (Some(Outcome { rerun_alone: attempt == Attempt::Alone, ..outcome }), rerun)
+                (Some(Outcome { rerun_alone: this_try == Try::Alone, ..outcome }), rerun)
             }
             None => (None, Rerun::Never),
         })

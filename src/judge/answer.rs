@@ -47,7 +47,7 @@ pub fn write(
     let failure = case.run_failure(&finished, program);
     if let Some(failure) = failure.or_else(|| diagnosis::out_of_memory(&finished, program, limits)) {
         let rerun = Rerun::after(&failure, &finished, case, TimeBudget::Normal);
-        let last_words = text::excerpt(&finished.stderr, 0, 1, 200).replace("…\n", "");
+        let last_words = text::last_line(&finished.stderr);
         return Ok(Err(AnswerFailure { failure, rerun, last_words }));
     }
     if let Some(name) = case.spec.task.output_file() {

@@ -3,8 +3,6 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use bstr::ByteSlice;
-
 use crate::launch::{Executable, Failure, diagnosis, open};
 use crate::model::{Comparison, ExpectedExit, JobSpec, Limits, Method, Test};
 use crate::sandbox::{ExitStatus, Fault, Finished, Step};
@@ -36,7 +34,7 @@ impl Case<'_> {
             return failure;
         };
         // An uncaught exception exits with 1, and so may a right solution.
-        if code != 0 && solution.crashed.iter().any(|sign| finished.stderr.contains_str(sign)) {
+        if code != 0 && solution.has_crashed(&finished.stderr) {
             return failure;
         }
         match self.test.exit_code {

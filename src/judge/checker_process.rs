@@ -99,9 +99,7 @@ impl CheckerProcess<'_> {
     pub fn parse_result(&self, finished: Finished, stdout: &[u8]) -> Result<Check, Fault> {
         let (feedback, has_crashed) = match self.protocol {
             // An uncaught exception exits with 1, which is also how a testlib checker rejects.
-            Protocol::Testlib => {
-                (HashMap::new(), self.executable.crashed.iter().any(|sign| finished.stderr.contains_str(sign)))
-            }
+            Protocol::Testlib => (HashMap::new(), self.executable.has_crashed(&finished.stderr)),
             Protocol::Kattis => (self.feedback()?, false),
             Protocol::Cms => (HashMap::new(), false),
         };
@@ -130,7 +128,7 @@ impl CheckerProcess<'_> {
     }
 
     fn to_check(self, result: protocol::CheckerResult) -> Result<Check, Fault> {
-        let said = text::excerpt(result.message.trim().as_bytes(), 2, 0, 200).replace('\n', " ");
+        let said = text::inline_excerpt(result.message.trim().as_bytes(), 2, 0);
         let said = if said.is_empty() { None } else { Some(said) };
         let mut check = Check { checker_score: result.checker_score, feedback: result.message, ..Check::default() };
         // Under an objective, no points are a score like any other.

@@ -27,7 +27,7 @@ pub fn run(
     store("", &mut running)?;
     let finished = running.finish()?;
     if let Some(failure) = diagnosis::failure(&finished, program, limits) {
-        let said = text::excerpt(&finished.stderr, 0, 1, 200).replace("…\n", "");
+        let said = text::last_line(&finished.stderr);
         return Ok(Some(if said.is_empty() { failure.to_string() } else { format!("{failure}: {said}") }));
     }
     let names = sandbox.scratch().files()?.into_iter().filter(|name| name.iter().count() == 1);

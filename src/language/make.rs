@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::entry::MAKE;
 use super::own_files::{self, OwnFiles};
-use super::table::MAKE;
 use super::{Languages, Project, ProjectError};
 use crate::model::Source;
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::entry::{BUILD_AND_RUN, RUN};
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
 use super::imports::ImportSearch;
 use super::own_files::{self, OwnFiles};
-use super::table::{BUILD_AND_RUN, RUN};
 use super::{BuildFlags, Language, Languages, ProjectError, Shebang, java, overlay};
 use crate::model::Source;
 

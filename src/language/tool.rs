@@ -87,7 +87,7 @@ fn newest_numbered(name: &str, path: &OsStr) -> Option<PathBuf> {
 fn run_tool(program: &Path, arguments: &[String]) -> io::Result<Output> {
     let output = Command::new(program).args(arguments).stdin(Stdio::null()).output()?;
     if !output.status.success() {
-        return Err(io::Error::other(text::excerpt(&output.stderr, 1, 0, 200).replace('\n', " ")));
+        return Err(io::Error::other(text::inline_excerpt(&output.stderr, 1, 0)));
     }
     Ok(output)
 }

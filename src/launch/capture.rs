@@ -37,7 +37,7 @@ impl Captured {
     pub fn failure_message(&self) -> Option<String> {
         let failure = self.failure.as_ref()?;
         let printed = if self.stderr.is_empty() { &self.stdout } else { &self.stderr };
-        let said = text::excerpt(printed, 1, 1, 200).replace('\n', " ");
+        let said = text::inline_excerpt(printed, 1, 1);
         Some(if said.is_empty() { failure.to_string() } else { format!("{failure}: {said}") })
     }
 }

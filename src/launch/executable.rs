@@ -51,6 +51,11 @@ impl Executable {
         self.crashed.clone_from(&language.crashed);
     }
 
+    /// Whether its stderr shows an uncaught exception, which its exit code does not.
+    pub fn has_crashed(&self, stderr: &[u8]) -> bool {
+        self.crashed.iter().any(|sign| stderr.contains_str(sign))
+    }
+
     /// Makes a sanitizer's finding end the program by a signal, which no `exit_code` allows, and with a trace that is
     /// short enough to be kept whole.
     pub fn use_debug_settings(&mut self) {

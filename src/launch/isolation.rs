@@ -12,7 +12,7 @@ use crate::sandbox::{
     Cancel, Command, ExitStatus, Fault, Hidden, Input, Sandbox, SpareHelper, Spec, Step, Stop, View,
     namespace_conditions,
 };
-use crate::text::excerpt;
+use crate::text::inline_excerpt;
 
 /// Whose programs a command runs.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +57,7 @@ pub fn probe(isolation: Isolation, cache: &Cache) -> Result<(), Fault> {
     running.read_to_end(&mut output).step("read a trial program's output")?;
     let finished = running.finish()?;
     if finished.stats.status != ExitStatus::Exited(0) || output != b"ok\n" {
-        let said = excerpt(&finished.stderr, 1, 0, 200).replace('\n', " ");
+        let said = inline_excerpt(&finished.stderr, 1, 0);
         return Err(Fault::Permanent(format!("a trial program failed ({}) {said}", finished.stats.status)));
     }
     sandbox.scratch().open_existing(Path::new("file"))?;

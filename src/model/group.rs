@@ -30,6 +30,13 @@ pub struct Group {
     pub rejected_score: Option<f64>,
 }
 
+impl Group {
+    /// The indices of the tests that are its own items.
+    pub fn tests(&self) -> impl Iterator<Item = usize> {
+        self.items.iter().filter_map(|item| if let Item::Test(test) = item { Some(*test) } else { None })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Item {
     Test(usize),

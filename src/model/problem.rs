@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    Aggregation, AnswerOrigin, Comparison, Diagnostic, Expectation, Group, InputOrigin, Item, JobSpec, OutputNames,
-    Overlay, ProblemSummary, Program, Protocol, Recipe, Solution, Source, TestPoints, Verdict,
+    Aggregation, Diagnostic, Expectation, Group, InputOrigin, Item, JobSpec, OutputNames, Overlay, ProblemSummary,
+    Program, Protocol, Solution, Source, Test, Verdict,
 };
 
 /// Tests, the rules for judging them, and the programs that come with them.
@@ -65,60 +63,6 @@ pub enum Setting {
     IgnoreCase,
 }
 
-/// One input, with its answer and its own settings.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Test {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    /// How its files are made. Until then `input` may not exist, and `answer` is only one that is stored.
-    #[serde(skip)]
-    pub recipe: Option<Box<Recipe>>,
-    /// The package holds no input for it, so that is made.
-    pub is_generated: bool,
-    /// The settings file that holds its text, if its files are temporary copies.
-    pub embedded_in: Option<PathBuf>,
-    /// It is run although it has no answer, and its output is not checked.
-    pub is_unchecked: bool,
-    /// Why it has no files, if the package declares a test that is not there.
-    pub missing: Option<String>,
-    pub is_sample: bool,
-    pub points: TestPoints,
-    /// The index of an earlier test that is the same in all but name and points.
-    pub same_as: Option<usize>,
-    /// The name of the test whose files it has, if it only stands for that one in a further group.
-    pub copy_of: Option<String>,
-    /// The comparison that takes the place of the problem's.
-    pub comparison: Option<Comparison>,
-    pub checker_arguments: Vec<String>,
-    /// The arguments for each validator, by its name. The empty name stands for all.
-    pub validator_arguments: BTreeMap<String, Vec<String>>,
-    /// The only runs of validators that it gets, each as a name and arguments, if its package lists them.
-    pub validator_calls: Option<Vec<(String, Vec<String>)>>,
-    /// A CMS checker's number is an amount that was used, and the test passes with at most this.
-    pub threshold: Option<f64>,
-    pub solution_arguments: Vec<String>,
-    /// What the solution finds in its working folder: each of these files, and all that is in each of these folders.
-    /// Of two files with one name, the later wins.
-    pub files: Vec<PathBuf>,
-    pub exit_code: ExpectedExit,
-    /// The CPU time limit that takes the place of the problem's.
-    pub time_limit: Option<Duration>,
-}
-
-/// The exit code with which a solution must end.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ExpectedExit {
-    Code(i32),
-    Any,
-}
-
-impl Default for ExpectedExit {
-    fn default() -> Self {
-        Self::Code(0)
-    }
-}
-
 /// The margins that the time limit must keep from the jury's solutions.
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
@@ -158,19 +102,6 @@ pub struct KnownOutput {
     pub is_right: bool,
 }
 
-impl Test {
-    /// The message for a test that has no files.
-    pub fn why_missing(&self) -> Option<String> {
-        Some(format!("test {} cannot be made: {}", self.name, self.missing.as_ref()?))
-    }
-
-    /// Whether its input or its answer is yet to be made.
-    pub fn is_unmade(&self) -> bool {
-        let lacks_answer = |recipe: &Recipe| self.answer.is_none() && recipe.answer != AnswerOrigin::Absent;
-        self.missing.is_none() && self.recipe.as_deref().is_some_and(|recipe| self.is_generated || lacks_answer(recipe))
-    }
-}
-
 impl Default for Timing {
     fn default() -> Self {
         Self { accepted_margin: 2.0, too_slow_margin: 1.5, infer_in_steps_of: None }
@@ -190,6 +121,19 @@ impl Problem {
     pub fn set_tests(&mut self, tests: Vec<Test>) {
         self.groups = vec![Group { items: (0..tests.len()).map(Item::Test).collect(), ..Group::default() }];
         self.tests = tests;
+    }
+
+    /// Adds a test, which is yet to be put in a group.
+    pub fn add_test(&mut self, test: Test) -> Item {
+        self.tests.push(test);
+        Item::Test(self.tests.len() - 1)
+    }
+
+    /// Adds a group directly below the root.
+    pub fn add_group(&mut self, group: Group) {
+        let index = self.groups.len();
+        self.groups[0].items.push(Item::Group(index));
+        self.groups.push(group);
     }
 
     /// The solutions that a run judges when the user names no others.
@@ -260,11 +204,7 @@ impl Problem {
     }
 
     fn group_tests(&self) -> BTreeMap<String, Vec<usize>> {
-        let own = |group: &Group| {
-            let tests =
-                group.items.iter().filter_map(|item| if let Item::Test(test) = item { Some(*test) } else { None });
-            (group.name.clone(), tests.collect::<Vec<_>>())
-        };
+        let own = |group: &Group| (group.name.clone(), group.tests().collect::<Vec<_>>());
         let scored = self.groups.iter().skip(1).filter(|_| self.scoring.is_some());
         scored.map(own).filter(|(_, tests)| !tests.is_empty()).collect()
     }

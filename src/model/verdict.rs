@@ -1,3 +1,5 @@
+//! What a test or a solution gets.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -129,6 +129,11 @@ fn scratch_file_name(name: &str) -> Result<String, InvalidValue> {
     Ok(name.into())
 }
 
+/// Whether a pattern matches the name of a test or a solution, or a folder that it lies in.
+fn matches_name_or_folder(pattern: &globset::GlobMatcher, name: &str) -> bool {
+    Path::new(name).ancestors().any(|part| !part.as_os_str().is_empty() && pattern.is_match(part))
+}
+
 /// Whether a relative path leads to something below the folder that it starts from.
 fn stays_within(path: &Path) -> bool {
     path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))

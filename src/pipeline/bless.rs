@@ -1,7 +1,8 @@
 //! `bless`.
 
 use super::judging::chosen;
-use super::session::{Required, Startup};
+use super::problems::Required;
+use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status, answers, solutions};
 use crate::build::BuildError;
 use crate::event::{Activity, BlessEvent, BlessTotals, Blessing, Event, Observer, Progress};

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
 use super::judging::chosen;
-use super::session::{Required, Startup};
+use super::problems::Required;
+use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status, making};
 use crate::cache::content_digest;
 use crate::event::{Event, Observer};

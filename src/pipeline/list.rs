@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::session::{Required, Startup, find_problems};
+use super::problems::{Required, find_problems};
+use super::session::Startup;
 use super::{ClassConfig, HostConfig, ProblemConfig, Status, class};
 use crate::event::{Event, Observer};
 use crate::model::Diagnostic;

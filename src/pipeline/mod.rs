@@ -17,6 +17,7 @@ mod generate;
 mod judging;
 mod list;
 mod making;
+mod problems;
 mod recorder;
 mod report_files;
 mod run;

@@ -3,9 +3,10 @@
 use super::class_files::Register;
 use super::class_results::Tally;
 use super::judging::{Judging, KnownResults, chosen};
+use super::problems::Required;
 use super::recorder::Recorder;
 use super::report_files::ReportFiles;
-use super::session::{Required, Session, Startup, cancel_on_signals};
+use super::session::{Session, Startup, cancel_on_signals};
 use super::solutions::{self, RunSolutions};
 use super::streams::{self, Streams};
 use super::{

@@ -5,33 +5,20 @@ use std::sync::LazyLock;
 
 use etcetera::BaseStrategy;
 
+use super::problems::{Required, find_problems};
 use super::{HostConfig, ProblemConfig};
 use crate::build::Builder;
 use crate::cache::Cache;
 use crate::event::{Event, Observer};
-use crate::knight::Puzzle;
-use crate::language::{Languages, Shebang, is_binary};
+use crate::language::Languages;
 use crate::launch::{Authors, SandboxFactory, Visibility, choose_isolation};
-use crate::model::{
-    Diagnostic, ExpectedExit, Host, Isolation, JobSpec, Method, Problem, Program, Setting, Source, Test, show_size,
-};
-use crate::package::{self, Found, Known, Search};
+use crate::model::{Diagnostic, Host, Isolation, show_size};
+use crate::package::{self, Found};
 use crate::platform::IS_MACOS;
 use crate::sandbox::{self, Cancel, SpareHelper};
-use crate::text;
 
 /// The most programs at once. Each holds up to twenty open files, and a process may be allowed only 4096.
 const MAX_JOBS: usize = 96;
-
-const COMMAND_LINE: &str = "the command line";
-
-/// What a problem must have for a command.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Required {
-    TestsWithAnswers,
-    Tests,
-    Nothing,
-}
 
 /// The first half of the start-up, in which no program runs and nothing is written.
 pub struct Startup<'a> {
@@ -169,90 +156,4 @@ pub fn this_host() -> Host {
 fn cores() -> usize {
     static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     *CORES
-}
-
-/// The problems, with the user's settings applied.
-pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Languages) -> Found {
-    let known = Known { builtins: &Puzzle::ALL.map(Puzzle::name), languages };
-    let search = Search { allows_no_tests: required == Required::Nothing, pairs_sources: config.pairs_sources };
-    let mut found = package::find(&config.paths, known, search);
-    for mut problem in std::mem::take(&mut found.problems) {
-        problem.solutions.retain(|solution| is_program(&solution.program, languages));
-        match (config.settings.apply(&mut problem, COMMAND_LINE), unmet_setting(&problem)) {
-            (Ok(()), None) => found.problems.push(problem),
-            (Ok(()), Some(error)) => found.errors.push(error),
-            (Err(why), _) => found.errors.push(Diagnostic::new(&problem.root, why)),
-        }
-    }
-    if required == Required::TestsWithAnswers {
-        found.errors.extend(found.problems.iter().flat_map(missing_answers));
-        for problem in &mut found.problems {
-            problem.warnings.extend(answers_that_demand_nothing(problem));
-        }
-    }
-    found
-}
-
-/// The error for a problem that cannot be judged without a setting that the command line does not give.
-fn unmet_setting(problem: &Problem) -> Option<Diagnostic> {
-    let (setting, why) = problem.unmet.as_ref()?;
-    if problem.origins.get(setting).is_none_or(|origin| origin != COMMAND_LINE) {
-        let flag = if *setting == Setting::Interactor { "--interactor" } else { "--checker" };
-        return Some(why.clone().with_help(format!("name a testlib-style one with {flag} FILE")));
-    }
-    problem.tests.is_empty().then(|| Diagnostic::new(&problem.root, "has no input for the interactor"))
-}
-
-/// Whether a test cannot be checked for want of an answer.
-pub fn lacks_answer(spec: &JobSpec, test: &Test) -> bool {
-    spec.needs_answers() && test.answer.is_none() && test.missing.is_none() && !test.is_unmade()
-}
-
-fn missing_answers(problem: &Problem) -> impl Iterator<Item = Diagnostic> {
-    let tests = problem.tests.iter().filter(|test| test.copy_of.is_none() && lacks_answer(&problem.spec, test));
-    tests.map(|test| match &test.embedded_in {
-        Some(file) => {
-            Diagnostic::new(file, format!("test {} has no answer", test.name)).with_help("--show runs it unchecked")
-        }
-        None => Diagnostic::new(&test.input, "has no answer file (.out or .ans)")
-            .with_help("`accolade bless -s FILE` writes it from a trusted solution, and --show runs it unchecked"),
-    })
-}
-
-/// A warning for each blank answer that any output would pass, and one if a driver's answers are all blank.
-fn answers_that_demand_nothing(problem: &Problem) -> Vec<Diagnostic> {
-    let method = problem.spec.task.comparison().map(|rules| rules.method);
-    let searches = matches!(method, Some(Method::Contains | Method::Regex));
-    if !searches && (method.is_none() || problem.overlay.driver.is_none()) {
-        return Vec::new();
-    }
-    let is_blank = |path: &&PathBuf| {
-        path.metadata().is_ok_and(|file| file.len() < 16)
-            && text::read_settings(path).is_ok_and(|text| text.trim().is_empty())
-    };
-    // A test that expects another exit code does check something.
-    let usual = problem.tests.iter().filter(|test| matches!(test.exit_code, ExpectedExit::Code(0) | ExpectedExit::Any));
-    let blank: Vec<_> = usual.filter_map(|test| test.answer.as_ref()).filter(is_blank).collect();
-    if searches {
-        return blank.iter().map(|path| Diagnostic::new(path, "is blank, so any output passes")).collect();
-    }
-    let warning = Diagnostic::new(
-        &problem.root,
-        "all answers are blank, so a solution that exits before the driver's checks passes",
-    );
-    Vec::from_iter(
-        (blank.len() == problem.tests.len()).then(|| warning.with_help("let the driver print a line at its end")),
-    )
-}
-
-/// Whether something that lies among a problem's solutions may be one.
-fn is_program(program: &Program, languages: &Languages) -> bool {
-    let Program::Source(Source { path, .. }) = program else { return true };
-    if path.is_dir() || !languages.for_file(path).is_empty() {
-        true
-    } else if path.extension().is_some() {
-        !package::is_no_program(path)
-    } else {
-        is_binary(path) || Shebang::read(path).is_some()
-    }
 }

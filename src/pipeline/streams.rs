@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::RunConfig;
-use super::session::lacks_answer;
+use super::problems::lacks_answer;
 use crate::event::{Event, Observer};
 use crate::execute::EntryResult;
 use crate::model::{Diagnostic, Problem, SolutionResult, Stream};

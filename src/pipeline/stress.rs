@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::judging::Judging;
-use super::session::{Required, Startup};
+use super::problems::Required;
+use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status, making, solutions, time_limit};
 use crate::build::{BuildError, Builder, Programs, Role};
 use crate::event::{Activity, Event, Observer, Progress, StressEvent};

@@ -1,7 +1,8 @@
 //! `verify`.
 
 use super::judging::Judging;
-use super::session::{Required, Startup};
+use super::problems::Required;
+use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status, making, time_limit};
 use crate::event::{Event, Finding, Observer, Severity, VerifyEvent};
 use crate::execute::{EntryResult, Executor, LocalExecutor};

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use super::judging::Judging;
+use super::problems::{Required, find_problems};
 use super::run::{self, Round};
-use super::session::{Required, Startup, cancel_on_signals, find_problems};
+use super::session::{Startup, cancel_on_signals};
 use super::{RunConfig, Status, status_of};
 use crate::event::{Event, Observer, WatchEvent};
 use crate::language::Languages;

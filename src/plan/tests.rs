@@ -1,3 +1,5 @@
+//! Early stops and scores, on random trees of groups.
+
 use super::*;
 use crate::model::{Aggregation, Group, Item, Program, Scoring, Test, TestResult, VerdictRule};
 

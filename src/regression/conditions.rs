@@ -9,7 +9,7 @@ const TESTS_NAMED: usize = 5;
 
 /// Notes on how the conditions of two runs differ.
 pub fn compare_runs(old: &Run, new: &Run) -> Vec<String> {
-    let host = |Host { name, kernel, cores }: &Host| format!("{name} (Linux {kernel}, {})", counted(*cores, "core"));
+    let host = |Host { name, kernel, cores }: &Host| format!("{name} (kernel {kernel}, {})", counted(*cores, "core"));
     let mut notes = differences([
         ("the host", host(&old.host), host(&new.host)),
         ("the sandbox", old.sandbox.to_string(), new.sandbox.to_string()),

@@ -14,7 +14,7 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_
 
 use super::{ExitStatus, Fault, HELPER_ARGUMENT, host};
 use crate::platform;
-use crate::text::excerpt;
+use crate::text::inline_excerpt;
 
 /// A started helper and the socket to it. Dropping it ends the helper and all that it runs.
 pub(super) struct HelperProcess {
@@ -70,7 +70,7 @@ impl HelperProcess {
         // The pipe does not block, and what was read before an error is kept.
         let _ = (&self.stderr).read_to_end(&mut printed);
         if !printed.is_empty() {
-            message += &format!(": {}", excerpt(printed.trim_ascii(), 2, 0, 200).replace('\n', " "));
+            message += &format!(": {}", inline_excerpt(printed.trim_ascii(), 2, 0));
         }
         Fault::Transient(message)
     }

@@ -59,7 +59,7 @@ pub fn find(uploads: &[Upload], target: &Target, chosen_file: Option<&str>) -> V
 fn is_part_of_work(file: &HandedFile, target: &Target) -> bool {
     let is_work = match file.kind {
         Kind::Source(_) | Kind::Header => !target.problem.is_output_only,
-        _ => target.problem.is_output_only && target.problem.output_names().find(&file.path).is_some(),
+        _ => target.output_names.is_some_and(|names| names.find(&file.path).is_some()),
     };
     !file.is_assigned && is_work && target.fit(file) != Fit::Elsewhere
 }

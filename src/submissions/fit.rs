@@ -2,7 +2,7 @@
 
 use super::names::{Named, ProblemNames, key, words};
 use super::upload::HandedFile;
-use crate::model::Problem;
+use crate::model::{OutputNames, Problem};
 
 /// Words of the titles of tests, drafts, tools and build folders.
 const UNLIKELY_WORDS: [&str; 30] = [
@@ -56,6 +56,8 @@ pub struct Target<'a> {
     pub index: usize,
     pub problem: &'a Problem,
     pub names: &'a ProblemNames,
+    /// The names of its outputs, if it is output-only.
+    pub output_names: Option<&'a OutputNames>,
     /// The run has no other.
     pub is_only: bool,
     /// The run has no other that is output-only.

@@ -111,13 +111,16 @@ impl<'a> Download<'a> {
         chosen_file: impl Fn(&Person, &Problem) -> Option<&'b str>,
     ) -> Result<Class, Diagnostic> {
         let mut contestants = Vec::new();
-        let is_only_one_with_outputs = self.problems.iter().filter(|problem| problem.is_output_only).count() == 1;
+        let output_names: Vec<_> =
+            self.problems.iter().map(|problem| problem.is_output_only.then(|| problem.output_names())).collect();
+        let is_only_one_with_outputs = output_names.iter().flatten().count() == 1;
         for (person, uploads) in &self.uploads {
             let attempts = self.problems.iter().enumerate().map(|(index, &problem)| {
                 let target = Target {
                     index,
                     problem,
                     names: &self.names,
+                    output_names: output_names[index].as_ref(),
                     is_only: self.problems.len() == 1,
                     is_only_one_with_outputs,
                 };

@@ -7,10 +7,10 @@ use crate::model::{Attempt, Candidate, Likelihood, Source, usual_output_name};
 
 /// The attempt that some files are, if any of them may be for the problem.
 pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
-    let names = target.problem.output_names();
+    let names = target.output_names?;
     let blocked = |why: String| Some(Attempt { obstacle: Some(why), ..Attempt::default() });
-    let possible = files.iter().filter(|file| target.fit(file) != Fit::Elsewhere);
-    let (outputs, others): (Vec<&&HandedFile>, Vec<_>) = possible.partition(|file| names.find(&file.path).is_some());
+    let possible = files.iter().copied().filter(|file| target.fit(file) != Fit::Elsewhere);
+    let (outputs, others): (Vec<&HandedFile>, Vec<_>) = possible.partition(|file| names.find(&file.path).is_some());
     let mut own = others.into_iter().filter(|file| target.owns(file));
     if let Some(Kind::Unusable(why)) = own.clone().map(|file| &file.kind).find(|kind| matches!(kind, Kind::Unusable(_)))
         && outputs.is_empty()
@@ -24,9 +24,8 @@ pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
     if let Some(file) = outputs.iter().find(|file| target.fit(file) == Fit::Open && !target.is_only_one_with_outputs) {
         return blocked(format!("{} does not say which problem it is for; put it in a folder of that name", file.name));
     }
-    let is_outside =
-        |file: &&&&HandedFile| !file.path.canonicalize().is_ok_and(|real| real.starts_with(&file.boundary));
-    if let Some(file) = outputs.iter().find(is_outside) {
+    let is_outside = |file: &HandedFile| !file.path.canonicalize().is_ok_and(|real| real.starts_with(&file.boundary));
+    if let Some(file) = outputs.iter().find(|file| is_outside(file)) {
         return blocked(format!("{} is a link to a file outside the submission", file.name));
     }
     let companions = outputs[1..].iter().map(|file| file.path.clone()).collect();

@@ -5,18 +5,14 @@ use std::io;
 
 use super::{Finding, Findings, Severity};
 use crate::judge::Case;
-use crate::model::{Item, Problem};
+use crate::model::Problem;
 use crate::text::counted;
 
 pub fn check(problem: &Problem) -> Vec<Finding> {
     let mut findings = Findings::on("tests");
     let mut seen = HashMap::new();
     for (group_index, group) in problem.groups.iter().enumerate() {
-        for test in group
-            .items
-            .iter()
-            .filter_map(|item| if let Item::Test(index) = item { Some(&problem.tests[*index]) } else { None })
-        {
+        for test in group.tests().map(|index| &problem.tests[index]) {
             let case = Case { spec: &problem.spec, test };
             if let Err(fault) = case.answer() {
                 findings.add(Severity::Fault, test.why_missing().unwrap_or(fault.to_string()));

@@ -1,3 +1,5 @@
+//! The comparisons, on examples and on random texts.
+
 use bstr::ByteSlice;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -13,6 +13,7 @@ use crate::model::{
     Checker, Diagnostic, Group, InputOrigin, Item, KnownOutput, Problem, Recipe, Setting, TaskType, Test,
 };
 use crate::package::folder;
+use crate::package::folder_kinds::holds_a_tests_files;
 use crate::package::recipes;
 use crate::package::yaml::{self, Yaml, words};
 use crate::text::has_extension;
@@ -32,7 +33,7 @@ struct Reader<'a> {
 
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> {
     let data = folder::child(&problem.root, "data").unwrap_or(problem.root.join("data"));
-    let enters = |folder: &Path| folder.extension().is_none_or(|extension| extension != "files");
+    let enters = |folder: &Path| !holds_a_tests_files(folder);
     let listed = if data.exists() { folder::files(&data, enters)? } else { Vec::new() };
     let (mut files, mut ignored) = (HashMap::new(), BTreeSet::new());
     for name in listed {
@@ -88,7 +89,6 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(), Diagnostic> 
             "invalid_input" | "invalid_inputs" | "bad" => {
                 problem.self_checks.invalid_inputs.push(reader.test(stem, problem)?)
             }
-            "invalid_output" | "invalid_outputs" | "valid_output" | "valid_outputs" => {}
             _ => {}
         }
         if !["sample", "secret"].contains(&top) {

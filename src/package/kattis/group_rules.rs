@@ -156,7 +156,7 @@ pub fn apply_current(file: &Yaml, index: usize, problem: &mut Problem) -> Result
     }
     let group: &mut Group = &mut problem.groups[index];
     let holds_groups = group.items.iter().any(|item| matches!(item, Item::Group(_)));
-    if holds_groups && group.items.iter().any(|item| matches!(item, Item::Test(_))) {
+    if holds_groups && group.tests().next().is_some() {
         return Err(Diagnostic::new(&problem.root, "data/secret holds either tests or groups of them, not both"));
     }
     (group.aggregation, group.max_score) = (aggregation.unwrap_or(Aggregation::PassFail), max_score);
@@ -174,9 +174,7 @@ pub fn apply_current(file: &Yaml, index: usize, problem: &mut Problem) -> Result
 }
 
 fn set_points(problem: &mut Problem, group: usize, points: TestPoints) {
-    for item in &problem.groups[group].items {
-        if let Item::Test(test) = *item {
-            problem.tests[test].points = points;
-        }
+    for test in problem.groups[group].tests() {
+        problem.tests[test].points = points;
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::verdicts::{CRASHED, WRONG};
 use crate::model::{Diagnostic, Expectation, Problem, Rule, Source, TimeBound, Verdict};
+use crate::package::matches_name_or_folder;
 use crate::package::yaml::{Yaml, scalar, words};
 
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
@@ -28,11 +29,6 @@ fn standard_folders() -> Value {
         "run_time_error": {"permitted": ["AC", "RTE"], "required": ["RTE"]},
         "brute_force": {"permitted": ["AC", "TLE", "RTE"], "required": ["TLE", "RTE"]},
     })
-}
-
-/// Whether the pattern matches the name, or a folder that it lies in.
-fn matches(pattern: &GlobMatcher, name: &str) -> bool {
-    std::path::Path::new(name).ancestors().any(|part| !part.as_os_str().is_empty() && pattern.is_match(part))
 }
 
 impl Rules {
@@ -66,7 +62,7 @@ impl Rules {
     /// Sets a submission's language and entry point, and gives its expectation if any rule speaks of it.
     pub fn apply(&self, name: &str, source: &mut Source, problem: &Problem) -> Result<Option<Expectation>, Diagnostic> {
         let mut expectation = Expectation::default();
-        for (_, keys) in self.entries.iter().filter(|(pattern, _)| matches(pattern, name)) {
+        for (_, keys) in self.entries.iter().filter(|(pattern, _)| matches_name_or_folder(pattern, name)) {
             source.entry = keys.get("entrypoint").and_then(scalar).or(source.entry.take());
             source.language = keys.get("language").and_then(scalar).or(source.language.take());
             expectation.scores.extend(self.score(keys)?);
@@ -85,8 +81,9 @@ impl Rules {
             .as_object()
             .ok_or_else(|| self.file.fault(subset, "is neither a known key nor a set of tests with rules"))?;
         let pattern = self.pattern(subset)?;
-        let tests: Vec<_> =
-            (0..problem.tests.len()).filter(|&index| matches(&pattern, &problem.tests[index].name)).collect();
+        let tests: Vec<_> = (0..problem.tests.len())
+            .filter(|&index| matches_name_or_folder(&pattern, &problem.tests[index].name))
+            .collect();
         let names = problem.groups.iter().map(|group| &group.name).chain(problem.tests.iter().map(|test| &test.name));
         let score = self.score(keys)?;
         let scores = names

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use globset::Glob;
 
-use crate::model::{Diagnostic, Expectation, Group, InvalidValue, Item, Problem, Rule, TimeBound, Verdict};
+use crate::model::{Diagnostic, Expectation, Group, InvalidValue, Problem, Rule, TimeBound, Verdict};
 use crate::text;
 
 /// How far a partial score is from none and from all, at least.
@@ -50,8 +50,7 @@ impl Demand {
 
     /// The rule for some subtasks. A failure need only show in one of them.
     fn rule(self, groups: &[&Group]) -> Rule {
-        let tests = groups.iter().flat_map(|group| &group.items);
-        let tests = tests.filter_map(|item| if let Item::Test(index) = item { Some(*index) } else { None }).collect();
+        let tests = groups.iter().flat_map(|group| group.tests()).collect();
         let scores = |range: fn(f64) -> std::ops::RangeInclusive<f64>| {
             let scored = groups.iter().filter_map(|group| Some((group, group.max_score.filter(|most| *most > 0.0)?)));
             scored.map(|(group, most)| (group.name.clone(), range(most))).collect()

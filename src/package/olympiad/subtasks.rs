@@ -1,6 +1,6 @@
 //! Subtasks as groups with points.
 
-use crate::model::{Aggregation, Diagnostic, Group, Item, Problem, Scoring, Test};
+use crate::model::{Aggregation, Diagnostic, Group, Problem, Scoring, Test};
 use crate::package::points::worth;
 use crate::text::counted;
 
@@ -57,14 +57,11 @@ pub fn apply(
             let first = *firsts[index].get_or_insert(problem.tests.len());
             if let Some(earlier) = problem.tests.get(first) {
                 test.same_as = (earlier.threshold == test.threshold).then_some(first);
-                test.copy_of = Some(std::mem::replace(&mut test.name, format!("{} ({})", earlier.name, subtask.name)));
+                test.rename_as_copy(&subtask.name);
             }
-            items.push(Item::Test(problem.tests.len()));
-            problem.tests.push(test);
+            items.push(problem.add_test(test));
         }
-        let index = problem.groups.len();
-        problem.groups[0].items.push(Item::Group(index));
-        problem.groups.push(Group {
+        problem.add_group(Group {
             name: subtask.name.clone(),
             items,
             // Every output that is missing is to be named.

@@ -1,16 +1,15 @@
 //! `points` and the `[[group]]` tables of `problem.toml`.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use globset::{Glob, GlobMatcher};
+use globset::Glob;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::model::{
-    Aggregation, Diagnostic, ExpectedExit, Group, InvalidValue, Item, Problem, Scoring, Test, parse_time,
-};
+use crate::model::{Aggregation, Diagnostic, ExpectedExit, Group, InvalidValue, Problem, Scoring, Test, parse_time};
+use crate::package::matches_name_or_folder;
 use crate::package::points::worth;
 use crate::package::toml_file::{Entry, TomlFile, parse_exit_code, parse_points};
 use crate::text::counted;
@@ -74,8 +73,9 @@ fn read<'a>(file: &TomlFile, keys: &'a GroupKeys, problem: &Problem) -> Result<D
     let name = keys.name.get_ref();
     let matching = |pattern: &str| {
         let glob = Glob::new(pattern.trim_end_matches('/')).map_err(InvalidValue::new)?.compile_matcher();
-        let tests: Vec<_> =
-            (0..problem.tests.len()).filter(|&index| matches(&glob, &problem.tests[index].name)).collect();
+        let tests: Vec<_> = (0..problem.tests.len())
+            .filter(|&index| matches_name_or_folder(&glob, &problem.tests[index].name))
+            .collect();
         if tests.is_empty() {
             let example = problem.tests.first().map(|test| format!("; tests have names such as `{}`", test.name));
             return Err(InvalidValue::new(format!("`{pattern}` matches no test{}", example.unwrap_or_default())));
@@ -112,11 +112,6 @@ fn read<'a>(file: &TomlFile, keys: &'a GroupKeys, problem: &Problem) -> Result<D
         files: file.data_files(&keys.files)?,
         time_limit: file.parse(&keys.time_limit, parse_time)?,
     })
-}
-
-/// Whether the pattern matches the test's name, or a folder that it lies in.
-fn matches(glob: &GlobMatcher, name: &str) -> bool {
-    Path::new(name).ancestors().any(|part| !part.as_os_str().is_empty() && glob.is_match(part))
 }
 
 /// The groups in the file's order, except that each comes after those that it requires.
@@ -200,16 +195,14 @@ fn add_group(
                 (&other.files, other.exit_code, other.time_limit) == (&test.files, test.exit_code, test.time_limit)
             };
             test.same_as = earlier.iter().copied().find(|&other| runs_alike(&problem.tests[other]));
-            test.copy_of = Some(std::mem::replace(&mut test.name, format!("{} ({})", tests[index].name, group.name)));
+            test.rename_as_copy(group.name);
         }
         earlier.push(problem.tests.len());
-        items.push(Item::Test(problem.tests.len()));
-        problem.tests.push(test);
+        items.push(problem.add_test(test));
     }
     let position = |name: &String| (1..problem.groups.len()).find(|&other| problem.groups[other].name == *name);
-    let (requires, index) = (group.requires.iter().filter_map(position).collect(), problem.groups.len());
-    problem.groups[0].items.push(Item::Group(index));
-    problem.groups.push(Group {
+    let requires = group.requires.iter().filter_map(position).collect();
+    problem.add_group(Group {
         name: group.name.into(),
         items,
         requires,

@@ -1,3 +1,5 @@
+//! What inputs shrink to.
+
 use super::reduce;
 
 fn shrunk(input: &str, is_validated: bool, fails: impl Fn(&str) -> bool) -> String {

@@ -1,0 +1,82 @@
+//! One test of a problem.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{AnswerOrigin, Comparison, Recipe, TestPoints};
+
+/// One input, with its answer and its own settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// How its files are made. Until then `input` may not exist, and `answer` is only one that is stored.
+    #[serde(skip)]
+    pub recipe: Option<Box<Recipe>>,
+    /// The package holds no input for it, so that is made.
+    pub is_generated: bool,
+    /// The settings file that holds its text, if its files are temporary copies.
+    pub embedded_in: Option<PathBuf>,
+    /// It is run although it has no answer, and its output is not checked.
+    pub is_unchecked: bool,
+    /// Why it has no files, if the package declares a test that is not there.
+    pub missing: Option<String>,
+    pub is_sample: bool,
+    pub points: TestPoints,
+    /// The index of an earlier test that is the same in all but name and points.
+    pub same_as: Option<usize>,
+    /// The name of the test whose files it has, if it only stands for that one in a further group.
+    pub copy_of: Option<String>,
+    /// The comparison that takes the place of the problem's.
+    pub comparison: Option<Comparison>,
+    pub checker_arguments: Vec<String>,
+    /// The arguments for each validator, by its name. The empty name stands for all.
+    pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// The only runs of validators that it gets, each as a name and arguments, if its package lists them.
+    pub validator_calls: Option<Vec<(String, Vec<String>)>>,
+    /// A CMS checker's number is an amount that was used, and the test passes with at most this.
+    pub threshold: Option<f64>,
+    pub solution_arguments: Vec<String>,
+    /// What the solution finds in its working folder: each of these files, and all that is in each of these folders.
+    /// Of two files with one name, the later wins.
+    pub files: Vec<PathBuf>,
+    pub exit_code: ExpectedExit,
+    /// The CPU time limit that takes the place of the problem's.
+    pub time_limit: Option<Duration>,
+}
+
+/// The exit code with which a solution must end.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ExpectedExit {
+    Code(i32),
+    Any,
+}
+
+impl Default for ExpectedExit {
+    fn default() -> Self {
+        Self::Code(0)
+    }
+}
+
+impl Test {
+    /// The message for a test that has no files.
+    pub fn why_missing(&self) -> Option<String> {
+        Some(format!("test {} cannot be made: {}", self.name, self.missing.as_ref()?))
+    }
+
+    /// Whether its input or its answer is yet to be made.
+    pub fn is_unmade(&self) -> bool {
+        let lacks_answer = |recipe: &Recipe| self.answer.is_none() && recipe.answer != AnswerOrigin::Absent;
+        self.missing.is_none() && self.recipe.as_deref().is_some_and(|recipe| self.is_generated || lacks_answer(recipe))
+    }
+
+    /// Makes it stand for the test of its name in a further group.
+    pub fn rename_as_copy(&mut self, group: &str) {
+        let name = format!("{} ({group})", self.name);
+        self.copy_of = Some(std::mem::replace(&mut self.name, name));
+    }
+}
