@@ -7,6 +7,7 @@ mod grading;
 mod imports;
 mod judging;
 mod kernel;
+mod manual;
 mod olympiads;
 mod packages;
 mod portable;

@@ -2,7 +2,6 @@
 
 mod building;
 mod drivers;
-mod manual;
 mod points;
 mod programs;
 mod prompts;

@@ -1,0 +1,42 @@
+//! The manual's pages for teachers and setters, run as they are written.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::workspace::{Workspace, has};
+
+/// Runs each shell block, which must exit with its code and print the block that follows it.
+fn follow(page: &str, codes: &[i32]) -> Workspace {
+    let workspace = Workspace::new(&[]);
+    let programs = Path::new(env!("CARGO_BIN_EXE_accolade")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let blocks: Vec<_> = page.split("```").skip(1).step_by(2).collect();
+    assert_eq!(blocks.len(), 2 * codes.len());
+    for (pair, &code) in blocks.chunks(2).zip(codes) {
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", pair[0].strip_prefix("sh\n").unwrap()]).current_dir(workspace.path(""));
+        shell
+            .envs(workspace.command("").get_envs().filter_map(|(name, value)| Some((name, value?))))
+            .env("PATH", &path);
+        let outcome = workspace.finish(shell);
+        assert_eq!((outcome.code, &*outcome.stderr), (code, ""));
+        outcome.assert_says(pair[1].strip_prefix("text\n").unwrap());
+    }
+    workspace
+}
+
+#[test]
+fn a_teacher_gets_grades() {
+    if has(&["python3"]) {
+        let workspace = follow(include_str!("../../docs/exercises.md"), &[0, 0, 0]);
+        assert!(["grades.csv", "report.html", "feedback/ben.html"].iter().all(|name| workspace.path(name).is_file()));
+    }
+}
+
+#[test]
+fn a_setter_gets_tests() {
+    if has(&["python3"]) {
+        let workspace = follow(include_str!("../../docs/setting.md"), &[0, 1, 1, 0]);
+        assert!(workspace.path("problems/largest/random/5.ans").is_file());
+    }
+}
