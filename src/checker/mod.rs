@@ -2,6 +2,7 @@
 
 mod compare;
 mod contains;
+mod decimal;
 mod number;
 mod pattern;
 pub mod protocol;
