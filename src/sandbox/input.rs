@@ -6,6 +6,9 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use super::{Fault, Step, os};
 
+/// The size of a huge page, where small ones have 4 KiB.
+const HUGE_PAGE_BYTES: u64 = 2 << 20;
+
 /// A copy of an input. It can be reopened, sought and mapped like the file itself, but `/proc/self/fd/0` does not give
 /// away the test's folder. Wherever programs can be isolated, it is in memory and sealed against writing.
 pub struct Input(File);
@@ -18,8 +21,18 @@ impl Input {
     pub fn copy(mut source: impl Read) -> io::Result<Self> {
         let mut file = os::input_file(|file| {
             let mut writer = BufWriter::with_capacity(1 << 16, file);
-            io::copy(&mut source, &mut writer)?;
-            writer.flush()
+            let (mut length, mut has_huge_pages) = (0, true);
+            // Huge pages are quicker to fill, read and free. A refusal may be slow, so there is no second try.
+            while io::copy(&mut source.by_ref().take(HUGE_PAGE_BYTES), &mut writer)? == HUGE_PAGE_BYTES {
+                length += HUGE_PAGE_BYTES;
+                has_huge_pages = has_huge_pages && os::add_huge_page(file, length, HUGE_PAGE_BYTES as usize).is_ok();
+            }
+            writer.flush()?;
+            if length > 0 {
+                // The last page reaches beyond the input.
+                file.set_len(writer.stream_position()?)?;
+            }
+            Ok(())
         })?;
         file.rewind()?;
         Ok(Self(file))
@@ -35,5 +48,22 @@ impl Input {
 impl AsFd for Input {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_is_exact_wherever_in_a_huge_page_it_ends() {
+        let page = HUGE_PAGE_BYTES as usize;
+        let mut bytes = vec![0; 3 * page];
+        fastrand::Rng::with_seed(1).fill(&mut bytes);
+        for length in [0, page - 1, page, page + 1, 2 * page - 1, 2 * page, 2 * page + 12_345] {
+            let mut copy = Vec::new();
+            Input::copy(&bytes[..length]).unwrap().0.read_to_end(&mut copy).unwrap();
+            assert!(copy == bytes[..length], "{length} bytes became {}", copy.len());
+        }
     }
 }

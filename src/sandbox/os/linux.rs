@@ -5,10 +5,13 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::os::linux::net::SocketAddrExt;
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::ptr;
 use std::sync::LazyLock;
 
 use rustix::fs::{MemfdFlags, Mode, RawDir, SealFlags, SeekFrom, fchmod, fcntl_add_seals, memfd_create, seek};
+use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous, munmap};
 use rustix::net::{RecvFlags, SendFlags};
 use rustix::process::{self, Pid, PidfdFlags};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
@@ -52,6 +55,25 @@ pub fn input_file(fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<File
         seal(&file)?;
     }
     Ok(file)
+}
+
+/// Extends a file in memory by a huge page of zeros, which starts at `offset`. Linux has this since 6.1.
+pub fn add_huge_page(file: &File, offset: u64, size: usize) -> io::Result<()> {
+    const MADV_COLLAPSE: i32 = 25;
+    // The kernel collapses only a range that is within the file and has a page.
+    file.write_all_at(&[0], offset + size as u64 - 1)?;
+    // SAFETY: the fixed mapping lies within the one that is made for it here, and nothing reads either.
+    unsafe {
+        let room = mmap_anonymous(ptr::null_mut(), 2 * size, ProtFlags::empty(), MapFlags::PRIVATE)?;
+        let aligned = room.map_addr(|address| address.next_multiple_of(size));
+        let collapse = || {
+            mmap(aligned, size, ProtFlags::READ, MapFlags::SHARED | MapFlags::FIXED, file, offset)?;
+            if libc::madvise(aligned, size, MADV_COLLAPSE) == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+        };
+        let result = collapse();
+        munmap(room, 2 * size)?;
+        result
+    }
 }
 
 fn memory_file() -> io::Result<File> {

@@ -33,6 +33,10 @@ pub fn input_file(fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<File
     Ok(file)
 }
 
+pub fn add_huge_page(_: &File, _: u64, _: usize) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))
 }
