@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::mpsc;
+use std::thread;
 
 use super::{Fault, Step, os};
 
@@ -21,18 +23,14 @@ impl Input {
     pub fn copy(mut source: impl Read) -> io::Result<Self> {
         let mut file = os::input_file(|file| {
             let mut writer = BufWriter::with_capacity(1 << 16, file);
-            let (mut length, mut has_huge_pages) = (0, true);
-            // Huge pages are quicker to fill, read and free. A refusal may be slow, so there is no second try.
-            while io::copy(&mut source.by_ref().take(HUGE_PAGE_BYTES), &mut writer)? == HUGE_PAGE_BYTES {
-                length += HUGE_PAGE_BYTES;
-                has_huge_pages = has_huge_pages && os::add_huge_page(file, length, HUGE_PAGE_BYTES as usize).is_ok();
-            }
-            writer.flush()?;
-            if length > 0 {
-                // The last page reaches beyond the input.
+            let mut copy_page =
+                || Ok(io::copy(&mut source.by_ref().take(HUGE_PAGE_BYTES), &mut writer)? == HUGE_PAGE_BYTES);
+            if copy_page()? {
+                copy_into_huge_pages(file, copy_page)?;
+                // The last pages reach beyond the input.
                 file.set_len(writer.stream_position()?)?;
             }
-            Ok(())
+            writer.flush()
         })?;
         file.rewind()?;
         Ok(Self(file))
@@ -43,6 +41,27 @@ impl Input {
         let is_at_start = (&self.0).stream_position().is_ok_and(|position| position == 0);
         is_at_start && self.0.metadata().is_ok_and(|found| found.len() > 0)
     }
+}
+
+/// Copies all pages but the first, for as long as `copy_page` fills one. Huge pages are quicker to fill, read and free.
+/// Another thread stays one page ahead, until the kernel refuses; small pages serve from there on.
+fn copy_into_huge_pages(file: &File, mut copy_page: impl FnMut() -> io::Result<bool>) -> io::Result<()> {
+    thread::scope(|scope| {
+        let (tell_added, added) = mpsc::sync_channel(0);
+        let add_pages = move || {
+            let mut offset = HUGE_PAGE_BYTES;
+            while os::add_huge_page(file, offset, HUGE_PAGE_BYTES as usize).is_ok() && tell_added.send(()).is_ok() {
+                offset += HUGE_PAGE_BYTES;
+            }
+        };
+        let _ = thread::Builder::new().spawn_scoped(scope, add_pages);
+        loop {
+            let _ = added.recv();
+            if !copy_page()? {
+                return Ok(());
+            }
+        }
+    })
 }
 
 impl AsFd for Input {
