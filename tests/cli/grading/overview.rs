@@ -21,6 +21,18 @@ fn the_class_gets_figures_and_each_mistake_once() {
 }
 
 #[test]
+fn a_problem_that_nobody_handed_in_has_no_chart() {
+    let workspace = course(&[
+        ("class/ann/sum.sh", ADDS),
+        ("class/bo/sum.sh", ADDS),
+        ("problems/other/1.in", "1"),
+        ("problems/other/1.ans", "1"),
+    ]);
+    workspace.run("problems/sum problems/other --submissions class -r report.html");
+    assert_eq!(read(&workspace, "report.html").matches("contestants by points").count(), 1);
+}
+
+#[test]
 fn markdown_fits_into_a_comment() {
     let workspace = saved_run(|run| {
         let results = run["results"].as_array().unwrap().clone();
