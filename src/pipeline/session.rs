@@ -99,6 +99,7 @@ impl<'a> Startup<'a> {
     ) -> Result<(Session, Found), Diagnostic> {
         let jobs = self.jobs();
         sandbox::allow_many_open_files();
+        sandbox::ignore_file_size_signal();
         let cache = Cache::open()?;
         for path in &self.host.exposed {
             path.metadata().map_err(|error| Diagnostic::general(format!("--expose {}: {error}", path.display())))?;

@@ -37,6 +37,17 @@ pub fn data_cap() -> Option<u64> {
     getrlimit(Resource::Data).maximum
 }
 
+/// The hard limit of `ulimit -f`, which programs inherit.
+pub fn file_size_cap() -> Option<u64> {
+    getrlimit(Resource::Fsize).maximum
+}
+
+/// Makes a write beyond `ulimit -f` an error, where it would kill the harness.
+pub fn ignore_file_size_signal() {
+    // SAFETY: no handler is installed.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
 /// The largest stack that every thread of a program can reserve.
 pub fn largest_thread_stack() -> u64 {
     static BYTES: LazyLock<u64> = LazyLock::new(|| {

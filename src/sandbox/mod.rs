@@ -51,8 +51,8 @@ pub use client::{Sandbox, Spec};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use helper_process::SpareHelper;
 pub use host::{
-    NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, data_cap, largest_stack,
-    largest_thread_stack, name_and_kernel, namespace_conditions,
+    NAMESPACE_SWITCHES, address_space_cap, allow_many_open_files, available_memory, data_cap, file_size_cap,
+    ignore_file_size_signal, largest_stack, largest_thread_stack, name_and_kernel, namespace_conditions,
 };
 pub use input::Input;
 pub use interaction::{Interaction, Silence};
@@ -84,6 +84,8 @@ pub struct RunStats {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
+    /// Whether it may have passed its memory limit unseen, which takes a limit below the helper's own size.
+    pub may_exceed_memory: bool,
     /// The largest allocation that it asked for and the host could not grant, in bytes.
     pub refused_allocation: Option<u64>,
     /// Whether such a request would have been noticed.
@@ -101,6 +103,11 @@ impl ExitStatus {
     /// Whether the filter killed the program for using another architecture's system calls.
     pub fn is_foreign_call(self) -> bool {
         self == Self::Signalled(libc::SIGSYS)
+    }
+
+    /// Whether the kernel killed the program for writing beyond the limit on a file's size.
+    pub fn is_file_too_large(self) -> bool {
+        self == Self::Signalled(libc::SIGXFSZ)
     }
 
     /// Whether the program touched memory that it may not, as when its stack is full. macOS has two signals for that.

@@ -38,6 +38,7 @@ impl Finished {
             cpu: Duration::ZERO,
             wall: Duration::ZERO,
             memory: 0,
+            may_exceed_memory: false,
             refused_allocation: None,
             sees_allocations: false,
         };

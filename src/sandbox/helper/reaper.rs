@@ -62,12 +62,23 @@ impl Reaper {
         pid
     }
 
-    /// The largest peak. The kernel's figure starts at the helper's own size, so one of about that size says only that
-    /// the program was no larger. The pages that it touched then stand for it, and cannot show a broken limit.
-    pub fn peak_memory(&self, limit: u64, helpers_size: impl FnOnce(u64) -> Option<u64>) -> u64 {
+    /// The run's peak, and whether it may have passed the limit unseen. `sampled` is the peak of the samples, and
+    /// `sampled_faults` the page faults until the last one.
+    ///
+    /// The kernel's figure starts at the helper's own size, so one of about that size says only that the program was no
+    /// larger. The pages that it touched then stand for it. They cannot show a broken limit, as it may have freed some.
+    pub fn peak_memory(
+        &self,
+        limit: u64,
+        (sampled, sampled_faults): (u64, u64),
+        helpers_size: impl FnOnce(u64) -> Option<u64>,
+    ) -> (u64, bool) {
         let inherited_from = self.memory.saturating_sub(MIB);
-        let is_inherited = helpers_size(inherited_from).is_some_and(|own| own >= inherited_from);
-        let touched = self.faults * rustix::param::page_size() as u64;
-        if is_inherited { touched.min(self.memory).min(limit) } else { self.memory }
+        if helpers_size(inherited_from).is_none_or(|own| own < inherited_from) {
+            return (sampled.max(self.memory), false);
+        }
+        let page = rustix::param::page_size() as u64;
+        let at_most = self.memory.min(sampled + self.faults.saturating_sub(sampled_faults) * page);
+        (sampled.max((self.faults * page).min(self.memory).min(limit)), at_most > limit)
     }
 }

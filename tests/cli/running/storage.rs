@@ -74,3 +74,20 @@ fn a_cache_that_cannot_hold_programs_is_a_judge_error() {
         assert_eq!((outcome.code, outcome.verdicts()), (2, "JE".into()));
     }
 }
+
+#[test]
+fn a_cap_on_the_size_of_files_is_the_hosts_fault() {
+    let launcher = ["bash", "-c", "ulimit -f 3072 && exec \"$@\"", "bash"];
+    for setting in levels() {
+        let workspace = staged("", &[]);
+        for (name, bytes) in [("fits", 5 << 19), ("large", 4 << 20), ("small", 1)] {
+            workspace.write(&format!("p/{name}.in"), vec![b'1'; bytes]);
+            workspace.write(&format!("p/{name}.ans"), "done");
+        }
+        workspace.write("a.sh", "if [ $(wc -c) = 1 ]; then exec head -c 4000000 /dev/zero > file; fi; echo done");
+        let outcome = workspace.finish(setting.command(&workspace, &launcher, "p -s a.sh"));
+        assert_eq!(outcome.test_verdicts("a.sh"), "AC JE JE");
+        workspace.write("a.c", "char table[4 << 20] = {1}; int main(int count, char **words) { return table[count]; }");
+        assert_eq!(workspace.finish(setting.command(&workspace, &launcher, "p -s a.c")).verdicts(), "JE");
+    }
+}

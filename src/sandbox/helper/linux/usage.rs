@@ -19,6 +19,8 @@ const PAUSE_PER_WALK: u32 = 40;
 pub struct Usage {
     pub peak_memory: u64,
     pub peak_tasks: u64,
+    /// The page faults that the samples cover. A process that is ending shows its faults, but no longer its memory.
+    pub faults: u64,
     /// The last reading of every process seen. A parent that ignores `SIGCHLD` makes its
     /// children's time vanish from all other accounts.
     cpu_by_process: HashMap<Pid, Duration>,
@@ -60,6 +62,9 @@ impl Usage {
             tasks += 1;
         }
         let processes: Vec<_> = members.iter().filter_map(|&pid| Process::read(pid)).collect();
+        if processes.len() == members.len() {
+            self.faults = self.faults.max(faults);
+        }
         let threads = processes.iter().filter_map(|process| field(&process.status, "Threads:"));
         tasks += threads.map(|count| count.saturating_sub(1)).sum::<u64>();
         self.peak_tasks = self.peak_tasks.max(tasks);

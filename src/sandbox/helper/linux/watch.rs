@@ -70,21 +70,23 @@ impl Watch<'_> {
         let status = self.process_tree.reaper.status.expect("the leader has been reaped");
         if self.usage.peak_tasks > self.helper.setup.tasks {
             stopped = stopped.or(Some(Stop::Tasks));
-        } else if status == ExitStatus::Signalled(libc::SIGXFSZ) {
+        } else if status.is_file_too_large() {
             stopped = stopped.or(Some(Stop::Scratch));
         }
+        let (memory, may_exceed_memory) = self.peak_memory();
         RunStats {
             status,
             stopped,
             cpu: self.process_tree.reaper.cpu.max(self.usage.cpu()),
             wall,
-            memory: self.peak_memory(),
+            memory,
+            may_exceed_memory,
             refused_allocation: self.refused_allocation,
             sees_allocations: self.helper.filter.listener.is_some(),
         }
     }
 
-    fn peak_memory(&self) -> u64 {
+    fn peak_memory(&self) -> (u64, bool) {
         let known = &self.helper.own_peak;
         // It only grows, so it is read again only if it might have reached the figure in question.
         let own_peak = |in_question| {
@@ -93,7 +95,8 @@ impl Watch<'_> {
             }
             Some(known.get())
         };
-        self.usage.peak_memory.max(self.process_tree.reaper.peak_memory(self.command.memory, own_peak))
+        let sampled = (self.usage.peak_memory, self.usage.faults);
+        self.process_tree.reaper.peak_memory(self.command.memory, sampled, own_peak)
     }
 
     fn wait_for_the_end(&mut self, ended: &OwnedFd) -> Option<Stop> {

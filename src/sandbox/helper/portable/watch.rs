@@ -10,7 +10,7 @@ use super::Helper;
 use crate::sandbox::helper::reaper::Reaper;
 use crate::sandbox::helper::{disk, reason_to_stop};
 use crate::sandbox::meter::Meter;
-use crate::sandbox::{Command, ExitStatus, Fault, RunStats, Stop};
+use crate::sandbox::{Command, Fault, RunStats, Stop};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// The number of polls from one measurement of the scratch folder to the next.
@@ -39,16 +39,18 @@ impl<'a> Watch<'a> {
         let status = self.reaper.status.ok_or_else(|| Fault::Transient("cannot stop the program".into()))?;
         if self.meter.peak_processes > self.helper.setup.tasks {
             stopped = stopped.or(Some(Stop::Tasks));
-        } else if status == ExitStatus::Signalled(libc::SIGXFSZ) {
+        } else if status.is_file_too_large() {
             stopped = stopped.or(Some(Stop::Scratch));
         }
-        let memory = self.reaper.peak_memory(self.command.memory, |_| self.meter.helpers_memory());
+        let (memory, may_exceed_memory) =
+            self.reaper.peak_memory(self.command.memory, (self.meter.peak_memory, 0), |_| self.meter.helpers_memory());
         Ok(RunStats {
             status,
             stopped,
             cpu: self.reaper.cpu.max(self.meter.cpu()),
             wall,
-            memory: memory.max(self.meter.peak_memory),
+            memory,
+            may_exceed_memory,
             refused_allocation: None,
             sees_allocations: false,
         })
