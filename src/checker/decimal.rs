@@ -52,6 +52,7 @@ pub fn leading_pair(left: &[u8], right: &[u8]) -> Option<(usize, f64, f64)> {
     Some((sign + count + 1, digits.0 as f64 / scale, digits.1 as f64 / scale))
 }
 
+/// The eight bytes from `start` on, with each digit turned into its value.
 #[inline(always)]
 fn word(text: &Text, start: usize) -> u64 {
     u64::from_le_bytes(*text[start..].first_chunk().expect("a start is at most 9")) ^ (EACH_BYTE * u64::from(b'0'))

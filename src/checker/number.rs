@@ -40,8 +40,8 @@ pub struct Deviation {
 impl Deviation {
     /// Whether the output is close enough. Its error is recorded if so.
     pub(super) fn admit(&mut self, answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
-        let numbers = parse(answer).zip(parse(output));
-        numbers.is_some_and(|(expected, actual)| self.is_close((answer, expected), (output, actual), tolerance))
+        let (Some(expected), Some(actual)) = (parse(answer), parse(output)) else { return false };
+        self.admit_numbers((answer, expected), (output, actual), tolerance)
     }
 
     /// The fast path: admits numbers for as long as the same one space follows both. Returns the bytes consumed of
@@ -54,7 +54,7 @@ impl Deviation {
             let (answer, output) = (&answer[consumed.0..], &output[consumed.1..]);
             let (Some(expected), Some(actual)) = (leading(answer), leading(output)) else { return consumed };
             let ends = (expected.0.len(), actual.0.len());
-            if answer[ends.0] != output[ends.1] || !self.is_close(expected, actual, tolerance) {
+            if answer[ends.0] != output[ends.1] || !self.admit_numbers(expected, actual, tolerance) {
                 return consumed;
             }
             consumed = (consumed.0 + ends.0 + 1, consumed.1 + ends.1 + 1);
@@ -66,7 +66,7 @@ impl Deviation {
         let mut consumed = 0;
         while let Some((length, expected, actual)) = decimal::leading_pair(&answer[consumed..], &output[consumed..]) {
             let end = consumed + length;
-            if answer[end] != output[end] || !self.is_within(expected, actual, tolerance) {
+            if answer[end] != output[end] || !self.admit_values(expected, actual, tolerance) {
                 break;
             }
             consumed = end + 1;
@@ -74,14 +74,15 @@ impl Deviation {
         consumed
     }
 
-    fn is_close(&mut self, (answer, expected): Number, (output, actual): Number, tolerance: Tolerance) -> bool {
+    /// [`Self::admit`] for tokens that have been parsed.
+    fn admit_numbers(&mut self, (answer, expected): Number, (output, actual): Number, tolerance: Tolerance) -> bool {
         let is_whole = is_integer(answer);
         if is_whole && !tolerance.is_literal {
             let is_zero_fraction = |rest: &[u8]| rest.starts_with(b".") && rest[1..].iter().all(|&digit| digit == b'0');
             return expected == actual
                 && (expected.abs() < EXACT_INTEGERS || output.strip_prefix(answer).is_some_and(is_zero_fraction));
         }
-        if !self.is_within(expected, actual, tolerance) {
+        if !self.admit_values(expected, actual, tolerance) {
             return false;
         }
         if is_whole && expected != actual && self.inexact_integer.is_none() && is_integer(output) {
@@ -90,8 +91,9 @@ impl Deviation {
         true
     }
 
+    /// [`Self::admit_numbers`] without the rules for integer answers.
     #[inline(always)]
-    fn is_within(&mut self, expected: f64, actual: f64, tolerance: Tolerance) -> bool {
+    fn admit_values(&mut self, expected: f64, actual: f64, tolerance: Tolerance) -> bool {
         let (error, relative) = ((expected - actual).abs(), tolerance.relative * expected.abs());
         if error > tolerance.absolute && error > relative {
             // Reading decimals as doubles must not push an error of exactly the tolerance over it.
