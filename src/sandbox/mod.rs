@@ -84,7 +84,7 @@ pub struct RunStats {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
-    /// Whether it may have passed its memory limit unseen, which takes a limit below the helper's own size.
+    /// Whether the program may have exceeded its memory limit unseen. Only a limit of a few MiB allows that.
     pub may_exceed_memory: bool,
     /// The largest allocation that it asked for and the host could not grant, in bytes.
     pub refused_allocation: Option<u64>,

@@ -20,6 +20,20 @@ pub struct Reaper {
     faults: u64,
 }
 
+/// What the samples of a run have shown.
+pub struct Sampled {
+    pub peak_memory: u64,
+    /// The page faults that `peak_memory` is known to cover.
+    pub faults: u64,
+}
+
+/// A run's peak memory.
+pub struct PeakMemory {
+    pub bytes: u64,
+    /// Whether the program may have exceeded its limit after the last sample.
+    pub may_exceed_limit: bool,
+}
+
 impl Reaper {
     pub fn new(leader: Pid) -> Self {
         Self { leader, status: None, cpu: Duration::ZERO, memory: 0, faults: 0 }
@@ -62,23 +76,24 @@ impl Reaper {
         pid
     }
 
-    /// The run's peak, and whether it may have passed the limit unseen. `sampled` is the peak of the samples, and
-    /// `sampled_faults` the page faults until the last one.
-    ///
-    /// The kernel's figure starts at the helper's own size, so one of about that size says only that the program was no
-    /// larger. The pages that it touched then stand for it. They cannot show a broken limit, as it may have freed some.
+    /// The peak by the samples and the kernel's figure. That figure starts at the helper's own size, so one of about
+    /// that size says only that the program was no larger. The pages that the program touched then stand in for it.
     pub fn peak_memory(
         &self,
         limit: u64,
-        (sampled, sampled_faults): (u64, u64),
+        sampled: Sampled,
         helpers_size: impl FnOnce(u64) -> Option<u64>,
-    ) -> (u64, bool) {
+    ) -> PeakMemory {
         let inherited_from = self.memory.saturating_sub(MIB);
-        if helpers_size(inherited_from).is_none_or(|own| own < inherited_from) {
-            return (sampled.max(self.memory), false);
+        let is_inherited = helpers_size(inherited_from).is_some_and(|own| own >= inherited_from);
+        if !is_inherited {
+            return PeakMemory { bytes: sampled.peak_memory.max(self.memory), may_exceed_limit: false };
         }
         let page = rustix::param::page_size() as u64;
-        let at_most = self.memory.min(sampled + self.faults.saturating_sub(sampled_faults) * page);
-        (sampled.max((self.faults * page).min(self.memory).min(limit)), at_most > limit)
+        // Touched pages cannot show a broken limit, as the program may have freed some.
+        let touched = (self.faults * page).min(self.memory).min(limit);
+        let unsampled = self.faults.saturating_sub(sampled.faults) * page;
+        let at_most = self.memory.min(sampled.peak_memory + unsampled);
+        PeakMemory { bytes: sampled.peak_memory.max(touched), may_exceed_limit: at_most > limit }
     }
 }

@@ -14,6 +14,7 @@ use super::spawn::spawn;
 use super::usage::Usage;
 use super::{Helper, out_of_memory_kills};
 use crate::model::Isolation;
+use crate::sandbox::helper::reaper::{PeakMemory, Sampled};
 use crate::sandbox::helper::{Backend, disk, reason_to_stop};
 use crate::sandbox::{Command, ExitStatus, Fault, RunStats, Stop, procfs};
 
@@ -73,20 +74,20 @@ impl Watch<'_> {
         } else if status.is_file_too_large() {
             stopped = stopped.or(Some(Stop::Scratch));
         }
-        let (memory, may_exceed_memory) = self.peak_memory();
+        let peak = self.peak_memory();
         RunStats {
             status,
             stopped,
             cpu: self.process_tree.reaper.cpu.max(self.usage.cpu()),
             wall,
-            memory,
-            may_exceed_memory,
+            memory: peak.bytes,
+            may_exceed_memory: peak.may_exceed_limit,
             refused_allocation: self.refused_allocation,
             sees_allocations: self.helper.filter.listener.is_some(),
         }
     }
 
-    fn peak_memory(&self) -> (u64, bool) {
+    fn peak_memory(&self) -> PeakMemory {
         let known = &self.helper.own_peak;
         // It only grows, so it is read again only if it might have reached the figure in question.
         let own_peak = |in_question| {
@@ -95,7 +96,7 @@ impl Watch<'_> {
             }
             Some(known.get())
         };
-        let sampled = (self.usage.peak_memory, self.usage.faults);
+        let sampled = Sampled { peak_memory: self.usage.peak_memory, faults: self.usage.faults };
         self.process_tree.reaper.peak_memory(self.command.memory, sampled, own_peak)
     }
 

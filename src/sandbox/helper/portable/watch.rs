@@ -7,7 +7,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
 use super::Helper;
-use crate::sandbox::helper::reaper::Reaper;
+use crate::sandbox::helper::reaper::{Reaper, Sampled};
 use crate::sandbox::helper::{disk, reason_to_stop};
 use crate::sandbox::meter::Meter;
 use crate::sandbox::{Command, Fault, RunStats, Stop};
@@ -42,15 +42,16 @@ impl<'a> Watch<'a> {
         } else if status.is_file_too_large() {
             stopped = stopped.or(Some(Stop::Scratch));
         }
-        let (memory, may_exceed_memory) =
-            self.reaper.peak_memory(self.command.memory, (self.meter.peak_memory, 0), |_| self.meter.helpers_memory());
+        // The meter counts no page faults.
+        let sampled = Sampled { peak_memory: self.meter.peak_memory, faults: 0 };
+        let peak = self.reaper.peak_memory(self.command.memory, sampled, |_| self.meter.helpers_memory());
         Ok(RunStats {
             status,
             stopped,
             cpu: self.reaper.cpu.max(self.meter.cpu()),
             wall,
-            memory,
-            may_exceed_memory,
+            memory: peak.bytes,
+            may_exceed_memory: peak.may_exceed_limit,
             refused_allocation: None,
             sees_allocations: false,
         })
