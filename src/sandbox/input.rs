@@ -54,8 +54,10 @@ fn copy_into_huge_pages(file: &File, mut copy_page: impl FnMut() -> io::Result<b
                 offset += HUGE_PAGE_BYTES;
             }
         };
+        // Without the thread, the copy is only slower.
         let _ = thread::Builder::new().spawn_scoped(scope, add_pages);
         loop {
+            // Adding a page writes its last byte, so that must come first. An error means that no more are added.
             let _ = added.recv();
             if !copy_page()? {
                 return Ok(());
