@@ -5,7 +5,12 @@ use std::io;
 
 use rustix::process::{self, Resource, Rlimit};
 
-use crate::sandbox::{Command, Fault, Step};
+use crate::model::MIB;
+use crate::sandbox::{Command, Fault, Step, os};
+
+/// The least memory limit under which a program may get huge pages. A lower one may be below the helper's own size. It
+/// is then checked by counting page faults, so each must bring one small page.
+const HUGE_PAGES_FROM: u64 = 32 * MIB;
 
 /// A command in the form that `execve` takes, with the limits that the kernel keeps.
 pub struct Exec {
@@ -13,6 +18,7 @@ pub struct Exec {
     environment: Strings,
     stack: u64,
     cpu_seconds: u64,
+    allows_huge_pages: bool,
 }
 
 /// A null-terminated array of C strings.
@@ -34,10 +40,12 @@ impl Exec {
             stack: command.stack,
             // Whole seconds only: a backstop for when the helper cannot watch.
             cpu_seconds: command.cpu.as_secs() + 3,
+            allows_huge_pages: command.memory >= HUGE_PAGES_FROM,
         })
     }
 
     pub fn set_limits(&self) -> io::Result<()> {
+        os::allow_huge_pages(self.allows_huge_pages);
         // The ceiling stays, since solutions that raise their own stack crash if that fails.
         let maximum = process::getrlimit(Resource::Stack).maximum;
         let current = Some(self.stack.min(maximum.unwrap_or(u64::MAX)));

@@ -76,6 +76,12 @@ pub fn add_huge_page(file: &File, offset: u64, size: usize) -> io::Result<()> {
     }
 }
 
+/// Sets whether this process, and the program that it becomes, may get transparent huge pages.
+pub fn allow_huge_pages(is_allowed: bool) {
+    // A kernel without the switch has no such pages either.
+    let _ = rustix::thread::disable_transparent_huge_pages(!is_allowed);
+}
+
 fn memory_file() -> io::Result<File> {
     Ok(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }

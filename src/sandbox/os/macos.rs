@@ -37,6 +37,9 @@ pub fn add_huge_page(_: &File, _: u64, _: usize) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
+/// macOS has no transparent huge pages.
+pub fn allow_huge_pages(_: bool) {}
+
 pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))
 }

@@ -96,7 +96,8 @@ fn a_limit_below_the_harnesss_own_size_is_the_programs_alone() {
 #[test]
 fn a_small_limit_that_is_broken_between_two_samples_is_never_accepted() {
     for setting in settings() {
-        let outcome = setting.run(&staged(PROGRAM, &["touch 3"; 5]), "p -s a.c -m 2");
+        let acts = ["touch 3", "touch 3", "touch 3", "touch_huge_pages 4", "touch_huge_pages 4"];
+        let outcome = setting.run(&staged(PROGRAM, &acts), "p -s a.c -m 2");
         // A slow host may take a sample in time.
         assert_eq!(outcome.test_verdicts("a.c").replace("MLE", "JE"), "JE JE JE JE JE");
     }
