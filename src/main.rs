@@ -41,5 +41,6 @@ fn main() -> ExitCode {
         sandbox::serve();
         return ExitCode::SUCCESS;
     }
+    sandbox::ignore_file_size_signal();
     cli::main()
 }

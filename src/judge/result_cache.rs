@@ -10,7 +10,7 @@ use crate::build::Programs;
 use crate::cache::{Cache, Key};
 use crate::launch::{Executable, SandboxFactory, replace};
 use crate::model::{Isolation, Source, Test, Verdict};
-use crate::sandbox::largest_stack;
+use crate::sandbox::{file_size_cap, largest_stack};
 
 /// The size of the largest tree that is hashed. A larger one would take longer than most tests take to run.
 const MAX_FILES: usize = 2000;
@@ -69,7 +69,8 @@ impl ResultCache<'_> {
         let mut key = Key::new();
         key.add(self.cache.file_digest(&crate::platform::own_program().ok()?).ok()?)
             .add(fingerprint(self.cache, test)?);
-        key.add_value(&(spec, test.comparison, &test.checker_arguments, largest_stack(), self.sandboxes.isolation));
+        key.add_value(&(spec, test.comparison, &test.checker_arguments));
+        key.add_value(&(self.sandboxes.isolation, largest_stack(), file_size_cap()));
         key.add_value(&(test.exit_code, test.time_limit, test.threshold, solution.is_outputs.then_some(&test.name)));
         for program in [solution].into_iter().chain(&jury.checker).chain(&jury.interactor) {
             key.add(self.program_digest(program)?);

@@ -8,9 +8,7 @@ use super::{Executable, Failure};
 use crate::language::{is_dynamic, loaded_size};
 use crate::model::{Isolation, Limits, show_size};
 use crate::platform::IS_MACOS;
-use crate::sandbox::{
-    ExitStatus, Finished, Stop, address_space_cap, data_cap, file_size_cap, largest_allocation, largest_stack,
-};
+use crate::sandbox::{ExitStatus, Finished, Stop, address_space_cap, data_cap, largest_allocation, largest_stack};
 use crate::text::shortened;
 
 /// How Java, Node and Rust report a full stack.
@@ -19,15 +17,12 @@ const STACK_OVERFLOWS: [&str; 3] = ["StackOverflowError", "Maximum call stack si
 /// How C++, Python and Rust report an allocation that failed.
 const FAILED_ALLOCATIONS: [&str; 3] = ["std::bad_alloc", "\nMemoryError", "memory allocation of "];
 
-/// How a compiler or a shell reports that a child wrote beyond the limit on a file's size.
-const FILE_TOO_LARGE: &str = "File size limit exceeded";
-
 /// The failure of a run, unless it exited with 0 within its limits.
 pub fn failure(finished: &Finished, executable: &Executable, limits: Limits) -> Option<Failure> {
     let stats = finished.stats;
     Some(match stats.stopped {
         Some(Stop::Output) => Failure::Output(limits.output),
-        Some(Stop::Scratch) => capped_file(finished).unwrap_or(Failure::ScratchFull),
+        Some(Stop::Scratch) => Failure::ScratchFull,
         Some(Stop::Tasks) => Failure::TooManyTasks,
         _ if stats.memory > limits.memory + executable.runtime_memory => Failure::Memory(limits.memory),
         stopped if stopped == Some(Stop::Cpu) || stats.cpu > limits.time => Failure::CpuTime(limits.time),
@@ -40,7 +35,6 @@ pub fn failure(finished: &Finished, executable: &Executable, limits: Limits) -> 
         _ => refused_memory(finished, executable, limits)
             .or_else(|| capped_stack(finished, executable, limits))
             .or_else(|| capped_data(executable, limits))
-            .or_else(|| capped_file(finished))
             .or_else(|| out_of_memory(finished, executable, limits))
             .or_else(|| unseen_refusal(finished, limits))
             .or_else(|| failed_to_load(finished, executable))
@@ -91,13 +85,6 @@ fn capped_data(executable: &Executable, limits: Limits) -> Option<Failure> {
     Some(Failure::JudgeError(format!(
         "it crashed, perhaps because `ulimit -d` caps its memory at {cap}, below the limit"
     )))
-}
-
-/// A file that grew too large, where `ulimit -f` may be lower than the scratch folder's size.
-fn capped_file(finished: &Finished) -> Option<Failure> {
-    let is_too_large = finished.stats.status.is_file_too_large() || finished.stderr.contains_str(FILE_TOO_LARGE);
-    let cap = show_size(file_size_cap().filter(|_| is_too_large)?);
-    Some(Failure::JudgeError(format!("it could not write a file, perhaps because `ulimit -f` caps those at {cap}")))
 }
 
 /// A crash that may come from a refused allocation, where the sandbox cannot see those.

@@ -97,9 +97,9 @@ impl<'a> Startup<'a> {
         cancel: Cancel,
         choose: impl FnOnce(&Cache) -> Result<Isolation, Diagnostic>,
     ) -> Result<(Session, Found), Diagnostic> {
+        self.warn_of_caps();
         let jobs = self.jobs();
         sandbox::allow_many_open_files();
-        sandbox::ignore_file_size_signal();
         let cache = Cache::open()?;
         for path in &self.host.exposed {
             path.metadata().map_err(|error| Diagnostic::general(format!("--expose {}: {error}", path.display())))?;
@@ -116,22 +116,37 @@ impl<'a> Startup<'a> {
         Ok((Session { cache, cancel, sandboxes, languages, jobs }, found))
     }
 
-    /// How many programs may run at once: no more than the host's memory holds if each reaches its limit.
-    fn jobs(&self) -> usize {
-        let warn = |message: String| (self.observer)(Event::Warnings(&[Diagnostic::general(message)]));
-        let memory = self.found.problems.iter().map(|problem| problem.spec.limits.memory).max().unwrap_or(1);
+    fn warn(&self, message: String) {
+        (self.observer)(Event::Warnings(&[Diagnostic::general(message)]));
+    }
+
+    /// Warns where the host allows a program less than its problem does.
+    fn warn_of_caps(&self) {
+        let limits = || self.found.problems.iter().map(|problem| problem.spec.limits);
         // Every Mac has such a cap, and nobody can lift it. A test that runs into it says so.
-        if sandbox::largest_stack() < memory && !IS_MACOS {
-            let stack = show_size(sandbox::largest_stack());
-            warn(format!(
+        let stack = sandbox::largest_stack();
+        if limits().any(|limits| stack < limits.memory) && !IS_MACOS {
+            let stack = show_size(stack);
+            self.warn(format!(
                 "this host's memory or its ulimit caps the stack at {stack}, so deep recursion may crash below the memory limit"
             ));
         }
+        if let Some(cap) = sandbox::file_size_cap()
+            && limits().any(|limits| cap < limits.output)
+        {
+            let cap = show_size(cap);
+            self.warn(format!("`ulimit -f` caps files at {cap}, so a program that writes a larger one may fail"));
+        }
+    }
+
+    /// How many programs may run at once: no more than the host's memory holds if each reaches its limit.
+    fn jobs(&self) -> usize {
+        let memory = self.found.problems.iter().map(|problem| problem.spec.limits.memory).max().unwrap_or(1);
         let fitting = sandbox::available_memory().map_or(usize::MAX, |available| (available / memory).max(1) as usize);
         let wanted = self.host.jobs.map_or_else(cores, usize::from).min(MAX_JOBS);
         if self.host.jobs.is_some() && fitting < wanted {
             let limit = show_size(memory);
-            warn(format!(
+            self.warn(format!(
                 "running {fitting} at a time, because there is not enough free memory for more at {limit} each"
             ));
         }

@@ -61,7 +61,7 @@ impl Sandbox {
         let (ready, mut fds): (Result<(), Fault>, _) = protocol::receive(&helper.socket).map_err(|_| helper.died())?;
         ready?;
         let folder = fds.pop().ok_or("too many open files").step("open the scratch folder")?;
-        let scratch = Scratch::new(folder, is_portable.then_some(working_folder));
+        let scratch = Scratch::new(folder, is_portable.then_some(working_folder), spec.scratch_bytes);
         let working_folder = working_folder.into();
         Ok(Self { helper, scratch, working_folder, links: spec.links, host_folder, is_portable })
     }

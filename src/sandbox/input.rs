@@ -21,7 +21,7 @@ impl Input {
     }
 
     pub fn copy(mut source: impl Read) -> io::Result<Self> {
-        let mut file = os::input_file(|file| {
+        let copied = os::input_file(|file| {
             let mut writer = BufWriter::with_capacity(1 << 16, file);
             let mut copy_page =
                 || Ok(io::copy(&mut source.by_ref().take(HUGE_PAGE_BYTES), &mut writer)? == HUGE_PAGE_BYTES);
@@ -31,6 +31,10 @@ impl Input {
                 file.set_len(writer.stream_position()?)?;
             }
             writer.flush()
+        });
+        let mut file = copied.map_err(|error| match error.kind() {
+            io::ErrorKind::FileTooLarge => io::Error::other("it is larger than `ulimit -f` lets its copy be"),
+            _ => error,
         })?;
         file.rewind()?;
         Ok(Self(file))

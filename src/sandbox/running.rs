@@ -5,6 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use bstr::ByteSlice;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
@@ -12,6 +13,7 @@ use super::helper_process::HelperProcess;
 use super::protocol::{self, Request};
 use super::scratch::Scratch;
 use super::{Cancel, Command, ExitStatus, Fault, RunStats, Step, Stop, os};
+use crate::model::show_size;
 
 /// The bytes kept of both the start and the end of stderr.
 const STDERR_KEPT: usize = 8 << 10;
@@ -20,6 +22,8 @@ const DEFAULT_PIPE_BYTES: u64 = 64 << 10;
 const MAX_WAIT: Duration = Duration::from_millis(200);
 /// The gap between two polls beyond which the harness must have been suspended, as by Ctrl-Z or in a paused container.
 const SUSPENSION: Duration = Duration::from_millis(900);
+/// How runtimes, compilers and shells report a write beyond the cap on a file's size, in lower case.
+const FILE_TOO_LARGE: [&str; 2] = ["file too large", "file size limit exceeded"];
 
 /// A run that has ended: its measurements, and the start and end of its stderr.
 pub struct Finished {
@@ -132,6 +136,7 @@ impl<'a> Running<'a> {
             stderr.extend(b"\n[...]\n");
         }
         stderr.extend(self.stderr_end);
+        check_file_cap(self.scratch, stats.status, &stderr)?;
         Ok(Finished {
             stats,
             stderr,
@@ -233,6 +238,19 @@ impl<'a> Running<'a> {
         self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
         Ok(())
     }
+}
+
+/// Fails if a program shows any sign of having met the host's cap on files. A write that passes it fills the file up to
+/// it. Many runtimes ignore the signal, and some remove the file.
+fn check_file_cap(scratch: &Scratch, status: ExitStatus, stderr: &[u8]) -> Result<(), Fault> {
+    let Some(cap) = scratch.file_cap else { return Ok(()) };
+    let stderr = stderr.to_ascii_lowercase();
+    let has_said_so = FILE_TOO_LARGE.iter().any(|words| stderr.contains_str(words));
+    if status.is_file_too_large() || has_said_so || scratch.has_file_of_size(cap) {
+        let cap = show_size(cap);
+        return Err(Fault::Permanent(format!("a file could not be written, since `ulimit -f` caps those at {cap}")));
+    }
+    Ok(())
 }
 
 impl Read for Running<'_> {

@@ -10,7 +10,7 @@ use rustix::fs::{Mode, OFlags, fchmod, fstatvfs, openat};
 use rustix::io::Errno;
 use walkdir::WalkDir;
 
-use super::{Fault, Step, os};
+use super::{Fault, Step, file_size_cap, os};
 
 /// The most files and folders that a scratch folder holds.
 pub(super) const MAX_ENTRIES: u64 = 8192;
@@ -23,13 +23,15 @@ pub struct Scratch {
     folder: OwnedFd,
     /// A path that reaches the folder even when it exists only in the helper's namespace.
     path: PathBuf,
+    /// The host's cap on the size of a file, if it is below that of the folder.
+    pub(super) file_cap: Option<u64>,
 }
 
 impl Scratch {
     /// Without a `path`, the folder is reached through its descriptor, which only Linux can do.
-    pub(super) fn new(folder: OwnedFd, path: Option<&Path>) -> Self {
+    pub(super) fn new(folder: OwnedFd, path: Option<&Path>, bytes: u64) -> Self {
         let path = path.map_or_else(|| format!("/proc/self/fd/{}/.", folder.as_raw_fd()).into(), PathBuf::from);
-        Self { folder, path }
+        Self { folder, path, file_cap: file_size_cap().filter(|&cap| cap < bytes) }
     }
 
     pub fn create_folder(&self, name: &Path) -> io::Result<()> {
@@ -126,6 +128,11 @@ impl Scratch {
         let lacks = |total: u64, free: u64| total > 0 && free == 0;
         fstatvfs(&self.folder)
             .is_ok_and(|room| lacks(room.f_blocks, room.f_bavail) || lacks(room.f_files, room.f_favail))
+    }
+
+    pub(super) fn has_file_of_size(&self, bytes: u64) -> bool {
+        let mut found = WalkDir::new(&self.path).into_iter().filter_map(|entry| entry.ok()?.metadata().ok());
+        found.any(|found| found.is_file() && found.len() == bytes)
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {

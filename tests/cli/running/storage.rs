@@ -4,8 +4,8 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use super::setting::{levels, settings, staged};
-use crate::workspace::{Outcome, has, skip};
+use super::setting::{Setting, levels, settings, staged};
+use crate::workspace::{Outcome, Workspace, has, skip};
 
 const PROGRAM: &str = include_str!("programs/streams.c");
 
@@ -87,7 +87,46 @@ fn a_cap_on_the_size_of_files_is_the_hosts_fault() {
         workspace.write("a.sh", "if [ $(wc -c) = 1 ]; then exec head -c 4000000 /dev/zero > file; fi; echo done");
         let outcome = workspace.finish(setting.command(&workspace, &launcher, "p -s a.sh"));
         assert_eq!(outcome.test_verdicts("a.sh"), "AC JE JE");
+        outcome.assert_says("larger than `ulimit -f` lets its copy be");
+        outcome.assert_says("caps files at 3 MiB");
         workspace.write("a.c", "char table[4 << 20] = {1}; int main(int count, char **words) { return table[count]; }");
         assert_eq!(workspace.finish(setting.command(&workspace, &launcher, "p -s a.c")).verdicts(), "JE");
     }
+}
+
+#[test]
+fn a_program_that_outlives_the_cap_on_files_is_not_blamed() {
+    let launcher = ["bash", "-c", "ulimit -f 3072 && exec \"$@\"", "bash"];
+    let write = "trap '' XFSZ; head -c 4000000 /dev/zero > file";
+    for setting in levels() {
+        let workspace = staged("", &["none"]);
+        workspace.write("says.sh", format!("{write} && echo done; rm file"));
+        workspace.write("leaves.sh", format!("{write} 2> /dev/null && echo done"));
+        workspace.write("hides.sh", format!("{write} 2> /dev/null && echo done; rm file"));
+        let arguments = "p -s says.sh -s leaves.sh -s hides.sh --reuse";
+        let capped = workspace.finish(setting.command(&workspace, &launcher, arguments));
+        assert_eq!(["says.sh", "leaves.sh", "hides.sh"].map(|name| capped.test_verdicts(name)), ["JE", "JE", "WA"]);
+        assert_eq!(setting.run(&workspace, arguments).verdicts(), "AC AC AC");
+    }
+}
+
+#[test]
+fn a_cap_on_files_above_the_scratch_folders_size_excuses_nothing() {
+    let launcher = ["bash", "-c", "ulimit -f 1000000 && exec \"$@\"", "bash"];
+    for setting in levels() {
+        let workspace = staged("", &["none"]);
+        workspace.write("a.sh", "exec head -c 100000000 /dev/zero > file");
+        let outcome = workspace.finish(setting.command(&workspace, &launcher, "p -s a.sh --output-limit 1"));
+        assert_eq!(outcome.verdicts(), "OLE");
+    }
+}
+
+#[test]
+fn a_cap_on_files_kills_no_command() {
+    let workspace = Workspace::new(&[("p/1.in", ""), ("p/1.ans", "")]);
+    assert_eq!(workspace.accolade("run p -c true -r saved.json").code, 0);
+    let launcher = ["bash", "-c", "ulimit -f 1 && exec \"$@\"", "bash"];
+    let outcome = workspace.finish(Setting::OFF.accolade(&workspace, &launcher, "report saved.json -r run.html"));
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says("run.html: cannot write the report: file too large");
 }
