@@ -123,8 +123,8 @@ impl<'a> Startup<'a> {
     /// Warns where the host allows a program less than its problem does.
     fn warn_of_caps(&self) {
         let limits = || self.found.problems.iter().map(|problem| problem.spec.limits);
-        // Every Mac has such a cap, and nobody can lift it. A test that runs into it says so.
         let stack = sandbox::largest_stack();
+        // Every Mac caps the stack, and nobody can lift that. A test that runs into the cap says so.
         if limits().any(|limits| stack < limits.memory) && !IS_MACOS {
             let stack = show_size(stack);
             self.warn(format!(

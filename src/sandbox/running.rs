@@ -240,8 +240,8 @@ impl<'a> Running<'a> {
     }
 }
 
-/// Fails if a program shows any sign of having met the host's cap on files. A write that passes it fills the file up to
-/// it. Many runtimes ignore the signal, and some remove the file.
+/// Fails if a program shows any sign of having met the host's cap on files. No one sign is enough: many runtimes ignore
+/// `SIGXFSZ`, and some remove the file, which the failed write leaves at exactly the cap's size.
 fn check_file_cap(scratch: &Scratch, status: ExitStatus, stderr: &[u8]) -> Result<(), Fault> {
     let Some(cap) = scratch.file_cap else { return Ok(()) };
     let stderr = stderr.to_ascii_lowercase();

@@ -23,15 +23,15 @@ pub struct Scratch {
     folder: OwnedFd,
     /// A path that reaches the folder even when it exists only in the helper's namespace.
     path: PathBuf,
-    /// The host's cap on the size of a file, if it is below that of the folder.
+    /// The host's cap on the size of a file, if a file would meet that cap before the folder is full.
     pub(super) file_cap: Option<u64>,
 }
 
 impl Scratch {
     /// Without a `path`, the folder is reached through its descriptor, which only Linux can do.
-    pub(super) fn new(folder: OwnedFd, path: Option<&Path>, bytes: u64) -> Self {
+    pub(super) fn new(folder: OwnedFd, path: Option<&Path>, scratch_bytes: u64) -> Self {
         let path = path.map_or_else(|| format!("/proc/self/fd/{}/.", folder.as_raw_fd()).into(), PathBuf::from);
-        Self { folder, path, file_cap: file_size_cap().filter(|&cap| cap < bytes) }
+        Self { folder, path, file_cap: file_size_cap().filter(|&cap| cap < scratch_bytes) }
     }
 
     pub fn create_folder(&self, name: &Path) -> io::Result<()> {
@@ -131,8 +131,8 @@ impl Scratch {
     }
 
     pub(super) fn has_file_of_size(&self, bytes: u64) -> bool {
-        let mut found = WalkDir::new(&self.path).into_iter().filter_map(|entry| entry.ok()?.metadata().ok());
-        found.any(|found| found.is_file() && found.len() == bytes)
+        let mut entries = WalkDir::new(&self.path).into_iter().filter_map(|entry| entry.ok()?.metadata().ok());
+        entries.any(|entry| entry.is_file() && entry.len() == bytes)
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {

@@ -8,9 +8,9 @@ use rustix::process::{self, Resource, Rlimit};
 use crate::model::MIB;
 use crate::sandbox::{Command, Fault, Step, os};
 
-/// The least memory limit under which a program may get huge pages. A lower one may be below the helper's own size. It
-/// is then checked by counting page faults, so each must bring one small page.
-const HUGE_PAGES_FROM: u64 = 32 * MIB;
+/// The least memory limit under which a program may get huge pages. A limit below the helper's own size is checked by
+/// counting page faults, which works only if each fault brings one small page.
+const MIN_LIMIT_FOR_HUGE_PAGES: u64 = 32 * MIB;
 
 /// A command in the form that `execve` takes, with the limits that the kernel keeps.
 pub struct Exec {
@@ -40,7 +40,7 @@ impl Exec {
             stack: command.stack,
             // Whole seconds only: a backstop for when the helper cannot watch.
             cpu_seconds: command.cpu.as_secs() + 3,
-            allows_huge_pages: command.memory >= HUGE_PAGES_FROM,
+            allows_huge_pages: command.memory >= MIN_LIMIT_FOR_HUGE_PAGES,
         })
     }
 
