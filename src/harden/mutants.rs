@@ -103,8 +103,10 @@ fn rarity(mistake: Mistake) -> usize {
         | Mistake::MissingModulo
         | Mistake::SmallInfinity
         | Mistake::SmallerArray
-        | Mistake::DroppedCall => 3,
-        Mistake::InitialValue | Mistake::WrongVariable => 4,
+        | Mistake::DroppedCall
+        | Mistake::EarlyExit
+        | Mistake::WrongTolerance => 3,
+        Mistake::InitialValue | Mistake::WrongVariable | Mistake::Overwriting => 4,
         Mistake::WrongOperator => 6,
     }
 }

@@ -36,6 +36,11 @@ pub enum Mistake {
     WrongOperator,
     /// `n` for `m` as a bound, and the like.
     WrongVariable,
+    /// `if` for `while`, `break` for `continue`, or a `break` after the first match.
+    EarlyExit,
+    /// `=` for `+=`, and the like.
+    Overwriting,
+    WrongTolerance,
 }
 
 impl fmt::Display for Mistake {
@@ -54,6 +59,9 @@ impl fmt::Display for Mistake {
             Self::DroppedCall => "dropped call",
             Self::WrongOperator => "wrong operator",
             Self::WrongVariable => "wrong variable",
+            Self::EarlyExit => "loop that ends too early",
+            Self::Overwriting => "overwritten value",
+            Self::WrongTolerance => "wrong tolerance",
         })
     }
 }

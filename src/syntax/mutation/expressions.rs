@@ -16,6 +16,7 @@ pub fn changes<'t>(code: &Code, node: Node<'t>) -> Vec<Change<'t>> {
     }
     if let Some(parts) = nodes::binary(node) {
         changes.extend(of_operands(code, node, parts));
+        changes.extend(only_equal(code, parts[1]));
     }
     if let Some(call) = nodes::call(node) {
         changes.extend(of_call(code, node, &call));
@@ -36,6 +37,14 @@ fn other_operator<'t>(code: &Code, operator: Node<'t>) -> Option<Change<'t>> {
         _ => return None,
     };
     Some(Change::new(mistake, operator, other))
+}
+
+/// `==` where more or less would do too.
+fn only_equal<'t>(code: &Code, operator: Node<'t>) -> Option<Change<'t>> {
+    if !matches!(code.text_of(operator), "<=" | ">=") || nodes::is_in_loop_condition(operator) {
+        return None;
+    }
+    Some(Change::new(Mistake::WrongOperator, operator, "=="))
 }
 
 fn of_operands<'t>(code: &Code, node: Node<'t>, parts: [Node<'t>; 3]) -> Vec<Change<'t>> {

@@ -3,6 +3,7 @@
 mod change;
 mod combined;
 mod expressions;
+mod loops;
 mod nodes;
 mod numbers;
 mod relevance;
@@ -38,6 +39,8 @@ pub fn mutations(code: &Code, others: &[Code]) -> Option<Vec<Mutation>> {
             numbers::changes(code, node),
             types::changes(code, node, &wide_types),
             Vec::from_iter(types::cut_value(code, node, &wide_variables)),
+            Vec::from_iter(types::cut_product(code, node, &wide_variables)),
+            Vec::from_iter(loops::changes(code, node)),
         ];
         for change in changes.into_iter().flatten() {
             if let Some(switch) = switch::switch_for(code, &change) {

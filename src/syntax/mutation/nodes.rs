@@ -16,6 +16,28 @@ pub fn is_field(parent: Node, field: &str, child: Node) -> bool {
     parent.child_by_field_name(field) == Some(child)
 }
 
+/// Whether it is an item of an array or a map.
+pub fn is_item(node: Node) -> bool {
+    matches!(
+        node.kind(),
+        "subscript_expression" | "subscript" | "array_access"
+    )
+}
+
+pub fn is_block(node: Node) -> bool {
+    matches!(node.kind(), "compound_statement" | "block")
+}
+
+/// Whether an expression is what a loop tests, or a part of that.
+pub fn is_in_loop_condition(node: Node) -> bool {
+    let statement = ancestors(node).find(|outer| condition(*outer).is_some());
+    statement.is_some_and(|statement| {
+        let is_loop = !matches!(statement.kind(), "if_statement" | "elif_clause");
+        let tested = condition(statement).map(|it| it.byte_range());
+        is_loop && tested.is_some_and(|tested| tested.contains(&node.start_byte()))
+    })
+}
+
 /// The names and keywords in a node.
 pub fn words<'c>(code: &'c Code, node: Node) -> impl Iterator<Item = &'c str> {
     code.text_of(node)

@@ -1,4 +1,4 @@
-//! Mistakes in numbers: bounds, initial values, infinities and sizes.
+//! Mistakes in numbers: bounds, initial values, infinities, tolerances and sizes.
 
 use tree_sitter::Node;
 
@@ -12,6 +12,8 @@ const INFINITE: f64 = 1e9;
 const MODULI: [f64; 2] = [1_000_000_007.0, 1_000_000_009.0];
 /// A constant from here on is taken for a bound on the input.
 const LARGE: f64 = 50.0;
+/// A number up to here is taken for a tolerance.
+const TOLERANCE: f64 = 1e-5;
 
 pub fn changes<'t>(code: &Code, node: Node<'t>) -> Vec<Change<'t>> {
     let mut changes = Vec::new();
@@ -23,6 +25,9 @@ pub fn changes<'t>(code: &Code, node: Node<'t>) -> Vec<Change<'t>> {
     }
     if let Some(text) = smaller_size(code, node) {
         changes.push(Change::new(Mistake::SmallerArray, node, text));
+    }
+    for text in other_tolerances(code, node) {
+        changes.push(Change::new(Mistake::WrongTolerance, node, text));
     }
     for (bound, step) in bounds(code, node) {
         let text = shifted(code, bound, step);
@@ -98,6 +103,20 @@ fn smaller_infinity(code: &Code, node: Node) -> Option<String> {
     Some(format!("{sign}{smaller}"))
 }
 
+/// No tolerance and a coarse one, for an operand that is a tolerance.
+fn other_tolerances(code: &Code, node: Node) -> Vec<String> {
+    let text = code.text_of(node);
+    let is_named = matches!(text.to_lowercase().as_str(), "eps" | "epsilon");
+    let is_tiny = value_of(code, node).is_some_and(|it| it != 0.0 && it.abs() <= TOLERANCE);
+    let is_operand = node.parent().and_then(nodes::binary).is_some();
+    if !is_operand || !(is_named || is_tiny) {
+        return Vec::new();
+    }
+
+    let sign = if text.starts_with('-') { "-" } else { "" };
+    vec!["0.0".into(), format!("{sign}1e-3")]
+}
+
 /// A tenth of an array's fixed size, or of a constant that seems to give one.
 fn smaller_size(code: &Code, node: Node) -> Option<String> {
     let value = whole_value(code, node)?;
@@ -152,20 +171,19 @@ fn bounds<'t>(code: &Code, node: Node<'t>) -> Vec<(Node<'t>, i64)> {
     if let Some([_, operator, right]) = nodes::binary(node) {
         let is_loop_end = node.parent().is_some_and(|it| it.kind() == "for_statement");
         let is_small = integer(code, right).is_some_and(|value| (value as f64) < INFINITE);
+        let is_threshold =
+            is_small || (!nodes::is_number(right) && !nodes::is_in_loop_condition(node));
         // The other direction is the same as a wrong boundary.
         return match code.text_of(operator) {
-            "<" | ">=" if is_loop_end || is_small => vec![(right, -1)],
-            "<=" | ">" if is_small => vec![(right, 1)],
+            "<" | ">=" if is_loop_end || is_threshold => vec![(right, -1)],
+            "<=" | ">" if is_threshold => vec![(right, 1)],
             "==" | "!=" if is_small => vec![(right, 1)],
             "+" | "-" if is_small && code.text_of(right) != "1" => vec![(right, -1)],
             _ => Vec::new(),
         };
     }
 
-    if matches!(
-        node.kind(),
-        "subscript_expression" | "subscript" | "array_access"
-    ) {
+    if nodes::is_item(node) {
         let parts = nodes::named_children(node).into_iter().skip(1);
         let indices = parts.flat_map(|part| match part.kind() {
             "subscript_argument_list" | "slice" => nodes::named_children(part),

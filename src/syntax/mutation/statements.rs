@@ -46,7 +46,10 @@ pub fn changes<'t>(code: &Code, node: Node<'t>) -> Vec<Change<'t>> {
         "break_statement" | "continue_statement" => {
             vec![Change::new(Mistake::DroppedStatement, node, nothing)]
         }
-        "expression_statement" => Vec::from_iter(dropped(code, node, nothing)),
+        "expression_statement" => {
+            let changes = [dropped(code, node, nothing), overwritten(code, node)];
+            changes.into_iter().flatten().collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -82,6 +85,27 @@ fn dropped<'t>(code: &Code, statement: Node<'t>, nothing: &str) -> Option<Change
         }
         _ => Change::new(Mistake::MissingModulo, statement, nothing),
     })
+}
+
+/// Sets a value where it should add to it, which is right until something comes twice.
+fn overwritten<'t>(code: &Code, statement: Node<'t>) -> Option<Change<'t>> {
+    let update = statement.named_child(0)?;
+    let target = update.named_child(0)?;
+    let text = match update.kind() {
+        "update_expression" if code.text_of(update).contains("++") && nodes::is_item(target) => {
+            format!("{} = 1", code.text_of(target))
+        }
+        "assignment_expression" | "augmented_assignment" => {
+            let operator = code.text_of(update.child_by_field_name("operator")?);
+            let value = code.text_of(update.child_by_field_name("right")?);
+            if !matches!(operator, "+=" | "|=") {
+                return None;
+            }
+            format!("{} = {value}", code.text_of(target))
+        }
+        _ => return None,
+    };
+    Some(Change::new(Mistake::Overwriting, update, text))
 }
 
 /// Whether it is the assignment with which Python first hears of a name.

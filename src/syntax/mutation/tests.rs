@@ -29,6 +29,32 @@ fn each_mistake_is_made() {
         ("x = a[i - 1];", OffByOne, &["x = a[i];"]),
         ("x = a && b;", DroppedCondition, &["x = a;", "x = b;"]),
         ("seen.clear();", DroppedStatement, &[";"]),
+        ("x = a > b;", OffByOne, &["x = a > b + 1;"]),
+        ("while (a > b) f();", OffByOne, &[]),
+        ("x = a >= b;", WrongOperator, &["x = a == b;"]),
+        ("while (a >= b) f();", WrongOperator, &[]),
+        ("while (a) f();", EarlyExit, &["if (a) f();"]),
+        ("if (b) while (a) f(); else g();", EarlyExit, &[]),
+        ("while (a) continue;", EarlyExit, &["while (a) break;"]),
+        (
+            "for (;;) if (a) f();",
+            EarlyExit,
+            &["for (;;) if (a) { f(); break; }"],
+        ),
+        ("if (a) f();", EarlyExit, &[]),
+        ("seen[a]++;", Overwriting, &["seen[a] = 1;"]),
+        ("x |= a;", Overwriting, &["x = a;"]),
+        (
+            "x = a < EPS;",
+            WrongTolerance,
+            &["x = a < 0.0;", "x = a < 1e-3;"],
+        ),
+        (
+            "x = a < -1e-9;",
+            WrongTolerance,
+            &["x = a < 0.0;", "x = a < -1e-3;"],
+        ),
+        ("x = max(a, (long long) b);", NarrowerType, &[]),
         ("int best = INT_MIN;", InitialValue, &["int best = 0;"]),
         (
             "x = (a + m) % m;",
@@ -69,6 +95,13 @@ fn a_calculation_for_a_wide_variable_is_cut_to_an_int() {
 }
 
 #[test]
+fn a_product_within_an_expression_overflows() {
+    let source = "int main(long a, int b) {\nreturn a * b > b * b;\n}\n";
+    let found = changed(source, Family::C, Mistake::NarrowerType);
+    assert_eq!(found[1..], ["return (long long) (int) (a * b) > b * b;"]);
+}
+
+#[test]
 fn python_divides_with_floats() {
     let found = changed("print(a // b)", Family::Python, Mistake::NarrowerType);
     assert_eq!(found, ["print(int(a / b))"]);
@@ -82,6 +115,8 @@ fn a_python_mutant_is_valid_python() {
         ("x = max(*a, 0)", DroppedCall, &[][..]),
         ("x = max(a, key=f)", DroppedCall, &[]),
         ("x = range(*a)", OffByOne, &[]),
+        ("while a:\n  if b: break", EarlyExit, &[]),
+        ("for a in b:\n  if a: f()", EarlyExit, &["if a: f(); break"]),
         ("x = abs(y := a)", DroppedCall, &["x = (y := a)"]),
         ("x = 2 * abs(not a)", DroppedCall, &["x = 2 * (not a)"]),
         ("x = sorted(a\n.b())", DroppedCall, &["x = (a .b())"]),
@@ -128,7 +163,7 @@ fn a_function_that_only_a_driver_calls_is_mutated() {
     let code = Code::new(b"def solve(a):\n    return a < b\n", Family::Python);
     let driver = Code::new(b"print(solution.solve(1))", Family::Python);
     assert_eq!(mutations(&code, &[]).unwrap().len(), 0);
-    assert_eq!(mutations(&code, &[driver]).unwrap().len(), 1);
+    assert_eq!(mutations(&code, &[driver]).unwrap().len(), 2);
 }
 
 #[test]
@@ -172,7 +207,7 @@ impl Tools {
     }
 
     fn output(&self, folder: &Path, number: Option<usize>) -> String {
-        let mut command = Self::command(self.run, folder);
+        let mut command = Self::command(&format!("ulimit -t 20; {}", self.run), folder);
         command.envs(number.map(|number| (VARIABLE, number.to_string())));
         String::from_utf8(command.output().unwrap().stdout).unwrap()
     }
@@ -224,7 +259,9 @@ fn combined_c_behaves_as_each_mutant() {
                     i;
                 else if (i) continue;
                 else sum += 100;
-            printf(\"%d %lld\", sum, product);
+            int steps = 0;
+            while (steps++ < 2) big /= 10;
+            printf(\"%d %lld %d\", sum, product, big);
         }";
     tools.compare("cc", source);
 }

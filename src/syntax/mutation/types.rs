@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::change::Change;
 use super::nodes;
 use crate::model::Mistake;
-use crate::syntax::{Code, tree};
+use crate::syntax::{Code, Family, tree};
 
 const WIDE_INTEGERS: &[&str] = &[
     "long",
@@ -90,6 +90,27 @@ pub fn cut_value<'t>(
     wide_variables.contains(name).then_some(change)
 }
 
+/// A product that overflows an `int` within a larger expression. It keeps its wide type.
+pub fn cut_product<'t>(
+    code: &Code,
+    node: Node<'t>,
+    wide_variables: &HashSet<&str>,
+) -> Option<Change<'t>> {
+    let [_, operator, _] = nodes::binary(node)?;
+    let is_wide = nodes::words(code, node).any(|word| wide_variables.contains(word));
+    let is_whole_value = nodes::assigned(code, node.parent()?).is_some();
+    if code.text_of(operator) != "*" || !is_wide || is_whole_value {
+        return None;
+    }
+
+    let wide = match code.family {
+        Family::Java => "long",
+        _ => "long long",
+    };
+    let text = format!("({wide}) (int) ({})", code.text_of(node));
+    Some(Change::new(Mistake::NarrowerType, node, text))
+}
+
 pub fn changes<'t>(code: &Code, node: Node<'t>, wide: &HashSet<&str>) -> Vec<Change<'t>> {
     let change = |text| Change::new(Mistake::NarrowerType, node, text);
     narrowed(code, node, wide).map(change).into_iter().collect()
@@ -107,6 +128,10 @@ fn narrowed<'c>(code: &'c Code, node: Node, wide: &HashSet<&str>) -> Option<&'c 
     match node.kind() {
         "cast_expression" => {
             narrower(code.text_of(node.child_by_field_name("type")?))?;
+            // `min` and `max` take two arguments of one type.
+            if code.family == Family::Cpp && node.parent()?.kind() == "argument_list" {
+                return None;
+            }
             Some(code.text_of(node.child_by_field_name("value")?))
         }
         "preproc_arg" => narrower(text),
