@@ -1,11 +1,12 @@
 //! When precompiling a header is worth its cost.
 
 use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
 
 use crate::cache::Key;
 
 /// Precompiling costs about three builds, so a run starts it only once it knows of this many.
-const WORTHWHILE_BUILDS: usize = 3;
+pub const WORTHWHILE_BUILDS: usize = 3;
 
 /// What would use a header.
 #[derive(Clone, Copy)]
@@ -20,21 +21,21 @@ pub enum Demand<'a> {
 pub struct HeaderUse {
     builds: HashSet<String>,
     is_started: bool,
+    making: Arc<OnceLock<()>>,
 }
 
 impl HeaderUse {
-    /// Records a demand, and says whether the header is to be made for it.
-    pub fn starts_with(&mut self, demand: Demand) -> bool {
-        let is_worthwhile = match demand {
-            Demand::Build(key) => {
-                self.builds.insert(key.name());
-                self.builds.len() >= WORTHWHILE_BUILDS
+    /// Records a demand. Gives the step that makes the header, if the caller is to run it or to wait
+    /// for it. A single build never waits for another thread.
+    pub fn record(&mut self, demand: Demand) -> Option<Arc<OnceLock<()>>> {
+        if let Demand::Build(key) = demand {
+            self.builds.insert(key.name());
+            if self.is_started || self.builds.len() < WORTHWHILE_BUILDS {
+                return None;
             }
-            Demand::ManyBuilds => true,
-        };
+        }
 
-        let starts = is_worthwhile && !self.is_started;
-        self.is_started |= starts;
-        starts
+        self.is_started = true;
+        Some(Arc::clone(&self.making))
     }
 }

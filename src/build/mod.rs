@@ -37,6 +37,7 @@ use std::sync::{Arc, Mutex};
 
 pub use command::Invocation;
 pub use error::BuildError;
+pub use header_use::WORTHWHILE_BUILDS;
 pub use jury::{Jury, Programs, Role};
 pub use memo::Memo;
 pub use options::BuildOptions;

@@ -14,7 +14,7 @@ use crate::model::Limits;
 use crate::syntax::{Code, Family, c};
 
 impl Builder<'_> {
-    /// A folder for a build's include path. No build waits while another thread makes it.
+    /// A folder for a build's include path.
     pub(super) fn precompiled_header(
         &self,
         project: &Project,
@@ -47,20 +47,25 @@ impl Builder<'_> {
         };
         let key = self.key(&header, toolchain, Limits::JURY);
 
-        let is_due = {
+        let making = {
             let mut uses = self.memos.header_uses.lock().expect("no thread panics");
-            uses.entry(key.name()).or_default().starts_with(demand)
+            uses.entry(key.name()).or_default().record(demand)
         };
         let stored = self.cache.build(&key);
-        if stored.is_some() || !is_due {
+        if stored.is_some() {
             return stored;
         }
+
+        let making = making?;
 
         template[output] = "bits/stdc++.h.gch".into();
         // With a flag for the linker, GCC would go on to link.
         template.retain(|word| *word != stack_flag());
         let compiler = toolchain.compiler_for(&template, &header);
-        self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused)
-            .ok()
+        making.get_or_init(|| {
+            // Without the header, builds only take longer.
+            let _ = self.run_compiler(&compiler, &header, &key, Limits::JURY, BuildCache::Unused);
+        });
+        self.cache.build(&key)
     }
 }

@@ -88,13 +88,12 @@ impl Builder<'_> {
         }
     }
 
-    /// Makes the header for a program of which many variants are going to be built.
-    pub fn precompile_for_variants(&self, program: &Program) {
-        if let Ok(FoundProgram::Project(project, ..)) = self.find(program)
-            && project.languages[0].family == Family::Cpp
+    /// Makes the header for a project of which many variants are going to be built, or waits for it.
+    pub fn precompile_for_variants(&self, project: &Project) {
+        if project.languages[0].family == Family::Cpp
             && let Ok(toolchain) = self.toolchain(project.languages[0], 0, &project.flags.words)
         {
-            self.precompiled_header(&project, &toolchain, Demand::ManyBuilds);
+            self.precompiled_header(project, &toolchain, Demand::ManyBuilds);
         }
     }
 

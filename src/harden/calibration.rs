@@ -94,7 +94,7 @@ fn calibrate(bench: &Workbench, worker: &mut Worker, scope: &mut Scope) -> Resul
     let mut slowest = Duration::ZERO;
     for test in scope.sources.iter().take(CONTROLS) {
         let input = bench.read_input(test, u64::MAX).unwrap_or_default();
-        let probe = probe::answer(bench, worker, scope, &input)?;
+        let probe = probe::answer(bench, worker, scope, &input, None)?;
         check_form_of_answer(bench, worker, test, &probe)?;
         slowest = slowest.max(probe.times[0]);
         ignores_extra_text = ignores_extra_text && !probe::reads_past_end(bench, worker, &probe)?;

@@ -1,22 +1,24 @@
-//! The new inputs of each round. They depend on the seed and on earlier catches, never on timing.
+//! The new inputs of each round. They depend on the seed and on what became of earlier inputs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use super::edits::{Editor, FIRST_SEEDS};
+use super::methods::{Chooser, Method, Way};
+use super::pace::{Cost, Round};
 use super::probe::Probe;
 use super::scope::Scope;
 use super::workbench::{Workbench, Worker};
 use crate::judge::Rerun;
 use crate::model::{InputCounts, Test};
+use crate::sandbox::Fault;
 
 /// The tests that are edited are no larger than this, each and in all.
 const SOURCE_BYTES: u64 = 1 << 20;
 const ALL_SOURCES_BYTES: usize = 8 << 20;
 
-/// Large inputs are slow to run, so only one round in a few gets one that is larger than this.
-pub(super) const SMALL_INPUT_BYTES: usize = 16 << 10;
-const ROUNDS_PER_LARGE_INPUT: usize = 2;
+/// A larger input is only for a costly round.
+const SMALL_INPUT_BYTES: usize = 16 << 10;
 
 /// How often an edit that gives a known input is made anew.
 const REDRAWS: usize = 20;
@@ -27,78 +29,85 @@ const MAX_LESSONS: usize = 12;
 /// Makes the inputs of one scope.
 pub(super) struct InputMaker {
     editor: Editor,
+    chooser: Chooser,
     /// The legal inputs that the editor has learnt from, and the range of the integers in them.
     examples: Vec<Vec<u8>>,
     known_range: RangeInclusive<i64>,
     lessons: usize,
     /// How many of the editor's first seeds, which give the simplest edge cases, have been used.
     edits: u64,
-    /// Inputs that are worth editing further: those that caught a suspect, and generated ones.
-    catching: Vec<Vec<u8>>,
-    generated: Vec<Vec<u8>>,
+    large_inputs: usize,
     /// The indices of the generators that are for this scope and have not failed.
     generators: Vec<usize>,
     /// Those of them that have given a large input.
     costly: HashSet<usize>,
-    seen: HashSet<blake3::Hash>,
-    rounds: usize,
+    /// Small inputs that wait for a costly round.
+    slow: Vec<Vec<u8>>,
+    /// Every input so far, with the way in which a small one was made.
+    seen: HashMap<blake3::Hash, Option<Way>>,
 }
 
-/// How an input is made from a seed.
+/// One input that is to be made.
 #[derive(Clone, Copy)]
-enum Method<'a> {
-    Generator(usize),
-    Large,
-    EditOfTest,
-    EditOf(&'a [u8]),
+struct Order<'a> {
+    way: Option<Way>,
+    method: Method<'a>,
+    seed: u64,
+}
+
+/// What came of an order.
+struct Made {
+    way: Option<Way>,
+    generator: Option<usize>,
+    is_second_try: bool,
+    input: Result<Vec<u8>, Fault>,
 }
 
 impl InputMaker {
     pub fn new(bench: &Workbench, scope: &Scope) -> Self {
-        let mut tests = Vec::new();
-        let mut bytes = 0;
-        for test in &scope.sources {
-            let most = if tests.is_empty() {
-                u64::MAX
-            } else {
-                SOURCE_BYTES
-            };
-            if bytes < ALL_SOURCES_BYTES
-                && let Some(input) = bench.read_input(test, most)
-            {
-                bytes += input.len();
-                tests.push(input);
-            }
-        }
-
+        let tests = read_sources(bench, scope);
         let is_for_scope = |&index: &usize| {
             let is_source = |own: &Test| scope.sources.iter().any(|test| test.name == own.name);
             bench.generators[index].test.is_none_or(is_source)
         };
+
         Self {
             editor: Editor::new(&tests, bench.checks_legality()),
-            catching: Vec::new(),
-            generated: Vec::new(),
-            costly: HashSet::new(),
+            chooser: Chooser::default(),
             generators: (0..bench.generators.len()).filter(is_for_scope).collect(),
-            seen: tests.iter().map(|input| blake3::hash(input)).collect(),
-            rounds: 0,
+            costly: HashSet::new(),
+            slow: Vec::new(),
+            seen: tests.iter().map(|it| (blake3::hash(it), None)).collect(),
             known_range: tests
                 .iter()
                 .fold(1..=1, |range, input| widened(&range, input)),
             examples: tests,
             lessons: 0,
             edits: 0,
+            large_inputs: 0,
+        }
+    }
+
+    /// Takes note of the inputs of a round that could be used.
+    pub fn learn_from(&mut self, bench: &Workbench, probes: &[Probe]) {
+        for probe in probes {
+            let Some(way) = self.seen[&blake3::hash(&probe.input)] else {
+                continue;
+            };
+            self.chooser.count_use(way);
+            if bench.checks_legality() || way == Way::Generator {
+                self.chooser.remember_legal(&probe.input, &probe.answer);
+            }
+        }
+
+        if bench.checks_legality() && self.lessons < MAX_LESSONS {
+            self.learn_bounds(probes);
         }
     }
 
     /// Teaches the editor the numbers that a validator has accepted and that no test has, such as
     /// negative ones. So it finds the problem's bounds step by step.
-    pub fn learn_from(&mut self, bench: &Workbench, probes: &[Probe]) {
-        if !bench.checks_legality() || self.lessons == MAX_LESSONS {
-            return;
-        }
-
+    fn learn_bounds(&mut self, probes: &[Probe]) {
         let known = self.examples.len();
         for probe in probes {
             let range = widened(&self.known_range, &probe.input);
@@ -115,8 +124,12 @@ impl InputMaker {
 
     pub fn remember_catch(&mut self, input: &[u8]) {
         if input.len() <= SMALL_INPUT_BYTES {
-            self.catching.push(input.into());
+            self.chooser.remember_catch(input);
         }
+    }
+
+    pub fn remember_slow(&mut self, input: &[u8]) {
+        self.slow.push(input.into());
     }
 
     /// An input for each seed, without repeats, the shortest first.
@@ -124,58 +137,23 @@ impl InputMaker {
         &mut self,
         bench: &Workbench<'a>,
         workers: &mut [Worker<'a>],
+        round: Round,
         seeds: &[u64],
         counts: &mut InputCounts,
         notes: &mut Vec<String>,
     ) -> Vec<Vec<u8>> {
-        self.rounds += 1;
-        let mut takes_large = self.rounds.is_multiple_of(ROUNDS_PER_LARGE_INPUT);
-        let mut edits = self.edits;
-        let mut plan = Vec::new();
-        for (place, &seed) in seeds.iter().enumerate() {
-            let method = self.method(seed, takes_large && place == 0);
-            if matches!(method, Method::EditOfTest) && edits < FIRST_SEEDS {
-                plan.push((method, edits));
-                edits += 1;
-            } else {
-                plan.push((method, seed));
-            }
-        }
-
-        let made = bench.map(workers, &plan, |worker, &(method, seed)| {
-            if bench.clock.must_stop() {
-                return (None, Rerun::Never);
-            }
-            let made = match method {
-                Method::Generator(index) => {
-                    // Many generators read their seed as a 32-bit number.
-                    let input = bench.generators[index]
-                        .generator
-                        .generate(&mut worker.generator, seed >> 33);
-                    (Some(index), input)
-                }
-                Method::Large => {
-                    let turn = self.rounds / ROUNDS_PER_LARGE_INPUT - 1;
-                    (None, Ok(self.editor.large(turn, seed)))
-                }
-                Method::EditOfTest => (None, Ok(self.unseen(seed, |it| self.editor.input(it)))),
-                Method::EditOf(input) => {
-                    let edit = |seed| self.editor.edit(input, seed);
-                    (None, Ok(self.unseen(seed, edit)))
-                }
-            };
-            (Some(made), Rerun::Never)
-        });
-        self.edits = edits;
-
         let mut inputs = Vec::new();
-        for (generator, input) in made.into_iter().flatten() {
+        for made in self.make_all(bench, workers, round, seeds) {
             counts.tries += 1;
-            let input = match input {
+            if let Some(way) = made.way {
+                self.chooser.count_try(way);
+            }
+
+            let input = match made.input {
                 Ok(input) => input,
                 Err(fault) => {
                     counts.set_aside += 1;
-                    self.generators.retain(|&index| Some(index) != generator);
+                    self.generators.retain(|&it| Some(it) != made.generator);
                     if !bench.clock.is_interrupted() {
                         notes.push(format!("a generator was not used further: {fault}"));
                     }
@@ -183,18 +161,15 @@ impl InputMaker {
                 }
             };
 
-            let is_large = input.len() > SMALL_INPUT_BYTES;
-            if is_large {
-                self.costly.extend(generator);
-            }
-            if is_large && !std::mem::take(&mut takes_large) {
+            let hash = blake3::hash(&input);
+            if input.len() > SMALL_INPUT_BYTES && round.cost == Cost::Quick {
+                self.costly.extend(made.generator);
                 counts.set_aside += 1;
-            } else if !self.seen.insert(blake3::hash(&input)) {
+            } else if self.seen.contains_key(&hash) && !made.is_second_try {
                 counts.repeated += 1;
             } else {
-                if generator.is_some() && !is_large {
-                    self.generated.push(input.clone());
-                }
+                self.slow.retain(|waiting| *waiting != input);
+                self.seen.insert(hash, made.way);
                 inputs.push(input);
             }
         }
@@ -203,38 +178,128 @@ impl InputMaker {
         inputs
     }
 
+    fn make_all<'a>(
+        &mut self,
+        bench: &Workbench<'a>,
+        workers: &mut [Worker<'a>],
+        round: Round,
+        seeds: &[u64],
+    ) -> Vec<Made> {
+        let mut edits = self.edits;
+        let mut orders = Vec::new();
+        for &seed in seeds {
+            let mut order = match round.cost {
+                Cost::Quick => self.quick_order(seed, bench.checks_legality()),
+                Cost::Costly => self.costly_order(seed),
+            };
+            if matches!(order.method, Method::LikeTests) && edits < FIRST_SEEDS {
+                order.seed = edits;
+                edits += 1;
+            }
+            orders.push(order);
+        }
+        let is_large = |order: &&Order| matches!(order.method, Method::Large);
+        let large_inputs = orders.iter().filter(is_large).count();
+
+        let made = bench.map(workers, &orders, |worker, order| {
+            if bench.clock.must_stop() {
+                return (None, Rerun::Never);
+            }
+            (Some(self.make(bench, worker, order)), Rerun::Never)
+        });
+        self.edits = edits;
+        self.large_inputs += large_inputs;
+        made.into_iter().flatten().collect()
+    }
+
+    fn quick_order(&self, seed: u64, is_validated: bool) -> Order<'_> {
+        let mut generators = self.generators.clone();
+        generators.retain(|index| !self.costly.contains(index));
+        let (way, method) = self.chooser.choose(seed, &generators, is_validated);
+        Order {
+            way: Some(way),
+            method,
+            seed,
+        }
+    }
+
+    fn costly_order(&self, seed: u64) -> Order<'_> {
+        let mut random = fastrand::Rng::with_seed(!seed);
+        let mut methods = vec![Method::Large];
+        methods.extend(
+            random
+                .choice(&self.generators)
+                .copied()
+                .map(Method::Generator),
+        );
+        methods.extend(random.choice(&self.slow).map(|input| Method::Again(input)));
+        Order {
+            way: None,
+            method: methods[random.usize(..methods.len())],
+            seed,
+        }
+    }
+
+    fn make(&self, bench: &Workbench, worker: &mut Worker, order: &Order) -> Made {
+        let Order { way, method, seed } = *order;
+        let editor = &self.editor;
+        let mut generator = None;
+        let input = match method {
+            Method::Generator(index) => {
+                generator = Some(index);
+                // Many generators read their seed as a 32-bit number.
+                let program = &bench.generators[index].generator;
+                program.generate(&mut worker.generator, seed >> 33)
+            }
+            Method::Large => Ok(editor.large(self.large_inputs, seed)),
+            Method::LikeTests => Ok(self.unseen(seed, |seed| editor.input(seed))),
+            Method::EditOf(input) => Ok(self.unseen(seed, |seed| editor.edit(input, seed))),
+            Method::TokensOf(input) => {
+                Ok(self.unseen(seed, |seed| editor.edit_tokens(input, seed)))
+            }
+            Method::Again(input) => Ok(input.into()),
+        };
+
+        Made {
+            way,
+            generator,
+            is_second_try: matches!(method, Method::Again(_)),
+            input,
+        }
+    }
+
     /// What `make` gives for the seed, or for a later one if earlier rounds had that input.
     fn unseen(&self, seed: u64, make: impl Fn(u64) -> Vec<u8>) -> Vec<u8> {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut input = make(seed);
         for _ in 0..REDRAWS {
-            if !self.seen.contains(&blake3::hash(&input)) {
+            if !self.seen.contains_key(&blake3::hash(&input)) {
                 break;
             }
             input = make(random.u64(..));
         }
         input
     }
+}
 
-    fn method(&self, seed: u64, may_be_costly: bool) -> Method<'_> {
-        let mut random = fastrand::Rng::with_seed(!seed);
-        let is_usable = |index: &usize| may_be_costly || !self.costly.contains(index);
-        let generators: Vec<_> = self.generators.iter().copied().filter(is_usable).collect();
-
-        if may_be_costly {
-            let methods = generators.into_iter().map(Method::Generator);
-            let methods: Vec<_> = methods.chain([Method::Large]).collect();
-            return methods[random.usize(..methods.len())];
-        }
-
-        let method = match random.u8(..8) {
-            0 | 1 => random.choice(generators).map(Method::Generator),
-            2 => random.choice(&self.generated).map(|it| Method::EditOf(it)),
-            3 | 4 => random.choice(&self.catching).map(|it| Method::EditOf(it)),
-            _ => None,
+/// The inputs of a scope's smallest tests.
+fn read_sources(bench: &Workbench, scope: &Scope) -> Vec<Vec<u8>> {
+    let mut tests = Vec::new();
+    let mut bytes = 0;
+    for test in &scope.sources {
+        let most = if tests.is_empty() {
+            u64::MAX
+        } else {
+            SOURCE_BYTES
         };
-        method.unwrap_or(Method::EditOfTest)
+        if bytes < ALL_SOURCES_BYTES
+            && let Some(input) = bench.read_input(test, most)
+        {
+            bytes += input.len();
+            tests.push(input);
+        }
     }
+    tests
 }
 
 /// The range that also holds all integers of an input.

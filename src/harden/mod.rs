@@ -9,13 +9,16 @@ mod clock;
 mod cover;
 mod edits;
 mod inputs;
+mod methods;
 pub mod mutants;
+mod pace;
 mod probe;
 mod scope;
 mod search;
 mod selection;
 mod summary;
 mod suspects;
+mod test_order;
 mod workbench;
 
 pub use clock::Clock;
@@ -27,8 +30,8 @@ use crate::event::{Event, HardenEvent, Observer};
 use crate::model::Diagnostic;
 use search::Search;
 
-/// The share of the budget for finding the tests that are quick for the reference.
-const TIMING_SHARE: f64 = 0.05;
+/// The share of the budget for finding the tests that are quick for the trusted solutions.
+const TIMING_SHARE: f64 = 0.08;
 /// The shares of the budget after which a step ends.
 const SCREENING_ENDS: f64 = 0.55;
 const SELECTION_ENDS: f64 = 0.95;
@@ -38,14 +41,14 @@ pub fn harden(
     bench: &Workbench,
     suspects: &[Suspect],
     seed: u64,
-    tries: usize,
+    tries: Option<usize>,
     observer: Observer,
 ) -> Result<Findings, Diagnostic> {
     let workers = &mut bench.workers();
     let (scopes, notes) = calibration::scopes(bench, workers)?;
 
     bench.clock.end_step_at(bench.clock.used() + TIMING_SHARE);
-    let tests = suspects::Tests::new(bench, workers)?;
+    let tests = test_order::Tests::new(bench, workers)?;
 
     bench.clock.end_step_at(SCREENING_ENDS);
     let mut search = Search::new(bench, &tests, &scopes, suspects, notes);

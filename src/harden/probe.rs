@@ -31,6 +31,8 @@ pub(super) enum Rejection {
     Refused(String),
     #[error("{}", .0.why())]
     TrustedFails(TrustedFailure),
+    #[error("it is too slow for a quick round")]
+    Slow,
     #[error("{0}")]
     Doubtful(&'static str),
     #[error("{0}")]
@@ -55,7 +57,7 @@ impl Rejection {
     pub fn rerun(&self) -> Rerun {
         match self {
             Self::TrustedFails(failure) => failure.rerun,
-            Self::Refused(_) | Self::Doubtful(_) | Self::Fault(_) => Rerun::Never,
+            Self::Refused(_) | Self::Slow | Self::Doubtful(_) | Self::Fault(_) => Rerun::Never,
         }
     }
 }
@@ -66,24 +68,49 @@ pub(super) fn with_rerun<T>(result: Result<T, Rejection>) -> (Result<T, Rejectio
     (result, rerun)
 }
 
-/// The input as a test that the reference and the originals of all mutants pass.
+/// The input as a test that the reference and the originals of all mutants pass. `quick_limits` has
+/// the most time for each trusted solution, or is empty.
 pub(super) fn make(
     bench: &Workbench,
     worker: &mut Worker,
     scope: &Scope,
     input: &[u8],
+    quick_limits: &[Duration],
 ) -> Result<Probe, Rejection> {
-    let mut probe = answer(bench, worker, scope, input)?;
+    let mut probe = answer(bench, worker, scope, input, quick_limits.first().copied())?;
     if scope.ignores_extra_text && reads_past_end(bench, worker, &probe)? {
         return Err(Rejection::Doubtful("the reference reads past its end"));
     }
 
     for (index, trusted) in bench.trusted.iter().enumerate().skip(1) {
         if trusted.is_mutated {
-            probe.times[index] = run_trusted(bench, worker, index, &probe.test)?;
+            let limit = quick_limits.get(index).copied();
+            probe.times[index] = within(bench, &mut probe.test.clone(), limit, |test| {
+                run_trusted(bench, worker, index, test)
+            })?;
         }
     }
     Ok(probe)
+}
+
+/// Does a run under a lower time limit, if one is given. A timeout is then nobody's fault.
+fn within<T>(
+    bench: &Workbench,
+    test: &mut Test,
+    limit: Option<Duration>,
+    run: impl FnOnce(&mut Test) -> Result<T, Rejection>,
+) -> Result<T, Rejection> {
+    let Some(limit) = limit else {
+        return run(test);
+    };
+
+    *test = bench.with_limit(test, limit);
+    match run(test) {
+        Err(Rejection::TrustedFails(failure)) if failure.verdict == Verdict::Tle => {
+            Err(Rejection::Slow)
+        }
+        result => result,
+    }
 }
 
 /// Checks that the remaining trusted solutions pass too. They may be slow, so this is not done for
@@ -107,6 +134,7 @@ pub(super) fn answer(
     worker: &mut Worker,
     scope: &Scope,
     input: &[u8],
+    quick_limit: Option<Duration>,
 ) -> Result<Probe, Rejection> {
     let folder = tempfile::tempdir_in(bench.folder).step("make a folder for an input")?;
     let mut test = Test {
@@ -127,7 +155,10 @@ pub(super) fn answer(
         Some(time) if !bench.checks_legality() => bench.with_short_limit(&test, time * 2),
         _ => test.clone(),
     };
-    let answer = match write_answer(bench, worker, &mut first_run) {
+    let written = within(bench, &mut first_run, quick_limit, |test| {
+        write_answer(bench, worker, test)
+    });
+    let answer = match written {
         Err(Rejection::TrustedFails(_))
             if scope.usual_time.is_some() && !bench.checks_legality() =>
         {

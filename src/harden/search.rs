@@ -5,25 +5,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::inputs::{InputMaker, SMALL_INPUT_BYTES};
+use super::inputs::InputMaker;
+use super::pace::{Cost, Pace, Round};
 use super::probe::{self, Probe, Rejection, TrustedFailure};
 use super::scope::Scope;
-use super::suspects::{Lead, Passing, Suspect, Tests};
+use super::suspects::{Lead, Passing, Suspect};
+use super::test_order::Tests;
 use super::workbench::{Workbench, Worker};
 use crate::judge::{Outcome, Rerun};
 use crate::model::{InputCounts, Verdict};
-
-/// The first rounds are short, as the most suspects are left then.
-const FIRST_ROUND: usize = 8;
-const LONGEST_ROUND: usize = 48;
 
 /// All trusted solutions meet the inputs of one round in this many, and every input that catches.
 const ROUNDS_PER_CROSS_CHECK: usize = 8;
 /// The share of the budget that this may take in one round, as some of them may be slow.
 const CROSS_CHECK_SHARE: f64 = 0.04;
-
-/// A mutant whose mistake has nothing to do with size meets the large input of one round in this many.
-const ROUNDS_PER_FULL_ROUND: usize = 8;
 
 /// After this many tries in a row that gave no new input, there is none left to find.
 const MAX_IDLE_TRIES: usize = 3000;
@@ -90,12 +85,16 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// Runs every suspect on the cheap tests.
+    /// Runs every suspect on the tests that are cheap for its original, or else for the reference.
     pub fn screen(&self, workers: &mut [Worker<'a>]) {
-        let everyone: Vec<_> = (0..self.suspects.len()).collect();
-        for scope in self.scopes {
-            let cheap = &scope.must_pass & &self.tests.cheap;
-            self.run_tests(workers, &everyone, &cheap);
+        let everyone = 0..self.suspects.len();
+        for trusted in 0..self.bench.trusted.len() {
+            let is_like = |&index: &usize| self.suspects[index].original.unwrap_or(0) == trusted;
+            let alike: Vec<_> = everyone.clone().filter(is_like).collect();
+            for scope in self.scopes {
+                let cheap = &scope.must_pass & self.tests.cheap_for(trusted);
+                self.run_tests(workers, &alike, &cheap);
+            }
         }
     }
 
@@ -131,88 +130,141 @@ impl<'s, 'a> Search<'s, 'a> {
         open.collect::<BTreeSet<_>>().len()
     }
 
-    pub fn run(&mut self, workers: &mut [Worker<'a>], seed: u64, tries: usize) {
+    pub fn run(&mut self, workers: &mut [Worker<'a>], seed: u64, tries: Option<usize>) {
         let bench = self.bench;
         let new_maker = |scope| InputMaker::new(bench, scope);
         let mut makers: Vec<_> = self.scopes.iter().map(new_maker).collect();
         let mut random = fastrand::Rng::with_seed(seed);
+        let mut pace = Pace::new(tries.is_none());
         let mut idle_tries = 0;
 
-        for round in 0.. {
-            let (turn, scope) = (round / makers.len(), round % makers.len());
-            let end = if self.catchers.is_empty() {
-                ENDS_WITHOUT
-            } else {
-                ENDS_WITH_CATCHES
-            };
-            bench.clock.end_step_at(end);
+        loop {
+            let round = pace.next();
+            let mut size = round.size(makers.len());
+            if let Some(tries) = tries {
+                size = size.min(tries - self.counts.tries);
+            }
+            bench.clock.end_step_at(self.end());
             let is_pointless = self.open_suspects() == 0 && bench.trusted.len() == 1;
-            let size = (FIRST_ROUND * (turn + 1))
-                .min(LONGEST_ROUND)
-                .min(tries - self.counts.tries);
             if bench.clock.must_stop() || size == 0 || is_pointless || idle_tries > MAX_IDLE_TRIES {
                 break;
             }
 
             let seeds: Vec<_> = (0..size).map(|_| random.u64(..)).collect();
-            let maker = &mut makers[scope];
-            let inputs = maker.round(bench, workers, &seeds, &mut self.counts, &mut self.notes);
-            let asks_all = turn.is_multiple_of(ROUNDS_PER_CROSS_CHECK) || self.open_suspects() == 0;
-            let probes = self.answer(workers, scope, &inputs, asks_all);
-            idle_tries = if probes.is_empty() {
-                idle_tries + size
+            let maker = &mut makers[self.scope_of(round)];
+            let used = self.counts.used;
+            self.run_round(workers, maker, &mut pace, round, &seeds);
+            if self.counts.used == used {
+                idle_tries += size;
             } else {
-                0
-            };
-
-            maker.learn_from(bench, &probes);
-
-            let is_full = (turn + 1).is_multiple_of(ROUNDS_PER_FULL_ROUND);
-            let leads = self.find_leads(workers, scope, &probes, is_full);
-            bench.clock.end_step_at(end + CONFIRMING);
-            for (probe, suspects) in probes.into_iter().zip(leads) {
-                if let Some(catcher) = self.follow_leads(workers, scope, probe, &suspects) {
-                    maker.remember_catch(&catcher.probe.input);
-                    self.catchers.push(catcher);
-                }
+                idle_tries = 0;
             }
         }
     }
 
-    /// The inputs that can be tests. With `asks_all`, every trusted solution is run on them.
-    fn answer(
+    /// The share of the budget after which no round starts.
+    fn end(&self) -> f64 {
+        if self.catchers.is_empty() {
+            ENDS_WITHOUT
+        } else {
+            ENDS_WITH_CATCHES
+        }
+    }
+
+    fn scope_of(&self, round: Round) -> usize {
+        round.number % self.scopes.len()
+    }
+
+    fn run_round(
         &mut self,
         workers: &mut [Worker<'a>],
-        scope: usize,
+        maker: &mut InputMaker,
+        pace: &mut Pace,
+        round: Round,
+        seeds: &[u64],
+    ) {
+        let bench = self.bench;
+        let (scope, end) = (self.scope_of(round), self.end());
+        let start = bench.clock.used();
+
+        let inputs = maker.round(
+            bench,
+            workers,
+            round,
+            seeds,
+            &mut self.counts,
+            &mut self.notes,
+        );
+        let mut probes = Vec::new();
+        for (input, result) in inputs
+            .iter()
+            .zip(self.answer(workers, pace, round, &inputs))
+        {
+            match result {
+                Ok(probe) => probes.push(probe),
+                Err(rejection) => self.reject(maker, input, rejection),
+            }
+        }
+        self.counts.used += probes.len();
+        maker.learn_from(bench, &probes);
+
+        bench
+            .clock
+            .end_step_at(end.min(bench.clock.used() + pace.share_for(round)));
+        let leads = self.find_leads(workers, round, &probes);
+        pace.record(round, bench.clock.used() - start);
+        tracing::debug!(
+            start,
+            end = bench.clock.used(),
+            inputs = probes.len(),
+            "a round ended"
+        );
+
+        bench.clock.end_step_at(end + CONFIRMING);
+        for (probe, suspects) in probes.into_iter().zip(leads) {
+            if let Some(catcher) = self.follow_leads(workers, scope, probe, &suspects) {
+                maker.remember_catch(&catcher.probe.input);
+                self.catchers.push(catcher);
+            }
+        }
+    }
+
+    /// Each input as a test. Now and then, every trusted solution is run on them.
+    fn answer(
+        &self,
+        workers: &mut [Worker<'a>],
+        pace: &Pace,
+        round: Round,
         inputs: &[Vec<u8>],
-        asks_all: bool,
-    ) -> Vec<Probe> {
-        let (bench, scope) = (self.bench, &self.scopes[scope]);
+    ) -> Vec<Result<Probe, Rejection>> {
+        let bench = self.bench;
+        let scope = &self.scopes[self.scope_of(round)];
+        let is_quick = round.cost == Cost::Quick;
+        let mut limits = Vec::new();
+        if is_quick && pace.is_timed {
+            limits = self.tests.quick_limits();
+        }
+
+        let turn = round.number / self.scopes.len();
+        let is_due = is_quick && turn.is_multiple_of(ROUNDS_PER_CROSS_CHECK);
+        let asks_all = is_due || self.open_suspects() == 0;
         let asking_ends = bench.clock.used() + CROSS_CHECK_SHARE;
-        let results = bench.map(workers, inputs, |worker, input| {
+
+        bench.map(workers, inputs, |worker, input| {
             if bench.clock.must_stop() {
                 return probe::with_rerun(Err(Rejection::Doubtful("time ran out")));
             }
-            probe::with_rerun(probe::make(bench, worker, scope, input).and_then(|probe| {
+            let made = probe::make(bench, worker, scope, input, &limits);
+            probe::with_rerun(made.and_then(|probe| {
                 if asks_all && bench.clock.used() < asking_ends {
                     probe::cross_check(bench, worker, &probe)?;
                 }
                 Ok(probe)
             }))
-        });
-
-        let mut probes = Vec::new();
-        for (input, result) in inputs.iter().zip(results) {
-            match result {
-                Ok(probe) => probes.push(probe),
-                Err(rejection) => self.reject(input, rejection),
-            }
-        }
-        self.counts.used += probes.len();
-        probes
+        })
     }
 
-    fn reject(&mut self, input: &[u8], rejection: Rejection) {
+    fn reject(&mut self, maker: &mut InputMaker, input: &[u8], rejection: Rejection) {
         if matches!(rejection, Rejection::Refused(_)) {
             self.counts.refused += 1;
         } else {
@@ -220,6 +272,7 @@ impl<'s, 'a> Search<'s, 'a> {
         }
 
         match rejection {
+            Rejection::Slow => maker.remember_slow(input),
             Rejection::TrustedFails(failure) => self.record_fault(input, failure),
             Rejection::Fault(fault) if !self.bench.clock.is_interrupted() => {
                 self.notes.push(format!("an input was set aside: {fault}"));
@@ -247,22 +300,24 @@ impl<'s, 'a> Search<'s, 'a> {
     fn find_leads(
         &mut self,
         workers: &mut [Worker<'a>],
-        scope: usize,
+        round: Round,
         probes: &[Probe],
-        is_full: bool,
     ) -> Vec<Vec<usize>> {
         let bench = self.bench;
-        let open = self.open_in(&self.scopes[scope]);
+        let mut open = self.open_in(&self.scopes[self.scope_of(round)]);
+        if round.cost == Cost::Costly {
+            // The round may end before all have had their turn.
+            fastrand::Rng::with_seed(round.number as u64).shuffle(&mut open);
+            open.sort_by_key(|&index| !self.suspects[index].may_depend_on_size());
+        }
+
         let results = bench.map(workers, &open, |worker, &suspect| {
-            let takes_large = is_full || self.suspects[suspect].may_depend_on_size();
             let mut passed = 0;
             for (index, probe) in probes.iter().enumerate() {
                 if bench.clock.must_stop() {
                     break;
                 }
-                if probe.input.len() > SMALL_INPUT_BYTES && !takes_large {
-                    continue;
-                }
+
                 match self.suspects[suspect].try_probe(bench, worker, probe) {
                     Lead::Passes => passed += 1,
                     Lead::Fails(_) => return ((passed, Some(index)), Rerun::Never),

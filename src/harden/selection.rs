@@ -105,7 +105,7 @@ fn shrink<'a>(
         if bench.clock.must_stop() {
             return None;
         }
-        let probe = probe::make(bench, worker, &search.scopes[catcher.scope], input).ok()?;
+        let probe = probe::make(bench, worker, &search.scopes[catcher.scope], input, &[]).ok()?;
         let keeps_all = catcher.failures.iter().all(|(&index, failure)| {
             !bench.clock.must_stop()
                 && search.suspects[index].try_probe(bench, worker, &probe)

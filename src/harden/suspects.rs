@@ -1,21 +1,15 @@
 //! Runs a suspect on the problem's tests and on new inputs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::probe::Probe;
-use super::scope::usable_tests;
-use super::workbench::{Workbench, Worker, input_size};
+use super::test_order::Tests;
+use super::workbench::{Workbench, Worker};
 use crate::build::Programs;
 use crate::judge::{Outcome, Rerun, TimeBudget};
-use crate::model::{Diagnostic, Mistake, SCORE_ROUNDING, SuspectName, Test, Verdict};
-
-/// The tests that every suspect meets at once are no larger than this, and take the reference no
-/// longer than this in all. The others wait until a new input has caught the suspect.
-const CHEAP_TEST_BYTES: u64 = 64 << 10;
-const CHEAP_TESTS_TIME: Duration = Duration::from_millis(150);
-const MAX_TIMED_TESTS: usize = 60;
+use crate::model::{Mistake, SCORE_ROUNDING, SuspectName, Test, Verdict};
 
 /// How often a failure must repeat under the real limits. A timeout is run only once, for longer.
 const CONFIRMATIONS: usize = 3;
@@ -24,7 +18,7 @@ pub struct Suspect {
     pub name: SuspectName,
     programs: Programs,
     /// The index of the trusted solution that it is a mutant of.
-    original: Option<usize>,
+    pub(super) original: Option<usize>,
     /// How it did on the tests that it has met.
     results: Mutex<BTreeMap<usize, Passing>>,
 }
@@ -38,95 +32,6 @@ pub(super) enum Passing {
     TooSlow,
     /// Time ran out, or it could not be judged.
     Unknown,
-}
-
-/// The problem's tests, in the order in which they are tried.
-pub(super) struct Tests {
-    pub cheap: BTreeSet<usize>,
-    /// The cheap ones come first. Within both parts, a test that catches a suspect moves to the
-    /// front.
-    order: Mutex<Vec<usize>>,
-    /// The time of each trusted solution on each test, if it passes.
-    times: Vec<Vec<OnceLock<Option<Duration>>>>,
-}
-
-impl Tests {
-    /// Times the reference on the small tests. Fails if it does not pass them.
-    pub fn new<'a>(bench: &Workbench<'a>, workers: &mut [Worker<'a>]) -> Result<Self, Diagnostic> {
-        let tests = &bench.problem.tests;
-        let mut order: Vec<_> = usable_tests(bench.problem).collect();
-        order.sort_by_key(|&index| input_size(&tests[index]));
-        let small = order.partition_point(|&index| input_size(&tests[index]) <= CHEAP_TEST_BYTES);
-        let timed = &order[..small.clamp(1, MAX_TIMED_TESTS)];
-
-        let reference = &bench.trusted[0];
-        let outcomes = bench.map(workers, timed, |worker, &index| {
-            if bench.clock.must_stop() {
-                return (None, Rerun::Never);
-            }
-            let runner = &mut worker.trusted[0];
-            let outcome = bench.judge(
-                runner,
-                &reference.programs,
-                &tests[index],
-                TimeBudget::Normal,
-            );
-            let rerun = outcome.as_ref().map_or(Rerun::Never, |it| it.rerun);
-            (outcome, rerun)
-        });
-
-        let mut costs = Vec::new();
-        for (&index, outcome) in timed.iter().zip(outcomes) {
-            let Some(outcome) = outcome else { continue };
-            if let Some(failure) = &outcome.failure {
-                let (name, test) = (&reference.name, &tests[index].name);
-                let message = format!("{name} is trusted, but fails test {test}: {failure}");
-                return Err(Diagnostic::general(message).with_help("`accolade verify` shows more"));
-            }
-            costs.push((outcome.cpu, index));
-        }
-
-        costs.sort_unstable();
-        let mut spent = Duration::ZERO;
-        let mut cheap = BTreeSet::new();
-        for (cost, index) in costs {
-            if spent + cost <= CHEAP_TESTS_TIME || cheap.is_empty() {
-                cheap.insert(index);
-            }
-            spent += cost;
-        }
-
-        order.sort_by_key(|index| !cheap.contains(index));
-        let unknown_times = |_| vec![OnceLock::new(); tests.len()];
-        Ok(Self {
-            cheap,
-            order: Mutex::new(order),
-            times: bench.trusted.iter().map(unknown_times).collect(),
-        })
-    }
-
-    fn move_to_front(&self, test: usize) {
-        let mut order = self.order.lock().expect("no thread panics");
-        order.sort_by_key(|other| (!self.cheap.contains(other), *other != test));
-    }
-
-    fn time(
-        &self,
-        bench: &Workbench,
-        worker: &mut Worker,
-        trusted: usize,
-        test: usize,
-    ) -> Option<Duration> {
-        *self.times[trusted][test].get_or_init(|| {
-            let outcome = bench.judge(
-                &mut worker.trusted[trusted],
-                &bench.trusted[trusted].programs,
-                &bench.problem.tests[test],
-                TimeBudget::Normal,
-            )?;
-            outcome.failure.is_none().then_some(outcome.cpu)
-        })
-    }
 }
 
 impl Suspect {
@@ -176,8 +81,11 @@ impl Suspect {
         wanted: &BTreeSet<usize>,
     ) -> (Passing, Rerun) {
         let results = || self.results.lock().expect("no thread panics");
-        let order = tests.order.lock().expect("no thread panics").clone();
-        for test in order.into_iter().filter(|test| wanted.contains(test)) {
+        for test in tests
+            .order()
+            .into_iter()
+            .filter(|test| wanted.contains(test))
+        {
             if results().get(&test) == Some(&Passing::Yes) {
                 continue;
             }

@@ -109,9 +109,13 @@ impl<'a> Workbench<'a> {
     /// The test with a time limit that soon ends an endless loop, given the time that a right
     /// program needs. It is never above the real limit.
     pub(super) fn with_short_limit(&self, test: &Test, needed: Duration) -> Test {
-        let short = needed * SHORT_LIMIT_FACTOR + SHORT_LIMIT_SLACK;
+        self.with_limit(test, needed * SHORT_LIMIT_FACTOR + SHORT_LIMIT_SLACK)
+    }
+
+    /// The test with this time limit, unless its own is lower.
+    pub(super) fn with_limit(&self, test: &Test, limit: Duration) -> Test {
         Test {
-            time_limit: Some(short.min(self.case(test).limits().time)),
+            time_limit: Some(limit.min(self.case(test).limits().time)),
             ..test.clone()
         }
     }

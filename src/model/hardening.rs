@@ -98,7 +98,7 @@ pub struct InputCounts {
     pub used: usize,
     pub repeated: usize,
     pub refused: usize,
-    /// They were too large for their turn, or no answer to them could be trusted.
+    /// They were too large or too slow for their turn, or no answer to them could be trusted.
     pub set_aside: usize,
 }
 

@@ -12,6 +12,7 @@ use super::session::Startup;
 use super::stress::{build_validators, uncompared};
 use super::suspects::Gathering;
 use super::{ClassConfig, HostConfig, ProblemConfig, Status, class, class_trials, generators};
+use crate::build::FoundProgram;
 use crate::class::submissions::Class;
 use crate::event::{Event, HardenEvent, InputSource, Observer};
 use crate::execute::{Executor, LocalExecutor};
@@ -31,8 +32,8 @@ pub struct HardenConfig {
     pub submissions: Option<PathBuf>,
     pub budget: Duration,
     pub seed: u64,
-    /// The most new inputs that are made.
-    pub tries: usize,
+    /// The most new inputs that are made. With it, a search is repeatable.
+    pub tries: Option<usize>,
     /// The folder in which the new tests are saved.
     pub save_in: Option<PathBuf>,
     pub reports: Vec<PathBuf>,
@@ -200,8 +201,10 @@ fn examine(
         // A core is free while the reference is built, and its mutants share this header.
         if executor.jobs() > 1
             && let Some(reference) = problem.trusted().next()
+            && let Ok(FoundProgram::Project(project, ..)) =
+                builder.find(&problem.overlaid(reference))
         {
-            scope.spawn(|| builder.precompile_for_variants(&problem.overlaid(reference)));
+            scope.spawn(move || builder.precompile_for_variants(&project));
         }
 
         let mut gathering = Gathering::with_reference(executor, problem)?;

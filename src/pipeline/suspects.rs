@@ -13,6 +13,8 @@ const BUILDING_ENDS: f64 = 0.45;
 const MUTATING_ENDS: f64 = 0.2;
 
 const MAX_MUTATED_SOLUTIONS: usize = 3;
+/// With fewer suspects than this, a solution in Python is mutated too.
+const FEW_SUSPECTS: usize = 100;
 
 /// How soon a program is running. Each suspect is started once for each input.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
@@ -177,7 +179,7 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    /// Mutates the trusted solutions that start at once, or else one other.
+    /// Mutates the trusted solutions that start at once, and others only for lack of those.
     fn add_mutants(&mut self, clock: &Clock) {
         let mut order: Vec<_> = (0..self.trusted.len()).collect();
         order.sort_by_key(|&index| start_of(self.sources[index]));
@@ -186,8 +188,13 @@ impl<'a> Gathering<'a> {
         let mut obstacles = Vec::new();
         for index in order {
             let start = start_of(self.sources[index]);
+            let is_worthwhile = match start {
+                Start::Instant => true,
+                Start::Python => self.suspects.len() < FEW_SUSPECTS,
+                Start::Other => false,
+            };
             let has_enough = mutated == MAX_MUTATED_SOLUTIONS
-                || (mutated > 0 && (start != Start::Instant || clock.used() > MUTATING_ENDS));
+                || (mutated > 0 && (!is_worthwhile || clock.used() > MUTATING_ENDS));
             if has_enough || clock.is_interrupted() {
                 break;
             }

@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnost
         submissions: arguments.submissions.clone(),
         budget: arguments.budget,
         seed: arguments.seed,
-        tries: arguments.tries.map_or(usize::MAX, usize::from),
+        tries: arguments.tries.map(usize::from),
         save_in: arguments.save.clone(),
         reports: arguments.reports.clone(),
     };

@@ -154,6 +154,11 @@ impl Editor {
         tokens::edit(input, self.is_validated, &mut rng)
     }
 
+    /// A small edit that ignores the format.
+    pub fn edit_tokens(&self, input: &[u8], seed: u64) -> Vec<u8> {
+        tokens::edit(input, self.is_validated, &mut Rng::with_seed(seed))
+    }
+
     fn plan(&self, rng: &mut Rng) -> Plan {
         Plan {
             size: match rng.u8(..40) {

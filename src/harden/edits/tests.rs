@@ -138,6 +138,21 @@ fn pairs_use_the_names_that_the_input_lists() {
 }
 
 #[test]
+fn most_tables_for_a_validator_have_no_equal_lines() {
+    let cells = (1..=4).flat_map(|row| (1..=4).map(move |column| format!("{row} {column}\n")));
+    let full = format!("16\n{}", cells.rev().collect::<String>());
+    let editor = Editor::new(&[full.into(), "2\n1 2\n1 1\n".into()], true);
+
+    let inputs = (0..400).map(|seed| String::from_utf8(editor.input(seed)).unwrap());
+    let is_distinct = |input: &String| {
+        input.lines().count() > 6
+            && input.lines().collect::<HashSet<_>>().len() == input.lines().count()
+    };
+    let distinct = inputs.filter(is_distinct).count();
+    assert!(distinct > 100, "{distinct}");
+}
+
+#[test]
 fn free_text_is_edited() {
     let inputs = inputs(&["good morning\n", "level\n", "Is it late?\n"]);
     assert!(inputs.iter().collect::<HashSet<_>>().len() > 100);

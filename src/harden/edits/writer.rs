@@ -13,6 +13,8 @@ use super::tokens;
 const MOST_TOKENS: usize = 200_000;
 /// How often a value that breaks a relation is drawn again.
 pub const REDRAWS: usize = 30;
+/// The most lines among which repeats are drawn again.
+const MOST_REDRAWN: usize = 1000;
 
 pub struct Plan {
     /// The size that counts aim at.
@@ -75,10 +77,8 @@ impl<'a> Writer<'a> {
                 lines = lines.min(self.rng.usize(1..=4));
             }
 
-            let mut columns = Vec::new();
-            for index in part.first..part.first + part.width {
-                columns.push(self.column(index, lines)?);
-            }
+            let mut columns = self.columns(part, lines)?;
+            self.avoid_equal_lines(part, &mut columns)?;
             self.connect(part, &mut columns);
             self.pair_names(part, &mut columns);
 
@@ -99,6 +99,49 @@ impl<'a> Writer<'a> {
             }
         }
         Some(text)
+    }
+
+    /// The tokens of a part's lines that come before any list, field by field.
+    fn columns(&mut self, part: &Part, lines: usize) -> Option<Vec<Vec<Vec<u8>>>> {
+        self.values.truncate(part.first);
+        let fields = part.first..part.first + part.width;
+        fields.map(|index| self.column(index, lines)).collect()
+    }
+
+    /// Mostly draws repeated lines again, as many validators refuse two equal points or cards.
+    fn avoid_equal_lines(&mut self, part: &Part, columns: &mut [Vec<Vec<u8>>]) -> Option<()> {
+        let lines = columns.first().map_or(0, Vec::len);
+        let fields = &self.fields[part.first..part.first + part.width];
+        let has_own_rule = fields.iter().any(|it| it.is_distinct || it.is_sorted);
+        let is_table = part.width > 1 && part.list.is_none() && (2..=MOST_REDRAWN).contains(&lines);
+        if !is_table || has_own_rule || !self.plan.is_validated || self.rng.u8(..4) == 0 {
+            return Some(());
+        }
+
+        let line_of = |columns: &[Vec<Vec<u8>>], line: usize| -> Vec<Vec<u8>> {
+            columns.iter().map(|column| column[line].clone()).collect()
+        };
+        let mut used = HashSet::new();
+        let mut repeats: Vec<_> = (0..lines).collect();
+        repeats.retain(|&line| !used.insert(line_of(columns, line)));
+
+        for _ in 0..REDRAWS {
+            if repeats.is_empty() {
+                break;
+            }
+            let others = self.columns(part, lines)?;
+            for other in (0..lines).map(|line| line_of(&others, line)) {
+                if !used.contains(&other)
+                    && let Some(line) = repeats.pop()
+                {
+                    for (column, token) in columns.iter_mut().zip(&other) {
+                        column[line].clone_from(token);
+                    }
+                    used.insert(other);
+                }
+            }
+        }
+        Some(())
     }
 
     /// The value of a count in a line, for the tokens of the field `counted`.

@@ -9,7 +9,7 @@ use std::{iter, thread};
 use regex::Regex;
 
 use super::subject::{Candidate, Subject};
-use crate::build::{BuildError, Builder, FoundProgram};
+use crate::build::{BuildError, Builder, FoundProgram, WORTHWHILE_BUILDS};
 use crate::harden::Clock;
 use crate::language::Project;
 use crate::launch::Executable;
@@ -53,6 +53,9 @@ pub fn build_all(
 
     let taken = AtomicUsize::new(0);
     let build_the_rest = || {
+        if separate.len() >= WORTHWHILE_BUILDS {
+            builder.precompile_for_variants(&subject.project);
+        }
         let untaken = iter::from_fn(|| separate.get(taken.fetch_add(1, Ordering::Relaxed)));
         build_each(builder, subject, candidates, untaken.copied(), clock)
     };
