@@ -11,6 +11,7 @@ const LONGEST_ROUND: usize = 48;
 const COSTLY_PER_QUICK: f64 = 0.5;
 /// The share of the budget after which the suspects of a costly round stop.
 const COSTLY_ROUND_SHARE: f64 = 0.06;
+const TESTING_SHARE: f64 = 0.08;
 /// Where times must not decide, this many quick rounds come before a costly one.
 const QUICK_ROUNDS_IN_A_ROW: usize = 2;
 
@@ -87,6 +88,11 @@ impl Pace {
         } else {
             1.0
         }
+    }
+
+    /// The share of the budget in which the mutants with leads from one round meet the other tests.
+    pub fn share_for_tests(&self) -> f64 {
+        if self.is_timed { TESTING_SHARE } else { 1.0 }
     }
 
     /// Records a round, and the share of the budget that it took.

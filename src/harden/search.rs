@@ -211,7 +211,7 @@ impl<'s, 'a> Search<'s, 'a> {
         bench
             .clock
             .end_step_at(end.min(bench.clock.used() + pace.share_for(round)));
-        let leads = self.find_leads(workers, round, &probes);
+        let leads = self.find_leads(workers, pace, round, &probes);
         pace.record(round, bench.clock.used() - start);
         tracing::debug!(
             start,
@@ -220,7 +220,7 @@ impl<'s, 'a> Search<'s, 'a> {
             "a round ended"
         );
 
-        bench.clock.end_step_at(end + CONFIRMING);
+        self.test_leads(workers, scope, &leads.concat(), pace, end + CONFIRMING);
         for (probe, suspects) in probes.into_iter().zip(leads) {
             if let Some(catcher) = self.follow_leads(workers, scope, probe, &suspects) {
                 maker.remember_catch(&catcher.probe.input);
@@ -300,6 +300,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn find_leads(
         &mut self,
         workers: &mut [Worker<'a>],
+        pace: &Pace,
         round: Round,
         probes: &[Probe],
     ) -> Vec<Vec<usize>> {
@@ -312,8 +313,14 @@ impl<'s, 'a> Search<'s, 'a> {
         }
 
         let results = bench.map(workers, &open, |worker, &suspect| {
+            let stride = match self.suspects[suspect].original {
+                Some(original) if pace.is_timed => self.tests.stride(bench, original),
+                _ => 1,
+            };
+            let first = (suspect + round.number) % stride.min(probes.len()).max(1);
+
             let mut passed = 0;
-            for (index, probe) in probes.iter().enumerate() {
+            for (index, probe) in probes.iter().enumerate().skip(first).step_by(stride) {
                 if bench.clock.must_stop() {
                     break;
                 }
@@ -337,6 +344,38 @@ impl<'s, 'a> Search<'s, 'a> {
         leads
     }
 
+    /// Runs the tests that the suspects with leads have yet to meet. The step goes on until `end`.
+    fn test_leads(
+        &mut self,
+        workers: &mut [Worker<'a>],
+        scope: usize,
+        suspects: &[usize],
+        pace: &Pace,
+        end: f64,
+    ) {
+        let clock = self.bench.clock;
+        let wanted = &self.scopes[scope].must_pass;
+        let is_mutant = |index: &usize| self.suspects[*index].original.is_some();
+        let (mut mutants, others): (Vec<_>, Vec<_>) = suspects.iter().copied().partition(is_mutant);
+        clock.end_step_at(end);
+        self.run_tests(workers, &others, wanted);
+
+        // A slow solution's mutants could take the whole budget, so they go on after their next lead.
+        mutants.sort_unstable();
+        clock.end_step_at(end.min(clock.used() + pace.share_for_tests()));
+        self.run_tests(workers, &mutants, wanted);
+        let is_cut_short = clock.must_stop();
+        clock.end_step_at(end);
+
+        for &suspect in suspects {
+            if self.suspects[suspect].known(wanted) == Passing::Unknown {
+                let record = &mut self.records[suspect];
+                record.has_open_lead = true;
+                record.false_leads += usize::from(!is_cut_short);
+            }
+        }
+    }
+
     /// The probe with those of the suspects that pass the tests and really fail on it, if any do.
     fn follow_leads(
         &mut self,
@@ -346,19 +385,8 @@ impl<'s, 'a> Search<'s, 'a> {
         suspects: &[usize],
     ) -> Option<Catcher> {
         let wanted = &self.scopes[scope].must_pass;
-        self.run_tests(workers, suspects, wanted);
-
-        let mut passing = Vec::new();
-        for &suspect in suspects {
-            match self.suspects[suspect].known(wanted) {
-                Passing::Yes => passing.push(suspect),
-                Passing::Unknown => {
-                    self.records[suspect].false_leads += 1;
-                    self.records[suspect].has_open_lead = true;
-                }
-                Passing::No | Passing::TooSlow => {}
-            }
-        }
+        let mut passing = suspects.to_vec();
+        passing.retain(|&index| self.suspects[index].known(wanted) == Passing::Yes);
         if passing.is_empty() {
             return None;
         }

@@ -18,6 +18,7 @@ const MAX_TIMED_TESTS: usize = 60;
 /// An input is quick if it takes a trusted solution this many times its usual time, plus the slack.
 const QUICK_FACTOR: u32 = 2;
 const QUICK_SLACK: Duration = Duration::from_millis(10);
+const STRIDE_SLACK: Duration = Duration::from_millis(1);
 
 pub(super) struct Tests {
     /// For each trusted solution.
@@ -112,6 +113,19 @@ impl Tests {
     pub fn quick_limits(&self) -> Vec<Duration> {
         let limit = |cheap: &Cheap| cheap.usual_time * QUICK_FACTOR + QUICK_SLACK;
         self.cheap.iter().map(limit).collect()
+    }
+
+    /// The mutants of a solution that is slow to start meet one quick input in this many, so that
+    /// they leave time for the others.
+    pub fn stride(&self, bench: &Workbench, original: usize) -> usize {
+        let mutated = bench
+            .trusted
+            .iter()
+            .zip(&self.cheap)
+            .filter(|(it, _)| it.is_mutated);
+        let quickest = mutated.map(|(_, cheap)| cheap.usual_time).min();
+        let fair = quickest.unwrap_or_default() * QUICK_FACTOR + STRIDE_SLACK;
+        (self.cheap[original].usual_time.div_duration_f64(fair) as usize).max(1)
     }
 
     pub fn order(&self) -> Vec<usize> {

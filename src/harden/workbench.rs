@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Clock;
@@ -52,12 +53,14 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Workbench<'a> {
     pub(super) fn workers(&self) -> Vec<Worker<'a>> {
-        let runners = |count| (0..count).map(|_| self.executor.runner()).collect();
+        let accepted = Arc::default();
+        let runner = || self.executor.runner().remembering(&accepted);
+        let runners = |count| (0..count).map(|_| runner()).collect();
         let worker = |_| Worker {
-            generator: self.executor.runner(),
+            generator: runner(),
             validators: runners(self.validators.len()),
             trusted: runners(self.trusted.len()),
-            suspect: self.executor.runner(),
+            suspect: runner(),
         };
         (0..self.executor.jobs()).map(worker).collect()
     }

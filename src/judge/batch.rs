@@ -79,9 +79,7 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     let mut check = match (failure, check) {
         (Some(failure), _) => failure.into(),
         (None, Some(check)) => check,
-        (None, None) => checker
-            .expect("the output was stored for it")
-            .check(pass.input()?, cancel)?,
+        (None, None) => ask_checker(pass, &output)?,
     };
     let mut mix_up = None;
     if check.failure.is_some() {
@@ -99,6 +97,23 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
         both_waited: false,
         mix_up,
     })
+}
+
+/// The checker program's decision on the output that has been stored for it, and that starts so.
+fn ask_checker(pass: &Pass, start: &[u8]) -> Result<Check, Fault> {
+    let case = pass.job.case;
+    let checker = pass
+        .sandboxes
+        .checker
+        .expect("the output was stored for it");
+    let check = || checker.check(pass.input()?, pass.sandboxes.cancel);
+
+    let sees_only_this =
+        start.len() < OUTPUT_KEPT && pass.later_input.is_none() && !case.spec.shows_submission;
+    match pass.sandboxes.accepted {
+        Some(accepted) if sees_only_this => accepted.check(case.test, start, check),
+        _ => check(),
+    }
 }
 
 /// What is kept of a pass whose output was searched for the answer.

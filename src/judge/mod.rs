@@ -4,6 +4,7 @@
 //! `interactive.rs` or `communication.rs`. `output_only.rs` checks outputs that are handed in.
 //! `suite/` runs unit tests, many jobs to a process.
 
+mod accepted_outputs;
 mod advice;
 mod answer;
 mod batch;
@@ -33,6 +34,7 @@ mod suite;
 mod validator;
 mod working_folder;
 
+pub use accepted_outputs::AcceptedOutputs;
 pub use answer::{AnswerFailure, Observed, first_difference};
 pub use case::Case;
 pub use checker_process::Check;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::checker_process::{Check, CheckerProcess};
 use super::job::EXTENDED_TIME_FACTOR;
-use super::{Job, Recording, TimeBudget, working_folder};
+use super::{AcceptedOutputs, Job, Recording, TimeBudget, working_folder};
 use crate::model::Stream;
 use crate::sandbox::{Cancel, Command, Fault, Finished, Sandbox};
 
@@ -28,6 +28,7 @@ pub struct JobSandboxes<'a> {
     pub interactor: Option<CheckerProcess<'a>>,
     pub cancel: &'a Cancel,
     pub recording: Option<&'a Recording>,
+    pub accepted: Option<&'a AcceptedOutputs>,
 }
 
 /// What happened in a pass, and what was decided of it.

@@ -13,8 +13,8 @@ use super::checker_process::{Check, CheckerProcess};
 use super::pass::JobSandboxes;
 use super::suite::{self, Listing, SuiteRuns};
 use super::{
-    AnswerFailure, Case, Job, Observed, Outcome, Recording, Rerun, answer, batch, command,
-    generator, passes,
+    AcceptedOutputs, AnswerFailure, Case, Job, Observed, Outcome, Recording, Rerun, answer, batch,
+    command, generator, passes,
 };
 use crate::build::{Builder, Jury, Programs, Role};
 use crate::cache::{Cache, files_of_build};
@@ -47,6 +47,7 @@ pub struct Runner<'a> {
     /// Its sandboxes have run a test that is not a sample.
     has_run_hidden_test: bool,
     records_streams: bool,
+    accepted: Option<Arc<AcceptedOutputs>>,
 }
 
 /// The last sandbox that was made for a role, with the program and the quota that it was made for.
@@ -66,6 +67,7 @@ impl<'a> Runner<'a> {
             suite: None,
             has_run_hidden_test: false,
             records_streams: false,
+            accepted: None,
         }
     }
 
@@ -73,6 +75,15 @@ impl<'a> Runner<'a> {
     pub fn recording_streams(self) -> Self {
         Self {
             records_streams: true,
+            ..self
+        }
+    }
+
+    /// Makes it accept these outputs without the checker, and add to them. All its jobs must be of
+    /// one problem.
+    pub fn remembering(self, accepted: &Arc<AcceptedOutputs>) -> Self {
+        Self {
+            accepted: Some(Arc::clone(accepted)),
             ..self
         }
     }
@@ -336,6 +347,7 @@ impl<'a> Runner<'a> {
         let sandboxes = JobSandboxes {
             further: &further.collect::<Result<Vec<_>, _>>()?,
             recording: recording.as_ref(),
+            accepted: self.accepted.as_deref(),
             solution: self.solution.get(factory, solution, quota, None)?,
             checker: self
                 .checker

@@ -1,0 +1,43 @@
+//! Spares a checker program the outputs that it has accepted before.
+//!
+//! Most mutants print what their original does, and a checker in Python takes far longer than they do.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use super::checker_process::Check;
+use crate::model::{CheckerScore, Test};
+use crate::sandbox::Fault;
+
+/// A test's name and input, and the hash of an output.
+type Key = (String, PathBuf, blake3::Hash);
+
+/// The outputs that one checker has accepted, each with its score.
+#[derive(Default)]
+pub struct AcceptedOutputs(Mutex<HashMap<Key, Option<CheckerScore>>>);
+
+impl AcceptedOutputs {
+    /// What `check` gives for a whole output. An output that was not accepted is checked every time.
+    pub(super) fn check(
+        &self,
+        test: &Test,
+        output: &[u8],
+        check: impl FnOnce() -> Result<Check, Fault>,
+    ) -> Result<Check, Fault> {
+        let known = || self.0.lock().expect("no thread panics");
+        let key = (test.name.clone(), test.input.clone(), blake3::hash(output));
+        if let Some(&checker_score) = known().get(&key) {
+            return Ok(Check {
+                checker_score,
+                ..Check::default()
+            });
+        }
+
+        let check = check()?;
+        if check.failure.is_none() && check.next_input.is_none() {
+            known().insert(key, check.checker_score);
+        }
+        Ok(check)
+    }
+}
