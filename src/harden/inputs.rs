@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::edits::{Editor, FIRST_SEEDS};
+use super::edits::{Editor, FIRST_SEEDS, SMALL_TEST};
 use super::methods::{Chooser, Method, Way};
 use super::pace::{Cost, Round};
 use super::probe::Probe;
@@ -71,9 +71,16 @@ impl InputMaker {
             bench.generators[index].test.is_none_or(is_source)
         };
 
+        let mut chooser = Chooser::default();
+        if bench.checks_legality() {
+            for test in tests.iter().filter(|test| test.len() <= SMALL_TEST) {
+                chooser.remember_legal(test, b"");
+            }
+        }
+
         Self {
             editor: Editor::new(&tests, bench.checks_legality()),
-            chooser: Chooser::default(),
+            chooser,
             generators: (0..bench.generators.len()).filter(is_for_scope).collect(),
             costly: HashSet::new(),
             slow: Vec::new(),

@@ -41,3 +41,34 @@ impl AcceptedOutputs {
         Ok(check)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::launch::Failure;
+
+    #[test]
+    fn only_an_accepted_output_of_the_same_test_is_not_checked_again() {
+        let accepted = AcceptedOutputs::default();
+        let is_asked = |name: &str, output: &str| {
+            let test = Test {
+                name: name.into(),
+                ..Test::default()
+            };
+            let mut is_asked = false;
+            let check = || {
+                is_asked = true;
+                if output == "wrong" {
+                    return Ok(Failure::WrongAnswer(String::new()).into());
+                }
+                Ok(Check::default())
+            };
+            accepted.check(&test, output.as_bytes(), check).unwrap();
+            is_asked
+        };
+
+        assert!(is_asked("1", "right") && !is_asked("1", "right"));
+        assert!(is_asked("1", "other") && is_asked("2", "right"));
+        assert!(is_asked("1", "wrong") && is_asked("1", "wrong"));
+    }
+}

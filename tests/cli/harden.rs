@@ -150,6 +150,13 @@ fn a_slow_trusted_solution_leaves_time_for_the_suspects() {
 }
 
 #[test]
+fn a_search_that_times_steer_finds_the_missing_test_too() {
+    let outcome = largest().accolade("harden p --budget 12 -r run.json");
+    assert_eq!(outcome.code, 1);
+    assert!(outcome.json["tests"][0]["catches"][0].is_object());
+}
+
+#[test]
 fn mutants_are_not_built_after_the_budget() {
     let outcome = largest().accolade("harden p --budget 1ms");
     assert_eq!(outcome.code, 2);

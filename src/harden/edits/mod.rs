@@ -21,7 +21,7 @@ use format::{Case, Cases, Count, Format};
 use writer::{Pattern, Plan, Writer};
 
 /// The most bytes of a test that is edited, unless it is the smallest.
-const SMALL_TEST: usize = 4096;
+pub const SMALL_TEST: usize = 4096;
 /// The patterns of the first seeds, each of which is tried at the smallest sizes.
 const FIRST_PATTERNS: [Pattern; 4] = [
     Pattern::Lowest,

@@ -153,6 +153,19 @@ fn most_tables_for_a_validator_have_no_equal_lines() {
 }
 
 #[test]
+fn some_edits_keep_a_sum() {
+    let editor = Editor::new(&["10 3 7\n".into()], true);
+    let edits = (0..200).map(|seed| editor.edit_tokens(b"10 3 7\n", seed));
+    let edits: HashSet<_> = edits
+        .map(|it| numbers(str::from_utf8(&it).unwrap()))
+        .collect();
+    let kept = edits
+        .iter()
+        .filter(|it| it.iter().sum::<i64>() == 20 && !it.contains(&10));
+    assert!(kept.count() > 8);
+}
+
+#[test]
 fn free_text_is_edited() {
     let inputs = inputs(&["good morning\n", "level\n", "Is it late?\n"]);
     assert!(inputs.iter().collect::<HashSet<_>>().len() > 100);

@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 use fastrand::Rng;
 
 use super::fields::Number;
+use super::format::integer;
 
 /// Sometimes puts items in a special order, or repeats some of them.
 pub fn rearrange<T: Copy + Ord>(items: &mut [T], rng: &mut Rng) {
@@ -77,6 +78,13 @@ pub fn edit(input: &[u8], is_validated: bool, rng: &mut Rng) -> Vec<u8> {
         numbers.retain(|&index| Some(index) > header);
     }
 
+    if is_validated && numbers.len() > 1 && rng.u8(..4) == 0 {
+        let place = rng.usize(1..numbers.len());
+        let other = place - rng.usize(1..=place.min(2));
+        move_amount(&mut pieces, [numbers[place], numbers[other]], rng);
+        return pieces.concat();
+    }
+
     for _ in 0..rng.usize(1..=3) {
         let is_number = rng.usize(..=numbers.len() + words.len()) < numbers.len();
         let kind = if is_number { &numbers } else { &words };
@@ -120,6 +128,19 @@ fn change_number(token: &mut Vec<u8>, is_validated: bool, rng: &mut Rng) {
     if is_validated || changed >= 0 || value < 0 {
         *token = number.write(changed);
     }
+}
+
+/// Moves an amount from one integer to another, which keeps any sum that an input must have.
+fn move_amount(pieces: &mut [Vec<u8>], mut places: [usize; 2], rng: &mut Rng) {
+    rng.shuffle(&mut places);
+    let [from, to] = places;
+    let (Some(giver), Some(taker)) = (integer(&pieces[from]), integer(&pieces[to])) else {
+        return;
+    };
+
+    let amount = [1, giver, (giver - taker) / 2, rng.i128(0..=giver.abs())][rng.usize(..4)];
+    pieces[from] = (giver - amount).to_string().into();
+    pieces[to] = (taker + amount).to_string().into();
 }
 
 fn edit_lines(input: &[u8], rng: &mut Rng) -> Vec<u8> {
