@@ -34,7 +34,7 @@ impl Yaml {
     ) -> Result<Self, Diagnostic> {
         let text = edit(text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?);
         let (root, lines) = yaml_tree::parse(&text, duplicate_keys).map_err(|error| {
-            Diagnostic::new(path, &error)
+            Diagnostic::new(path, yaml_tree::message(&error))
                 .at(error.location().map(|location| location.line() as usize))
         })?;
         Ok(Self {

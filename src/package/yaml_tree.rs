@@ -35,6 +35,11 @@ pub fn parse(
     Ok((value, lines))
 }
 
+/// What is wrong, in words for the file's author.
+pub fn message(error: &serde_saphyr::Error) -> String {
+    error.render_with_formatter(&serde_saphyr::UserMessageFormatter)
+}
+
 /// Numbers become text, so that a constant or an argument of any size or precision reaches a
 /// program unchanged.
 fn to_value(node: Spanned<Node>, prefix: &str, text: &str, lines: &mut Lines) -> Value {
