@@ -198,18 +198,27 @@ impl<A: Read, O: Read> Pair<A, O> {
     }
 
     fn describe_spacing(&mut self) -> io::Result<String> {
-        Ok(format!(
-            "expected {}, got {}",
-            describe_next(&mut self.answer)?,
-            describe_next(&mut self.output)?
-        ))
+        let mut expected = describe_next(&mut self.answer)?;
+        let mut actual = describe_next(&mut self.output)?;
+        match (
+            self.answer.is_at_empty_line(),
+            self.output.is_at_empty_line(),
+        ) {
+            (true, false) => expected = "an empty line".into(),
+            (false, true) => actual = "an empty line".into(),
+            _ => {}
+        }
+        Ok(format!("expected {expected}, got {actual}"))
     }
 
     fn describe_tokens(&mut self) -> io::Result<String> {
         let has_started = self.output.offset() > 0;
         let expected = self.answer.token()?;
         let actual = self.output.token()?;
-        let same = common_prefix(expected, actual);
+        let is_alike = |(left, right): &(&u8, &u8)| {
+            left == right || (self.rules.ignores_case && left.eq_ignore_ascii_case(right))
+        };
+        let same = expected.iter().zip(actual).take_while(is_alike).count();
         let is_long = expected.len().max(actual.len()) > TOKEN_WIDTH;
 
         // A long token is shown from shortly before its first difference.
@@ -247,7 +256,11 @@ impl<A: Read, O: Read> Pair<A, O> {
             }
         };
 
-        if is_long {
+        // Within a tolerance, the first digit that differs need not be a wrong one.
+        let starts_a_number = |byte: &u8| byte.is_ascii_digit() || b"+-.".contains(byte);
+        let is_rounded =
+            self.rules.tolerance.is_some() && expected.first().is_some_and(starts_a_number);
+        if is_long || !is_rounded {
             let same = boundary(same);
             self.advance(same);
         }

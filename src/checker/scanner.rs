@@ -126,6 +126,15 @@ impl<R: Read> Scanner<R> {
         self.filled -= count;
     }
 
+    /// Whether the position is at the start of a line that has nothing but its end.
+    pub fn is_at_empty_line(&self) -> bool {
+        let is_at_start = self.buffer[..self.position]
+            .last()
+            .is_none_or(|&byte| byte == b'\n');
+        let rest = self.buffered();
+        is_at_start && (rest.starts_with(b"\n") || rest.starts_with(b"\r\n"))
+    }
+
     /// The length of the white space just before the position, and whether it holds a line end.
     pub fn space_behind(&self) -> (u64, bool) {
         let behind = &self.buffer[self.position.saturating_sub(KEPT_BEHIND)..self.position];

@@ -30,10 +30,11 @@ fn lines_ignore_only_trailing_spacing() {
 
     for (answer, output, expected) in [
         ("a b", "a  b", "line 1: expected b, got a space"),
+        ("a\n\nb", "a\nb", "line 2: expected an empty line, got b"),
         (
-            "a\n\nb",
             "a\nb",
-            "line 2: expected the end of the line, got b",
+            "a\r\n\r\nb",
+            "line 2: expected b, got an empty line",
         ),
         (
             "a\nb",
@@ -45,6 +46,34 @@ fn lines_ignore_only_trailing_spacing() {
         ("a\nb\n", "a\n", "line 2: expected b, but the output ends"),
     ] {
         assert_eq!(message(answer, output, lines).as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn the_column_is_that_of_the_first_wrong_character() {
+    let tokens = rules(Method::Tokens, None);
+    let any_case = Comparison {
+        ignores_case: true,
+        ..tokens
+    };
+    for (answer, output, rules, column) in [
+        (
+            "A1B3C1A2B4C2A3B1C3A4B2C4",
+            "A1B3C1A2B4C2A3B1C3A4B2\n",
+            tokens,
+            23,
+        ),
+        ("1 234", "1 235", tokens, 5),
+        ("é1", "è1", tokens, 1),
+        ("Yes", "YET", any_case, 3),
+        ("1 0.199", "1 0.19", rules(Method::Tokens, Some("1e-6")), 3),
+    ] {
+        let found = compare(answer.as_bytes(), output.as_bytes(), rules).unwrap();
+        assert_eq!(
+            found.unwrap_err().difference.actual.column,
+            column,
+            "{output}"
+        );
     }
 }
 
