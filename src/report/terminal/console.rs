@@ -255,10 +255,12 @@ impl Console {
                 self.print(&line);
             }
             WatchEvent::Waiting => self.print_line(DIM, "watching for changes; Ctrl-C ends".into()),
-            WatchEvent::FileChanged => self.print(&format!(
-                "\n{}\n\n",
-                paint(DIM, "── a file changed; judging again ──")
-            )),
+            WatchEvent::FileChanged => {
+                self.print("\n");
+                watch::clear_screen();
+                self.print_line(DIM, "── a file changed; judging again ──".into());
+                self.print("\n");
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! The view of `run --watch`.
 
+use std::io::{IsTerminal, Write};
+
 use super::paint::{self, PLAIN, paint};
 use crate::model::{SolutionResult, Verdict};
 
@@ -23,4 +25,14 @@ pub fn preview(result: &SolutionResult) -> Option<String> {
         "  {} {line}\n",
         paint::verdict(result.verdict(), 4)
     ))
+}
+
+/// Clears a terminal, also one without colours. A file or a pipe keeps every round.
+pub fn clear_screen() {
+    let mut stdout = std::io::stdout();
+    let is_dumb = std::env::var_os("TERM").is_none_or(|name| name == "dumb");
+    if stdout.is_terminal() && !is_dumb {
+        // The next write reports a failure.
+        let _ = stdout.write_all(b"\x1b[H\x1b[2J");
+    }
 }
