@@ -9,7 +9,7 @@ use super::toolchain::Toolchain;
 use super::warnings::WARNINGS;
 use super::{BuildError, Builder};
 use crate::cache::Key;
-use crate::language::{Project, notebook};
+use crate::language::{CRASH_TRACE_FILE, CRASH_TRACE_SOURCE, Project, notebook};
 use crate::launch::{Executable, Failure, Quota, diagnosis, retrying, store, store_files};
 use crate::model::{Diagnostic, Limits, MIB};
 use crate::sandbox::{Input, Step};
@@ -131,6 +131,10 @@ impl Builder<'_> {
                     .create(name)
                     .and_then(|mut file| file.write_all(content))
                     .step("copy the program's files")?;
+            }
+
+            if compiler.argv.iter().any(|word| word == CRASH_TRACE_FILE) {
+                store(&sandbox, CRASH_TRACE_FILE, CRASH_TRACE_SOURCE.as_bytes())?;
             }
 
             let mut command = compiler.command(limits, sandbox.working_folder());

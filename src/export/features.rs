@@ -112,6 +112,7 @@ pub fn list_losses(writer: &mut Writer) {
     let is_defined_there = |name: &String| writer.target == Target::Cms && name == "EVAL";
     let has_flags = !overlay.flags.is_empty()
         || !overlay.include_folders.is_empty()
+        || !overlay.undefines.is_empty()
         || !overlay.defines.iter().all(is_defined_there);
     let has_self_tests = !checks.invalid_inputs.is_empty()
         || !checks.valid_inputs.is_empty()

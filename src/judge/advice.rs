@@ -1,4 +1,4 @@
-//! Tells a problem's author which setting would let a failed test pass.
+//! Finds the failures that a looser setting would allow.
 
 use super::Case;
 use super::batch::{OUTPUT_KEPT, check_output};
@@ -11,9 +11,37 @@ use crate::sandbox::ExitStatus;
 /// The tolerances that are tried, the tightest first.
 const ROUNDINGS: [&str; 3] = ["1e-6", "1e-4", "1e-2"];
 
-/// The setting under which an output passes, if it differs only in case, in a rounding or by
-/// prompts.
-pub fn setting_that_allows(case: Case, output: &[u8]) -> Option<String> {
+/// All that is wrong with a failed test. `Display` says what.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum NearMiss {
+    #[error("only the letter case differs")]
+    Case,
+    /// With the tolerance that would allow it.
+    #[error("only the rounding differs")]
+    Rounding(&'static str),
+    #[error("the answer is there among other text")]
+    Prompts,
+    #[error("the output is right, and only the exit code is not")]
+    ExitCode,
+}
+
+impl NearMiss {
+    /// For the problem's author.
+    pub fn advice(self) -> String {
+        let setting = match self {
+            Self::Case => "ignore_case = true".into(),
+            Self::Rounding(tolerance) => format!("tolerance = {tolerance}"),
+            Self::Prompts => {
+                return format!("{self}; `checker = \"contains\"` in problem.toml allows prompts");
+            }
+            Self::ExitCode => "exit_code = \"any\"".into(),
+        };
+        format!("{self}; `{setting}` in problem.toml would allow that")
+    }
+}
+
+/// How a wrong output differs, if that is only in case, in a rounding or by prompts.
+pub fn near_miss_of_output(case: Case, output: &[u8]) -> Option<NearMiss> {
     let rules = case.comparison()?;
     // The rest of a long output is not known. A test with a comparison of its own is from a contest
     // package.
@@ -35,10 +63,7 @@ pub fn setting_that_allows(case: Case, output: &[u8]) -> Option<String> {
         ..rules
     };
     if !rules.ignores_case && passes(ignoring_case) {
-        return Some(
-            "only the letter case differs; `ignore_case = true` in problem.toml would allow that"
-                .into(),
-        );
+        return Some(NearMiss::Case);
     }
 
     let passes_within = |text: &&str| {
@@ -50,9 +75,7 @@ pub fn setting_that_allows(case: Case, output: &[u8]) -> Option<String> {
     if rules.method.takes_tolerance()
         && let Some(tolerance) = ROUNDINGS.into_iter().find(passes_within)
     {
-        return Some(format!(
-            "only the rounding differs; `tolerance = {tolerance}` in problem.toml would allow that"
-        ));
+        return Some(NearMiss::Rounding(tolerance));
     }
 
     // Extra numbers alone are not a prompt, and every output contains an empty answer.
@@ -64,23 +87,24 @@ pub fn setting_that_allows(case: Case, output: &[u8]) -> Option<String> {
         compare_by(searching, answer, &mut std::io::empty())
             .is_ok_and(|check| check.failure.is_some())
     });
+    let differs_only_in_spacing = passes(Comparison {
+        method: Method::Tokens,
+        ..rules
+    });
     if matches!(rules.method, Method::Tokens | Method::Lines)
+        && !differs_only_in_spacing
         && output.iter().any(u8::is_ascii_alphabetic)
         && needs_output
         && passes(searching)
     {
-        return Some(
-            "the answer is there among other text; \
-             `checker = \"contains\"` in problem.toml allows prompts"
-                .into(),
-        );
+        return Some(NearMiss::Prompts);
     }
 
     None
 }
 
-/// The setting under which a run passes, if its output is right and only its exit code is not.
-pub fn setting_for_exit_code(pass: &Pass, result: &PassResult) -> Option<String> {
+/// Whether a run's output is right, and only its exit code is not.
+pub fn near_miss_of_exit(pass: &Pass, result: &PassResult) -> Option<NearMiss> {
     let case = pass.job.case;
     if !matches!(result.finished.stats.status, ExitStatus::Exited(_)) {
         return None;
@@ -106,11 +130,7 @@ pub fn setting_for_exit_code(pass: &Pass, result: &PassResult) -> Option<String>
         return None;
     }
 
-    Some(
-        "the output is right, and only the exit code is not; \
-         `exit_code = \"any\"` in problem.toml would allow that"
-            .into(),
-    )
+    Some(NearMiss::ExitCode)
 }
 
 /// Checks the output of a run that has failed. `start` is the start of its stdout.

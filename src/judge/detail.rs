@@ -4,7 +4,7 @@ use std::io::Read;
 
 use bstr::ByteSlice;
 
-use super::advice::{setting_for_exit_code, setting_that_allows};
+use super::advice::{NearMiss, near_miss_of_exit, near_miss_of_output};
 use super::crash;
 use super::pass::{Pass, PassResult};
 use crate::cache::files_of_build;
@@ -68,17 +68,23 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
     } else {
         None
     };
-    let hint = match &result.mix_up {
+    let mut hint = match &result.mix_up {
         Some(mix_up) => Some(visible(mix_up.to_string())),
         None => hint(result, isolation)
             .or(refusal.map(Refusal::hint))
             .map(String::from),
     };
-    let setting = match check.failure {
-        Some(Failure::WrongAnswer(_)) => setting_that_allows(pass.job.case, output),
-        Some(Failure::Crash(_)) => setting_for_exit_code(pass, result),
+    let near_miss = match check.failure {
+        Some(Failure::WrongAnswer(_)) => near_miss_of_output(pass.job.case, output),
+        Some(Failure::Crash(_)) => near_miss_of_exit(pass, result),
         _ => None,
     };
+    let mut setting = None;
+    if pass.job.case.spec.is_being_solved {
+        hint = hint.or(near_miss.map(|miss| miss.to_string()));
+    } else {
+        setting = near_miss.map(NearMiss::advice);
+    }
 
     Detail {
         input,

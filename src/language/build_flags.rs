@@ -14,6 +14,10 @@ const SANITIZERS: &str = "-Og -g -fsanitize=address,undefined -fno-sanitize-reco
 const RUST_CHECKS: &str =
     "-C overflow-checks=on -C debug-assertions=on -C debuginfo=1 -C strip=none";
 
+/// A source that a build gets if its command names it.
+pub const CRASH_TRACE_FILE: &str = ".crash_trace.c";
+pub const CRASH_TRACE_SOURCE: &str = include_str!("crash_trace.c");
+
 /// What is added to one program's build.
 #[derive(Clone, Default)]
 pub struct BuildFlags {
@@ -58,6 +62,12 @@ impl BuildFlags {
             flags
                 .words
                 .extend(overlay.defines.iter().map(|define| format!("-D{define}")));
+            flags
+                .words
+                .extend(overlay.undefines.iter().map(|name| format!("-U{name}")));
+            if overlay.traces_crashes {
+                flags.words.extend(["-g".into(), CRASH_TRACE_FILE.into()]);
+            }
             Some(SANITIZERS)
         } else {
             (family == Family::Rust).then_some(RUST_CHECKS)

@@ -25,7 +25,9 @@ mod tool;
 
 pub use assertions::has_assertions_off_by_default;
 pub use binary::{Shebang, is_binary, is_dynamic, is_native, libraries, loaded_size};
-pub use build_flags::{BuildFlags, environments_include_folders};
+pub use build_flags::{
+    BuildFlags, CRASH_TRACE_FILE, CRASH_TRACE_SOURCE, environments_include_folders,
+};
 pub use cargo::cargo_manifest;
 pub use conventions::GO_MODULE;
 pub use entry::Language;

@@ -25,6 +25,8 @@ pub struct JobSpec {
     pub has_objective: bool,
     /// The name of the built-in solver that can explain a wrong answer.
     pub explainer: Option<String>,
+    /// The user is solving the problem, and so is told of no setting that would allow a failure.
+    pub is_being_solved: bool,
 }
 
 /// How a solution is run on a test, and what decides its verdict.
@@ -93,6 +95,7 @@ impl Default for JobSpec {
             shows_submission: false,
             has_objective: false,
             explainer: None,
+            is_being_solved: false,
         }
     }
 }

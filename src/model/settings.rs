@@ -21,6 +21,7 @@ pub struct Settings {
     pub exit_code: Option<ExpectedExit>,
     pub include_folders: Vec<PathBuf>,
     pub defines: Vec<String>,
+    pub undefines: Vec<String>,
 }
 
 impl Settings {
@@ -59,6 +60,7 @@ impl Settings {
             .include_folders
             .extend_from_slice(&self.include_folders);
         overlay.defines.extend_from_slice(&self.defines);
+        overlay.undefines.extend_from_slice(&self.undefines);
 
         if let Some(interactor) = &self.interactor {
             set_interactor(problem, interactor)?;

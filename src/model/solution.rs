@@ -76,11 +76,15 @@ pub struct Overlay {
     pub include_folders: Vec<PathBuf>,
     /// The macros that are defined, each as `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
+    /// The macros that are not defined, whatever else defines them.
+    pub undefines: Vec<String>,
     /// It is built with sanitizers and warnings, where its language has any.
     pub is_debug: bool,
     /// Those sanitizers ignore faults that cause no crash by themselves, such as the overflow in a
     /// hash.
     pub seeks_only_crashes: bool,
+    /// C and C++ are built as usual, but print the source lines of a crash.
+    pub traces_crashes: bool,
     /// Files that go beside the main file, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
     /// Values for `{{name}}`.

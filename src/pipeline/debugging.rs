@@ -1,4 +1,4 @@
-//! Builds with sanitizers: throughout a run, or afterwards, to find the line of a fault.
+//! Debug builds: throughout a run, or afterwards, to find the line of a fault.
 
 use std::collections::HashMap;
 
@@ -11,6 +11,10 @@ use crate::model::{
     Diagnostic, MIB, Package, Problem, Program, Run, Solution, SolutionResult, Source, Verdict,
 };
 use crate::plan::{Entry, Selection, Stopping};
+use crate::syntax::Family;
+
+/// The macro that `--debug` defines.
+pub const LOCAL: &str = "LOCAL";
 
 /// How many times the time limit and the memory limit a build with sanitizers gets.
 const TIME_FACTOR: u32 = 5;
@@ -42,6 +46,46 @@ pub fn can_be_sanitized(program: &Program, languages: &Languages) -> bool {
     }
 }
 
+fn gains_assertions(program: &Program, languages: &Languages) -> bool {
+    match program {
+        Program::Source(source) => languages
+            .for_file(&source.path)
+            .into_iter()
+            .any(has_assertions_off_by_default),
+        Program::Builtin(_) | Program::Command(_) => false,
+    }
+}
+
+/// A warning for each program that the user named, and that `--debug` leaves as it is.
+pub fn unchanged_programs(entries: &[Entry], languages: &Languages) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for Entry { solution, .. } in entries {
+        let program = &solution.program;
+        let may_be_rust = match program {
+            Program::Source(Source { path, .. }) => {
+                path.is_dir()
+                    || languages
+                        .for_file(path)
+                        .iter()
+                        .any(|it| it.family == Family::Rust)
+            }
+            Program::Builtin(_) | Program::Command(_) => false,
+        };
+        let changes = may_be_rust
+            || can_be_sanitized(program, languages)
+            || gains_assertions(program, languages);
+
+        let warning = Diagnostic::general(format!("--debug changes nothing for {}", solution.name))
+            .with_help(
+                "it adds checks to sources in C, C++, Rust, Java, Kotlin, C# and JavaScript",
+            );
+        if solution.named && !changes && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+    warnings
+}
+
 /// Makes a problem give `solutions` debug builds. Says whether its limits were raised for those.
 pub fn debug_throughout(
     problem: &mut Package,
@@ -49,7 +93,7 @@ pub fn debug_throughout(
     languages: &Languages,
 ) -> bool {
     problem.overlay.is_debug = true;
-    problem.overlay.defines.insert(0, "LOCAL".into());
+    problem.overlay.defines.insert(0, LOCAL.into());
 
     let is_sanitized = |solution: &Solution| can_be_sanitized(&solution.program, languages);
     let needs_more = solutions.iter().any(is_sanitized);
@@ -100,14 +144,6 @@ pub fn class_samples<'a>(
     languages: &Languages,
 ) -> Vec<Suspect<'a>> {
     let by_problem = run.results_by_problem();
-    let gains_assertions = |program: &Program| match program {
-        Program::Source(source) => languages
-            .for_file(&source.path)
-            .into_iter()
-            .any(has_assertions_off_by_default),
-        Program::Builtin(_) | Program::Command(_) => false,
-    };
-
     let suspect = |entry: &Entry<'a>| {
         let Entry {
             problem, solution, ..
@@ -123,8 +159,8 @@ pub fn class_samples<'a>(
             .filter(|(test, result)| test.is_sample && result.has_run());
         let names: Vec<_> = samples.map(|(test, _)| test.name.clone()).collect();
 
-        let has_checks =
-            can_be_sanitized(&solution.program, languages) || gains_assertions(&solution.program);
+        let has_checks = can_be_sanitized(&solution.program, languages)
+            || gains_assertions(&solution.program, languages);
         (has_checks && !names.is_empty()).then_some((*entry, names))
     };
     entries.iter().filter_map(suspect).collect()
@@ -133,53 +169,90 @@ pub fn class_samples<'a>(
 /// Runs debug builds of the same programs, and reports each fault that they find. Any other
 /// outcome, such as a host without sanitizers, is ignored.
 pub fn explain(judging: Judging, suspects: &[Suspect], languages: &Languages) {
+    let (own, contestants): (Vec<_>, Vec<_>) = suspects
+        .iter()
+        .partition(|(entry, _)| entry.solution.contestant.is_none());
+    look_for_faults(judging, &contestants, DebugBuild::AllChecks, languages);
+
+    // Sanitizers lay out memory in another way, so a wild read may not fail under them.
+    let unexplained = look_for_faults(judging, &own, DebugBuild::CrashChecks, languages);
+    look_for_faults(judging, &unexplained, DebugBuild::Traced, languages);
+}
+
+#[derive(Clone, Copy)]
+enum DebugBuild {
+    AllChecks,
+    /// With sanitizers that ignore faults which cause no crash by themselves.
+    CrashChecks,
+    /// Optimized as usual, with debug information.
+    Traced,
+}
+
+/// Gives the suspects in which nothing was found.
+fn look_for_faults<'s, 'a>(
+    judging: Judging,
+    suspects: &[&'s Suspect<'a>],
+    build: DebugBuild,
+    languages: &Languages,
+) -> Vec<&'s Suspect<'a>> {
     let mut problems = HashMap::new();
     let mut selections = Vec::new();
-    for (entry, tests) in suspects {
-        let seeks_only_crashes = entry.solution.contestant.is_none();
-        let key = (&entry.problem.name, seeks_only_crashes);
+    for &suspect in suspects {
+        let (entry, tests) = suspect;
         problems
-            .entry(key)
-            .or_insert_with(|| debug_copy(entry.problem, seeks_only_crashes));
+            .entry(&entry.problem.name)
+            .or_insert_with(|| debug_copy(entry.problem, build));
 
-        if let Some(selection) = Selection::named(tests.iter().map(String::as_str), Stopping::Never)
-        {
-            selections.push((key, entry.solution, selection));
+        let names = tests.iter().map(String::as_str);
+        if let Some(selection) = Selection::named(names, Stopping::Never) {
+            selections.push((suspect, selection));
         }
     }
 
     let entries: Vec<_> = selections
         .iter()
-        .map(|(key, solution, selection)| Entry {
-            problem: &problems[key],
-            solution,
+        .map(|((entry, _), selection)| Entry {
+            problem: &problems[&entry.problem.name],
+            solution: entry.solution,
             selection,
         })
         .collect();
     if entries.is_empty() || judging.cancel.is_set() {
-        return;
+        return Vec::new();
     }
 
-    for (entry, judged) in entries.iter().zip(judging.results(&entries)) {
-        report_crashes(entry, judged.result, languages, judging.observer);
+    let mut unexplained = Vec::new();
+    for (index, judged) in judging.results(&entries).into_iter().enumerate() {
+        if !report_crashes(&entries[index], judged.result, languages, judging.observer) {
+            unexplained.push(selections[index].0);
+        }
     }
+    unexplained
 }
 
 /// A copy of a problem that gives debug builds, with the limits that those need.
-fn debug_copy(problem: &Problem, seeks_only_crashes: bool) -> Problem {
+fn debug_copy(problem: &Problem, build: DebugBuild) -> Problem {
     let mut copy = Package::clone(problem);
-    copy.overlay.is_debug = true;
-    copy.overlay.seeks_only_crashes = seeks_only_crashes;
+    let overlay = &mut copy.overlay;
+    match build {
+        DebugBuild::AllChecks => overlay.is_debug = true,
+        DebugBuild::CrashChecks => {
+            overlay.is_debug = true;
+            overlay.seeks_only_crashes = true;
+        }
+        DebugBuild::Traced => overlay.traces_crashes = true,
+    }
     widen_limits(&mut copy);
     Problem::new(copy)
 }
 
+/// Says whether there was any.
 fn report_crashes(
     entry: &Entry,
     mut result: SolutionResult,
     languages: &Languages,
     observer: Observer,
-) {
+) -> bool {
     let Entry {
         problem, solution, ..
     } = *entry;
@@ -190,6 +263,7 @@ fn report_crashes(
         hide_driver(&mut result, driver, languages);
     }
 
+    let mut has_reported = false;
     for test in &result.tests {
         if test.verdict == Verdict::Rte
             && let Some(detail) = &test.detail
@@ -201,6 +275,8 @@ fn report_crashes(
                 test: &test.name,
                 crash,
             });
+            has_reported = true;
         }
     }
+    has_reported
 }

@@ -20,6 +20,7 @@ mod harden;
 mod judging;
 mod known_failures;
 mod list;
+mod local_macro;
 mod old_solutions;
 mod prepare;
 mod problems;

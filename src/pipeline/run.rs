@@ -14,7 +14,7 @@ use super::solutions::{self, RunSolutions};
 use super::streams::{self, Streams};
 use super::{
     BaselineSource, RerunTarget, RunConfig, Status, baseline, class, class_advice, class_trials,
-    debugging, known_failures, source_text, stale, unconfirmed, unoptimized,
+    debugging, known_failures, local_macro, source_text, stale, unconfirmed, unoptimized,
 };
 use crate::build::Builder;
 use crate::class::{CountingRules, JudgedAttempt, Tally};
@@ -463,6 +463,15 @@ impl Context<'_> {
             );
         }
         debugging::explain(judging, &suspects, languages);
+        if self.config.is_debug && self.solutions.class.is_none() {
+            observer(Event::Warnings(&debugging::unchanged_programs(
+                entries, languages,
+            )));
+            let suspects = self
+                .recorder
+                .read(|run| local_macro::suspects(entries, run, languages));
+            local_macro::warn(judging, &suspects);
+        }
 
         observer(Event::Warnings(&self.recorder.read(class_advice::warnings)));
         let optimized = self

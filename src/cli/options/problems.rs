@@ -52,6 +52,9 @@ pub struct ProblemOptions {
     /// A macro for solutions in C and C++; repeatable
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define, help_heading = "Building")]
     defines: Vec<String>,
+    /// Leave a macro undefined, such as ONLINE_JUDGE or the LOCAL of --debug; repeatable
+    #[arg(short = 'U', value_name = "NAME", value_parser = parse_macro, help_heading = "Building")]
+    undefines: Vec<String>,
 }
 
 fn existing_path(path: &str) -> std::io::Result<PathBuf> {
@@ -64,11 +67,18 @@ fn parse_folder(path: &str) -> std::io::Result<PathBuf> {
 
 fn parse_define(text: &str) -> Result<String, InvalidValue> {
     let name = text.split(['=', '(']).next().unwrap_or_default();
+    match parse_macro(name) {
+        Ok(_) => Ok(text.into()),
+        Err(_) => Err(InvalidValue::new("it does not start with a macro's name")),
+    }
+}
+
+fn parse_macro(name: &str) -> Result<String, InvalidValue> {
     let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
     if name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(is_in_name) {
-        Ok(text.into())
+        Ok(name.into())
     } else {
-        Err(InvalidValue::new("it does not start with a macro's name"))
+        Err(InvalidValue::new("it is not a macro's name"))
     }
 }
 
@@ -121,6 +131,7 @@ impl ProblemOptions {
             exit_code: self.exit_code,
             include_folders: self.include_folders(),
             defines: self.defines.clone(),
+            undefines: self.undefines.clone(),
         };
 
         ProblemConfig {
@@ -204,6 +215,7 @@ impl ProblemOptions {
                 .flat_map(|folder| ["-I".into(), folder.display().to_string()]),
         );
         words.extend(self.defines.iter().map(|define| format!("-D{define}")));
+        words.extend(self.undefines.iter().map(|name| format!("-U{name}")));
         words
     }
 }

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-/// What sanitizers and libstdc++ say, and what that means. The first pattern that matches is used.
-const MEANINGS: [(&str, &str); 24] = [
+/// What sanitizers, libstdc++ and `crash_trace.c` say, and what that means. The first pattern that matches is used.
+const MEANINGS: [(&str, &str); 25] = [
     (
         r"runtime error: signed integer overflow: (.*) cannot be represented in type '([^']+)'",
         "integer overflow: $1 does not fit in $2",
@@ -82,11 +82,18 @@ const MEANINGS: [(&str, &str); 24] = [
         "the stack is full: the recursion is too deep",
     ),
     (
-        r"Sanitizer: SEGV",
+        r"Sanitizer: SEGV|crash trace: signal 11",
         "access to memory that is not the program's, through a bad pointer or index",
     ),
-    (r"Sanitizer: FPE", "division by zero"),
-    (r"Sanitizer: ABRT", "the program called abort"),
+    (r"Sanitizer: FPE|crash trace: signal 8", "division by zero"),
+    (
+        r"Sanitizer: ABRT|crash trace: signal 6",
+        "the program called abort",
+    ),
+    (
+        r"crash trace: signal 4",
+        "the compiler put a trap here, as the code's behaviour is undefined",
+    ),
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {

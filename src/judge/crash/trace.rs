@@ -24,15 +24,17 @@ static REPORT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?m)^.*: runtime error: |==\d+==ERROR: \w+Sanitizer|",
         r"Traceback \(most recent call last\)|Exception in thread |",
         r"' (\(\d+\) )?panicked at |^panic: |^.*: Assertion [`'].*' failed|^\S+\.[cm]?js:\d+$|",
-        r"^node:\S+:\d+$"
+        r"^node:\S+:\d+$|^crash trace: signal "
     );
     Regex::new(pattern).expect("the pattern is tested")
 });
 
 /// The first line of what a sanitizer or a checked container prints.
 static CHECK_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(?m)^(.*: runtime error: |={65}\n==\d|\w+Sanitizer:DEADLYSIGNAL|/\S+:\d+:\nIn function:)";
+    let pattern = concat!(
+        r"(?m)^(.*: runtime error: |={65}\n==\d|\w+Sanitizer:DEADLYSIGNAL|/\S+:\d+:\nIn function:|",
+        r"crash trace: signal )"
+    );
     Regex::new(pattern).expect("the pattern is tested")
 });
 

@@ -101,6 +101,10 @@ impl<'a> Preparer<'a> {
         config: &RunConfig,
         solutions: &RunSolutions,
     ) -> Result<Findings, Diagnostic> {
+        let is_built_in = package.spec.explainer.is_some();
+        package.spec.is_being_solved =
+            solutions.class.is_none() && (is_built_in || !package.requested.is_empty());
+
         let unmade = self.make_tests(package, &config.selection);
         let mut findings = self.calibrate(package, &config.selection, unmade)?;
 

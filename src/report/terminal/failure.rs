@@ -32,7 +32,7 @@ pub fn warnings(result: &SolutionResult) -> String {
 pub fn explanation(solution: &str, test: &str, crash: &Crash) -> String {
     let title = paint(
         DIM,
-        format!("{solution} on test {test}, built again with sanitizers:"),
+        format!("{solution} on test {test}, built again to find the line:"),
     );
     format!(
         "\n  {title}\n{}",

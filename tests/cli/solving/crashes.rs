@@ -85,6 +85,48 @@ fn a_host_without_sanitizers_only_lacks_the_line() {
 }
 
 #[test]
+fn a_crash_that_sanitizers_do_not_repeat_gets_its_line_from_a_plain_build() {
+    if !cfg!(target_os = "linux") || !has(&["addr2line"]) {
+        return;
+    }
+
+    let wild = "#include <stdio.h>\nint main(void) {\n#ifndef __SANITIZE_ADDRESS__\n\
+        printf(\"%d\", *(volatile int *)4000);\n#endif\nputs(\"0\"); }";
+    let outcome = with_one_test(&[("a.c", wild)]).run("a.c");
+    assert_eq!(
+        crash(&outcome, "a.c"),
+        "a.c:4: access to memory that is not the program's, through a bad pointer or index"
+    );
+    assert_eq!(outcome.verdicts(), "RTE");
+}
+
+#[test]
+fn debug_says_when_local_changed_the_result() {
+    if !has_sanitizers() {
+        return;
+    }
+
+    let chatty = "#include <stdio.h>\nint main(void) {\n#ifdef LOCAL\nputs(\"start\");\n#endif\nputs(\"0\"); }";
+    let workspace = with_one_test(&[("a.c", chatty), ("b.c", &chatty.replace("start", ""))]);
+    let outcome = workspace.run("a.c --debug");
+    assert_eq!(outcome.verdicts(), "WA");
+    outcome.assert_says("because --debug defines LOCAL; without that it gets AC");
+
+    for line in ["a.c --debug -ULOCAL", "b.c --debug"] {
+        let outcome = workspace.run(line);
+        assert_eq!(outcome.verdicts(), "AC");
+        assert!(!outcome.stderr.contains("LOCAL"), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn debug_says_when_it_can_do_nothing() {
+    let outcome = with_one_test(&[]).run(". -c 'echo 0' --debug");
+    assert_eq!(outcome.verdicts(), "AC");
+    outcome.assert_says("--debug changes nothing for echo 0");
+}
+
+#[test]
 fn debug_makes_a_finding_a_crash_whatever_the_exit_code() {
     if !has_sanitizers() {
         return;

@@ -3,6 +3,7 @@
 
 mod cargo;
 mod crashes;
+mod hints;
 mod libraries;
 mod objective;
 mod own_tests;
