@@ -3,6 +3,7 @@
 mod commands;
 mod logging;
 mod options;
+mod piped_input;
 
 use std::process::ExitCode;
 

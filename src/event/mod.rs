@@ -75,6 +75,8 @@ pub enum Event<'a> {
         result: &'a SolutionResult,
         test: &'a TestResult,
         files: &'a [(Stream, PathBuf)],
+        /// Nobody asked for them, so the start of each is enough.
+        is_brief: bool,
     },
     Judged(&'a Package, &'a SolutionResult),
     /// A build with sanitizers has found a fault of a solution that was judged before.

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use super::further_results::WholeStderr;
 use super::working_folder::{self, open_output_file, place_of};
-use super::{Case, DriverDoubt, Rerun, TimeBudget, batch, command, crash};
+use super::{Case, DriverDoubt, Rerun, TimeBudget, batch, command, crash, offered_files};
 use crate::checker::compare;
-use crate::launch::{Executable, Failure, diagnosis};
+use crate::launch::{Executable, Failure, diagnosis, open};
 use crate::model::{Comparison, Difference, Method};
 use crate::sandbox::{Cancel, ExitStatus, Fault, Sandbox, Step};
 use crate::text;
@@ -77,7 +77,6 @@ pub fn write(
 
     let stderr = WholeStderr::default();
     let mut running = sandbox.start(command, &stdin, cancel)?;
-    drop(stdin);
     running.copy_stderr_to(Some(stderr.writer(case, None)));
     store(&mut running)?;
     let finished = running.finish()?;
@@ -102,7 +101,16 @@ pub fn write(
         }));
     }
 
-    if let Some(name) = case.spec.task.output_file() {
+    let mut printed = Vec::new();
+    if case.offered_files().is_some() {
+        let mut start = open(output)?.take(batch::OUTPUT_KEPT as u64);
+        start
+            .read_to_end(&mut printed)
+            .step("read an answer from the cache")?;
+    }
+    let chosen_file = offered_files::written_output(program, case, sandbox, &stdin, &printed)?;
+    let output_file = case.spec.task.output_file().or(chosen_file);
+    if let Some(name) = output_file {
         match open_output_file(program, case, sandbox, name)? {
             Ok(mut file) => store(&mut file)?,
             Err(failure) => return Ok(Err(failure.into())),
@@ -110,7 +118,7 @@ pub fn write(
     }
 
     let names = match given {
-        Some(given) => new_files(program, case, sandbox, &given)?,
+        Some(given) => new_files(program, case, sandbox, &given, output_file)?,
         None => expected.files.keys().cloned().collect(),
     };
     let mut files = BTreeMap::new();
@@ -139,6 +147,7 @@ fn new_files(
     case: Case,
     sandbox: &Sandbox,
     given: &[PathBuf],
+    output_file: Option<&str>,
 ) -> Result<Vec<String>, Fault> {
     let start = place_of("", program, case);
     let is_cache = |part: &str| part.starts_with('.') || part == "__pycache__";
@@ -148,7 +157,7 @@ fn new_files(
         if let Some(name) = path.strip_prefix(&start).ok().and_then(Path::to_str)
             && !given.contains(&path)
             && !name.split('/').any(is_cache)
-            && case.spec.task.output_file() != Some(name)
+            && output_file != Some(name)
         {
             names.push(name.into());
         }

@@ -7,7 +7,7 @@ use super::comparing::compare_by;
 use super::further_results::{self, WholeStderr};
 use super::pass::{JobSandboxes, Pass, PassResult};
 use super::working_folder::{open_output_file, place_of};
-use super::{Case, named_files};
+use super::{Case, marked_outputs, named_files, offered_files};
 use crate::checker::{OutputSummary, protocol};
 use crate::launch::{Executable, Failure, store};
 use crate::model::{Method, Stream};
@@ -59,13 +59,19 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     };
     let finished = running.finish()?;
 
+    let chosen_file = offered_files::written_output(solution, case, sandbox, &stdin, &output)?;
+    if let (Some(recording), Some(_)) = (recording, chosen_file) {
+        recording.rename(Stream::Output, Stream::Stdout)?;
+    }
+    let output_file = output_file.or(chosen_file);
+
     let mut failure = case.run_failure(&finished, solution);
-    if failure.is_none()
+    if (failure.is_none() || chosen_file.is_some())
         && let Some(name) = output_file
     {
         match open_output_file(solution, case, sandbox, name)? {
             Ok(file) => (check, output) = consume_and_keep(case, checker, file)?,
-            Err(unusable) => failure = Some(unusable),
+            Err(unusable) => failure = failure.or(Some(unusable)),
         }
     }
 
@@ -78,7 +84,10 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
 
     let mut check = match (failure, check) {
         (Some(failure), _) => failure.into(),
-        (None, Some(check)) => check,
+        (None, Some(check)) => {
+            let whole = (output.len() < OUTPUT_KEPT).then_some(&*output);
+            marked_outputs::reconsider(case, whole, check)?
+        }
         (None, None) => ask_checker(pass, &output)?,
     };
     let mut mix_up = None;
@@ -161,7 +170,7 @@ pub fn summary(pass: &Pass, result: &PassResult) -> Result<Option<OutputSummary>
     )))
 }
 
-/// Gives the solution's stdin. That is empty if it reads a named file.
+/// Gives the solution's stdin. That is empty if it must read a named file.
 pub fn provide_input(
     solution: &Executable,
     case: Case,
@@ -174,7 +183,10 @@ pub fn provide_input(
             Input::empty()
         }
         None if case.names_input(solution) => Input::empty(),
-        None => Input::copy(input).step(&format!("read {}", case.test.input.display())),
+        None => {
+            let input = offered_files::store_inputs(solution, case, sandbox, input)?;
+            Input::copy(input).step(&format!("read {}", case.test.input.display()))
+        }
     }
 }
 

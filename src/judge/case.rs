@@ -8,7 +8,9 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use crate::launch::{Executable, Failure, diagnosis, open, replace};
-use crate::model::{Comparison, ExpectedExit, INPUT_PLACEHOLDER, JobSpec, Limits, Method, Test};
+use crate::model::{
+    Comparison, ExpectedExit, INPUT_PLACEHOLDER, JobSpec, Limits, Method, OfferedFiles, Test,
+};
 use crate::sandbox::{ExitStatus, Fault, Finished, Step};
 use crate::text;
 
@@ -25,7 +27,17 @@ pub struct Case<'a> {
     pub test: &'a Test,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    /// The files that a solution may use in place of its streams. A test that has its own use for
+    /// the working folder offers none.
+    pub fn offered_files(&self) -> Option<&'a OfferedFiles> {
+        let test = self.test;
+        if test.command.is_some() || !test.files.is_empty() || !test.expected.files.is_empty() {
+            return None;
+        }
+        self.spec.offered_files.as_ref()
+    }
+
     /// The built-in comparison for this test, unless a program decides.
     pub fn comparison(&self) -> Option<Comparison> {
         let usual = self.spec.task.comparison()?;
@@ -98,7 +110,9 @@ impl Case<'_> {
     pub fn reserved_names(&self) -> impl Iterator<Item = &str> {
         let named = [self.spec.task.input_file(), self.spec.task.output_file()];
         let expected = self.test.expected.files.keys().map(String::as_str);
-        named.into_iter().flatten().chain(expected)
+        let offered = self.offered_files().into_iter().flat_map(|it| &it.outputs);
+        let named = named.into_iter().flatten();
+        named.chain(expected).chain(offered.map(String::as_str))
     }
 
     /// Whether the solution's command line, or the test's, has the placeholder for the input file.
@@ -163,6 +177,9 @@ impl Case<'_> {
         let file = match &self.test.answer {
             Some(path) => open(path)?,
             None if !self.spec.needs_answers() => return Ok(Box::new(io::empty())),
+            None if self.test.embedded_in.is_some() => {
+                return Err(Fault::Permanent("it has no answer".into()));
+            }
             None => {
                 return Err(Fault::Permanent(format!(
                     "{} has no answer file",

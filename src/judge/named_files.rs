@@ -29,9 +29,12 @@ pub fn find(pass: &Pass, stdin: &Input, has_printed: bool) -> Option<MixUp> {
     }
 
     let task = &case.spec.task;
+    let has_input_file = case.offered_files().is_some_and(|it| !it.inputs.is_empty());
     let of_input = match task.input_file() {
         Some(name) if never_names(pass, name) => Some(MixUp::ReadsStdin(name.into())),
-        None if stdin.is_unread() => absent_input_file(pass).map(MixUp::ReadsFile),
+        None if stdin.is_unread() && !has_input_file => {
+            absent_input_file(pass).map(MixUp::ReadsFile)
+        }
         _ => None,
     };
 
@@ -96,7 +99,10 @@ fn written_file(pass: &Pass) -> Option<PathBuf> {
     let input_file = case.spec.task.input_file();
     let is_the_tests = |name: &Path| {
         let holds_it = |given: &PathBuf| given.ends_with(name) || given.join(name).exists();
-        input_file.is_some_and(|input| name == input) || case.test.files.iter().any(holds_it)
+        let mut offered = case.offered_files().into_iter().flat_map(|it| it.names());
+        input_file.is_some_and(|input| name == input)
+            || offered.any(|it| name == it)
+            || case.test.files.iter().any(holds_it)
     };
     let is_given = |name: &PathBuf| {
         let places = own.places().into_iter();

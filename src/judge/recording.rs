@@ -68,6 +68,11 @@ impl Recording {
             .step("record a test")
     }
 
+    /// Makes all that has been written to one stream that of another.
+    pub(super) fn rename(&self, from: Stream, to: Stream) -> Result<(), Fault> {
+        fs::rename(self.path(from), self.path(to)).step("record an output")
+    }
+
     /// Fails if a stream could not be written in full, as on a full disk.
     pub(super) fn check(&self) -> Result<(), Fault> {
         self.failure

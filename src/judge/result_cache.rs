@@ -10,7 +10,7 @@ use super::{Job, Outcome, Rerun};
 use crate::build::Programs;
 use crate::cache::{Cache, Key};
 use crate::launch::{Executable, SandboxFactory, replace};
-use crate::model::{ExpectedResults, Isolation, Source, Test, TestPoints, Verdict};
+use crate::model::{ExpectedResults, Isolation, MarkedOutputs, Source, Test, TestPoints, Verdict};
 use crate::sandbox::{file_size_cap, largest_stack};
 
 /// The size of the largest tree that is hashed. A larger one would take longer than most tests take
@@ -61,6 +61,10 @@ fn add_demands(key: &mut Key, cache: &Cache, test: &Test) -> Option<()> {
     }
     for (name, path) in &expected.files {
         key.add("file").add(name).add(cache.file_digest(path).ok()?);
+    }
+
+    if test.marked_outputs != MarkedOutputs::default() {
+        key.add("marked").add_value(&test.marked_outputs);
     }
 
     if let Some(command) = &test.command {
@@ -142,6 +146,10 @@ impl ResultCache<'_> {
     fn key(&self, job: &Job) -> Option<Key> {
         let test = job.case.test;
         let Programs { solution, jury } = job.programs;
+        // No output is kept with an outcome.
+        if test.is_shown {
+            return None;
+        }
 
         // The jury's programs count by their builds, wherever their sources are.
         let mut spec = job.case.spec.clone();

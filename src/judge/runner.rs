@@ -331,7 +331,7 @@ impl<'a> Runner<'a> {
         };
         let checker = case.spec.task.checker_program().zip(jury.checker.as_ref());
         let interactor = case.spec.task.interactor().zip(jury.interactor.as_ref());
-        let recording = if self.records_streams {
+        let recording = if self.records_streams || case.test.is_shown {
             Some(Recording::new(self.cache, case.limits().output)?)
         } else {
             None
@@ -441,6 +441,9 @@ fn solution_quota(solution: &Executable, case: Case) -> Quota {
     let mut stored: Vec<_> = own.places().iter().flat_map(|_| &test.files).collect();
     if spec.task.input_file().is_some() {
         stored.push(&test.input);
+    }
+    if let Some(offered) = case.offered_files() {
+        stored.extend(std::iter::repeat_n(&test.input, offered.inputs.len()));
     }
     if case.has_input_placeholder(solution) {
         stored.push(&test.input);

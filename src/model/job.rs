@@ -4,13 +4,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checker, Comparison, JuryProgram, Limits, Method, SuiteTask};
+use super::{Checker, Comparison, JuryProgram, Limits, Method, OfferedFiles, SuiteTask};
 
 /// The part of a problem that decides a test's result. It is all that a worker gets of the problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JobSpec {
     pub limits: Limits,
     pub task: TaskType,
+    /// Present if no package says how a solution must read and write.
+    pub offered_files: Option<OfferedFiles>,
     /// The solution's arguments on every test. A test's own come after them.
     pub arguments: Vec<String>,
     /// The limits of the checker and the interactor.
@@ -88,6 +90,7 @@ impl Default for JobSpec {
         Self {
             limits: Limits::default(),
             task: TaskType::batch(Checker::default()),
+            offered_files: None,
             arguments: Vec::new(),
             jury_limits: Limits::JURY,
             checker_fault: None,

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::{
     Aggregation, ClassObstacle, Credits, Diagnostic, Expectation, ExpectedExit, Group, InputOrigin,
-    Item, JobSpec, OutputNames, Overlay, ProblemSummary, Program, Protocol, Solution, Source, Test,
-    TrustedTrial, Verdict,
+    Item, JobSpec, OfferedFiles, OutputNames, Overlay, ProblemSummary, Program, Protocol, Solution,
+    Source, Test, TrustedTrial, Verdict,
 };
 
 /// A package that has been prepared for a command, which may judge solutions on it. It can only be
@@ -35,6 +35,10 @@ pub struct Package {
     /// The globs that choose its inputs, if their names follow no known layout.
     pub input_patterns: Vec<String>,
     pub tests: Vec<Test>,
+    /// The inputs on the command line, if they have taken the place of its tests.
+    pub given_inputs: Vec<PathBuf>,
+    /// A test without an answer is no error, but an input whose output the user wants to see.
+    pub runs_unanswered: bool,
     /// The names of the tests that a solution which is meant to be right may fail.
     pub known_failures: BTreeSet<String>,
     /// The exit code for a test that states none of its own.
@@ -183,6 +187,18 @@ impl Deref for Problem {
 }
 
 impl Package {
+    /// A problem for the tests that are beside a source, where no package states any rules.
+    pub fn informal(name: String, root: PathBuf) -> Self {
+        let mut problem = Self {
+            name,
+            root,
+            runs_unanswered: true,
+            ..Self::default()
+        };
+        problem.spec.offered_files = Some(OfferedFiles::default());
+        problem
+    }
+
     /// The name that a solution must have, for the problem or for its driver.
     pub fn hand_in(&self) -> Option<&str> {
         let for_driver = || self.overlay.driver.as_ref()?.hand_in.as_deref();

@@ -11,6 +11,9 @@ use super::{
     TestPoints,
 };
 
+/// The path that stands for the input on accolade's own stdin.
+pub const STDIN: &str = "-";
+
 /// One input, with its answer and its own settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Test {
@@ -19,6 +22,7 @@ pub struct Test {
     /// The name of the input's file, for when `input` is a copy with another name.
     pub original_input_name: Option<String>,
     pub answer: Option<PathBuf>,
+    pub marked_outputs: MarkedOutputs,
     pub expected: ExpectedResults,
     pub command: Option<Box<TestCommand>>,
     /// The case of the problem's suite that it stands for. No program then reads `input`.
@@ -35,6 +39,8 @@ pub struct Test {
     pub embedded_in: Option<PathBuf>,
     /// It is run although it has no answer, and its output is not checked.
     pub is_unchecked: bool,
+    /// Its output is recorded and shown, even without `--show`.
+    pub is_shown: bool,
     /// Why it has no files, if the package declares a test that is not there.
     pub missing: Option<String>,
     pub is_sample: bool,
@@ -65,6 +71,13 @@ pub struct Test {
     pub exit_code: ExpectedExit,
     /// The CPU time limit that takes the place of the problem's.
     pub time_limit: Option<Duration>,
+}
+
+/// The outputs, besides a test's answer, that a user has marked in an editor.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MarkedOutputs {
+    pub right: Vec<String>,
+    pub wrong: Vec<String>,
 }
 
 impl Test {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::accounting::{named_together, programs_of, test_files_of};
 use super::discover::{Place, Sources, Walk};
-use super::own_tests::Pairs;
+use super::own_tests::{GivenInputs, Pairs};
 use super::{Archive, Found, Known, formats, load, named_solution, own_tests, real, tell_apart};
 use crate::language::{Languages, Shebang, is_binary};
-use crate::model::{Diagnostic, Package};
+use crate::model::{Diagnostic, Package, STDIN};
 
 /// A contest's zip may hold its problems' zips, but those hold no further ones.
 const MAX_NESTED_ZIPS: usize = 2;
@@ -22,6 +22,8 @@ pub struct Search<'a> {
     pub allows_no_tests: bool,
     /// If no problem has solutions, the sources that are among the tests are paired with them.
     pub pairs_sources: bool,
+    /// The input that the path `-` stands for.
+    pub piped_input: Option<&'a [u8]>,
 }
 
 /// Whether a path is a program in one file, and so stands for that program's own tests.
@@ -34,13 +36,15 @@ pub fn is_source_file(path: &Path, languages: &Languages) -> bool {
 
 /// The problems in these folders and zips, or of these source files.
 pub fn find(paths: &[PathBuf], known: Known, search: Search) -> Found {
+    let (paths, given) = &take_out_inputs(paths, known.languages, search);
     let find = |sources| {
         Finder {
             known,
             input_patterns: search.input_patterns,
             allows_no_tests: search.allows_no_tests
-                && matches!(paths, [only] if !Archive::is_zip(only)),
+                && matches!(&paths[..], [only] if !Archive::is_zip(only)),
             sources,
+            given,
             seen: HashSet::new(),
             left_out: Vec::new(),
             found: Found::default(),
@@ -63,11 +67,39 @@ pub fn find(paths: &[PathBuf], known: Known, search: Search) -> Found {
     }
 }
 
+/// Where sources are named with other files, as in `b.cpp my.in`, those files are their inputs.
+fn take_out_inputs<'a>(
+    paths: &[PathBuf],
+    languages: &Languages,
+    search: Search<'a>,
+) -> (Vec<PathBuf>, GivenInputs<'a>) {
+    let is_source = |path: &PathBuf| is_source_file(path, languages);
+    let is_input = |path: &PathBuf| {
+        let is_piped = path == STDIN && search.piped_input.is_some();
+        is_piped || (path.is_file() && !is_source(path) && !Archive::is_zip(path))
+    };
+    let (mut inputs, others): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_input);
+
+    let are_sources = others.iter().all(|path| is_source(path) || !path.exists());
+    if !are_sources || !others.iter().any(is_source) || !search.input_patterns.is_empty() {
+        return (paths.into(), GivenInputs::default());
+    }
+
+    let mut seen = HashSet::new();
+    inputs.retain(|path| seen.insert(path.clone()));
+    let given = GivenInputs {
+        paths: inputs,
+        piped: search.piped_input,
+    };
+    (others, given)
+}
+
 struct Finder<'a> {
     known: Known<'a>,
     input_patterns: &'a [String],
     allows_no_tests: bool,
     sources: Sources,
+    given: &'a GivenInputs<'a>,
     /// The real paths of the problems so far.
     seen: HashSet<Option<PathBuf>>,
     /// What may be part of no problem.
@@ -111,6 +143,11 @@ impl Finder<'_> {
             found.skipped.extend(warning);
         }
         take_out_the_refused(&mut found);
+        for problem in &mut found.problems {
+            for solution in problem.requested.clone() {
+                own_tests::offer_files(problem, &solution.program, self.known.languages);
+            }
+        }
 
         let places: Vec<_> = found
             .problems
@@ -226,6 +263,9 @@ impl Finder<'_> {
         if source.is_some() && problem.spec.task.output_file().is_none() {
             own_tests::disown_outputs(&mut problem, source.as_slice(), self.known.languages);
         }
+        if source.is_some() && !formats::is_package(root) {
+            problem.spec.offered_files.get_or_insert_default();
+        }
         self.found.problems.push(Package {
             location: route.named.into(),
             requested: source.iter().map(|path| named_solution(path)).collect(),
@@ -267,11 +307,23 @@ impl Finder<'_> {
         }
     }
 
+    /// The problem that a source stands for, with the inputs that are named for it.
+    fn problem_of(&mut self, source: &Path) -> Result<Package, Diagnostic> {
+        let embedded = &mut self.found.embedded;
+        let mut problem = match own_tests::read(source, self.known, embedded)? {
+            Some(own) => own,
+            None => own_tests::read_around(source, self.known, embedded)?,
+        };
+
+        if !self.given.paths.is_empty() {
+            self.given
+                .replace_tests(&mut problem, source, self.known.languages, embedded)?;
+        }
+        Ok(problem)
+    }
+
     fn add_source(&mut self, source: &Path) {
-        let own = own_tests::read(source, self.known, &mut self.found.embedded).transpose();
-        match own
-            .unwrap_or_else(|| own_tests::read_around(source, self.known, &mut self.found.embedded))
-        {
+        match self.problem_of(source) {
             Ok(problem)
                 if problem.tests.is_empty()
                     && problem.overlay.suite.is_none()

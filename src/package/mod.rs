@@ -36,6 +36,7 @@ pub use folder::{is_junk, is_no_program, natural_order};
 pub use folder_kinds::is_made_by_a_tool;
 pub use formats::{is_hidden_settings_file, is_settings_file};
 pub use kattis::apply_generated_settings;
+pub use own_tests::offer_files;
 pub use record::Record;
 pub use solutions::{named_solution, own_solution, set_folder};
 pub use writing::{add_test, answer_path, result_path, write_test_file};

@@ -16,6 +16,8 @@ pub struct ProblemConfig {
     pub settings: Settings,
     /// Where no problem has solutions, the sources that are among the tests are paired with them.
     pub pairs_sources: bool,
+    /// The input that the path `-` stands for.
+    pub piped_input: Option<Vec<u8>>,
 }
 
 /// How to use this host.
@@ -92,8 +94,8 @@ pub struct RunConfig<'a> {
     pub reuses_results: bool,
     #[cfg(feature = "queue")]
     pub queue: Option<crate::remote::Address>,
-    /// Gives the words of the command line that judges something again on the problem at a path.
-    pub rerun_command: &'a (dyn Fn(&Path, RerunTarget) -> Vec<String> + Sync),
+    /// Gives the words of the command line that judges something again on the problem at some paths.
+    pub rerun_command: &'a (dyn Fn(&[&Path], RerunTarget) -> Vec<String> + Sync),
 }
 
 impl RunConfig<'_> {

@@ -180,6 +180,7 @@ fn read_back(preparer: Preparer, writer: &Writer) -> Result<Vec<Diagnostic>, Dia
         input_patterns: Vec::new(),
         settings: Settings::default(),
         pairs_sources: false,
+        piped_input: None,
     };
     let mut found = find_problems(&config, Required::TestsWithAnswers, preparer.languages);
     if !found.errors.is_empty() {

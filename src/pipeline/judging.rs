@@ -183,6 +183,9 @@ impl Notes {
             self.has_judged = true;
             return;
         };
+        if reason == Reason::Unchecked && entry.problem.runs_unanswered {
+            return;
+        }
         // Whether skipping a contestant's work is an error depends on their other attempts, and on
         // the overrides.
         if result.contestant.is_some() {

@@ -9,6 +9,7 @@ use crate::class::submissions::may_be_work;
 use crate::class::{Account, Usage};
 use crate::event::{Event, Observer};
 use crate::model::{Contestant, Diagnostic, FileState, ListedContestant};
+use crate::plan::Selection;
 use crate::text::counted;
 
 /// Shows the problems, or else what `submissions` holds for them.
@@ -19,7 +20,12 @@ pub fn list(
     observer: Observer,
 ) -> Result<Status, Diagnostic> {
     let languages = Startup::new(host, observer)?.languages;
-    let mut found = find_problems(problems, Required::TestsWithAnswers, &languages);
+    let all_tests = Selection::default();
+    let required = match submissions {
+        Some(_) => Required::AnswersFor(&all_tests),
+        None => Required::AnswersInPackagesFor(&all_tests),
+    };
+    let mut found = find_problems(problems, required, &languages);
     suites::list_cases(&mut found, &problems.settings, host, &languages)?;
     let mut errors = found.errors();
 

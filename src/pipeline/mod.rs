@@ -43,6 +43,7 @@ mod streams;
 mod stress;
 mod suites;
 mod suspects;
+mod unanswered;
 mod unconfirmed;
 mod unoptimized;
 mod verify;

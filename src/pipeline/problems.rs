@@ -23,6 +23,8 @@ pub enum Required<'a> {
     TestsWithAnswers,
     /// Tests, of which the chosen ones have answers.
     AnswersFor(&'a Selection),
+    /// The same, except in a problem that runs tests without an answer.
+    AnswersInPackagesFor(&'a Selection),
     Tests,
     Nothing,
 }
@@ -37,6 +39,7 @@ pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Lan
         input_patterns: &config.input_patterns,
         allows_no_tests: matches!(required, Required::Nothing),
         pairs_sources: config.pairs_sources,
+        piped_input: config.piped_input.as_deref(),
     };
     let mut found = package::find(&config.paths, known, search);
 
@@ -60,12 +63,14 @@ pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Lan
 
     let selection = match required {
         Required::TestsWithAnswers => &Selection::all(Stopping::Never),
-        Required::AnswersFor(selection) => selection,
+        Required::AnswersFor(selection) | Required::AnswersInPackagesFor(selection) => selection,
         Required::Tests | Required::Nothing => return found,
     };
     for problem in &mut found.problems {
         let_exit_codes_decide(problem);
-        found.errors.extend(missing_answers(problem, selection));
+        if !problem.runs_unanswered || !matches!(required, Required::AnswersInPackagesFor(_)) {
+            found.errors.extend(missing_answers(problem, selection));
+        }
         problem
             .warnings
             .extend(answers_that_demand_nothing(problem));

@@ -79,8 +79,10 @@ pub fn judge(
     // Load.
     let required = if config.records_streams() {
         Required::Tests
-    } else {
+    } else if config.submissions.is_some() {
         Required::AnswersFor(&config.selection)
+    } else {
+        Required::AnswersInPackagesFor(&config.selection)
     };
     let startup = Startup::with_problems(&config.host, &config.problems, required, observer)?;
     let Some(mut startup) = startup else {
@@ -517,10 +519,13 @@ impl Context<'_> {
             _ => &problem.location,
         };
 
-        let command = |target| (self.config.rerun_command)(place, target);
+        let mut paths = vec![place.as_path()];
+        paths.extend(problem.given_inputs.iter().map(|input| input.as_path()));
+
+        let command = |target| (self.config.rerun_command)(&paths, target);
         let with_path = |path| {
             (self.config.rerun_command)(
-                place,
+                &paths,
                 RerunTarget::Program(&Program::Source(Source::new(path))),
             )
         };

@@ -104,6 +104,7 @@ fn find_named_problems(config: &SimilarConfig, startup: &mut Startup) {
         input_patterns: Vec::new(),
         settings: Settings::default(),
         pairs_sources: false,
+        piped_input: None,
     };
     startup.found = find_problems(&problems, Required::Nothing, &startup.languages);
 }

@@ -75,12 +75,24 @@ impl Streams {
             let result = &judged.result;
             let test = &result.tests[*index];
             let files = recording.files();
-            if self.shows_them {
+            let show = |files: &[(Stream, PathBuf)], is_brief| {
                 (judging.observer)(Event::Streams {
                     result,
                     test,
-                    files: &files,
+                    files,
+                    is_brief,
                 });
+            };
+
+            if self.shows_them {
+                show(&files, false);
+            } else if !entry.problem.given_inputs.is_empty() {
+                // The user has the input at hand.
+                let mut outputs = files.clone();
+                outputs.retain(|(stream, _)| *stream != Stream::Input);
+                show(&outputs, false);
+            } else if test.unchecked && entry.problem.runs_unanswered {
+                show(&files, true);
             }
             files_by_stem.insert(self.stem(entry, &test.name), files);
         }

@@ -68,6 +68,9 @@ pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagn
     };
     check_config(config, &startup.found.problems)?;
     startup.files.add_inputs(FileRole::Private, &config.save_in);
+    if let Some(Reference::Program(program)) = &config.reference {
+        package::offer_files(&mut startup.found.problems[0], program, &startup.languages);
+    }
 
     let (session, mut found) = startup.open()?;
     let builder = session.builder();

@@ -124,9 +124,15 @@ impl Scorer {
             .filter(|result| result.unchecked)
             .count();
         if unchecked > 0 && message.is_none() && matches!(verdict, Verdict::Ac | Verdict::Skip) {
-            let tests = crate::text::counted(unchecked, "test");
-            verdict = Verdict::Skip;
-            message = Some(format!("{tests} unchecked, for want of an answer"));
+            // An input that is only there to be looked at takes nothing from the tests that pass.
+            let has_passed = results.iter().flatten().any(|it| it.verdict == Verdict::Ac);
+            if problem.runs_unanswered && has_passed {
+                verdict = Verdict::Ac;
+            } else {
+                let tests = crate::text::counted(unchecked, "test");
+                verdict = Verdict::Skip;
+                message = Some(format!("{tests} unchecked, for want of an answer"));
+            }
         }
 
         let mut is_whole = unchecked == 0

@@ -2,7 +2,7 @@
 
 use super::changes;
 use super::tone::Tone;
-use crate::model::{Run, SolutionResult, Standing, Verdict};
+use crate::model::{Reason, Run, SolutionResult, Standing, Verdict};
 use crate::text::counted;
 
 pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
@@ -18,6 +18,9 @@ pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
         ],
     };
 
+    let is_unchecked = |result: &SolutionResult| {
+        result.standing == Standing::NotJudged(Reason::Unchecked) && result.contestant.is_none()
+    };
     let counts = [
         (
             Tone::Good,
@@ -39,10 +42,13 @@ pub fn phrases(run: &Run) -> Vec<(Tone, String)> {
         (
             Tone::Doubtful,
             count(&|result| {
-                matches!(result.standing, Standing::NotJudged(_)) && result.given_points().is_none()
+                matches!(result.standing, Standing::NotJudged(_))
+                    && !is_unchecked(result)
+                    && result.given_points().is_none()
             }),
             "not judged",
         ),
+        (Tone::Doubtful, count(&is_unchecked), "unchecked"),
         (
             Tone::Plain,
             count(&|result| result.given_points().is_some()),

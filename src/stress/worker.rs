@@ -10,7 +10,7 @@ use super::StressPrograms;
 use crate::build::Programs;
 use crate::judge::{AnswerFailure, Case, DriverDoubt, Job, Outcome, Rerun, Runner, TimeBudget};
 use crate::launch::Failure;
-use crate::model::{ExpectedExit, ExpectedResults, JobSpec, Test, Verdict};
+use crate::model::{ExpectedExit, ExpectedResults, JobSpec, MarkedOutputs, Test, Verdict};
 use crate::sandbox::{ExitStatus, Fault, Step};
 
 /// How many times the time limit the reference gets. It is often a brute force, and its speed is
@@ -135,6 +135,7 @@ impl<'a> StressWorker<'a> {
             test: Test {
                 input,
                 answer,
+                marked_outputs: MarkedOutputs::default(),
                 is_unchecked: !programs.checks_output(),
                 expected,
                 missing: None,

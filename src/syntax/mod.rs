@@ -12,6 +12,7 @@ mod dead;
 pub mod endings;
 mod family;
 mod functions;
+pub mod io_files;
 pub mod ipython;
 pub mod java;
 pub mod mutation;

@@ -28,19 +28,20 @@ pub fn redirected_inputs(code: &Code) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     for line in code.lines() {
         let statements = line.split(|token| token.text == ";");
-        for statement in statements.filter(|statement| redirects_input(statement)) {
+        for statement in statements.filter(|statement| redirects(statement, "stdin", "setIn")) {
             found.extend(statement.iter().filter_map(content));
         }
     }
     found
 }
 
-fn redirects_input(statement: &[Token]) -> bool {
+/// Whether a statement puts a file in the place of a standard stream. `setter` does that in Java.
+pub(super) fn redirects(statement: &[Token], stream: &str, setter: &str) -> bool {
     let words: Vec<_> = statement.iter().map(|token| token.text).collect();
-    let assigns = |three: &[&str]| three[..2] == ["stdin", "="] && three[2] != "=";
+    let assigns = |three: &[&str]| three[..2] == [stream, "="] && three[2] != "=";
 
-    (words.contains(&"freopen") && words.contains(&"stdin"))
-        || words.iter().any(|word| word.eq_ignore_ascii_case("setIn"))
+    (words.contains(&"freopen") && words.contains(&stream))
+        || words.iter().any(|word| word.eq_ignore_ascii_case(setter))
         || words.windows(3).any(assigns)
 }
 

@@ -7,6 +7,7 @@ use crate::cli::options::{
     ClassOptions, HostOptions, ProblemOptions, ReportOptions, SolutionOptions, TestFilter,
     ThresholdOptions,
 };
+use crate::cli::piped_input;
 use crate::event::Observer;
 use crate::model::{Diagnostic, Program};
 use crate::pipeline::{
@@ -18,6 +19,7 @@ use crate::plan::Stopping;
 #[command(after_help = "Examples:
   accolade run                          every problem, with the solutions that belong to it
   accolade run b.cpp                    one file on its own tests, such as b1.in and b1.out
+  accolade run b.cpp my.in              its output for one input; with -, for one that you paste
   accolade run b.cpp --debug --show     with sanitizers, and all that it prints
   accolade run tests/ -s a.cpp -t 1s    one program on a folder of .in and .out files
   accolade run -c 'python3 a.py' -r run.json
@@ -96,7 +98,7 @@ enum Attempt {
 
 pub fn run(arguments: &Arguments, observer: Observer) -> Status {
     let rerun_command =
-        |problem: &Path, target: RerunTarget| arguments.rerun_command(problem, target);
+        |paths: &[&Path], target: RerunTarget| arguments.rerun_command(paths, target);
     match arguments.config(&rerun_command) {
         // Each round has a status of its own, whatever errors an earlier one had.
         Ok(config) if arguments.watch => pipeline::watch(&config, observer),
@@ -114,7 +116,7 @@ fn baseline_source(path: &Path) -> BaselineSource {
 impl Arguments {
     fn config<'a>(
         &self,
-        rerun_command: &'a (dyn Fn(&Path, RerunTarget) -> Vec<String> + Sync),
+        rerun_command: &'a (dyn Fn(&[&Path], RerunTarget) -> Vec<String> + Sync),
     ) -> Result<RunConfig<'a>, Diagnostic> {
         let stopping = if self.fail_fast {
             Stopping::AtFirstFailure
@@ -125,11 +127,13 @@ impl Arguments {
         };
         let solutions = self.solutions.programs();
         let pairs_sources = solutions.is_empty() && self.solutions.submissions.is_none();
+        let problems = self.problems.config();
 
         Ok(RunConfig {
             problems: ProblemConfig {
                 pairs_sources,
-                ..self.problems.config()
+                piped_input: piped_input::read(&problems.paths)?,
+                ..problems
             },
             host: self.host.config(),
             reports: self.reports.config(),
@@ -159,19 +163,16 @@ impl Arguments {
 
     /// The words of a command line that judges the target on one problem, with the options that
     /// affect a verdict.
-    fn rerun_command(&self, problem: &Path, target: RerunTarget) -> Vec<String> {
+    fn rerun_command(&self, paths: &[&Path], target: RerunTarget) -> Vec<String> {
         // Use the name that the user typed, since the program may not be on the PATH.
         let own_name: String = std::env::args_os()
             .next()
             .map_or("accolade".into(), |name| name.to_string_lossy().into());
-        let mut words = vec![
-            own_name.clone(),
-            "run".into(),
-            problem.display().to_string(),
-        ];
+        let mut words = vec![own_name.clone(), "run".into()];
+        words.extend(paths.iter().map(|path| path.display().to_string()));
 
         let named = match target {
-            RerunTarget::Program(Program::Source(source)) if source.path == problem => None,
+            RerunTarget::Program(Program::Source(source)) if source.path == paths[0] => None,
             RerunTarget::Program(Program::Source(source)) => {
                 Some(("-s", source.path.display().to_string()))
             }

@@ -139,6 +139,7 @@ impl ProblemOptions {
             input_patterns: self.inputs.clone(),
             settings,
             pairs_sources: false,
+            piped_input: None,
         }
     }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::embedded::Embedded;
 use crate::model::{Diagnostic, MIB, Package, Setting, Settings, Test};
-use crate::package::real;
+use crate::package::{real, scratch_file_name};
 use crate::text;
 
 #[derive(Default, Deserialize)]
@@ -22,6 +22,15 @@ struct Keys {
     tests: Vec<TestKeys>,
     src_path: PathBuf,
     custom_checker_path: Option<String>,
+    input: Option<StreamKeys>,
+    output: Option<StreamKeys>,
+}
+
+/// Where the problem's judge puts the input, or looks for the output.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StreamKeys {
+    file_name: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -75,6 +84,8 @@ pub fn read(
         .apply(problem, "cph")
         .map_err(|why| Diagnostic::new(&path, why))?;
 
+    offer_files(&keys, &path, source, problem)?;
+
     problem.format = "cph".into();
     problem.title = keys.name;
     if keys.interactive {
@@ -105,6 +116,39 @@ pub fn read(
         .filter(is_filled)
         .map(test)
         .collect()
+}
+
+/// Offers the files that the problem names. A brute force or a debug build may well use neither.
+fn offer_files(
+    keys: &Keys,
+    path: &Path,
+    source: &Path,
+    problem: &mut Package,
+) -> Result<(), Diagnostic> {
+    let name_in = |stream: &Option<StreamKeys>| {
+        match stream.as_ref().and_then(|it| it.file_name.as_deref()) {
+            // Old problems of Codeforces give their streams as files.
+            None | Some("" | "stdin" | "stdout") => Ok(None),
+            Some(name) => scratch_file_name(name)
+                .map(Some)
+                .map_err(|why| Diagnostic::new(path, why)),
+        }
+    };
+    let input = name_in(&keys.input)?;
+    let output = name_in(&keys.output)?;
+
+    let code = text::read_settings(source).unwrap_or_default();
+    let is_absent = |name: &&String| !code.contains(&name[name.rfind('.').unwrap_or(0)..]);
+    if let Some(name) = input.iter().chain(&output).find(is_absent) {
+        let message = format!("never names {name}, which the problem's judge uses");
+        problem.warnings.push(Diagnostic::new(source, message));
+    }
+
+    let offered = problem.spec.offered_files.get_or_insert_default();
+    offered.inputs.extend(input);
+    offered.outputs.extend(output.clone());
+    offered.stated_output = output;
+    Ok(())
 }
 
 /// The files `.cph/.NAME_HASH.prob` of a source. Some versions leave out the hash.

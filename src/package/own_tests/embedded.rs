@@ -19,15 +19,15 @@ impl Embedded {
         &mut self,
         origin: &Path,
         name: String,
-        input: &str,
+        input: impl AsRef<[u8]>,
         answer: Option<&str>,
     ) -> Result<Test, Diagnostic> {
-        let mut store = |text: &str| {
+        let mut store = |text: &[u8]| {
             self.store(text)
                 .map_err(|error| Diagnostic::new(origin, format!("cannot be unpacked: {error}")))
         };
-        let input = store(input)?;
-        let answer = answer.map(store).transpose()?;
+        let input = store(input.as_ref())?;
+        let answer = answer.map(str::as_bytes).map(store).transpose()?;
 
         Ok(Test {
             name,
@@ -39,7 +39,7 @@ impl Embedded {
         })
     }
 
-    fn store(&mut self, text: &str) -> std::io::Result<PathBuf> {
+    fn store(&mut self, text: &[u8]) -> std::io::Result<PathBuf> {
         let folder = match &mut self.folder {
             Some(folder) => folder,
             none => none.insert(PrivateFolder::new()?),

@@ -4,15 +4,20 @@
 mod cargo_compete;
 mod cph;
 mod embedded;
+mod given_inputs;
 mod lone_test;
 mod names;
+mod offers;
 mod own_outputs;
 mod pairs;
+mod sublime;
 
 use std::path::{Path, PathBuf};
 
 pub use embedded::Embedded;
+pub use given_inputs::GivenInputs;
 use names::Names;
+pub use offers::add as offer_files;
 pub use own_outputs::disown as disown_outputs;
 pub use pairs::{Pairs, pair_all};
 
@@ -68,11 +73,7 @@ pub fn read(
             return Ok(Some(problem));
         }
 
-        let mut problem = Package {
-            name: names.shown.clone(),
-            root: home.clone(),
-            ..Package::default()
-        };
+        let mut problem = Package::informal(names.shown.clone(), home.clone());
         files.retain(|file| plain::test_name(file).is_none_or(|test| names.is_own(&test)));
         let mut ledger = Ledger::default();
         plain::read_files(&mut problem, &mut ledger, &files, known.languages)?;
@@ -95,6 +96,12 @@ pub fn read(
             source.extension().unwrap_or_default().display()
         ));
         let mut tests = cph::read(&namesake, &mut problem, embedded)?;
+        tests.extend(sublime::read(
+            &namesake,
+            &mut problem,
+            &mut ledger,
+            embedded,
+        )?);
         tests.extend(cargo_compete::read(
             names.own(),
             &mut problem,
@@ -170,11 +177,7 @@ fn read_folder(
     let name = real(root)
         .file_name()
         .map_or("problem".into(), |name| name.to_string_lossy().into());
-    let mut problem = Package {
-        name,
-        root: root.into(),
-        ..Package::default()
-    };
+    let mut problem = Package::informal(name, root.into());
 
     if has_cph(root) {
         return Ok(problem);

@@ -29,7 +29,7 @@ use super::accounting::Ledger;
 use super::folder;
 use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder};
 use super::format::{Format, IsPackage};
-use crate::language::Languages;
+use crate::language::{Languages, is_binary};
 use crate::model::{Diagnostic, Package, Test};
 use crate::text;
 
@@ -115,6 +115,40 @@ pub fn read_files(
     let tests = usual_tests(&problem.root, files)?;
     add_tests(problem, ledger, files, tests)?;
     lay_out_commands(problem, files, languages)
+}
+
+/// Gives a problem one test: an input in its folder, whatever its name, with the files that are
+/// named after it.
+pub fn read_one(
+    problem: &mut Package,
+    input: &Path,
+    languages: &Languages,
+) -> Result<(), Diagnostic> {
+    let root = &problem.root;
+    let own = Path::new(input.file_name().unwrap_or_default());
+    let stem = own.with_extension("").to_string_lossy().into_owned();
+    let test_of = |file: &Path| test_name(file).map(|name| name.to_lowercase());
+    let is_related = |file: &PathBuf| match test_of(file) {
+        Some(test) if test_of(own).as_ref() == Some(&test) => true,
+        _ => file == own || file.to_string_lossy().starts_with(&format!("{stem}.")),
+    };
+    let mut files = folder::files(root, |_| false)?;
+    files.retain(is_related);
+    files.retain(|file| !(file.ends_with("a.out") && is_binary(&root.join(file))));
+
+    // The other tests are read too, so that `a.txt` does not get the answer of `a.in`.
+    let input = root.join(own);
+    let mut tests = pairing::pair(root, &files)?;
+    if !tests.iter().any(|test| test.input == input) {
+        files.retain(|file| file != own);
+        tests.push(pairing::unanswered(stem, input.clone()));
+    }
+    add_tests(problem, &mut Ledger::default(), &files, tests)?;
+
+    let mut tests = std::mem::take(&mut problem.tests);
+    tests.retain(|test| test.input == input);
+    problem.set_tests(tests);
+    lay_out_commands(problem, &files, languages)
 }
 
 /// The tests that are named as in one of the known layouts, and those that are only a command.

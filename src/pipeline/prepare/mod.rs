@@ -7,15 +7,15 @@ mod time_limit;
 use self::controls::ControlFault;
 use self::making::Unmade;
 use super::RunConfig;
-use super::debugging;
 use super::judging::{Judging, KnownResults};
-use super::problems::{lacks_answer, let_exit_codes_decide};
 use super::session::Session;
 use super::solutions::RunSolutions;
+use super::{debugging, unanswered};
 use crate::event::Observer;
 use crate::execute::LocalExecutor;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Limits, Package, Problem, Program, Protocol};
+use crate::package::offer_files;
 use crate::plan::Selection;
 
 /// The command that a problem is prepared for.
@@ -105,15 +105,19 @@ impl<'a> Preparer<'a> {
         package.spec.is_being_solved =
             solutions.class.is_none() && (is_built_in || !package.requested.is_empty());
 
+        // A class is held to the rules of a package, wherever its tests come from.
+        if solutions.class.is_some() {
+            package.runs_unanswered = false;
+            package.spec.offered_files = None;
+        }
+        for solution in &solutions.named {
+            offer_files(package, &solution.program, self.languages);
+        }
+
         let unmade = self.make_tests(package, &config.selection);
         let mut findings = self.calibrate(package, &config.selection, unmade)?;
 
-        if config.records_streams() {
-            let_exit_codes_decide(package);
-            for test in &mut package.tests {
-                test.is_unchecked = lacks_answer(&package.spec, test);
-            }
-        }
+        unanswered::mark_tests(package, config);
 
         if solutions.class.is_some() && config.selection.touches(package) {
             self.try_class_controls(package, &config.selection)?;

@@ -78,12 +78,14 @@ impl<'a> TaskRun<'a> {
     pub fn run(self) {
         let worker = self.session.worker;
         let task = &self.task;
+        let offered = task.spec.offered_files.iter().flat_map(|it| it.names());
         let mut files = task
             .spec
             .task
             .input_file()
             .into_iter()
-            .chain(task.spec.task.output_file());
+            .chain(task.spec.task.output_file())
+            .chain(offered);
 
         // A worker that is stopping may get back the task that it has just handed back.
         let is_stopping = self.session.builder.cancel.is_set();

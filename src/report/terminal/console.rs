@@ -157,13 +157,14 @@ impl Console {
                 result,
                 test,
                 files,
+                is_brief,
             } => {
                 self.state
                     .lock()
                     .expect("no thread panics")
                     .lines
-                    .has_shown_streams = true;
-                streams::show(result, test, files, &|text| self.print(text));
+                    .has_shown_streams |= !is_brief;
+                streams::show(result, test, files, is_brief, &|text| self.print(text));
             }
             Event::Explained {
                 solution,

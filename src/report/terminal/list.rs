@@ -40,6 +40,13 @@ fn describe(problem: &Package) -> String {
             .output_file()
             .map(|name| paint(PLAIN, name)),
     );
+    if let Some(offered) = &problem.spec.offered_files {
+        text += &field("may read", offered.inputs.iter().map(|it| paint(PLAIN, it)));
+        text += &field(
+            "may write",
+            offered.outputs.iter().map(|it| paint(PLAIN, it)),
+        );
+    }
     text += &building(problem);
     text += &test_settings(problem);
 

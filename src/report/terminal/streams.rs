@@ -9,12 +9,16 @@ use crate::model::{SolutionResult, Stream, TestResult};
 use crate::text::visible;
 
 const CHUNK: u64 = 64 << 10;
+/// How much of each stream a brief view has.
+const BRIEF_LINES: usize = 20;
+const BRIEF_BYTES: u64 = 2000;
 
 /// Gives a test's streams to `print`, a piece at a time.
 pub fn show(
     result: &SolutionResult,
     test: &TestResult,
     files: &[(Stream, PathBuf)],
+    is_brief: bool,
     print: &dyn Fn(&str),
 ) {
     let verdict = if test.unchecked {
@@ -43,15 +47,34 @@ pub fn show(
         }
 
         print(&(paint(DIM, format!("── {name}")) + "\n"));
-        if let Err(error) = show_file(path, print) {
+        let shown = if is_brief {
+            show_start(path, print)
+        } else {
+            File::open(path).and_then(|file| show_text(file, print))
+        };
+        if let Err(error) = shown {
             print(&(paint(WARN, format!("cannot be read: {error}")) + "\n"));
         }
     }
     print("\n");
 }
 
-fn show_file(path: &Path, print: &dyn Fn(&str)) -> io::Result<()> {
-    let mut file = File::open(path)?;
+fn show_start(path: &Path, print: &dyn Fn(&str)) -> io::Result<()> {
+    let mut start = Vec::new();
+    File::open(path)?
+        .take(BRIEF_BYTES)
+        .read_to_end(&mut start)?;
+    let lines = start.split_inclusive(|&byte| byte == b'\n');
+    let length = lines.take(BRIEF_LINES).map(<[u8]>::len).sum();
+
+    show_text(&start[..length], print)?;
+    if path.metadata()?.len() > length as u64 {
+        print(&(paint(DIM, "… --show prints the rest") + "\n"));
+    }
+    Ok(())
+}
+
+fn show_text(mut file: impl Read, print: &dyn Fn(&str)) -> io::Result<()> {
     let mut bytes = Vec::new();
     let mut ends_line = true;
 

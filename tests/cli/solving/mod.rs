@@ -4,7 +4,9 @@
 mod cargo;
 mod crashes;
 mod hints;
+mod inputs;
 mod libraries;
+mod named_files;
 mod objective;
 mod own_tests;
 mod streams;

@@ -312,14 +312,14 @@ fn a_programs_own_last_output_is_no_answer() {
 
     workspace.write("a.sh", "read a b; echo $((a * b)) | tee 'output.txt'");
     let outcome = workspace.run("a.sh");
-    assert_eq!(outcome.verdicts(), "JE");
+    assert_eq!(outcome.verdicts(), "SKIP");
     outcome.assert_says("output.txt: is opened by a.sh");
 
     workspace.write("expected_output.txt", "7");
     assert_eq!(workspace.run("a.sh").verdicts(), "WA");
 
     let named = contest(&[("a.sh", "echo 7 | tee 'a1.out'")]);
-    assert_eq!(named.run("a.sh").verdicts(), "JE");
+    assert_eq!(named.run("a.sh").verdicts(), "SKIP");
 
     let lone = [
         ("main.sh", "echo 7 | tee 'sum.out'"),

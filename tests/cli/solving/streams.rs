@@ -64,7 +64,7 @@ fn an_input_without_an_answer_is_unchecked_and_never_accepted() {
         ("b.sh", "exit 3\n"),
     ]);
 
-    let outcome = workspace.run("a.sh b.sh --show");
+    let outcome = workspace.run(". -s a.sh -s b.sh --show");
     assert_eq!((outcome.verdicts(), outcome.code), ("SKIP RTE".into(), 2));
     assert_eq!(
         [outcome.test_verdicts("a.sh"), outcome.test_verdicts("b.sh")],
