@@ -30,7 +30,10 @@ pub fn changes<'t>(code: &Code, node: Node<'t>) -> Option<Change<'t>> {
 /// `if` for `while`.
 fn only_once<'t>(code: &Code, statement: Node<'t>) -> Option<Change<'t>> {
     let jumps = nodes::words(code, statement).any(|word| matches!(word, "break" | "continue"));
-    let could_take_an_else = statement.parent()?.kind() == "if_statement";
+
+    // Without braces between them, the new `if` would take the `else` of an outer one.
+    let mut unbraced = nodes::ancestors(statement).take_while(|outer| !nodes::is_block(*outer));
+    let could_take_an_else = unbraced.any(|outer| outer.kind() == "if_statement");
     if jumps || could_take_an_else {
         return None;
     }

@@ -102,6 +102,7 @@ fn part_around<'t>(code: &Code, start: Node<'t>) -> Option<(Part, Node<'t>)> {
         match node.kind() {
             // The arm of a Java `switch` may stand for its value.
             "expression_statement" if parent.kind() == "switch_rule" => {}
+            // A loop whose keyword changes is copied as a whole.
             "while" => return Some((Part::Statement, parent)),
             "expression_statement"
             | "return_statement"

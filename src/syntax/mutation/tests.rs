@@ -35,6 +35,7 @@ fn each_mistake_is_made() {
         ("while (a >= b) f();", WrongOperator, &[]),
         ("while (a) f();", EarlyExit, &["if (a) f();"]),
         ("if (b) while (a) f(); else g();", EarlyExit, &[]),
+        ("if (b) for (;;) while (a) f(); else g();", EarlyExit, &[]),
         ("while (a) continue;", EarlyExit, &["while (a) break;"]),
         (
             "for (;;) if (a) f();",
