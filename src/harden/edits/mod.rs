@@ -4,6 +4,7 @@
 //! `writer` and `words` write cases that keep to both.
 //! `tokens` edits what has no format.
 
+mod chance;
 mod fields;
 mod format;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
+use chance::one_in;
 use fields::Field;
 use format::{Case, Cases, Count, Format};
 use writer::{Pattern, Plan, Writer};
@@ -30,6 +32,8 @@ const FIRST_PATTERNS: [Pattern; 4] = [
     Pattern::Bounds,
 ];
 pub const FIRST_SEEDS: u64 = 12;
+/// How many inputs of ten are written afresh. The others are edits of a test.
+const FRESH_OF_TEN: u8 = 6;
 /// The most that the sizes of an input's cases aim at together.
 const MOST_SIZE: i128 = 1000;
 /// The sizes that a large input aims at, until one can be written. A grid has the square of it.
@@ -100,9 +104,8 @@ impl Editor {
             plan.is_bold = false;
         }
 
-        if (seed < FIRST_SEEDS || rng.u8(..10) < 6)
-            && let Some(input) = self.fresh(&plan, &mut rng)
-        {
+        let is_afresh = seed < FIRST_SEEDS || rng.u8(..10) < FRESH_OF_TEN;
+        if is_afresh && let Some(input) = self.fresh(&plan, &mut rng) {
             return input;
         }
         match rng.choice(&self.tests) {
@@ -147,7 +150,7 @@ impl Editor {
                 || !field.orders.is_empty()
         });
         let is_plain = is_plain && self.cases.1 == 1;
-        let is_by_token = (is_plain && rng.bool()) || (self.is_validated && rng.u8(..8) == 0);
+        let is_by_token = (is_plain && rng.bool()) || (self.is_validated && one_in(8, &mut rng));
         if !is_by_token && let Some(changed) = self.changed(input, &mut rng) {
             return changed;
         }
@@ -159,6 +162,7 @@ impl Editor {
         tokens::edit(input, self.is_validated, &mut Rng::with_seed(seed))
     }
 
+    /// Of 40 plans, 34 are for a tiny input, five for a small one, and one for a larger one.
     fn plan(&self, rng: &mut Rng) -> Plan {
         Plan {
             size: match rng.u8(..40) {
@@ -166,7 +170,7 @@ impl Editor {
                 1..=5 => rng.i128(15..=60),
                 _ => rng.i128(2..=12),
             },
-            is_bold: self.is_validated && rng.u8(..6) == 0,
+            is_bold: self.is_validated && one_in(6, rng),
             is_validated: self.is_validated,
             pattern: rng.bool().then(|| Pattern::random(rng)),
         }

@@ -3,10 +3,16 @@
 use bstr::ByteSlice;
 use fastrand::Rng;
 
+use super::chance::{one_in, one_of};
 use super::fields::Number;
 use super::format::integer;
 
-/// Sometimes puts items in a special order, or repeats some of them.
+/// With a validator, one edit in this many is of whole lines.
+const EDITS_LINES: u8 = 4;
+/// One in this many of the others moves an amount between two numbers that are close together.
+const MOVES_AMOUNT: u8 = 4;
+
+/// Puts items in a special order or repeats some of them, in 6 calls of 16.
 pub fn rearrange<T: Copy + Ord>(items: &mut [T], rng: &mut Rng) {
     let length = items.len();
     if length < 2 {
@@ -61,7 +67,7 @@ pub fn with_small_numbers(word: &[u8], most: u8, rng: &mut Rng) -> Vec<u8> {
 
 /// Changes a few tokens. Only with a validator does it add or remove any, or add a sign.
 pub fn edit(input: &[u8], is_validated: bool, rng: &mut Rng) -> Vec<u8> {
-    if is_validated && rng.u8(..4) == 0 {
+    if is_validated && one_in(EDITS_LINES, rng) {
         return edit_lines(input, rng);
     }
 
@@ -78,7 +84,7 @@ pub fn edit(input: &[u8], is_validated: bool, rng: &mut Rng) -> Vec<u8> {
         numbers.retain(|&index| Some(index) > header);
     }
 
-    if is_validated && numbers.len() > 1 && rng.u8(..4) == 0 {
+    if is_validated && numbers.len() > 1 && one_in(MOVES_AMOUNT, rng) {
         let place = rng.usize(1..numbers.len());
         let other = place - rng.usize(1..=place.min(2));
         move_amount(&mut pieces, [numbers[place], numbers[other]], rng);
@@ -91,6 +97,8 @@ pub fn edit(input: &[u8], is_validated: bool, rng: &mut Rng) -> Vec<u8> {
         let (Some(&index), Some(&other)) = (rng.choice(kind), rng.choice(kind)) else {
             continue;
         };
+
+        // Of four changes, one swaps two tokens, one copies a token, and two alter a token.
         let is_alike = is_number || role(&pieces[index]) == role(&pieces[other]);
         match rng.u8(..4) {
             0 if is_alike => pieces.swap(index, other),
@@ -124,7 +132,10 @@ fn change_number(token: &mut Vec<u8>, is_validated: bool, rng: &mut Rng) {
     let Some(value) = number.read(token) else {
         return;
     };
-    let changed = [0, number.unit(), value - 1, value + 1, value / 2, -value][rng.usize(..6)];
+    let changed = one_of(
+        [0, number.unit(), value - 1, value + 1, value / 2, -value],
+        rng,
+    );
     if is_validated || changed >= 0 || value < 0 {
         *token = number.write(changed);
     }
@@ -138,11 +149,14 @@ fn move_amount(pieces: &mut [Vec<u8>], mut places: [usize; 2], rng: &mut Rng) {
         return;
     };
 
-    let amount = [1, giver, (giver - taker) / 2, rng.i128(0..=giver.abs())][rng.usize(..4)];
+    let evening_out = (giver - taker) / 2;
+    let any_part = rng.i128(0..=giver.abs());
+    let amount = one_of([1, giver, evening_out, any_part], rng);
     pieces[from] = (giver - amount).to_string().into();
     pieces[to] = (taker + amount).to_string().into();
 }
 
+/// Swaps, overwrites, repeats or removes a line, with equal chances.
 fn edit_lines(input: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut lines: Vec<_> = input.lines_with_terminator().collect();
     if let (Some(index), Some(other)) = (rng.choice(0..lines.len()), rng.choice(0..lines.len())) {

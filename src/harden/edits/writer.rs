@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 
+use super::chance::{one_in, one_of};
 use super::fields::{Field, Number};
 use super::format::{Case, Count, Part};
 use super::tokens;
@@ -15,6 +16,13 @@ const MOST_TOKENS: usize = 200_000;
 pub const REDRAWS: usize = 30;
 /// The most lines among which repeats are drawn again.
 const MOST_REDRAWN: usize = 1000;
+
+/// One table in this many keeps its equal lines, in case they are legal.
+const KEEPS_EQUAL_LINES: u8 = 4;
+/// One graph in this many that is written afresh, and is no tree, is left as it was drawn.
+const STAYS_UNCONNECTED: u8 = 4;
+/// One edge in this many has its greater vertex first, if the tests have both orders.
+const EDGE_FALLS: u8 = 4;
 
 pub struct Plan {
     /// The size that counts aim at.
@@ -41,6 +49,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    /// Two in five are `Small`, as ties show the most mistakes. Each arm has its share of 20.
     pub fn random(rng: &mut Rng) -> Self {
         match rng.u8(..20) {
             0 => Self::Lowest,
@@ -50,7 +59,7 @@ impl Pattern {
             5..=6 => Self::Seen,
             7..=9 => Self::Any,
             10..=11 => Self::AnyLength,
-            _ => Self::Small([2, 3, 3, 5, 10, 10, 30, 100][rng.usize(..8)]),
+            _ => Self::Small(one_of([2, 3, 3, 5, 10, 10, 30, 100], rng)),
         }
     }
 }
@@ -103,6 +112,7 @@ impl<'a> Writer<'a> {
 
     /// The tokens of a part's lines that come before any list, field by field.
     fn columns(&mut self, part: &Part, lines: usize) -> Option<Vec<Vec<Vec<u8>>>> {
+        // The part may be drawn more than once.
         self.values.truncate(part.first);
         let fields = part.first..part.first + part.width;
         fields.map(|index| self.column(index, lines)).collect()
@@ -114,7 +124,11 @@ impl<'a> Writer<'a> {
         let fields = &self.fields[part.first..part.first + part.width];
         let has_own_rule = fields.iter().any(|it| it.is_distinct || it.is_sorted);
         let is_table = part.width > 1 && part.list.is_none() && (2..=MOST_REDRAWN).contains(&lines);
-        if !is_table || has_own_rule || !self.plan.is_validated || self.rng.u8(..4) == 0 {
+        if !is_table
+            || has_own_rule
+            || !self.plan.is_validated
+            || one_in(KEEPS_EQUAL_LINES, self.rng)
+        {
             return Some(());
         }
 
@@ -165,6 +179,7 @@ impl<'a> Writer<'a> {
         kept.max(MOST_TOKENS)
     }
 
+    /// A count near the plan's size, within the bounds. A bold plan may go below them.
     pub(super) fn size(&mut self, low: i128, high: i128) -> i128 {
         let size = self.plan.size;
         let low = if self.plan.is_bold {
@@ -210,6 +225,7 @@ impl<'a> Writer<'a> {
         values.truncate(amount);
 
         if is_changed && !values.is_empty() {
+            // One value goes up, goes down, copies another, or is drawn anew, with equal chances.
             let place = self.rng.usize(..values.len());
             values[place] = match self.rng.u8(..4) {
                 0 => values[place] + 1,
@@ -225,6 +241,7 @@ impl<'a> Writer<'a> {
             tokens::rearrange(&mut values, self.rng);
         }
 
+        // Half of the bold fields ignore the orders and the lack of repeats that the tests show.
         let is_free = self.plan.is_bold && self.rng.bool();
         let mut used = HashSet::new();
         let mut spare = low..=high;
@@ -262,9 +279,13 @@ impl<'a> Writer<'a> {
         let mut low = field.low;
         let mut high = field.high;
         let is_plain = !field.is_count && field.ceilings.is_empty();
+
+        // With no validator to ask, zero is allowed in half of the cases.
         if is_plain && !self.plan.is_validated && low < high && self.rng.bool() {
             low = low.min(0);
         }
+
+        // A bold plan moves one bound outwards, or else ignores the bounds that other fields set.
         if self.plan.is_bold {
             match self.rng.u8(..6) {
                 0 => low = low.min(0),
@@ -304,7 +325,7 @@ impl<'a> Writer<'a> {
             Pattern::Lowest => low,
             Pattern::Highest => high,
             Pattern::NearTop => high - self.rng.i128(0..3),
-            Pattern::Bounds => [low, low + 1, 0, high - 1, high][self.rng.usize(..5)],
+            Pattern::Bounds => one_of([low, low + 1, 0, high - 1, high], self.rng),
             Pattern::Seen => {
                 let sample = self.rng.choice(&field.samples);
                 sample.and_then(|token| number.read(token)).unwrap_or(low)
@@ -341,7 +362,7 @@ impl<'a> Writer<'a> {
         let last = self.values[scalar][0] + offset;
         let is_tree = part.lines == Count::Field(scalar, -1);
         let is_graph = part.lines != Count::One && (0..=1).contains(&first) && last > first;
-        let is_wanted = is_tree || (self.base.is_none() && self.rng.u8(..4) > 0);
+        let is_wanted = is_tree || (self.base.is_none() && !one_in(STAYS_UNCONNECTED, self.rng));
         if !is_graph || !is_wanted {
             return;
         }
@@ -349,7 +370,9 @@ impl<'a> Writer<'a> {
         let has_seen = |order| ends[1].orders.iter().any(|(_, seen)| seen.contains(&order));
         let may_rise = has_seen(Ordering::Greater);
         let may_fall = has_seen(Ordering::Less);
-        let reach = [1, 2, last][self.rng.usize(..3)];
+
+        // How far back a parent may be: this gives a path, a thin tree, or any tree.
+        let reach = one_of([1, 2, last], self.rng);
         let mut used = HashSet::new();
         for (line, (from, to)) in from.iter_mut().zip(to).enumerate() {
             let mut child = first + line as i128 + 1;
@@ -363,7 +386,7 @@ impl<'a> Writer<'a> {
             }
             *from = parent.to_string().into();
             *to = child.to_string().into();
-            if may_fall && (!may_rise || self.rng.u8(..4) == 0) {
+            if may_fall && (!may_rise || one_in(EDGE_FALLS, self.rng)) {
                 std::mem::swap(from, to);
             }
         }
