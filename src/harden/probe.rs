@@ -14,6 +14,9 @@ use crate::sandbox::{Fault, Step};
 /// What is put after an input to see whether the reference reads on.
 const EXTRA_TEXT: &[u8] = b"\n7 3 9 5 8 2 6 4\n97 13 59 31\n-41 -83\n";
 
+/// Accepted outputs are remembered by the input's path, so no folder's name may come up twice.
+const FOLDER_NAME_LENGTH: usize = 16;
+
 /// A new input with its answer.
 pub(super) struct Probe {
     pub input: Vec<u8>,
@@ -98,16 +101,22 @@ fn within<T>(
     bench: &Workbench,
     test: &mut Test,
     limit: Option<Duration>,
-    run: impl FnOnce(&mut Test) -> Result<T, Rejection>,
+    mut run: impl FnMut(&mut Test) -> Result<T, Rejection>,
 ) -> Result<T, Rejection> {
     let Some(limit) = limit else {
         return run(test);
     };
 
+    let real_limit = test.time_limit;
     *test = bench.with_limit(test, limit);
     match run(test) {
         Err(Rejection::TrustedFails(failure)) if failure.verdict == Verdict::Tle => {
             Err(Rejection::Slow)
+        }
+        // The lower limit also shortens the time for which an interactor may be silent.
+        Err(Rejection::TrustedFails(failure)) if failure.verdict == Verdict::Je => {
+            test.time_limit = real_limit;
+            run(test)
         }
         result => result,
     }
@@ -136,7 +145,10 @@ pub(super) fn answer(
     input: &[u8],
     quick_limit: Option<Duration>,
 ) -> Result<Probe, Rejection> {
-    let folder = tempfile::tempdir_in(bench.folder).step("make a folder for an input")?;
+    let folder = tempfile::Builder::new()
+        .rand_bytes(FOLDER_NAME_LENGTH)
+        .tempdir_in(bench.folder)
+        .step("make a folder for an input")?;
     let mut test = Test {
         input: folder.path().join("input"),
         answer: Some(folder.path().join("answer")),

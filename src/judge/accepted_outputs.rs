@@ -10,7 +10,8 @@ use super::checker_process::Check;
 use crate::model::{CheckerScore, Test};
 use crate::sandbox::Fault;
 
-/// A test's name and input, and the hash of an output.
+/// A test's name, the path of its input, and the hash of an output. A path must never come to hold
+/// another input.
 type Key = (String, PathBuf, blake3::Hash);
 
 /// The outputs that one checker has accepted, each with its score.

@@ -53,7 +53,7 @@ pub fn build_all(
 
     let taken = AtomicUsize::new(0);
     let build_the_rest = || {
-        if separate.len() >= WORTHWHILE_BUILDS {
+        if separate.len() >= WORTHWHILE_BUILDS && !clock.must_stop() {
             builder.precompile_for_variants(&subject.project);
         }
         let untaken = iter::from_fn(|| separate.get(taken.fetch_add(1, Ordering::Relaxed)));
