@@ -13,7 +13,7 @@ use crate::judge::Rerun;
 use crate::model::{InputCounts, Test};
 use crate::sandbox::Fault;
 
-/// The tests that are edited are no larger than this, each and in all.
+/// The tests that are edited are no larger than this, each and in all. The smallest is always taken.
 const SOURCE_BYTES: u64 = 1 << 20;
 const ALL_SOURCES_BYTES: usize = 8 << 20;
 
@@ -36,6 +36,7 @@ pub(super) struct InputMaker {
     lessons: usize,
     /// How many of the editor's first seeds, which give the simplest edge cases, have been used.
     edits: u64,
+    /// How many large inputs have been written. It decides how the next is filled.
     large_inputs: usize,
     /// The indices of the generators that are for this scope and have not failed.
     generators: Vec<usize>,

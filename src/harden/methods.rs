@@ -21,6 +21,7 @@ pub(super) enum Method<'a> {
     Again(&'a [u8]),
 }
 
+/// A method with the origin of the input that it edits. Yields are counted for each.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Way {
     Generator,
@@ -106,6 +107,7 @@ impl Chooser {
 
     fn weight(&self, way: Way) -> f64 {
         let seen = self.yields.get(&way);
+        // Each way starts as if two inputs had been used, so that its first refusals weigh little.
         let rate = seen.map_or(1.0, |it| (it.used + 2) as f64 / (it.tries + 2) as f64);
         way.usual_share() * rate.max(LEAST_YIELD)
     }

@@ -1,18 +1,21 @@
 //! Finds wrong programs that pass a problem's tests, and the few small inputs that catch them.
 //!
-//! `suspects.rs` runs the suspects on the tests, `search.rs` tries those that pass on new inputs,
-//! and `selection.rs` makes few small tests of the inputs that caught any. Short time limits only
-//! steer the search: every catch is confirmed under the problem's own limits.
+//! `suspects.rs` runs the suspects on the tests, `rounds.rs` tries those that pass on new inputs,
+//! `leads.rs` settles their failures, and `selection.rs` makes few small tests of the inputs that
+//! caught any. `search.rs` holds what they learn. Short time limits only steer the search: every
+//! catch is confirmed under the problem's own limits.
 
 mod calibration;
 mod clock;
 mod cover;
 mod edits;
 mod inputs;
+mod leads;
 mod methods;
 pub mod mutants;
 mod pace;
 mod probe;
+mod rounds;
 mod scope;
 mod search;
 mod selection;
@@ -58,7 +61,7 @@ pub fn harden(
         left: search.open_suspects(),
     }));
 
-    search.run(workers, seed, tries);
+    rounds::run(&mut search, workers, seed, tries);
 
     bench.clock.end_step_at(SELECTION_ENDS);
     let chosen = selection::choose(&mut search, workers);

@@ -11,6 +11,7 @@ const LONGEST_ROUND: usize = 48;
 const COSTLY_PER_QUICK: f64 = 0.5;
 /// The share of the budget after which the suspects of a costly round stop.
 const COSTLY_ROUND_SHARE: f64 = 0.06;
+/// The share of the budget in which the mutants with leads from one round meet the other tests.
 const TESTING_SHARE: f64 = 0.08;
 /// Where times must not decide, this many quick rounds come before a costly one.
 const QUICK_ROUNDS_IN_A_ROW: usize = 2;
@@ -46,10 +47,20 @@ pub(super) struct Pace {
 }
 
 impl Round {
+    /// The index of the scope that it is for, if this many take turns.
+    pub fn scope(self, scopes: usize) -> usize {
+        self.number % scopes
+    }
+
+    /// How many rounds of this cost its scope has had.
+    pub fn turn(self, scopes: usize) -> usize {
+        self.number / scopes
+    }
+
     /// How many inputs it tries to make, if this many scopes take turns.
     pub fn size(self, scopes: usize) -> usize {
         match self.cost {
-            Cost::Quick => (FIRST_ROUND * (self.number / scopes + 1)).min(LONGEST_ROUND),
+            Cost::Quick => (FIRST_ROUND * (self.turn(scopes) + 1)).min(LONGEST_ROUND),
             Cost::Costly => 1,
         }
     }
@@ -83,16 +94,19 @@ impl Pace {
 
     /// The share of the budget that the suspects may take in a round.
     pub fn share_for(&self, round: Round) -> f64 {
-        if self.is_timed && round.cost == Cost::Costly {
-            COSTLY_ROUND_SHARE
-        } else {
-            1.0
+        match round.cost {
+            Cost::Quick => 1.0,
+            Cost::Costly => self.capped_at(COSTLY_ROUND_SHARE),
         }
     }
 
-    /// The share of the budget in which the mutants with leads from one round meet the other tests.
     pub fn share_for_tests(&self) -> f64 {
-        if self.is_timed { TESTING_SHARE } else { 1.0 }
+        self.capped_at(TESTING_SHARE)
+    }
+
+    /// A repeatable search does not stop its suspects while the budget lasts.
+    fn capped_at(&self, share: f64) -> f64 {
+        if self.is_timed { share } else { 1.0 }
     }
 
     /// Records a round, and the share of the budget that it took.

@@ -18,6 +18,7 @@ const MAX_TIMED_TESTS: usize = 60;
 /// An input is quick if it takes a trusted solution this many times its usual time, plus the slack.
 const QUICK_FACTOR: u32 = 2;
 const QUICK_SLACK: Duration = Duration::from_millis(10);
+/// What a solution may take on top of `QUICK_FACTOR` times the quickest one's time, without a stride.
 const STRIDE_SLACK: Duration = Duration::from_millis(1);
 
 pub(super) struct Tests {
@@ -137,6 +138,7 @@ impl Tests {
         order.sort_by_key(|other| (!self.cheap_for(0).contains(other), *other != test));
     }
 
+    /// The CPU time of a trusted solution on a test, if it passes. It is measured once.
     pub fn time(
         &self,
         bench: &Workbench,
