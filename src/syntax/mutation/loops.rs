@@ -34,7 +34,9 @@ fn only_once<'t>(code: &Code, statement: Node<'t>) -> Option<Change<'t>> {
     // Without braces between them, the new `if` would take the `else` of an outer one.
     let mut unbraced = nodes::ancestors(statement).take_while(|outer| !nodes::is_block(*outer));
     let could_take_an_else = unbraced.any(|outer| outer.kind() == "if_statement");
-    if jumps || could_take_an_else {
+    let tested = code.text_of(nodes::condition(statement)?);
+    let is_endless = matches!(tested, "true" | "True" | "1");
+    if jumps || could_take_an_else || is_endless {
         return None;
     }
     Some(Change::new(Mistake::EarlyExit, statement.child(0)?, "if"))

@@ -43,6 +43,7 @@ fn each_mistake_is_made() {
             &["for (;;) if (a) { f(); break; }"],
         ),
         ("if (a) f();", EarlyExit, &[]),
+        ("while (true) f();", EarlyExit, &[]),
         ("seen[a]++;", Overwriting, &["seen[a] = 1;"]),
         ("x |= a;", Overwriting, &["x = a;"]),
         (
