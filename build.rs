@@ -1,7 +1,8 @@
-//! Hashes the source, and chooses how the program is linked.
+//! Hashes the source, lists the built-in problems, and chooses how the program is linked.
 
 use std::env;
 use std::error::Error;
+use std::path::Path;
 
 use walkdir::WalkDir;
 
@@ -24,6 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         &hasher.finalize().to_hex()[..8]
     );
 
+    list_problems()?;
+
     // The program starts itself for every sandbox, and relocating its tables would take a third of
     // each start.
     let is_static =
@@ -32,4 +35,24 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     Ok(())
+}
+
+/// Writes the table of files that `src/package/built_in.rs` includes.
+fn list_problems() -> Result<(), Box<dyn Error>> {
+    let mut rows = String::new();
+    let walk = WalkDir::new("problems").min_depth(2).max_depth(2);
+    for entry in walk.sort_by_file_name() {
+        let entry = entry?;
+        let path = entry.path();
+        let problem = path.parent().and_then(Path::file_name).unwrap_or_default();
+        let name = entry.file_name();
+        if path.is_file() && !name.as_encoded_bytes().starts_with(b".") {
+            let source = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+            rows += &format!("({problem:?}, {name:?}, include_bytes!({source})),\n");
+        }
+    }
+
+    println!("cargo::rerun-if-changed=problems");
+    let table = Path::new(&env::var("OUT_DIR")?).join("problems.rs");
+    Ok(std::fs::write(table, format!("&[\n{rows}]"))?)
 }

@@ -22,6 +22,7 @@ mod judge;
 mod knight;
 mod language;
 mod launch;
+mod listen;
 mod model;
 mod package;
 mod pipeline;

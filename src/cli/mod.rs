@@ -16,8 +16,8 @@ use crate::report::terminal::Console;
 #[cfg(feature = "queue")]
 use commands::worker;
 use commands::{
-    bless, compare, completions, doctor, export, generate, harden, list, man, report, run, similar,
-    solve, stress, verify,
+    bless, compare, completions, doctor, export, generate, harden, list, listen, man, report, run,
+    similar, solve, stress, verify,
 };
 
 /// An offline judge: runs programs against problem folders, isolated and under limits.
@@ -66,6 +66,8 @@ enum Command {
     Export(Box<export::Arguments>),
     /// Show which submissions are alike; nothing is run
     Similar(Box<similar::Arguments>),
+    /// Receive problems and contests from the browser extension Competitive Companion
+    Listen(listen::Arguments),
     /// Run a built-in solver from stdin to stdout
     Solve(solve::Arguments),
     /// Judge what `run --queue` hands out through a NATS server, until Ctrl-C
@@ -146,6 +148,9 @@ fn run_command(command: &Command, console: &Console, observer: Observer) -> Stat
         }
         Command::Similar(arguments) => {
             status_of(observer, |observer| similar::run(arguments, observer))
+        }
+        Command::Listen(arguments) => {
+            status_of(observer, |observer| listen::run(arguments, observer))
         }
         Command::Solve(arguments) => print(solve::answer(arguments)),
         Command::Completions(arguments) => {

@@ -4,6 +4,7 @@
 mod bless;
 mod doctor;
 mod harden;
+mod listen;
 mod stress;
 mod verify;
 
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 pub use bless::{BlessEvent, BlessTotals, Blessing};
 pub use doctor::DoctorEvent;
 pub use harden::HardenEvent;
+pub use listen::{Arrival, ListenEvent};
 pub use stress::{InputSource, StressEvent};
 pub use verify::{Finding, Severity, Tally, VerifyEvent};
 
@@ -113,6 +115,7 @@ pub enum Event<'a> {
     },
     Watch(WatchEvent<'a>),
     Worker(WorkerEvent<'a>),
+    Listen(ListenEvent<'a>),
     Verify(VerifyEvent<'a>),
     Bless(BlessEvent<'a>),
     Stress(StressEvent<'a>),

@@ -78,6 +78,8 @@ pub struct Package {
     /// The source files that stand for it on the command line. A run judges them in place of
     /// `solutions`.
     pub requested: Vec<Solution>,
+    /// Those sources name it by its address, so they do not lead to it without its checkout.
+    pub is_from_checkout: bool,
     /// A setting that the command line must give, since the problem's own cannot be used for this
     /// reason.
     pub unmet: Option<(Setting, Diagnostic)>,

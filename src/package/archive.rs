@@ -67,6 +67,25 @@ impl Archive {
         unpack().map_err(|error| Diagnostic::new(zip, format!("cannot unpack: {error}")))
     }
 
+    /// Files that the program carries, as if they were unpacked from a zip with this name.
+    pub fn of_files<'a>(
+        name: &Path,
+        files: impl Iterator<Item = (&'a str, &'a [u8])>,
+    ) -> io::Result<Self> {
+        let holder = PrivateFolder::new()?;
+        let folder: PathBuf = holder.path().join(name).components().collect();
+        fs::create_dir(&folder)?;
+
+        for (file, content) in files {
+            fs::write(folder.join(file), content)?;
+        }
+        Ok(Self {
+            zip: name.into(),
+            folder,
+            _holder: holder,
+        })
+    }
+
     /// The paths of a zip's entries, without unpacking any.
     pub fn names(zip: &Path) -> io::Result<Vec<PathBuf>> {
         checked_names(&ZipArchive::new(BufReader::new(File::open(zip)?))?)

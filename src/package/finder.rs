@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::accounting::{named_together, programs_of, test_files_of};
 use super::discover::{Place, Sources, Walk};
+use super::library_tests::LibraryTests;
 use super::own_tests::{GivenInputs, Pairs};
-use super::{Archive, Found, Known, formats, load, named_solution, own_tests, real, tell_apart};
+use super::{
+    Archive, Found, Known, built_in, formats, load, named_solution, own_tests, real, tell_apart,
+};
 use crate::language::{Languages, Shebang, is_binary};
 use crate::model::{Diagnostic, Package, STDIN};
 
@@ -118,6 +121,10 @@ struct Route<'a> {
 
 impl Finder<'_> {
     fn find(mut self, paths: &[PathBuf]) -> Found {
+        let paths = &match LibraryTests::find(paths, self.known.languages) {
+            Some(tests) => self.add_library(tests),
+            None => paths.to_vec(),
+        };
         let are_sources = paths
             .iter()
             .all(|path| is_source_file(path, self.known.languages) || !path.exists());
@@ -166,6 +173,9 @@ impl Finder<'_> {
 
     /// Adds the problems in a folder or zip.
     fn add_path(&mut self, path: &Path, route: Route) {
+        if built_in::is_built_in(path) {
+            return self.add_built_in(path);
+        }
         let Some(zip) = Archive::containing(path) else {
             return self.add_folder(path, route);
         };
@@ -183,6 +193,52 @@ impl Finder<'_> {
             }
             Err(error) => self.found.errors.push(error),
         }
+    }
+
+    fn add_built_in(&mut self, name: &Path) {
+        if self
+            .found
+            .archives
+            .iter()
+            .any(|archive| archive.zip == name)
+        {
+            return;
+        }
+
+        match built_in::unpack(name) {
+            Ok(archive) => {
+                let route = Route {
+                    named: name,
+                    zips: &[],
+                };
+                self.add_root(&archive.folder, &archive.folder, route);
+                self.found.archives.push(archive);
+            }
+            Err(error) => self.found.errors.push(error),
+        }
+    }
+
+    /// Adds the problems that a library's tests name. Gives the paths that are left to search.
+    fn add_library(&mut self, tests: LibraryTests) -> Vec<PathBuf> {
+        self.found.errors.extend(tests.errors);
+        self.found.skipped.extend(tests.warnings);
+
+        for (root, sources) in &tests.by_problem {
+            let count = self.found.problems.len();
+            self.add_root(
+                root,
+                root,
+                Route {
+                    named: root,
+                    zips: &[],
+                },
+            );
+            if let Some(problem) = self.found.problems.get_mut(count) {
+                problem.requested = sources.iter().map(|path| named_solution(path)).collect();
+                problem.is_from_checkout = true;
+            }
+        }
+        tests.other_paths
     }
 
     fn add_folder(&mut self, folder: &Path, route: Route) {

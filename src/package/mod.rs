@@ -2,6 +2,7 @@
 
 mod accounting;
 mod archive;
+mod built_in;
 mod classroom;
 mod contest;
 mod discover;
@@ -12,11 +13,13 @@ mod format;
 mod formats;
 mod kattis;
 mod library_checker;
+mod library_tests;
 mod olympiad;
 mod own_tests;
 mod plain;
 mod points;
 mod polygon;
+mod received;
 mod recipes;
 mod record;
 mod solutions;
@@ -31,12 +34,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
 pub use archive::{Archive, entry_name, write_entry};
+pub use built_in::is_built_in;
 pub use finder::{Search, find, is_source_file};
 pub use folder::{is_junk, is_no_program, natural_order};
 pub use folder_kinds::is_made_by_a_tool;
 pub use formats::{is_hidden_settings_file, is_settings_file};
 pub use kattis::apply_generated_settings;
+pub use library_tests::{find_checkout, names_a_problem};
 pub use own_tests::offer_files;
+pub use received::{ReceivedProblem, ReceivedSettings, ReceivedTest};
 pub use record::Record;
 pub use solutions::{named_solution, own_solution, set_folder};
 pub use writing::{add_test, answer_path, result_path, write_test_file};

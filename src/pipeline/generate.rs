@@ -104,6 +104,12 @@ fn write_problem(
     writer: &mut Writer,
     observer: Observer,
 ) -> Result<(), Diagnostic> {
+    if package::is_built_in(&problem.location) {
+        return Err(Diagnostic::new(
+            &problem.location,
+            "a built-in problem cannot be changed",
+        ));
+    }
     if Archive::containing(&problem.location).is_some() {
         return Err(
             Diagnostic::new(&problem.location, "tests cannot be written into a zip")

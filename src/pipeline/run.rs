@@ -515,7 +515,7 @@ impl Context<'_> {
             .find(|own| own.program == solution.program)
             .or(problem.requested.first());
         let place = match requested.map(|own| &own.program) {
-            Some(Program::Source(source)) => &source.path,
+            Some(Program::Source(source)) if !problem.is_from_checkout => &source.path,
             _ => &problem.location,
         };
 

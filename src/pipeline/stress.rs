@@ -11,7 +11,7 @@ use super::prepare::{Preparer, Purpose, controls};
 use super::problems::Required;
 use super::revision::Revision;
 use super::session::Startup;
-use super::{HostConfig, ProblemConfig, Status, generators, solutions};
+use super::{HostConfig, ProblemConfig, Status, built_in, generators, solutions};
 use crate::build::{BuildError, Builder, Programs};
 use crate::event::{Activity, Event, InputSource, Observer, Progress, StressEvent};
 use crate::execute::{Executor, LocalExecutor};
@@ -65,6 +65,16 @@ pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagn
         Startup::with_problems(&config.host, &config.problems, Required::Nothing, observer)?;
     let Some(mut startup) = startup.filter(|startup| startup.found.errors.is_empty()) else {
         return Ok(Status::CouldNotJudge);
+    };
+    let _own_tests = match &config.reference {
+        Some(Reference::Program(Program::Builtin(name))) => {
+            let has_test = |own: &Package| {
+                let name = config.from_test.as_ref();
+                name.is_some_and(|name| find_test(own, name).is_ok())
+            };
+            built_in::replace_own_problem(&mut startup, name, &config.problems, has_test)?
+        }
+        _ => None,
     };
     check_config(config, &startup.found.problems)?;
     startup.files.add_inputs(FileRole::Private, &config.save_in);

@@ -66,7 +66,9 @@ impl Watched {
 
     pub fn add_problem(&mut self, problem: &Package, with_solutions: bool, languages: &Languages) {
         // Its files are temporary copies, and `add_place` watches the zip itself.
-        if Archive::containing(&problem.location).is_some() {
+        if Archive::containing(&problem.location).is_some()
+            || package::is_built_in(&problem.location)
+        {
             return;
         }
 

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::cli::options::{HostOptions, ProblemOptions, program_at};
+use crate::cli::options::{HostOptions, ProblemOptions, trusted_program};
 use crate::event::Observer;
 use crate::model::{Diagnostic, Program, parse_time};
 use crate::pipeline::{self, HardenConfig, Status};
@@ -19,7 +19,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     submissions: Option<PathBuf>,
     /// The trusted solution that gives the answers [default: the problem's]
-    #[arg(long, value_name = "FILE", value_parser = program_at)]
+    #[arg(long, value_name = "FILE", value_parser = trusted_program)]
     against: Option<Program>,
     /// How long it may take, once the problem's tests and its own programs are ready
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_time)]

@@ -8,6 +8,7 @@ pub mod export;
 pub mod generate;
 pub mod harden;
 pub mod list;
+pub mod listen;
 pub mod man;
 pub mod report;
 pub mod run;

@@ -129,7 +129,7 @@ impl Arguments {
         let pairs_sources = solutions.is_empty() && self.solutions.submissions.is_none();
         let problems = self.problems.config();
 
-        Ok(RunConfig {
+        let mut config = RunConfig {
             problems: ProblemConfig {
                 pairs_sources,
                 piped_input: piped_input::read(&problems.paths)?,
@@ -158,7 +158,9 @@ impl Arguments {
                 .map(crate::cli::options::queue_address)
                 .transpose()?,
             rerun_command,
-        })
+        };
+        pipeline::pair_library_sources(&mut config)?;
+        Ok(config)
     }
 
     /// The words of a command line that judges the target on one problem, with the options that

@@ -4,21 +4,23 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::cli::options::{HostOptions, OneSolution, ProblemOptions, command_words, program_at};
+use crate::cli::options::{
+    HostOptions, OneSolution, ProblemOptions, command_words, program_at, trusted_program,
+};
 use crate::event::Observer;
 use crate::model::{Diagnostic, InvalidValue, Program, SEED, parse_time};
 use crate::pipeline::{self, GIT_PREFIX, Reference, Status, StressConfig};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade stress problems/knights-tour -s mine.cpp
+  accolade stress mine.cpp --against knights-tour
   accolade stress a.cpp --against slow.py --generator 'gen.py 50 {seed}' --save .")]
 #[command(mut_arg("paths", |argument| argument.help("The solution's file, or the problem's folder; neither needs tests")))]
 pub struct Arguments {
     #[command(flatten)]
     solution: OneSolution,
-    /// The trusted solution: a file, a command line, or the solution as it was in a git revision;
-    /// without one, only crashes and broken limits may show [default: the problem's reference]
+    /// The trusted solution: a file, a command line, a knight problem, or the solution as it was in
+    /// a git revision; without one, only crashes and broken limits may show [default: the problem's reference]
     #[arg(long, value_name = "FILE|CMD|git:REV", value_parser = parse_reference)]
     against: Option<Reference>,
     /// Shrink this failing test, given by its name or its input file, and use no generator
@@ -49,9 +51,9 @@ pub struct Arguments {
     host: HostOptions,
 }
 
-/// A file, or else a revision or a command line.
+/// A file or a built-in solver, or else a revision or a command line.
 fn parse_reference(line: &str) -> Result<Reference, InvalidValue> {
-    let no_file = match program_at(line) {
+    let no_file = match trusted_program(line) {
         Ok(program) => return Ok(Reference::Program(program)),
         Err(error) => error,
     };
@@ -93,8 +95,15 @@ pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnost
         other => other.clone(),
     };
 
+    let mut problems = arguments.problems.config();
+    if let Some(Reference::Program(Program::Builtin(name))) = &arguments.against
+        && !arguments.problems.has_paths()
+    {
+        problems.paths = vec![name.into()];
+    }
+
     let config = StressConfig {
-        problems: arguments.problems.config(),
+        problems,
         host: arguments.host.config(),
         solution: arguments.solution.program(),
         reference: arguments.against.clone(),

@@ -16,6 +16,6 @@ pub use problems::ProblemOptions;
 #[cfg(feature = "queue")]
 pub use queue::queue_address;
 pub use reports::ReportOptions;
-pub use solutions::{OneSolution, SolutionOptions, command_words, program_at};
+pub use solutions::{OneSolution, SolutionOptions, command_words, program_at, trusted_program};
 pub use test_filter::TestFilter;
 pub use thresholds::ThresholdOptions;

@@ -95,8 +95,12 @@ fn parse_checker(text: &str) -> Result<Checker, InvalidValue> {
 }
 
 impl ProblemOptions {
+    pub fn has_paths(&self) -> bool {
+        !self.paths.is_empty()
+    }
+
     pub fn config(&self) -> ProblemConfig {
-        let paths = if !self.paths.is_empty() {
+        let paths = if self.has_paths() {
             self.paths.clone()
         } else if Path::new("problems").is_dir() {
             vec!["problems".into()]

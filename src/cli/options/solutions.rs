@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::knight::Puzzle;
 use crate::model::{InvalidValue, Program, Source};
 
 #[derive(clap::Args)]
@@ -40,6 +41,16 @@ pub fn program_at(path: &str) -> std::io::Result<Program> {
     Path::new(path)
         .metadata()
         .map(|_| Program::Source(Source::named(path)))
+}
+
+/// A file, or else the solver of a built-in problem.
+pub fn trusted_program(text: &str) -> std::io::Result<Program> {
+    match Puzzle::named(text) {
+        Some(puzzle) if Path::new(text).symlink_metadata().is_err() => {
+            Ok(Program::Builtin(puzzle.name().into()))
+        }
+        _ => program_at(text),
+    }
 }
 
 fn parse_command(line: &str) -> Result<Program, InvalidValue> {

@@ -14,7 +14,8 @@ use super::{generated, suite, unanswered};
 use crate::language::Languages;
 use crate::model::{
     Checker, CheckerScoreRule, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Package,
-    Program, Protocol, Scoring, Settings, Tolerance, parse_exit_code, parse_size, parse_time,
+    Program, Protocol, Scoring, Setting, Settings, Tolerance, parse_exit_code, parse_size,
+    parse_time,
 };
 use crate::package::own_tests::Embedded;
 use crate::package::points::share_equally;
@@ -26,6 +27,9 @@ use crate::suite::protocol::Started;
 #[serde(deny_unknown_fields)]
 struct Keys {
     title: Option<String>,
+    /// Only `listen` reads it, to tell problems apart.
+    #[serde(rename = "url")]
+    _url: Option<String>,
     time_limit: Entry,
     memory_limit: Entry,
     output_limit: Entry,
@@ -35,6 +39,7 @@ struct Keys {
     generator: Entry,
     validator: Entry,
     interactor: Entry,
+    interactive: Option<Spanned<bool>>,
     input_file: Entry,
     output_file: Entry,
     raw_input: Option<bool>,
@@ -104,6 +109,7 @@ pub fn read(
 ) -> Result<(), Diagnostic> {
     let (file, keys): (_, Keys) = TomlFile::read(path)?;
     read_judging(&file, &keys, problem)?;
+    demand_interactor(&file, &keys, problem);
     read_programs(&file, &keys, problem, known.builtins)?;
     if keys.suite.is_some() {
         return read_suite(&file, &keys, problem, known.languages);
@@ -438,6 +444,20 @@ fn read_judging(file: &TomlFile, keys: &Keys, problem: &mut Package) -> Result<(
     settings
         .apply(problem, super::SETTINGS_FILE)
         .map_err(|why| file.fault(place, why))
+}
+
+/// A problem that is interactive and names no interactor needs one from the command line.
+fn demand_interactor(file: &TomlFile, keys: &Keys, problem: &mut Package) {
+    if let Some(value) = &keys.interactive
+        && *value.get_ref()
+        && problem.spec.task.interactor().is_none()
+    {
+        let why = file.fault(
+            Some(value.span()),
+            "the problem is interactive, and has no interactor",
+        );
+        problem.unmet = Some((Setting::Interactor, why));
+    }
 }
 
 /// The reference, the generator and the validator.

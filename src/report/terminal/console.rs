@@ -12,7 +12,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::paint::{BAD, BOLD, DIM, PLAIN, WARN, paint};
 use super::run::{self, SolutionLines};
 use super::{
-    bless, changes, class, doctor, failure, harden, list, similar, streams, stress, verify, watch,
+    bless, changes, class, doctor, failure, harden, list, listen, similar, streams, stress, verify,
+    watch,
 };
 use crate::event::{Activity, Event, WatchEvent, WorkerEvent};
 use crate::model::{Diagnostic, Setting, show_time};
@@ -230,6 +231,7 @@ impl Console {
             Event::Worker(WorkerEvent::TaskEnded { label, tests }) => {
                 self.print_line(PLAIN, format!("{label}: {}", counted(tests, "test")));
             }
+            Event::Listen(event) => self.print(&listen::text(event)),
             Event::Verify(event) => self.print(&verify::text(event)),
             Event::Bless(event) => self.print(&bless::text(event)),
             Event::Stress(event) => self.print(&stress::text(event)),

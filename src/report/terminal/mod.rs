@@ -11,6 +11,7 @@ mod failure;
 mod groups;
 mod harden;
 mod list;
+mod listen;
 mod paint;
 mod run;
 mod similar;

@@ -1,11 +1,14 @@
 //! A contestant's own loop: a file and its tests, whole outputs, crashes, libraries, stress tests
 //! and scores.
 
+mod built_in;
 mod cargo;
 mod crashes;
 mod hints;
 mod inputs;
 mod libraries;
+mod library_checker;
+mod listen;
 mod named_files;
 mod objective;
 mod own_tests;

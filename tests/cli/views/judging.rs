@@ -148,7 +148,7 @@ fn help() {
     let mut transcript = Transcript::new(&[]);
     for command in [
         "", "run", "list", "compare", "report", "verify", "bless", "stress", "solve", "worker",
-        "doctor",
+        "doctor", "listen",
     ] {
         transcript.run(&format!("{command} --help"));
     }

@@ -1,0 +1,22 @@
+//! `accolade listen`.
+
+use crate::cli::options::LanguageOptions;
+use crate::event::Observer;
+use crate::model::Diagnostic;
+use crate::pipeline::{self, Status};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  accolade listen       then send a contest from the browser; problem B goes into tests/b/
+  accolade run b.cpp")]
+pub struct Arguments {
+    /// The port on localhost; the extension sends to this one without being set up
+    #[arg(long, value_name = "N", default_value = "4244")]
+    port: u16,
+    #[command(flatten)]
+    languages: LanguageOptions,
+}
+
+pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnostic> {
+    pipeline::listen(arguments.port, &arguments.languages.config(), observer)
+}
