@@ -101,8 +101,8 @@ impl Message {
         if matches!(keys.input, Some(Channel::Regex)) {
             warnings.push("its input is a download, so it is judged on stdin and stdout".into());
         } else if !settings.interactive {
-            settings.input_file = file_name(keys.input)?;
-            settings.output_file = file_name(keys.output)?;
+            settings.input_file = file_name(keys.input, &mut warnings)?;
+            settings.output_file = file_name(keys.output, &mut warnings)?;
         }
 
         let tests: Vec<_> = keys.tests.into_iter().map(test).collect();
@@ -157,12 +157,24 @@ fn memory_limit(megabytes: Option<f64>, warnings: &mut Vec<String>) -> Option<St
     }
 }
 
-fn file_name(channel: Option<Channel>) -> Result<Option<String>, String> {
+fn file_name(
+    channel: Option<Channel>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<String>, String> {
     let Some(Channel::File { name }) = channel else {
         return Ok(None);
     };
 
+    // For some sites the extension passes on the page's words, such as `input.txt or stdin`.
     let name = name.trim();
+    if !name.contains('.') || name.contains(' ') {
+        let words = shortened(name.as_bytes(), QUOTE_WIDTH);
+        warnings.push(format!(
+            "`{words}` is taken for a standard stream, and not for a file"
+        ));
+        return Ok(None);
+    }
+
     let is_plain = Path::new(name).file_name().is_some_and(|own| own == name)
         && name.len() <= MAX_FILE_NAME_BYTES
         && !name.contains(char::is_control);
@@ -222,13 +234,26 @@ mod tests {
     }
 
     #[test]
+    fn words_for_a_stream_are_not_a_file() {
+        for (name, file, warnings) in [
+            (" a.in\n", Some("a.in"), 0),
+            ("stdin", None, 1),
+            ("input.txt or standard input", None, 1),
+            ("", None, 1),
+        ] {
+            let message = parse(json!({"input": {"type": "file", "fileName": name}})).unwrap();
+            assert_eq!(message.problem.settings.input_file.as_deref(), file);
+            assert_eq!(message.warnings.len(), warnings);
+        }
+    }
+
+    #[test]
     fn what_is_no_problem_is_refused() {
         let file = |name| json!({"output": {"type": "file", "fileName": name}});
         let many = vec![json!({"input": "", "output": ""}); MAX_TESTS + 1];
         for changes in [
             file("../a.out"),
             file(".."),
-            file(""),
             file("a\u{1b}.out"),
             json!({"input": {"type": "socket"}}),
             json!({"tests": many}),

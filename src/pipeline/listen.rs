@@ -34,14 +34,15 @@ pub fn listen(port: u16, host: &HostConfig, observer: Observer) -> Result<Status
         batch: Batch::default(),
         arrived: 0,
     });
-    let handle = |body: Result<Vec<u8>, Refusal>| match body.and_then(|body| Message::parse(&body))
-    {
-        Ok(message) => inbox.lock().expect("no thread panics").save(message),
-        Err(refusal) => {
-            let notice = Diagnostic::general(format!("refused a request: {refusal}"));
-            observer(Event::Notice(&notice));
-            Err(refusal)
-        }
+    let warn = |refusal: &Refusal| {
+        let notice = Diagnostic::general(format!("refused a request: {refusal}"));
+        observer(Event::Notice(&notice));
+    };
+    let handle = |body: Result<Vec<u8>, Refusal>| {
+        let message = body
+            .and_then(|body| Message::parse(&body))
+            .inspect_err(warn)?;
+        inbox.lock().expect("no thread panics").save(message)
     };
 
     server
