@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for entry in WalkDir::new("src").sort_by_file_name() {
         let entry = entry?;
         if entry.path().extension().is_some_and(|extension| {
-            ["rs", "toml", "java", "py"]
+            ["rs", "toml", "java", "py", "c"]
                 .iter()
                 .any(|known| extension == *known)
         }) {
@@ -46,10 +46,16 @@ fn list_problems() -> Result<(), Box<dyn Error>> {
         let path = entry.path();
         let problem = path.parent().and_then(Path::file_name).unwrap_or_default();
         let name = entry.file_name();
-        if path.is_file() && !name.as_encoded_bytes().starts_with(b".") {
-            let source = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
-            rows += &format!("({problem:?}, {name:?}, include_bytes!({source})),\n");
+        if name.as_encoded_bytes().starts_with(b".") {
+            continue;
         }
+        if path.is_dir() {
+            println!("cargo::warning={path:?} is a folder, so the built-in problem lacks it");
+            continue;
+        }
+
+        let source = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+        rows += &format!("({problem:?}, {name:?}, include_bytes!({source})),\n");
     }
 
     println!("cargo::rerun-if-changed=problems");

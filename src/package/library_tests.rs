@@ -90,41 +90,36 @@ impl LibraryTests {
     }
 
     fn add(&mut self, source: MarkedSource, problems: &[PathBuf]) {
-        let addresses: Vec<_> = source.marks.addresses.iter().collect();
-        let address = match addresses[..] {
-            [] => return self.leave_out(&source, "has no `#define PROBLEM` with an address"),
-            _ if source.marks.is_ignored && !source.is_named => {
-                return self.leave_out(&source, "is marked with IGNORE");
-            }
-            [only] => only,
-            _ => {
-                return self
-                    .errors
-                    .push(Diagnostic::new(&source.path, "names several problems"));
-            }
+        let Some(address) = source.marks.addresses.first() else {
+            return self.leave_out(&source, "has no `#define PROBLEM` with an address");
         };
+        if source.marks.is_ignored && !source.is_named {
+            return self.leave_out(&source, "is marked with IGNORE");
+        }
+
+        let error = |message: &str| Diagnostic::new(&source.path, message);
+        if source.marks.addresses.len() > 1 {
+            return self.errors.push(error("names several problems"));
+        }
         let Some(name) = problem_name(address) else {
-            return self.leave_out(
-                &source,
-                &format!("is for {address}, outside Library Checker"),
-            );
+            let why = format!("is for {address}, outside Library Checker");
+            return self.leave_out(&source, &why);
         };
 
         let has_name = |folder: &&PathBuf| folder.file_name().is_some_and(|own| own == name);
         let folders: Vec<_> = problems.iter().filter(has_name).collect();
-        let error = match folders[..] {
-            [only] => return self.request(only, source.path),
-            [] => Diagnostic::new(
-                &source.path,
-                format!("the checkout has no problem `{name}`"),
-            )
-            .with_help("correct the address, or update the checkout"),
-            _ => Diagnostic::new(
-                &source.path,
-                format!("the checkout has several problems `{name}`"),
-            ),
-        };
-        self.errors.push(error);
+        match folders[..] {
+            [only] => self.request(only, source.path),
+            [] => {
+                let missing = error(&format!("the checkout has no problem `{name}`"));
+                let help = "correct the address, or update the checkout";
+                self.errors.push(missing.with_help(help));
+            }
+            _ => {
+                let message = format!("the checkout has several problems `{name}`");
+                self.errors.push(error(&message));
+            }
+        }
     }
 
     fn request(&mut self, problem: &Path, source: PathBuf) {

@@ -81,10 +81,15 @@ fn a_source_without_a_problem_is_reported() {
         "lib/test/off.c",
         format!("#define IGNORE\n{}", library_test("unused")),
     );
+    workspace.write(
+        "lib/test/two.c",
+        library_test("sum") + &library_test("product"),
+    );
 
     let outcome = workspace.accolade("list checkout lib");
     assert_eq!(outcome.code, 2);
     outcome.assert_says("error: lib/test/new.test.c: the checkout has no problem `new`");
+    outcome.assert_says("error: lib/test/two.c: names several problems");
     outcome.assert_says("warning: lib/test/plain.c: has no `#define PROBLEM`");
     outcome.assert_says("warning: lib/test/off.c: is marked with IGNORE");
     assert!(!outcome.stdout.contains("unused"));
