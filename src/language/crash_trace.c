@@ -11,19 +11,22 @@
 #include <unistd.h>
 #include <unwind.h>
 
-enum { MAX_FRAMES = 32, OPTIONS = 4, STACK_BYTES = 1 << 16 };
+enum { MAX_FRAMES = 32, FIRST_ADDRESS = 4, STACK_BYTES = 1 << 16 };
 
 /* The linker puts this at the program's ELF header. */
 extern const Elf64_Ehdr __ehdr_start;
 
 static char addresses[MAX_FRAMES][24];
-static const char *words[OPTIONS + MAX_FRAMES + 1] = {"addr2line", "-i", "-e"};
+/* The command `addr2line -i -e PROGRAM ADDRESS...`. */
+static const char *words[FIRST_ADDRESS + MAX_FRAMES + 1] = {"addr2line", "-i", "-e"};
 static int frames;
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *unused) {
     (void)unused;
     int was_interrupted = 0;
     unsigned long address = _Unwind_GetIPInfo(context, &was_interrupted);
+
+    /* The handler's own frames come before the one that the signal interrupted. */
     if (frames == 0 && !was_interrupted) return _URC_NO_REASON;
 
     /* A caller's address is that of the instruction after the call. */
@@ -31,7 +34,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *unus
     if (__ehdr_start.e_type == ET_DYN) address -= (unsigned long)&__ehdr_start;
 
     snprintf(addresses[frames], sizeof addresses[frames], "%lx", address);
-    words[OPTIONS + frames] = addresses[frames];
+    words[FIRST_ADDRESS + frames] = addresses[frames];
     frames++;
     return frames == MAX_FRAMES ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
@@ -39,9 +42,10 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *unus
 static void print_trace(int number) {
     _Unwind_Backtrace(add_frame, NULL);
     if (frames > 0 && fork() == 0) {
-        dprintf(2, "\ncrash trace: signal %d\n", number);
+        /* An index far past an array on the stack gives SIGBUS on x86-64. It means the same as SIGSEGV. */
+        dprintf(2, "\ncrash trace: signal %d\n", number == SIGBUS ? SIGSEGV : number);
         dup2(2, 1);
-        words[OPTIONS - 1] = (const char *)getauxval(AT_EXECFN);
+        words[FIRST_ADDRESS - 1] = (const char *)getauxval(AT_EXECFN);
         execvp(words[0], (char *const *)words);
         _exit(1);
     }
@@ -60,6 +64,7 @@ __attribute__((constructor(101))) static void catch_signals(void) {
     action.sa_handler = print_trace;
     action.sa_flags = SA_ONSTACK | SA_RESETHAND;
     sigaction(SIGSEGV, &action, NULL);
+    sigaction(SIGBUS, &action, NULL);
     sigaction(SIGFPE, &action, NULL);
     sigaction(SIGILL, &action, NULL);
     sigaction(SIGABRT, &action, NULL);

@@ -1,11 +1,13 @@
 //! Says when `LOCAL`, which `--debug` defines, has changed a result.
 
+use bstr::ByteSlice;
+
 use super::debugging::{LOCAL, can_be_sanitized};
 use super::judging::Judging;
 use super::source_text;
 use crate::event::Event;
 use crate::language::Languages;
-use crate::model::{Diagnostic, Package, Problem, Run, SolutionResult, Verdict};
+use crate::model::{Diagnostic, Package, Problem, Reason, Run, SolutionResult, Standing, Verdict};
 use crate::plan::Entry;
 
 /// The entries whose code may depend on the macro, each with its result.
@@ -25,11 +27,14 @@ pub fn suspects<'a>(
             continue;
         }
 
-        let files = source_text::read(&solution.program, languages);
+        let files = source_text::whole_files(&solution.program, languages);
         let may_test_it = !overlay.include_folders.is_empty()
-            || files.iter().any(|file| file.text.contains(LOCAL));
+            || files.iter().any(|(_, text)| text.contains_str(LOCAL));
         let result = run.results.iter().find(|it| it.is_of(problem, solution));
-        if may_test_it && let Some(result) = result {
+        if may_test_it
+            && let Some(result) = result
+            && is_comparable(result)
+        {
             suspects.push((*entry, result.clone()));
         }
     }
@@ -53,6 +58,15 @@ pub fn warn(judging: Judging, suspects: &[(Entry, SolutionResult)]) {
     }
 }
 
+/// Whether a result says something about the program, and not about the host.
+fn is_comparable(result: &SolutionResult) -> bool {
+    match result.standing {
+        Standing::Judged(verdict) => verdict != Verdict::Je,
+        Standing::NotJudged(reason) => reason == Reason::Unchecked,
+        Standing::Missing => false,
+    }
+}
+
 fn difference(with_macro: &SolutionResult, without: &SolutionResult) -> Option<Diagnostic> {
     let shown = |result: &SolutionResult| match result.failures().next() {
         Some(test) => format!("{} on test {}", test.verdict, test.name),
@@ -62,7 +76,7 @@ fn difference(with_macro: &SolutionResult, without: &SolutionResult) -> Option<D
         let first = result.failures().next();
         (result.verdict(), first.map(|test| test.name.clone()))
     };
-    if outline(with_macro) == outline(without) || without.verdict() == Verdict::Je {
+    if outline(with_macro) == outline(without) || !is_comparable(without) {
         return None;
     }
 

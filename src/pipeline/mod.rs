@@ -10,6 +10,7 @@ mod class_advice;
 mod class_files;
 mod class_trials;
 mod config;
+mod crash_lines;
 mod debugging;
 mod doctor;
 mod export;

@@ -14,7 +14,8 @@ use super::solutions::{self, RunSolutions};
 use super::streams::{self, Streams};
 use super::{
     BaselineSource, RerunTarget, RunConfig, Status, baseline, class, class_advice, class_trials,
-    debugging, known_failures, local_macro, source_text, stale, unconfirmed, unoptimized,
+    crash_lines, debugging, known_failures, local_macro, source_text, stale, unconfirmed,
+    unoptimized,
 };
 use crate::build::Builder;
 use crate::class::{CountingRules, JudgedAttempt, Tally};
@@ -432,7 +433,7 @@ impl Context<'_> {
                     .detail
                     .as_ref()
                     .is_none_or(|detail| detail.crash.is_none())
-                && debugging::is_worth_explaining(entry, suspects.len(), languages)
+                && crash_lines::is_worth_explaining(entry, suspects.len(), languages)
             {
                 suspects.push((*entry, vec![test.name.clone()]));
             }
@@ -461,10 +462,10 @@ impl Context<'_> {
         if self.config.is_debug && self.solutions.class.is_some() {
             suspects.extend(
                 self.recorder
-                    .read(|run| debugging::class_samples(entries, run, languages)),
+                    .read(|run| crash_lines::class_samples(entries, run, languages)),
             );
         }
-        debugging::explain(judging, &suspects, languages);
+        crash_lines::explain(judging, &suspects, languages);
         if self.config.is_debug && self.solutions.class.is_none() {
             observer(Event::Warnings(&debugging::unchanged_programs(
                 entries, languages,

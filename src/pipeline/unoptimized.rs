@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 
-use super::debugging::{Suspect, can_be_sanitized};
+use super::crash_lines::Suspect;
+use super::debugging::can_be_sanitized;
 use super::judging::Judging;
 use crate::event::Event;
 use crate::language::Languages;

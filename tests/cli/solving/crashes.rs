@@ -90,14 +90,20 @@ fn a_crash_that_sanitizers_do_not_repeat_gets_its_line_from_a_plain_build() {
         return;
     }
 
-    let wild = "#include <stdio.h>\nint main(void) {\n#ifndef __SANITIZE_ADDRESS__\n\
-        printf(\"%d\", *(volatile int *)4000);\n#endif\nputs(\"0\"); }";
-    let outcome = with_one_test(&[("a.c", wild)]).run("a.c");
-    assert_eq!(
-        crash(&outcome, "a.c"),
-        "a.c:4: access to memory that is not the program's, through a bad pointer or index"
-    );
-    assert_eq!(outcome.verdicts(), "RTE");
+    // The second read ends with SIGBUS on x86-64.
+    for read in ["*(volatile int *)4000", "near[far]"] {
+        let wild = format!(
+            "#include <stdio.h>\nint main(void) {{\n\
+             volatile int near[2] = {{0}}; volatile long far = 1L << 50;\n\
+             #ifndef __SANITIZE_ADDRESS__\nprintf(\"%d\", {read});\n#endif\nputs(\"0\"); }}"
+        );
+        let outcome = with_one_test(&[("a.c", &wild)]).run("a.c");
+        assert_eq!(
+            crash(&outcome, "a.c"),
+            "a.c:5: access to memory that is not the program's, through a bad pointer or index"
+        );
+        assert_eq!(outcome.verdicts(), "RTE");
+    }
 }
 
 #[test]
@@ -107,7 +113,11 @@ fn debug_says_when_local_changed_the_result() {
     }
 
     let chatty = "#include <stdio.h>\nint main(void) {\n#ifdef LOCAL\nputs(\"start\");\n#endif\nputs(\"0\"); }";
-    let workspace = with_one_test(&[("a.c", chatty), ("b.c", &chatty.replace("start", ""))]);
+    let after_a_template = "// A long template.\n".repeat(2000) + chatty;
+    let workspace = with_one_test(&[
+        ("a.c", &after_a_template),
+        ("b.c", &chatty.replace("start", "")),
+    ]);
     let outcome = workspace.run("a.c --debug");
     assert_eq!(outcome.verdicts(), "WA");
     outcome.assert_says("because --debug defines LOCAL; without that it gets AC");
