@@ -41,7 +41,8 @@ impl OfferedFiles {
             return false;
         };
 
-        let counterparts = ["in", "inp"].map(|word| format!("{before}{word}{after}"));
+        let after = after.strip_prefix("put").unwrap_or(after);
+        let counterparts = ["in", "inp", "input"].map(|word| format!("{before}{word}{after}"));
         let mut inputs = self.inputs.iter();
         inputs.any(|input| counterparts.contains(&input.to_lowercase()))
     }
@@ -71,5 +72,17 @@ mod tests {
 
         files.stated_output = Some("a.out".into());
         assert_eq!(files.outputs_of_run(true, true), ["a.out"]);
+    }
+
+    #[test]
+    fn a_pair_may_mix_long_and_short_words() {
+        for (input, output) in [("input.txt", "out.txt"), ("in1.txt", "output1.txt")] {
+            let files = OfferedFiles {
+                inputs: [input.into()].into(),
+                outputs: [output.into()].into(),
+                stated_output: None,
+            };
+            assert_eq!(files.outputs_of_run(true, false), [output]);
+        }
     }
 }

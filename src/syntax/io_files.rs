@@ -31,9 +31,10 @@ enum Role {
 
 pub fn find(code: &Code) -> IoFiles {
     let mut named = Vec::new();
+    let mut unexplained = Vec::new();
     let mut stems = Vec::new();
     for line in code.lines() {
-        for statement in line.split(|token| token.text == ";") {
+        for statement in statements(&line) {
             let strings = statement.iter().filter_map(content);
             let redirected = role_by_redirection(statement);
             let is_log = redirects(statement, "stderr", "setErr");
@@ -44,8 +45,9 @@ pub fn find(code: &Code) -> IoFiles {
                 if may_have_stems && is_stem(&string) && !stems.contains(&string) {
                     stems.push(string.clone());
                 }
-                if let Some(role) = redirected.or_else(|| role_by_name(&string)) {
-                    named.push((role, string));
+                match redirected.or_else(|| role_by_name(&string)) {
+                    Some(role) => named.push((role, string)),
+                    None => unexplained.push(string),
                 }
             }
         }
@@ -63,11 +65,24 @@ pub fn find(code: &Code) -> IoFiles {
         }
     }
 
+    // Beside `trace.in`, `trace.out` is no log.
+    unexplained.retain(|name| {
+        let stem = name.strip_suffix(".out");
+        stem.is_some_and(|stem| files.inputs.contains(&format!("{stem}.in")))
+    });
+    files.outputs.extend(unexplained);
+
     // A stem that stands in both redirections is neither file.
     let both = &files.inputs & &files.outputs;
     files.inputs.retain(|name| !both.contains(name));
     files.outputs.retain(|name| !both.contains(name));
     files
+}
+
+/// The statements of a line. Calls of `freopen` that commas join count as several.
+fn statements<'a, 'b>(line: &'a [Token<'b>]) -> impl Iterator<Item = &'a [Token<'b>]> {
+    line.split(|token| token.text == ";")
+        .flat_map(|statement| statement.chunk_by(|_, next| next.text != "freopen"))
 }
 
 fn role_by_redirection(statement: &[Token]) -> Option<Role> {
@@ -92,6 +107,8 @@ fn role_by_name(string: &str) -> Option<Role> {
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
 
     match extension {
+        // A well-known set-up for Sublime Text has this name.
+        "in" if stem == "outputf" => Some(Role::Output),
         "in" | "inp" => Some(Role::Input),
         _ if has(&["log", "debug", "dbg", "err", "error", "trace"]) => None,
         "out" => Some(Role::Output),
@@ -163,6 +180,21 @@ mod tests {
                 " > ",
             ),
             (C, r#"fopen("../a.in", "r"); fopen("/a.out", "w");"#, " > "),
+            (
+                C,
+                r#"freopen("x", m, stdin), freopen("y", m, stdout), freopen("z", m, stderr);"#,
+                "x > y",
+            ),
+            (
+                Python,
+                "open('trace.in')\nopen('trace.out')\nopen('log.out')",
+                "trace.in > trace.out",
+            ),
+            (
+                Python,
+                "open('inputf.in')\nopen('outputf.in')",
+                "inputf.in > outputf.in",
+            ),
             (C, task, ".INP A.INP > .OUT A.OUT"),
             (Cpp, set_io, ".in paint.in > .out paint.out"),
             (
