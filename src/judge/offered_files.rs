@@ -40,8 +40,13 @@ pub fn written_output<'a>(
 
     let has_printed = !printed.trim_ascii().is_empty();
     for name in offered.outputs_of_run(has_printed, !stdin.is_unread()) {
-        let file = sandbox.scratch().open(&place_of(name, solution, case))?;
-        if file.is_some_and(|file| file.metadata().is_ok_and(|found| found.len() > 0)) {
+        let Some(file) = sandbox.scratch().open(&place_of(name, solution, case))? else {
+            continue;
+        };
+
+        // The problem's judge reads its file even if that is empty.
+        let is_stated = offered.stated_output.as_deref() == Some(name);
+        if is_stated || file.metadata().is_ok_and(|found| found.len() > 0) {
             return Ok(Some(name));
         }
     }

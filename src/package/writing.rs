@@ -59,6 +59,11 @@ pub fn answer_path(problem: &Package, input: &Path) -> PathBuf {
 
 /// Where a test's file with this extension belongs.
 pub fn result_path(problem: &Package, test: &Test, extension: &str) -> PathBuf {
+    // A contestant keeps tests beside the source, outside the folder of a received problem.
+    let is_stored = test.recipe.is_none() && test.embedded_in.is_none();
+    if problem.runs_unanswered && is_stored && !test.input.starts_with(&problem.root) {
+        return test.input.with_extension(extension);
+    }
     with_ending(&problem.root.join(&test.name), extension)
 }
 

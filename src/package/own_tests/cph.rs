@@ -6,7 +6,9 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::embedded::Embedded;
-use crate::model::{Diagnostic, MIB, Package, Setting, Settings, Test};
+use super::offers;
+use crate::language::Languages;
+use crate::model::{Diagnostic, MIB, NamedFiles, Package, Setting, Settings, Test};
 use crate::package::{real, scratch_file_name};
 use crate::text;
 
@@ -44,6 +46,7 @@ struct TestKeys {
 pub fn read(
     source: &Path,
     problem: &mut Package,
+    languages: &Languages,
     embedded: &mut Embedded,
 ) -> Result<Vec<Test>, Diagnostic> {
     let mut found = files_of(source)
@@ -84,7 +87,7 @@ pub fn read(
         .apply(problem, "cph")
         .map_err(|why| Diagnostic::new(&path, why))?;
 
-    offer_files(&keys, &path, source, problem)?;
+    offers::add_stated(problem, named_files(&keys, &path)?, source, languages);
 
     problem.format = "cph".into();
     problem.title = keys.name;
@@ -118,13 +121,8 @@ pub fn read(
         .collect()
 }
 
-/// Offers the files that the problem names. A brute force or a debug build may well use neither.
-fn offer_files(
-    keys: &Keys,
-    path: &Path,
-    source: &Path,
-    problem: &mut Package,
-) -> Result<(), Diagnostic> {
+/// The files that the problem's judge uses.
+fn named_files(keys: &Keys, path: &Path) -> Result<NamedFiles, Diagnostic> {
     let name_in = |stream: &Option<StreamKeys>| {
         match stream.as_ref().and_then(|it| it.file_name.as_deref()) {
             // Old problems of Codeforces give their streams as files.
@@ -134,21 +132,10 @@ fn offer_files(
                 .map_err(|why| Diagnostic::new(path, why)),
         }
     };
-    let input = name_in(&keys.input)?;
-    let output = name_in(&keys.output)?;
-
-    let code = text::read_settings(source).unwrap_or_default();
-    let is_absent = |name: &&String| !code.contains(&name[name.rfind('.').unwrap_or(0)..]);
-    if let Some(name) = input.iter().chain(&output).find(is_absent) {
-        let message = format!("never names {name}, which the problem's judge uses");
-        problem.warnings.push(Diagnostic::new(source, message));
-    }
-
-    let offered = problem.spec.offered_files.get_or_insert_default();
-    offered.inputs.extend(input);
-    offered.outputs.extend(output.clone());
-    offered.stated_output = output;
-    Ok(())
+    Ok(NamedFiles {
+        input: name_in(&keys.input)?,
+        output: name_in(&keys.output)?,
+    })
 }
 
 /// The files `.cph/.NAME_HASH.prob` of a source. Some versions leave out the hash.

@@ -35,17 +35,20 @@ pub fn find(folder: &Path) -> Option<Test> {
     })
 }
 
+/// Whether a lone test has an answer that is not named as a program's output is.
+pub fn has_sure_answer(test: &Test) -> bool {
+    let name = test.answer.as_deref().and_then(Path::file_name);
+    name.is_some_and(|name| !LONE_OUTPUTS.iter().any(|it| name.eq_ignore_ascii_case(it)))
+}
+
 /// Makes `input.txt` the only test. Any of the sources may have been the last to write beside it.
 pub fn take(problem: &mut Package, test: Test, sources: &[PathBuf], languages: &Languages) {
+    let is_sure = has_sure_answer(&test);
     problem.set_tests(vec![test]);
     let Some(answer) = problem.tests[0].answer.clone() else {
         return;
     };
-    let name = answer.file_name().unwrap_or_default();
-    if !LONE_OUTPUTS
-        .iter()
-        .any(|known| name.eq_ignore_ascii_case(known))
-    {
+    if is_sure {
         return;
     }
 

@@ -10,6 +10,9 @@ mod names;
 mod offers;
 mod own_outputs;
 mod pairs;
+mod received;
+mod source_files;
+mod strays;
 mod sublime;
 
 use std::path::{Path, PathBuf};
@@ -54,77 +57,84 @@ pub fn read(
     let home = home_of(source);
     let siblings = sources_in(&home, known.languages);
     for names in Names::new(source, &siblings).with_shorter() {
-        let mut files = nearby_files(&home, &|folder| names.is_own_folder(folder))?;
-        let tests: Vec<_> = files
-            .iter()
-            .filter_map(|file| plain::test_name(file))
-            .collect();
-
-        let mut folders = [&home, &home.join("tests")]
-            .map(|parent| folder::child(parent, names.own()))
-            .into_iter();
-        if let Some(package) = folders.find_map(|folder| folder.filter(|folder| is_package(folder)))
-        {
-            let mut problem = load(&package, None, &[], known, embedded)?;
-            let own_test = tests.iter().find(|test| names.is_own(test));
-            problem
-                .warnings
-                .extend(own_test.map(|test| left_out(source, test)));
+        let files = nearby_files(&home, &|folder| names.is_own_folder(folder))?;
+        let folders = [&home, &home.join("tests")].map(|parent| folder::child(parent, names.own()));
+        let Some(package) = folders.into_iter().flatten().find(|it| is_package(it)) else {
+            let problem = read_beside(source, &home, &names, files, known, embedded)?;
+            if problem.tests.is_empty() && problem.unmet.is_none() {
+                continue;
+            }
             return Ok(Some(problem));
+        };
+
+        let mut problem = load(&package, None, &[], known, embedded)?;
+        if received::is_received(&package) {
+            let beside = read_beside(source, &home, &names, files, known, embedded)?;
+            return received::join(problem, beside, source, known.languages).map(Some);
         }
 
-        let mut problem = Package::informal(names.shown.clone(), home.clone());
-        files.retain(|file| plain::test_name(file).is_none_or(|test| names.is_own(&test)));
-        let mut ledger = Ledger::default();
-        plain::read_files(&mut problem, &mut ledger, &files, known.languages)?;
-        own_outputs::disown(&mut problem, &[source.into()], known.languages);
-
-        let may_be_its = |test: &String| {
-            names.is_stray(test) && !(has_cph(&home) && names::has_a_problems_name(test))
-        };
-        let stray = tests
-            .into_iter()
-            .find(may_be_its)
-            .or_else(|| Some(lone_test::find(&home)?.name));
+        let mut tests = files.iter().filter_map(|file| plain::test_name(file));
+        let own_test = tests.find(|test| names.is_own(test));
         problem
             .warnings
-            .extend(stray.map(|test| left_out(source, &test)));
-
-        let namesake = source.with_file_name(format!(
-            "{}.{}",
-            names.shown,
-            source.extension().unwrap_or_default().display()
-        ));
-        let mut tests = cph::read(&namesake, &mut problem, embedded)?;
-        tests.extend(sublime::read(
-            &namesake,
-            &mut problem,
-            &mut ledger,
-            embedded,
-        )?);
-        tests.extend(cargo_compete::read(
-            names.own(),
-            &mut problem,
-            &mut ledger,
-            embedded,
-        )?);
-        tests.append(&mut problem.tests);
-        if !tests.is_empty() || problem.unmet.is_some() {
-            problem.set_tests(tests);
-            files.retain(|file| {
-                looks_like_settings(&home.join(file)) || names.is_own(&without_extensions(file))
-            });
-            accounting::settle(
-                &mut problem,
-                &ledger,
-                &files,
-                &plain::FORMAT,
-                known.languages,
-            );
-            return Ok(Some(problem));
-        }
+            .extend(own_test.map(|test| left_out(source, &test)));
+        return Ok(Some(problem));
     }
     Ok(None)
+}
+
+/// The tests of one name among the files of a source's home, and in the files of editors.
+fn read_beside(
+    source: &Path,
+    home: &Path,
+    names: &Names,
+    mut files: Vec<PathBuf>,
+    known: Known,
+    embedded: &mut Embedded,
+) -> Result<Package, Diagnostic> {
+    let mut problem = Package::informal(names.shown.clone(), home.into());
+    let stray = strays::find(home, &files, names);
+
+    files.retain(|file| plain::test_name(file).is_none_or(|test| names.is_own(&test)));
+    let mut ledger = Ledger::default();
+    plain::read_files(&mut problem, &mut ledger, &files, known.languages)?;
+    own_outputs::disown_with_siblings(&mut problem, source, known.languages);
+    problem
+        .warnings
+        .extend(stray.map(|test| left_out(source, &test)));
+
+    let namesake = source.with_file_name(format!(
+        "{}.{}",
+        names.shown,
+        source.extension().unwrap_or_default().display()
+    ));
+    let mut tests = cph::read(&namesake, &mut problem, known.languages, embedded)?;
+    tests.extend(sublime::read(
+        &namesake,
+        &mut problem,
+        &mut ledger,
+        embedded,
+    )?);
+    tests.extend(cargo_compete::read(
+        names.own(),
+        &mut problem,
+        &mut ledger,
+        embedded,
+    )?);
+    tests.append(&mut problem.tests);
+    problem.set_tests(tests);
+
+    files.retain(|file| {
+        looks_like_settings(&home.join(file)) || names.is_own(&without_extensions(file))
+    });
+    accounting::settle(
+        &mut problem,
+        &ledger,
+        &files,
+        &plain::FORMAT,
+        known.languages,
+    );
+    Ok(problem)
 }
 
 /// A file's path up to the first dot in its name.
@@ -206,7 +216,7 @@ fn read_folder(
     });
     let mut ledger = Ledger::default();
     plain::read_files(&mut problem, &mut ledger, &files, known.languages)?;
-    own_outputs::disown(&mut problem, &[source.into()], known.languages);
+    own_outputs::disown_with_siblings(&mut problem, source, known.languages);
 
     match lone_test::find(root) {
         Some(test) if problem.tests.is_empty() => {

@@ -186,6 +186,13 @@ impl Names {
             })
     }
 
+    /// Whether a source beside it is no try at the same problem.
+    pub fn has_other_problems(&self) -> bool {
+        let is_a_try =
+            |other: &String| is_named_after(other, &self.own) || is_named_after(&self.own, other);
+        !self.others.iter().all(is_a_try)
+    }
+
     /// Whether a test is named after no problem at all, and so may be for this one.
     pub fn is_stray(&self, test: &str) -> bool {
         !self.is_own(test) && !self.is_of_another(test)

@@ -1,9 +1,30 @@
 //! Offers a contestant's source the files that it opens in place of stdin and stdout.
 
+use std::path::Path;
+
+use super::source_files::SourceFiles;
 use crate::language::Languages;
-use crate::model::{Package, Program};
-use crate::syntax::{Code, io_files};
-use crate::text;
+use crate::model::{Diagnostic, NamedFiles, Package, Program};
+
+/// Offers the files that the problem's judge uses. A brute force or a debug build may well use
+/// neither.
+pub fn add_stated(problem: &mut Package, stated: NamedFiles, source: &Path, languages: &Languages) {
+    if stated == NamedFiles::default() {
+        return;
+    }
+
+    let own = SourceFiles::read(source, languages);
+    let mut names = stated.input.iter().chain(&stated.output);
+    if let Some(name) = names.find(|name| !own.has(name)) {
+        let message = format!("never names {name}, which the problem's judge uses");
+        problem.warnings.push(Diagnostic::new(source, message));
+    }
+
+    let offered = problem.spec.offered_files.get_or_insert_default();
+    offered.inputs.extend(stated.input);
+    offered.outputs.extend(stated.output.clone());
+    offered.stated_output = stated.output;
+}
 
 /// Adds the files that a program may open, unless the problem has a stated rule.
 pub fn add(problem: &mut Package, program: &Program, languages: &Languages) {
@@ -11,13 +32,11 @@ pub fn add(problem: &mut Package, program: &Program, languages: &Languages) {
     else {
         return;
     };
-    let Some(language) = languages.for_file(&source.path).into_iter().next() else {
+    if languages.for_file(&source.path).is_empty() {
         return;
-    };
+    }
 
-    // A source that cannot be read is reported when it is built.
-    let text = text::read_settings(&source.path).unwrap_or_default();
-    let files = io_files::find(&Code::new(text.as_bytes(), language.family));
+    let files = SourceFiles::read(&source.path, languages).opened;
     offered.inputs.extend(files.inputs);
     offered.outputs.extend(files.outputs);
 

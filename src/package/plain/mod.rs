@@ -105,6 +105,11 @@ pub fn test_name(file: &Path) -> Option<String> {
     naming::classify(file).map(|file| file.name)
 }
 
+/// Whether a file is named as a test's input is.
+pub fn is_input(file: &Path) -> bool {
+    naming::classify(file).is_some_and(|file| file.role == naming::Role::Input)
+}
+
 /// Gives a problem without settings the tests among these files of its folder.
 pub fn read_files(
     problem: &mut Package,

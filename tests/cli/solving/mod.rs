@@ -12,6 +12,7 @@ mod listen;
 mod named_files;
 mod objective;
 mod own_tests;
+mod received;
 mod streams;
 mod stress;
 

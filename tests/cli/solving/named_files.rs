@@ -100,6 +100,54 @@ fn cph_gives_the_names_that_a_source_does_not_spell_out() {
     workspace.run("a.sh").assert_says("without a folder");
 }
 
+/// A cph file whose judge uses `sum.in` and `sum.out`.
+const STATED: &str = r#"{"tests": [{"input": "1 2\n", "output": "3\n"}],
+    "input": {"fileName": "sum.in"}, "output": {"fileName": "sum.out"}}"#;
+
+#[test]
+fn a_name_that_only_resembles_the_judges_is_reported() {
+    let workspace = Workspace::new(&[(".cph/.a.c_0.prob", STATED)]);
+    let right = WITH_FILES.replace("paint", "sum");
+    for (source, is_reported) in [
+        (WITH_FILES.to_owned(), true),
+        (WITH_FILES.replace("paint", "Sum"), true),
+        (right.replace("freopen", "// freopen"), true),
+        (right.replace("\"sum.", "\"sum\" \"."), false),
+        (right, false),
+    ] {
+        workspace.write("a.c", &source);
+        let said = workspace.accolade("list a.c").stderr;
+        assert_eq!(said.contains("never names sum.in"), is_reported, "{source}");
+    }
+}
+
+#[test]
+fn the_judges_file_is_the_output_even_if_it_is_left_empty() {
+    let source = "read a b < 'sum.in'; : > 'sum.out'; echo $((a + b))";
+    let workspace = Workspace::new(&[("a.sh", source), (".cph/.a.sh_0.prob", STATED)]);
+    assert_eq!(workspace.run("a.sh").verdicts(), "WA");
+}
+
+#[test]
+fn a_last_output_is_no_answer_however_and_by_whom_it_is_named() {
+    let writer = "format='%s.out'; name='paint'; echo 3 > $(printf $format $name)";
+    let workspace = Workspace::new(&[
+        ("paint.sh", writer),
+        ("paint_slow.sh", super::SUM),
+        ("paint.in", "1 2\n"),
+        ("paint.out", "3\n"),
+    ]);
+    for paths in ["paint.sh", "paint_slow.sh", "paint_slow.sh paint.in"] {
+        let outcome = workspace.run(paths);
+        assert_eq!(outcome.verdicts(), "SKIP", "{paths}");
+        outcome.assert_says("paint.out: is opened by paint.sh");
+    }
+
+    let workspace = with_source("a.sh", super::SUM);
+    workspace.write("answers.sh", "echo 3 > 'a1.out'");
+    assert_eq!(workspace.run("a.sh").verdicts(), "AC");
+}
+
 #[test]
 fn stress_compares_programs_that_use_different_files() {
     let workspace = with_source("a.c", WITH_FILES);

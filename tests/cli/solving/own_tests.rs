@@ -263,6 +263,27 @@ fn a_test_that_may_be_the_files_own_is_never_left_out_in_silence() {
     }
 }
 
+#[test]
+fn scraps_in_a_shared_folder_are_no_tests_that_are_left_out() {
+    let workspace = Workspace::new(&[
+        ("a.sh", PRODUCT),
+        ("sum.sh", SUM),
+        ("sum1.in", "2 5"),
+        ("sum1.out", "7"),
+        ("f_out.txt", "1"),
+        ("in1.txt", "1"),
+        ("input.txt", "1"),
+        ("output.txt", "1"),
+    ]);
+    let outcome = workspace.run("sum.sh");
+    assert_eq!((&*outcome.verdicts(), &*outcome.stderr), ("AC", ""));
+
+    workspace.write("expected.txt", "1");
+    workspace.run("sum.sh").assert_says("on the test input.txt");
+    workspace.write("out1.txt", "1");
+    workspace.run("sum.sh").assert_says("on the test 1");
+}
+
 /// The file in which Competitive Programming Helper keeps a test whose answer is 7.
 const CPH_TEST: &str = r#"{"tests": [{"input": "2 5", "output": "7"}]}"#;
 
