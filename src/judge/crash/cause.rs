@@ -92,7 +92,7 @@ const MEANINGS: [(&str, &str); 25] = [
     ),
     (
         r"crash trace: signal 4",
-        "the compiler put a trap here, as the code's behaviour is undefined",
+        "an instruction that this CPU lacks, or a trap where the code's behaviour is undefined",
     ),
 ];
 

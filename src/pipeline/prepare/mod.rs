@@ -101,9 +101,9 @@ impl<'a> Preparer<'a> {
         config: &RunConfig,
         solutions: &RunSolutions,
     ) -> Result<Findings, Diagnostic> {
-        let is_built_in = package.spec.explainer.is_some();
+        let is_knight_problem = package.spec.explainer.is_some();
         package.spec.is_being_solved =
-            solutions.class.is_none() && (is_built_in || !package.requested.is_empty());
+            solutions.class.is_none() && (is_knight_problem || !package.requested.is_empty());
 
         // A class is held to the rules of a package, wherever its tests come from.
         if solutions.class.is_some() {
