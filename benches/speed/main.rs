@@ -1,5 +1,5 @@
-//! Measures accolade, the floor and its peers in turns on the same work. `docs/speed.md` has the
-//! method.
+//! Measures accolade, the floor and its peers in turns on the same work.
+//! `docs/reference/speed.md` has the method.
 //!
 //! `cargo bench` runs every part, and `cargo bench -- tiny large` only those.
 

@@ -37,7 +37,10 @@ fn follow(page: &str, codes: &[i32]) -> Workspace {
 #[test]
 fn a_teacher_gets_grades() {
     if has(&["python3"]) {
-        let workspace = follow(include_str!("../../docs/exercises.md"), &[0, 0, 0, 0, 1]);
+        let workspace = follow(
+            include_str!("../../docs/guides/teaching.md"),
+            &[0, 0, 0, 0, 1],
+        );
         assert!(
             ["grades.csv", "report.html", "feedback/ben.html"]
                 .iter()
@@ -49,14 +52,17 @@ fn a_teacher_gets_grades() {
 #[test]
 fn a_setter_gets_tests() {
     if has(&["python3"]) {
-        let workspace = follow(include_str!("../../docs/setting.md"), &[0, 1, 1, 0, 1, 0]);
+        let workspace = follow(
+            include_str!("../../docs/guides/setting.md"),
+            &[0, 1, 1, 0, 1, 0],
+        );
         assert!(workspace.path("problems/largest/random/5.ans").is_file());
     }
 }
 
 #[test]
 fn a_solver_is_tested_by_the_first_command_of_its_page() {
-    let page = include_str!("../../docs/regression.md");
+    let page = include_str!("../../docs/reference/regression.md");
     let block = page.split("```").nth(1).unwrap();
     let line = block.trim().strip_prefix("sh\naccolade ").unwrap();
     let workspace = Workspace::new(&[
