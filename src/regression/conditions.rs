@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::model::{Host, ProblemSummary, Run, show_size, show_time};
+use super::pair::{Pair, has_other_data};
+use crate::model::{Host, ProblemSummary, Run, TestResult, Verdict, show_size, show_time};
 use crate::text::counted;
 
 const TESTS_NAMED: usize = 5;
@@ -75,16 +76,56 @@ pub fn compare_problems(old: &ProblemSummary, new: &ProblemSummary) -> Vec<Strin
         ));
     }
 
-    notes
-        .iter()
-        .map(|note| format!("{}: {note}", new.name))
-        .collect()
+    of_problem(&new.name, &notes)
 }
 
-/// Whether a test is in both runs, with different data.
-pub fn has_other_data(problems: [&ProblemSummary; 2], test: &str) -> bool {
-    let fingerprints = problems.map(|problem| problem.fingerprints.get(test));
-    matches!(fingerprints, [Some(old), Some(new)] if old != new)
+/// Notes on what limits the comparison of one solution's two results.
+pub fn compare_solutions(pair: &Pair) -> Vec<String> {
+    let Pair { old, new, .. } = pair;
+    let mut notes = Vec::new();
+    if old.solution != new.solution {
+        notes.push(format!(
+            "{} is compared with {}",
+            new.solution, old.solution
+        ));
+    } else if let (Some(before), Some(now)) = (&old.toolchain, &new.toolchain)
+        && before != now
+    {
+        let whose = if new.contestant.is_some() {
+            "some submissions"
+        } else {
+            &new.solution
+        };
+        notes.push(format!(
+            "the toolchain of {whose} differs: it was {before} and is {now}"
+        ));
+    }
+
+    let passed_nothing = old.count(Verdict::Ac) == 0 && old.as_expected != Some(true);
+    if new.contestant.is_none() && passed_nothing && pair.judged_tests().next().is_some() {
+        notes.push(format!(
+            "{} passed no test in the earlier run, so no test could regress",
+            old.solution
+        ));
+    }
+
+    let is_left_out = |[before, now]: &&[&TestResult; 2]| {
+        before.verdict != Verdict::Skip && now.verdict == Verdict::Skip
+    };
+    let left_out = pair.common_tests.iter().filter(is_left_out).count();
+    if left_out > 0 && new.verdict() == Verdict::Ac {
+        let tests = counted(left_out, "test");
+        notes.push(format!(
+            "{} did not run {tests} of the earlier run",
+            new.solution
+        ));
+    }
+
+    of_problem(&new.problem, &notes)
+}
+
+fn of_problem(name: &str, notes: &[String]) -> Vec<String> {
+    notes.iter().map(|note| format!("{name}: {note}")).collect()
 }
 
 fn differences<const N: usize>(facts: [(&str, String, String); N]) -> Vec<String> {

@@ -1,16 +1,21 @@
 //! From two runs to their changes.
 
 mod conditions;
+mod matching;
 mod pair;
 mod scores;
 mod thresholds;
+mod usage;
+mod verdicts;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use thresholds::{Threshold, Thresholds};
 
-use crate::model::{Baseline, ChangeKind, Run, SolutionResult};
-use pair::{Pair, whole_change};
+use crate::model::{Baseline, Run, ScoreComparison, SolutionResult};
+use crate::text::counted;
+use pair::{Pair, added, removed};
+use usage::{Usage, is_same_submission};
 
 pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
     let mut baseline = Baseline {
@@ -18,6 +23,24 @@ pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
         notes: conditions::compare_runs(old, new),
         ..Baseline::default()
     };
+
+    let pairs = pair_up(old, new, &mut baseline);
+    for pair in &pairs {
+        add_results(pair, &mut baseline);
+        baseline.notes.extend(conditions::compare_solutions(pair));
+    }
+    add_usage(&pairs, thresholds, &mut baseline);
+
+    // A whole class may have the same note.
+    let mut seen = HashSet::new();
+    baseline.notes.retain(|note| seen.insert(note.clone()));
+    baseline.changes.sort_by_key(|change| !change.regression);
+    baseline
+}
+
+/// Gives the solutions that both runs have. Adds the others to the changes, and how their problems
+/// differ to the notes.
+fn pair_up<'a>(old: &'a Run, new: &'a Run, baseline: &mut Baseline) -> Vec<Pair<'a>> {
     let mut old_results = old.results_by_problem();
     let mut new_results = new.results_by_problem();
     let mut old_problems: HashMap<_, _> = old
@@ -26,14 +49,13 @@ pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
         .map(|problem| (&problem.name, problem))
         .collect();
 
+    let mut pairs = Vec::new();
     for problem in &new.problems {
         let after = take_handed_in(&mut new_results, &problem.name);
         let Some(earlier) = old_problems.remove(&problem.name) else {
-            baseline.changes.extend(
-                after
-                    .iter()
-                    .map(|result| whole_change(result, ChangeKind::Appeared)),
-            );
+            baseline
+                .changes
+                .extend(after.iter().map(|result| added(result, None)));
             continue;
         };
         baseline
@@ -41,83 +63,84 @@ pub fn compare(old: &Run, new: &Run, thresholds: Thresholds) -> Baseline {
             .extend(conditions::compare_problems(earlier, problem));
 
         let before = take_handed_in(&mut old_results, &problem.name);
-        let old_identities = identities(&before);
-        let mut unmatched: HashMap<_, _> = old_identities
-            .iter()
-            .copied()
-            .zip(before.iter().copied())
-            .collect();
-        for (&result, identity) in after.iter().zip(identities(&after)) {
-            let partner = match before[..] {
-                [only] if after.len() == 1 && owner(only) == owner(result) => old_identities[0],
-                _ => identity,
-            };
-            match unmatched.remove(&partner) {
-                Some(old) => Pair {
-                    old,
-                    new: result,
-                    problems: [earlier, problem],
-                    thresholds,
-                }
-                .add_to(&mut baseline),
-                None => baseline
-                    .changes
-                    .push(whole_change(result, ChangeKind::Appeared)),
+        let matches = matching::find(&before, &after);
+        for (result, partner) in matches.present {
+            match partner {
+                Some(partner) => pairs.push(Pair::new(partner, result, [earlier, problem])),
+                None => baseline.changes.push(added(result, None)),
             }
         }
-
-        let gone = before
-            .iter()
-            .zip(&old_identities)
-            .filter(|(_, identity)| unmatched.contains_key(identity));
         baseline
             .changes
-            .extend(gone.map(|(result, _)| whole_change(result, ChangeKind::Went)));
+            .extend(matches.gone.iter().map(|result| removed(result, None)));
     }
 
     for earlier in &old.problems {
         let gone = take_handed_in(&mut old_results, &earlier.name);
-        baseline.changes.extend(
-            gone.iter()
-                .map(|result| whole_change(result, ChangeKind::Went)),
-        );
+        baseline
+            .changes
+            .extend(gone.iter().map(|result| removed(result, None)));
     }
-
-    baseline.changes.sort_by_key(|change| !change.regression);
-    baseline
+    pairs
 }
 
 fn take_handed_in<'a>(
     results: &mut HashMap<&str, Vec<&'a SolutionResult>>,
     problem: &str,
 ) -> Vec<&'a SolutionResult> {
-    results
-        .remove(problem)
-        .into_iter()
-        .flatten()
-        .filter(|result| !result.is_missing())
-        .collect()
+    let mut taken = results.remove(problem).unwrap_or_default();
+    taken.retain(|result| !result.is_missing());
+    taken
 }
 
-/// The id of a result's contestant, or else the name.
-fn owner(result: &SolutionResult) -> Option<&str> {
-    result
-        .contestant_id
-        .as_deref()
-        .or(result.contestant.as_deref())
+/// Compares the verdicts and the scores.
+fn add_results(pair: &Pair, baseline: &mut Baseline) {
+    let of_tests = verdicts::test_changes(pair);
+    baseline.compared += verdicts::compared(pair);
+    baseline
+        .changes
+        .extend(verdicts::whole_change(pair, &of_tests));
+    baseline.changes.extend(scores::changes(pair));
+    baseline.changes.extend(of_tests);
+
+    if pair.new.contestant.is_none() {
+        let has_same_data = |test: &str| pair.has_same_data(test);
+        let scores =
+            ScoreComparison::between(pair.problems[1], [pair.old, pair.new], has_same_data);
+        baseline.scores.extend(scores);
+    }
 }
 
-/// Each result's contestant and name. A contestant's only submission is the same one under any file
-/// name.
-fn identities<'a>(results: &[&'a SolutionResult]) -> Vec<(Option<&'a str>, &'a str)> {
-    let mut counts = HashMap::<_, usize>::new();
-    for result in results {
-        *counts.entry(owner(result)).or_default() += 1;
+/// Compares time and memory.
+fn add_usage(pairs: &[Pair], thresholds: Thresholds, baseline: &mut Baseline) {
+    let mut unchanged = 0;
+    for pair in pairs {
+        let Pair { old, new, .. } = pair;
+        if new.contestant.is_none() {
+            baseline.times.push(usage::earlier_times(pair));
+        }
+        if is_same_submission(old, new) {
+            unchanged += 1;
+            continue;
+        }
+        if pair.still_fails_as_meant() {
+            continue;
+        }
+
+        let usage = Usage { pair, thresholds };
+        baseline.changes.extend(usage.changes());
+        if usage.has_doubtful_wall_time() {
+            baseline.notes.push(format!(
+                "{}: the wall time of {} is not compared, as the host may have been busy",
+                new.problem, new.solution
+            ));
+        }
     }
 
-    let identity = |result: &&'a SolutionResult| {
-        let is_only = result.contestant.is_some() && counts[&owner(result)] == 1;
-        (owner(result), if is_only { "" } else { &*result.solution })
-    };
-    results.iter().map(identity).collect()
+    if unchanged > 0 {
+        baseline.notes.push(format!(
+            "time and memory are not compared for {} whose source shows no change",
+            counted(unchanged, "submission")
+        ));
+    }
 }
