@@ -108,14 +108,14 @@ impl Destination {
 
 /// Whether a file has one of these texts near its start.
 pub fn has_signature(path: &Path, signatures: &[&str]) -> bool {
+    if !path.is_file() {
+        return false;
+    }
+
     let mut start = Vec::new();
-    path.is_file()
-        && File::open(path)
-            .and_then(|file| file.take(SIGNATURE_WITHIN).read_to_end(&mut start))
-            .is_ok()
-        && signatures
-            .iter()
-            .any(|signature| start.contains_str(signature))
+    let read =
+        File::open(path).and_then(|file| file.take(SIGNATURE_WITHIN).read_to_end(&mut start));
+    read.is_ok() && signatures.iter().any(|text| start.contains_str(text))
 }
 
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {

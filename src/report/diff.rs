@@ -31,18 +31,8 @@ pub struct Row {
 
 pub fn rows(difference: &Difference) -> Vec<Row> {
     let Difference { expected, actual } = difference;
-    let same = |line, text: &String| Row {
-        side: Side::Both,
-        line,
-        pieces: vec![(false, text.clone())],
-    };
     let first = actual.line.saturating_sub(actual.before.len() as u64);
-    let mut rows: Vec<_> = actual
-        .before
-        .iter()
-        .zip(first..)
-        .map(|(text, line)| same(line, text))
-        .collect();
+    let mut rows = whole_lines(Side::Both, first, &actual.before);
 
     let lacking = further_lines(&expected.lines, &actual.lines);
     let extra = if lacking > 0 {
@@ -50,17 +40,16 @@ pub fn rows(difference: &Difference) -> Vec<Row> {
     } else {
         further_lines(&actual.lines, &expected.lines)
     };
-    for (side, window, count) in [
-        (Side::Expected, expected, lacking),
-        (Side::Actual, actual, extra),
-    ] {
-        let further = window.lines[..count].iter().zip(window.line..);
-        rows.extend(further.map(|(text, line)| Row {
-            side,
-            line,
-            pieces: vec![(true, text.clone())],
-        }));
-    }
+    rows.extend(whole_lines(
+        Side::Expected,
+        expected.line,
+        &expected.lines[..lacking],
+    ));
+    rows.extend(whole_lines(
+        Side::Actual,
+        actual.line,
+        &actual.lines[..extra],
+    ));
 
     let old_lines = &expected.lines[lacking..];
     let new_lines = &actual.lines[extra..];
@@ -71,30 +60,52 @@ pub fn rows(difference: &Difference) -> Vec<Row> {
     } else {
         old_lines.len().max(new_lines.len())
     };
+
     for index in 0..count {
+        let old = old_lines.get(index);
+        let new = new_lines.get(index);
         let old_number = expected.line.saturating_add((lacking + index) as u64);
         let new_number = actual.line.saturating_add((extra + index) as u64);
-        match (old_lines.get(index), new_lines.get(index)) {
-            (Some(old), Some(new)) if (index > 0 && old == new) || (index == 0 && is_shifted) => {
-                rows.push(same(new_number, new))
-            }
-            (old, new) => {
-                let [old_pieces, new_pieces] =
-                    changed_words([old, new].map(|text| text.map_or("", String::as_str)));
-                rows.extend(old.map(|_| Row {
-                    side: Side::Expected,
-                    line: old_number,
-                    pieces: old_pieces,
-                }));
-                rows.extend(new.map(|_| Row {
-                    side: Side::Actual,
-                    line: new_number,
-                    pieces: new_pieces,
-                }));
-            }
+
+        // The first lines hold the difference, unless a shift explains it.
+        let is_same = if index == 0 { is_shifted } else { old == new };
+        if is_same {
+            rows.extend(whole_lines(
+                Side::Both,
+                new_number,
+                &new_lines[index..=index],
+            ));
+            continue;
+        }
+
+        let [old_pieces, new_pieces] =
+            changed_words([old, new].map(|text| text.map_or("", String::as_str)));
+        if old.is_some() {
+            rows.push(Row {
+                side: Side::Expected,
+                line: old_number,
+                pieces: old_pieces,
+            });
+        }
+        if new.is_some() {
+            rows.push(Row {
+                side: Side::Actual,
+                line: new_number,
+                pieces: new_pieces,
+            });
         }
     }
     rows
+}
+
+/// Rows for lines that both texts have, or only one. They are numbered from `first`.
+fn whole_lines(side: Side, first: u64, lines: &[String]) -> Vec<Row> {
+    let row = |(text, offset): (&String, u64)| Row {
+        side,
+        line: first.saturating_add(offset),
+        pieces: vec![(side != Side::Both, text.clone())],
+    };
+    lines.iter().zip(0..).map(row).collect()
 }
 
 /// The words and spaces of two lines, each with whether it is changed.

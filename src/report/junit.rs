@@ -21,71 +21,12 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
 
     let mut classes = HashSet::new();
     for cell in cells(run) {
-        let StandingsCell {
-            problem, result, ..
-        } = cell;
-        let owner = result
-            .person()
-            .map_or(result.solution.clone(), |person| person.to_string());
-        // Jenkins splits a class's name at its last dot, and GitLab drops cases whose names repeat.
-        let mut class = visible(format!(
-            "{}.{}",
-            problem.name.replace('.', "_"),
-            owner.replace('.', "_")
-        ));
-        while !classes.insert(class.clone()) {
-            class.push('_');
+        report.add_test_suite(solution_suite(cell, &mut classes));
+    }
+    for (name, cases) in [("baseline", regressions(run)), ("accolade", faults(run))] {
+        if !cases.is_empty() {
+            report.add_test_suite(suite(name, name, cases));
         }
-
-        let mut suite = suite(
-            &visible(format!("{}/{owner}", problem.name)),
-            &class,
-            cases(cell),
-        );
-        let hosts = visible(result.hosts().join(", "));
-        if !hosts.is_empty() {
-            suite.extra.insert("hostname".into(), hosts.into());
-        }
-        report.add_test_suite(suite);
-    }
-
-    let regressions = run
-        .baseline
-        .iter()
-        .flat_map(changes::rows)
-        .filter(|row| row.is_regression);
-    let regression = |row: changes::Row| {
-        let [kind, problem, solution, test, readings] = &row.cells;
-        let failure = status(
-            Some(NonSuccessKind::Failure),
-            "regression",
-            &format!("{kind}: {readings}"),
-        );
-        let subject = format!("{problem} {solution} {test}");
-        case(&format!("{}: {kind}", subject.trim_end()), failure, 0.0)
-    };
-    let regressions: Vec<_> = regressions.map(regression).collect();
-    if !regressions.is_empty() {
-        report.add_test_suite(suite("baseline", "baseline", regressions));
-    }
-
-    let mut faults: Vec<_> = run.errors.iter().map(String::as_str).collect();
-    if !run.complete {
-        faults.push(summary::INTERRUPTED);
-    }
-    let faults: Vec<_> = faults
-        .into_iter()
-        .enumerate()
-        .map(|(index, fault)| {
-            case(
-                &format!("error {}", index + 1),
-                status(Some(NonSuccessKind::Error), "JE", fault),
-                0.0,
-            )
-        })
-        .collect();
-    if !faults.is_empty() {
-        report.add_test_suite(suite("accolade", "accolade", faults));
     }
 
     if !run.warnings.is_empty()
@@ -100,6 +41,62 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     }
 
     report.serialize(out).map_err(io::Error::other)
+}
+
+/// `classes` has the names that are taken.
+fn solution_suite(cell: StandingsCell, classes: &mut HashSet<String>) -> TestSuite {
+    let problem = &cell.problem.name;
+    let result = cell.result;
+    let owner = result
+        .person()
+        .map_or(result.solution.clone(), |person| person.to_string());
+
+    // Jenkins splits a class's name at its last dot, and GitLab drops cases whose names repeat.
+    let mut class = visible(format!(
+        "{}.{}",
+        problem.replace('.', "_"),
+        owner.replace('.', "_")
+    ));
+    while !classes.insert(class.clone()) {
+        class.push('_');
+    }
+
+    let mut suite = suite(&visible(format!("{problem}/{owner}")), &class, cases(cell));
+    let hosts = visible(result.hosts().join(", "));
+    if !hosts.is_empty() {
+        suite.extra.insert("hostname".into(), hosts.into());
+    }
+    suite
+}
+
+fn regressions(run: &Run) -> Vec<TestCase> {
+    let regression = |row: changes::Row| {
+        let [kind, problem, solution, test, readings] = &row.cells;
+        let subject = format!("{problem} {solution} {test}");
+        let text = format!("{kind}: {readings}");
+        let failure = status(Some(NonSuccessKind::Failure), "regression", &text);
+        case(&format!("{}: {kind}", subject.trim_end()), failure, 0.0)
+    };
+
+    let rows = run.baseline.iter().flat_map(changes::rows);
+    rows.filter(|row| row.is_regression)
+        .map(regression)
+        .collect()
+}
+
+/// The errors of the run itself.
+fn faults(run: &Run) -> Vec<TestCase> {
+    let mut faults: Vec<_> = run.errors.iter().map(String::as_str).collect();
+    if !run.complete {
+        faults.push(summary::INTERRUPTED);
+    }
+
+    let mut cases = Vec::new();
+    for (number, fault) in (1..).zip(faults) {
+        let error = status(Some(NonSuccessKind::Error), "JE", fault);
+        cases.push(case(&format!("error {number}"), error, 0.0));
+    }
+    cases
 }
 
 fn suite(name: &str, class: &str, mut cases: Vec<TestCase>) -> TestSuite {
@@ -155,15 +152,8 @@ fn test_case(result: &SolutionResult, test: &TestResult, in_detail: bool) -> Tes
 
     let status = match test.verdict {
         Verdict::Ac => TestCaseStatus::success(),
-        Verdict::Skip => status(
-            None,
-            &verdict,
-            if test.unchecked {
-                "unchecked"
-            } else {
-                "not run"
-            },
-        ),
+        Verdict::Skip if test.unchecked => status(None, &verdict, "unchecked"),
+        Verdict::Skip => status(None, &verdict, "not run"),
         Verdict::Je => status(Some(NonSuccessKind::Error), &verdict, &text),
         _ if result.as_expected == Some(true) || test.known_failure => {
             return expected_failure(&test.name, test.verdict, test.cpu_ms);

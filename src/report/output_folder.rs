@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
@@ -32,17 +33,9 @@ impl OutputFolder {
     pub fn open(path: &Path, ledger: &str) -> Result<Self, Diagnostic> {
         let ledger = path.join(ledger);
         let text = match fs::read_to_string(&ledger) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                String::new()
-            }
-            text => {
-                text.map_err(|error| Diagnostic::new(&ledger, format!("cannot be read: {error}")))?
-            }
+            Ok(text) => text,
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => String::new(),
+            Err(error) => return Err(Diagnostic::new(&ledger, format!("cannot be read: {error}"))),
         };
 
         let mut folder = Self {
@@ -80,17 +73,8 @@ impl OutputFolder {
 
     fn is_ours(&self, name: &Path) -> bool {
         let path = self.path.join(name);
-        let hash = || {
-            Some(
-                blake3::Hasher::new()
-                    .update_reader(File::open(&path).ok()?)
-                    .ok()?
-                    .finalize()
-                    .to_string(),
-            )
-        };
-        path.symlink_metadata().is_ok_and(|found| found.is_file())
-            && hash().is_some_and(|hash| self.hashes.contains(&hash))
+        let is_file = path.symlink_metadata().is_ok_and(|found| found.is_file());
+        is_file && hash_of(&path).is_ok_and(|hash| self.hashes.contains(&hash))
     }
 
     /// The names of the files that accolade has written.
@@ -154,6 +138,12 @@ impl OutputFolder {
         let written = AtomicFile::create(&self.ledger).and_then(|file| file.write(true, fill));
         written.map_err(|error| unwritable(&self.ledger, error))
     }
+}
+
+fn hash_of(path: &Path) -> io::Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(File::open(path)?)?;
+    Ok(hasher.finalize().to_string())
 }
 
 fn line(hash: &str, name: &Path) -> io::Result<String> {
