@@ -1,6 +1,5 @@
 // A problem's solutions by its tests. A row is made when it is first shown.
 
-const MOST_FEEDBACK_FAILURES = 5;
 // Beyond this many tests, their numbers would run together.
 const MOST_NUMBERED_TESTS = 30;
 
@@ -70,13 +69,11 @@ function rowOf(solution) {
 // A test that failed, or in which a sanitizer found a fault.
 const isNotable = ({ verdict, failure }) => !["AC", "SKIP"].includes(verdict) || Boolean(failure && parts[failure[1]].crash);
 
-// A report opens onto the first regression, change or failure, and feedback onto all that it can explain.
-function usualTests(tests) {
-  const notable = tests.filter(isNotable);
-  // Only a test that is shown with its contents has a figure for memory.
-  if (isFeedback) return notable.filter((test, place) => place === 0 || (test.failure && test.memory > 0)).slice(0, MOST_FEEDBACK_FAILURES);
-  const changed = tests.filter(({ changes }) => changes.length > 0);
-  return [...changed.filter(({ changes }) => changes.some((change) => change[1])), ...changed, ...notable].slice(0, 1);
+// A report opens onto the gravest change, or else the first failure.
+function usualTests(tests, { problem, changes }) {
+  if (isFeedback) return feedbackTests(tests, problem);
+  const changed = changes.map(([test]) => tests[test]).filter(Boolean);
+  return [...changed, ...tests.filter(isNotable)].slice(0, 1);
 }
 
 function unfold(solution, index = -1) {
@@ -84,8 +81,9 @@ function unfold(solution, index = -1) {
   solution.panel ??= row.appendChild(panel(solution));
   row.querySelector(".name").setAttribute("aria-expanded", true);
   const tests = testsOf(solution);
-  const chosen = tests[index] ? [tests[index]] : usualTests(tests);
+  const chosen = tests[index] ? [tests[index]] : usualTests(tests, solution);
   solution.panel.querySelector(".tests").replaceChildren(...chosen.map((test) => testView(test, solution.problem)));
+  if (isFeedback && !tests[index]) solution.panel.querySelector(".tests").append(...furtherFailures(solution));
   solution.cells.forEach((button, place) => button.setAttribute("aria-current", chosen.includes(tests[place])));
 }
 

@@ -8,7 +8,7 @@ function diagnostics(caption, text) {
   return text && captioned(caption, element("pre", { class: "aligned" }, text.split("\n").map(row)));
 }
 
-const changeNote = ([, isRegression, text]) => element("p", { class: `change ${isRegression ? "bad" : "plain"}` }, `Since the baseline: ${text}`);
+const changeNote = ([, tone, text]) => element("p", { class: `change ${tone}` }, `Since the baseline: ${text}`);
 const line = (kind, gutter, content) => element("span", { class: `line ${kind}`, "data-gutter": gutter }, content);
 
 function difference(rows) {
@@ -43,8 +43,7 @@ function testView({ name, verdict, time, memory, failure, score, changes }, prob
   const facts = [VERDICTS[verdict][1]];
   if (verdict !== "SKIP" && memory > 0) facts.push(showTime(time), showMemory(memory));
   if (score !== null) facts.push(`score ${showPoints(score)}`);
-  const hasExcerpts = failure && "input" in parts[failure[1]] && (parts[failure[1]].input || problem.samples.includes(name));
-  const isWithheld = isFeedback && !hasExcerpts && !["AC", "SKIP", "JE"].includes(verdict);
+  const isWithheld = isFeedback && !problem.samples.includes(name) && !["AC", "SKIP", "JE"].includes(verdict);
   return element("section", { class: "test" },
     element("h3", {}, badge(verdict, verdict), ` ${name}`, element("span", { class: "conditions" }, facts.join(", "))),
     changes.map(changeNote),

@@ -20,7 +20,7 @@ function timePlot() {
     const change = solution.changes.find(([changed]) => changed === test);
     const label = `${titleOf(solution)}, ${solution.problem.tests[test]}: ${showTime(before)} to ${showTime(now)}`;
     const dot = shape("circle", { cx: x(before), cy: y(now), r: change ? 4.5 : 3 }, shape("title", {}, label));
-    return linkTo(shape("a", { class: change ? (change[1] ? "bad" : "good") : "plain", tabindex: -1 }, dot), placeOf(solution, test));
+    return linkTo(shape("a", { class: change ? change[1] : "plain", tabindex: -1 }, dot), placeOf(solution, test));
   });
   const axes = [
     shape("path", { d: `M0 ${PLOT_SIDE}L${PLOT_SIDE} 0`, class: "diagonal" }),

@@ -9,10 +9,12 @@ pub mod protocol;
 mod scanner;
 mod unordered;
 mod whole_text;
+mod word_hash;
 
 pub use compare::{Mismatch, compare};
-pub use contains::{Hedge, OutputSummary, contains, find_hedges};
+pub use contains::{Hedge, OutputSummary, contains, find_hedges, result_hashes};
 pub use number::Deviation;
 pub use pattern::{PatternError, matches_pattern};
 pub use unordered::same_lines;
 pub use whole_text::{includes, matches_js_pattern, trimmed};
+pub use word_hash::short_hash;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::progress::{Built, EntryProgress};
 use crate::build::BuildError;
-use crate::checker::{Deviation, Hedge, find_hedges};
+use crate::checker::{Deviation, Hedge, OutputSummary, find_hedges, result_hashes};
 use crate::judge::{Case, DriverDoubt, Outcome, Recording};
 use crate::launch::{Executable, Failure};
 use crate::model::{
@@ -85,7 +85,10 @@ impl EntryResult {
             .iter()
             .zip(&outcomes)
             .map(|(test, outcome)| Some(scored(problem, test, (*outcome)?)));
-        let scorer = Scorer::new(entry, results.collect(), &mut |arguments, grades| {
+        let mut results: Vec<_> = results.collect();
+        add_result_hashes(problem, &outcomes, &mut results);
+
+        let scorer = Scorer::new(entry, results, &mut |arguments, grades| {
             let executable = built.group_scorer.as_ref();
             let executable = executable.expect("a package that asks for one has one");
             run_scorer(executable, arguments, grades)
@@ -157,14 +160,38 @@ impl EntryResult {
     }
 }
 
+/// The indices of the tests whose outputs `contains` searched, and their summaries.
+fn searched<'a>(outcomes: &[Option<&'a Outcome>]) -> (Vec<usize>, Vec<&'a OutputSummary>) {
+    let summary = |test: usize| Some((test, outcomes[test]?.summary.as_deref()?));
+    (0..outcomes.len()).filter_map(summary).unzip()
+}
+
+fn add_result_hashes(
+    problem: &Problem,
+    outcomes: &[Option<&Outcome>],
+    results: &mut [Option<TestResult>],
+) {
+    let Some(rules) = problem.spec.task.comparison() else {
+        return;
+    };
+    let (tests, summaries) = searched(outcomes);
+
+    for (test, hash) in tests.into_iter().zip(result_hashes(&summaries, rules)) {
+        if let Some(result) = &mut results[test]
+            && let Some(detail) = &mut result.detail
+        {
+            detail.result_hash = hash;
+        }
+    }
+}
+
 /// The outcomes of the tests that passed `contains` only because the solution prints their answers
 /// on others too.
 fn rejected_hedges(problem: &Problem, outcomes: &[Option<&Outcome>]) -> Vec<(usize, Outcome)> {
     let Some(rules) = problem.spec.task.comparison() else {
         return Vec::new();
     };
-    let summary = |test: usize| Some((test, outcomes[test]?.summary.as_deref()?));
-    let (tests, summaries): (Vec<_>, Vec<_>) = (0..outcomes.len()).filter_map(summary).unzip();
+    let (tests, summaries) = searched(outcomes);
 
     let mut rejections = Vec::new();
     for (test, hedge) in tests.into_iter().zip(find_hedges(&summaries, rules)) {

@@ -5,9 +5,11 @@ use std::io::Read;
 use bstr::ByteSlice;
 
 use super::advice::{NearMiss, near_miss_of_exit, near_miss_of_output};
+use super::batch::OUTPUT_KEPT;
 use super::crash;
 use super::pass::{Pass, PassResult};
 use crate::cache::files_of_build;
+use crate::checker::short_hash;
 use crate::knight::Puzzle;
 use crate::language::notebook;
 use crate::launch::Failure;
@@ -100,7 +102,21 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         explanation,
         hint,
         advice: setting.or(refusal.map(|_| Refusal::ADVICE.into())),
+        output_hash: output_hash(pass, result),
+        result_hash: None,
     }
+}
+
+/// Gives nothing unless an output was rejected, and is known as a whole.
+fn output_hash(pass: &Pass, result: &PassResult) -> Option<String> {
+    let is_rejected = matches!(result.check.failure, Some(Failure::WrongAnswer(_)));
+    let is_dialogue = pass.job.case.spec.task.interactor().is_some();
+    if !is_rejected || is_dialogue || result.output.len() >= OUTPUT_KEPT {
+        return None;
+    }
+
+    let words = result.output.split(u8::is_ascii_whitespace);
+    Some(short_hash(words.filter(|word| !word.is_empty())))
 }
 
 /// The stderr of the program that failed: the checker, or else the solution.

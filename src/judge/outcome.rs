@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Case, DriverDoubt, Recording, TimeBudget};
 use crate::checker::{Deviation, OutputSummary};
 use crate::launch::Failure;
-use crate::model::{CheckerScore, Detail, TestResult, Verdict};
+use crate::model::{CheckerScore, Detail, TestResult, Timeout, Verdict};
 use crate::sandbox::{ExitStatus, Finished, Stop};
 
 /// The result of a job. Unlike a [`TestResult`] it is not part of the JSON report, so it may change
@@ -20,6 +20,8 @@ pub struct Outcome {
     pub driver_doubt: Option<DriverDoubt>,
     /// The number of the pass that failed, from 1, if the task has several.
     pub failed_pass: Option<u32>,
+    /// A suite failed in an import or a fixture, before the case started.
+    pub failed_in_setup: bool,
     /// What the checker said of an output that it accepted.
     pub remark: Option<String>,
     /// It ran within its limits, and its output was not checked.
@@ -112,6 +114,20 @@ impl Outcome {
         }
     }
 
+    fn timeout(&self) -> Option<Timeout> {
+        let cause = match self.failure {
+            Some(Failure::CpuTime(_)) => Timeout::Cpu,
+            Some(Failure::WallTime(_)) => Timeout::Wall,
+            Some(Failure::OwnTimeout(_)) => Timeout::Own,
+            _ => return None,
+        };
+        Some(if self.failed_in_setup {
+            Timeout::Setup
+        } else {
+            cause
+        })
+    }
+
     /// The outcome as a report holds it, without a score.
     pub fn to_result(&self, case: Case) -> TestResult {
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
@@ -122,6 +138,7 @@ impl Outcome {
             wall_ms: milliseconds(self.wall),
             memory_kib: self.memory / 1024,
             message: self.message(),
+            timeout: self.timeout(),
             score: None,
             unchecked: self.is_unchecked,
             near_limit: false,
@@ -135,5 +152,35 @@ impl Outcome {
 
         result.mark_if_near(case.limits().time);
         result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cause_of_a_timeout_is_the_failure_and_not_the_times() {
+        let limit = Duration::from_secs(1);
+        for (failure, failed_in_setup, expected) in [
+            (Failure::CpuTime(limit), false, Some(Timeout::Cpu)),
+            (Failure::WallTime(limit), false, Some(Timeout::Wall)),
+            (
+                Failure::OwnTimeout("late".into()),
+                false,
+                Some(Timeout::Own),
+            ),
+            (Failure::WallTime(limit), true, Some(Timeout::Setup)),
+            (Failure::Memory(1), true, None),
+        ] {
+            let outcome = Outcome {
+                failure: Some(failure),
+                failed_in_setup,
+                cpu: limit,
+                wall: limit * 9,
+                ..Outcome::default()
+            };
+            assert_eq!(outcome.timeout(), expected);
+        }
     }
 }

@@ -162,6 +162,17 @@ impl Default for Penalised {
     }
 }
 
+impl ClassSummary {
+    /// What its people are called. The download tells a course from a contest, or else the ranking.
+    pub fn person_noun(&self) -> &'static str {
+        let is_contest = match self.system {
+            Some(system) => system == super::CourseSystem::Icpc,
+            None => self.standings != Ranking::Points,
+        };
+        if is_contest { "contestant" } else { "student" }
+    }
+}
+
 impl Default for ClassSummary {
     fn default() -> Self {
         Self {

@@ -46,6 +46,8 @@ pub struct GradeChange {
     pub contestant_id: Option<String>,
     pub old: Option<f64>,
     pub new: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lower_is_better: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

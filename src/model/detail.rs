@@ -44,6 +44,12 @@ pub struct Detail {
     /// pages lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// A hash of the words of a wrong output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_hash: Option<String>,
+    /// A hash of that output without its prompts, if `contains` searched it and they are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result_hash: Option<String>,
 }
 
 /// The line of the solution at which a runtime or a sanitizer stopped it.

@@ -70,7 +70,9 @@ pub use output_names::{OutputName, OutputNames, stored_output_name, usual_output
 pub use person::{CourseSystem, Person, name_words, without_accents};
 pub use problem::{KnownOutput, Package, Problem, Scoring, Setting, Timing};
 pub use recipe::{AnswerOrigin, GeneratorCall, InputOrigin, Provenance, Recipe, WrittenFile};
-pub use result::{ExpectationSummary, GroupResult, SolutionResult, SourceFile, TestResult};
+pub use result::{
+    ExpectationSummary, GroupResult, SolutionResult, SourceFile, TestResult, Timeout,
+};
 pub use run::{Host, Isolation, ProblemSummary, Run};
 pub use scores::ScoreComparison;
 pub use settings::Settings;

@@ -92,6 +92,9 @@ pub struct TestResult {
     pub wall_ms: f64,
     pub memory_kib: u64,
     pub message: Option<String>,
+    /// Which time ran out, if the verdict is TLE.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<Timeout>,
     /// The points that the checker gave, if it gives any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
@@ -119,6 +122,20 @@ pub struct TestResult {
     pub host: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+/// The cause of a TLE. The times do not show it, as a busy host adds to wall time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Timeout {
+    Cpu,
+    /// The program slept or waited.
+    Wall,
+    /// A limit that a unit test sets for itself.
+    Own,
+    /// An import or a fixture took too long, so the unit test never started.
+    Setup,
 }
 
 impl Standing {
@@ -265,6 +282,11 @@ impl TestResult {
         self.verdict != Verdict::Skip || self.unchecked
     }
 
+    /// Whether it failed by the solution's own fault.
+    pub fn is_rejected(&self) -> bool {
+        Verdict::REJECTIONS.contains(&self.verdict)
+    }
+
     /// A judge error is never the failure that was known.
     pub fn fails_as_known(&self) -> bool {
         self.known_failure && self.verdict.is_failure() && self.verdict != Verdict::Je
@@ -285,6 +307,7 @@ impl TestResult {
             wall_ms: 0.0,
             memory_kib: 0,
             message,
+            timeout: None,
             score: None,
             unchecked: false,
             near_limit: false,

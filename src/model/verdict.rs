@@ -40,6 +40,21 @@ impl Verdict {
         }
     }
 
+    /// What the abbreviation stands for.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Ac => "accepted",
+            Self::Wa => "wrong answer",
+            Self::Tle => "time limit exceeded",
+            Self::Mle => "memory limit exceeded",
+            Self::Ole => "output limit exceeded",
+            Self::Rte => "run-time error",
+            Self::Ce => "compile error",
+            Self::Je => "judge error",
+            Self::Skip => "not judged",
+        }
+    }
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Ac | Self::Skip)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Diagnostic, Problem, Run, SolutionResult, Verdict};
+use crate::model::{Detail, Diagnostic, Problem, Run, SolutionResult, Verdict};
 
 /// A warning for each test that no solution passes, and on which most that answer give the same
 /// wrong answer.
@@ -58,12 +58,18 @@ fn majority(witnesses: &[&SolutionResult], test: usize) -> Option<usize> {
         .filter_map(|result| result.tests.get(test))
         .filter(|test| test.verdict == Verdict::Wa)
     {
-        // A comparison's message holds the first wrong token. A checker's need not, so the output
-        // counts too.
-        let answer = (
-            &test.message,
-            test.detail.as_ref().map(|detail| detail.output.trim()),
-        );
+        let answer = match test.detail.as_deref() {
+            Some(Detail {
+                result_hash: Some(hash),
+                ..
+            }) => (None, Some(hash.as_str())),
+            // A comparison's message holds the first wrong token. A checker's need not, so the
+            // output counts too.
+            detail => (
+                test.message.as_ref(),
+                detail.map(|detail| detail.output.trim()),
+            ),
+        };
         *counts.entry(answer).or_default() += 1;
     }
 

@@ -104,6 +104,14 @@ fn since(baseline: &Baseline, share: Share, out: &mut dyn Write) -> io::Result<(
         "\n**Since the baseline:** {}",
         changes::extent(baseline)
     )?;
+    let counts = changes::counts(baseline).into_iter();
+    let counts: Vec<_> = counts
+        .map(|(tone, phrase)| format!("{}{phrase}", tone.sign()))
+        .collect();
+    if !counts.is_empty() {
+        writeln!(out, "\n{}", counts.join(", "))?;
+    }
+
     for note in baseline.notes.iter().take(share.of(MAX_NOTICES)) {
         writeln!(out, "\n> **Note:** {}", inline(note))?;
     }
@@ -118,7 +126,7 @@ fn since(baseline: &Baseline, share: Share, out: &mut dyn Write) -> io::Result<(
         )?;
     }
     for row in changes::rows(baseline).take(share.of(MAX_CHANGES)) {
-        let sign = if row.is_regression { "❌ " } else { "" };
+        let sign = row.tone.sign();
         writeln!(
             out,
             "| {sign}{} |",

@@ -1,5 +1,6 @@
 //! A run in the forms that people and programs read. Each depends on the run alone.
 
+mod change_category;
 mod changes;
 mod csv;
 mod destination;

@@ -1,7 +1,6 @@
 //! A class's figures in words, the same in every report.
 
-use crate::class::grading::{Overview, StandingsCell};
-use crate::model::{TestResult, Verdict};
+use crate::class::grading::{Likeness, Overview, SharedMistake};
 use crate::text::{counted, shortened};
 
 /// How many tests a line names.
@@ -10,11 +9,15 @@ const MISTAKES_NAMED: usize = 3;
 const MAX_MESSAGE_WIDTH: usize = 100;
 
 impl Overview<'_> {
-    /// Such as "17 of 25 solved, 2 missing; points: lowest 0, median 8, highest 8".
+    /// Such as "solved by 17 of 25 students, 2 missing; points: lowest 0, median 8, highest 8".
     pub fn headline(&self) -> String {
-        let mut text = format!("{} of {} solved", self.solved, self.contestants);
+        let mut text = format!(
+            "solved by {} of {}",
+            self.solved,
+            self.people(self.contestants)
+        );
         for (count, what) in [
-            (self.not_compiled, "CE"),
+            (self.not_compiled, "did not compile"),
             (self.missing, "missing"),
             (self.not_judged, "not judged"),
         ] {
@@ -23,79 +26,86 @@ impl Overview<'_> {
             }
         }
 
-        if self.problem.pass_fail {
-            return text;
+        if !self.problem.pass_fail
+            && let Some([lowest, median, highest]) = self.spread()
+        {
+            text += &format!("; points: lowest {lowest}, median {median}, highest {highest}");
         }
-        match self.spread() {
-            Some([lowest, median, highest]) => {
-                format!("{text}; points: lowest {lowest}, median {median}, highest {highest}")
-            }
-            None => text,
-        }
+        text
     }
 
     /// The most failed tests, and the commonest mistakes.
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         if !self.failed_tests.is_empty() {
-            let tests: Vec<_> = self
-                .failed_tests
-                .iter()
-                .map(|test| format!("{} ({})", test.name, test.failed))
-                .collect();
-            lines.push(format!("failed tests: {}", first_few(&tests)));
+            let tests = self.failed_tests.iter();
+            let tests = tests.map(|test| format!("{} ({})", test.name, self.people(test.failed)));
+            lines.push(format!("failed tests: {}", first_few(tests.collect())));
         }
 
-        for set in self.mistakes.iter().take(MISTAKES_NAMED) {
-            let title = mistake_title(set);
-            let example = &set[0].result.solution;
-            lines.push(format!(
-                "{title}, such as {example}: {}",
-                mistake_evidence(set)
-            ));
+        for mistake in self.mistakes.iter().take(MISTAKES_NAMED) {
+            let example = &mistake.cells[0].result.solution;
+            lines.push(mistake.title());
+            lines.push(format!("such as {example}, {}", mistake.evidence()));
         }
         if self.mistakes.len() > MISTAKES_NAMED {
-            lines.push(format!(
-                "and {}",
-                counted(self.mistakes.len() - MISTAKES_NAMED, "more shared mistake")
-            ));
+            let rest = self.mistakes.len() - MISTAKES_NAMED;
+            lines.push(format!("and {}", counted(rest, "more shared mistake")));
         }
         lines
     }
-}
 
-fn first_few(names: &[String]) -> String {
-    let rest = names.len().saturating_sub(TESTS_NAMED);
-    let named = names[..names.len() - rest].join(", ");
-    if rest > 0 {
-        format!("{named} and {rest} more")
-    } else {
-        named
+    fn people(&self, count: usize) -> String {
+        counted(count, self.class.person_noun())
     }
 }
 
-fn failures<'a>(set: &[StandingsCell<'a>]) -> impl Iterator<Item = &'a TestResult> + use<'a> {
-    set[0]
-        .result
-        .failures()
-        .filter(|test| test.verdict != Verdict::Je)
+impl SharedMistake<'_> {
+    /// Such as "2 students fail test 23 with the same output".
+    pub fn title(&self) -> String {
+        let people = counted(self.cells.len(), self.cells[0].rules.person_noun());
+        let noun = if self.tests.len() == 1 {
+            "test"
+        } else {
+            "tests"
+        };
+        let names = first_few(self.tests.iter().map(|test| test.name.clone()).collect());
+        let likeness = match self.likeness() {
+            Likeness::Output => "with the same output",
+            Likeness::OutputWithoutPrompts => "with the same output, apart from prompts",
+            Likeness::Message => "with the same message",
+            Likeness::Mixed => "in the same way",
+        };
+        format!("{people} fail {noun} {names} {likeness}")
+    }
+
+    /// The example's first failure, such as "wrong answer: line 1: expected 3, got 4".
+    pub fn evidence(&self) -> String {
+        let test = self.tests[0];
+        let crash = test
+            .detail
+            .as_ref()
+            .and_then(|detail| detail.crash.as_ref());
+        let verdict = test.verdict.meaning();
+
+        match crash.map(|crash| &crash.cause).or(test.message.as_ref()) {
+            Some(cause) => format!(
+                "{verdict}: {}",
+                shortened(cause.as_bytes(), MAX_MESSAGE_WIDTH)
+            ),
+            None => verdict.into(),
+        }
+    }
 }
 
-/// Such as "5 fail big, negative in the same way".
-pub fn mistake_title(set: &[StandingsCell]) -> String {
-    let names: Vec<_> = failures(set).map(|test| test.name.clone()).collect();
-    format!("{} fail {} in the same way", set.len(), first_few(&names))
-}
+fn first_few(mut names: Vec<String>) -> String {
+    let rest = names.len().saturating_sub(TESTS_NAMED);
+    names.truncate(TESTS_NAMED);
 
-/// The verdict and the message of the first of those tests.
-pub fn mistake_evidence(set: &[StandingsCell]) -> String {
-    let test = failures(set).next().expect("a mistake has a failure");
-    let cause = test
-        .detail
-        .as_ref()
-        .and_then(|detail| Some(&detail.crash.as_ref()?.cause));
-    let message = cause
-        .or(test.message.as_ref())
-        .map(|message| format!(", {}", shortened(message.as_bytes(), MAX_MESSAGE_WIDTH)));
-    format!("{}{}", test.verdict, message.unwrap_or_default())
+    let named = names.join(", ");
+    if rest > 0 {
+        format!("{named} and {}", counted(rest, "more test"))
+    } else {
+        named
+    }
 }

@@ -8,3 +8,25 @@ pub enum Tone {
     Bad,
     Doubtful,
 }
+
+impl Tone {
+    /// Its class on a page.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Good => "good",
+            Self::Bad => "bad",
+            Self::Doubtful => "doubtful",
+        }
+    }
+
+    /// What comes before a phrase in Markdown, which has no colours.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Plain => "",
+            Self::Good => "✅ ",
+            Self::Bad => "❌ ",
+            Self::Doubtful => "⚠️ ",
+        }
+    }
+}

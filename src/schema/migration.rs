@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::model::{ExpectationSummary, Refusal, Run, SolutionResult, Standing, Verdict};
+use crate::model::{ExpectationSummary, Refusal, Run, SolutionResult, Standing, Timeout, Verdict};
 
 /// The reason for a skipped test whose run does not say which of the two it was.
 const UNKNOWN_SKIP_REASON: &str =
@@ -15,6 +15,26 @@ pub fn migrate(run: &mut Run) {
     count_tests_left_out(run);
     add_skip_reasons(run);
     mark_unjudged_errors(run);
+    add_causes_of_timeouts(run);
+}
+
+/// Earlier releases saved the cause only in the message.
+fn add_causes_of_timeouts(run: &mut Run) {
+    for test in run.results.iter_mut().flat_map(|result| &mut result.tests) {
+        if test.verdict == Verdict::Tle && test.timeout.is_none() {
+            test.timeout = test.message.as_deref().and_then(parse_timeout);
+        }
+    }
+}
+
+fn parse_timeout(message: &str) -> Option<Timeout> {
+    if message.ends_with(" of CPU time") {
+        Some(Timeout::Cpu)
+    } else if message.ends_with(" of wall time, asleep or waiting for input") {
+        Some(Timeout::Wall)
+    } else {
+        None
+    }
 }
 
 /// Earlier releases tied an error to the work that it is about only by its first words.
@@ -201,6 +221,19 @@ mod tests {
 
         migrate(&mut run);
         assert_eq!(run.unjudged_errors, [1]);
+    }
+
+    #[test]
+    fn an_old_message_gives_the_cause_of_a_timeout() {
+        let messages = [
+            "pass 2: used more than 1 s of CPU time",
+            "still running after 3 s of wall time, asleep or waiting for input",
+            "test timed out after 100 milliseconds",
+        ];
+        assert_eq!(
+            messages.map(parse_timeout),
+            [Some(Timeout::Cpu), Some(Timeout::Wall), None]
+        );
     }
 
     #[test]

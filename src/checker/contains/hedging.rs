@@ -5,33 +5,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde::{Deserialize, Serialize};
-
-use super::tokens::tokens;
-use super::{NotFound, Search, contains, lines_of};
+use super::Search;
+use super::summary::{Hash, OutputSummary};
 use crate::model::Comparison;
 
-/// The longest output that is kept whole, to count words in it.
-const MAX_KEPT_BYTES: usize = 4096;
 /// The most different answers that count as the choices of one question, such as "yes" and "no".
 const MAX_CHOICES: usize = 10;
-
-/// What is kept of a test that was searched, to compare it with the solution's other tests.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct OutputSummary {
-    input: Hash,
-    answer: Hash,
-    /// The output contains the answer, even if only within a count.
-    holds_answer: bool,
-    output: Hash,
-    /// The output without what it repeats of the input.
-    output_without_echo: Hash,
-    /// The answer, if it is one short line without digits.
-    choice: Option<Vec<u8>>,
-    short_output: Option<Vec<u8>>,
-}
-
-type Hash = [u8; 32];
 
 /// Why a test's answer does not count, although it is in the output.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -50,70 +29,6 @@ pub enum Hedge {
          give two inputs the same answer, or give the tests of fixed texts the same input"
     )]
     Undecided,
-}
-
-impl OutputSummary {
-    /// `input` is all that the program was given. Of long texts, these may be only the starts, so
-    /// `is_accepted` says what the search through the whole output found.
-    pub fn new(
-        input: &[u8],
-        answer: &[u8],
-        output: &[u8],
-        is_accepted: bool,
-        rules: Comparison,
-    ) -> Self {
-        let [input_words, answer_words, output_words] =
-            [input, answer, output].map(|text| words_of(text, rules));
-        let is_counted = || {
-            matches!(
-                contains(answer, output, rules),
-                Ok(Err(NotFound::OnlyInASequence(_)))
-            )
-        };
-        let holds_answer = !answer_words.is_empty() && (is_accepted || is_counted());
-
-        let given: HashSet<_> = input_words.iter().collect();
-        let wanted: HashSet<_> = answer_words.iter().collect();
-        let is_echo = |word: &&Vec<u8>| {
-            // Within a tolerance, a number of the input may be the answer in another spelling.
-            let may_be_answer = wanted.contains(word)
-                || (rules.tolerance.is_some() && word.iter().any(u8::is_ascii_digit));
-            !may_be_answer
-                && (given.contains(word) || (word.len() == 1 && word[0].is_ascii_punctuation()))
-        };
-
-        let is_choice = answer.len() <= MAX_KEPT_BYTES
-            && lines_of(answer).count() == 1
-            && !answer.iter().any(u8::is_ascii_digit);
-        Self {
-            input: blake3::hash(input).into(),
-            answer: hash(answer_words.iter()),
-            holds_answer,
-            output: hash(output_words.iter()),
-            output_without_echo: hash(output_words.iter().filter(|word| !is_echo(word))),
-            choice: is_choice.then(|| answer_words.join(&b' ')),
-            short_output: (output.len() <= MAX_KEPT_BYTES).then(|| output.into()),
-        }
-    }
-}
-
-fn words_of(text: &[u8], rules: Comparison) -> Vec<Vec<u8>> {
-    let mut words = Vec::new();
-    for mut line in lines_of(text).flatten() {
-        if rules.ignores_case {
-            line.make_ascii_lowercase();
-        }
-        words.extend(tokens(&line, 0).map(|span| line[span].to_vec()));
-    }
-    words
-}
-
-fn hash<'a>(words: impl Iterator<Item = &'a Vec<u8>>) -> Hash {
-    let mut hasher = blake3::Hasher::new();
-    for word in words {
-        hasher.update(word).update(b" ");
-    }
-    hasher.finalize().into()
 }
 
 /// For each test of one solution, why its answer does not count, if it does not.

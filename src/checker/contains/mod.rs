@@ -6,6 +6,8 @@
 
 mod counting;
 mod hedging;
+mod prompts;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -15,7 +17,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
 use counting::Counting;
-pub use hedging::{Hedge, OutputSummary, find_hedges};
+pub use hedging::{Hedge, find_hedges};
+pub use prompts::result_hashes;
+pub use summary::OutputSummary;
 use tokens::{earlier_part_of_number, remove_escape_codes, rest_of_number, tokens};
 
 use super::number::Deviation;

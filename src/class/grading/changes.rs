@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::cells;
-use crate::model::GradeChange;
-use crate::model::Run;
+use crate::model::{GradeChange, Ranking, Run};
 
 /// The changes for the contestants and problems that both runs have.
 pub fn changed_grades(old: &Run, new: &Run) -> Vec<GradeChange> {
@@ -29,6 +28,8 @@ pub fn changed_grades(old: &Run, new: &Run) -> Vec<GradeChange> {
                 contestant_id: person.id,
                 old,
                 new: cell.points(),
+                lower_is_better: cell.problem.lower_is_better
+                    && cell.rules.standings != Ranking::Icpc,
             });
         }
     }

@@ -1,14 +1,15 @@
 //! How a whole class did on each problem.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use super::mistakes::{SharedMistake, shared_mistakes};
 use super::{Standings, StandingsCell};
-use crate::model::{ProblemSummary, TestResult, Verdict, rounded};
+use crate::model::{ClassSummary, ProblemSummary, Verdict, rounded};
 
 /// The figures of one problem.
 pub struct Overview<'a> {
     pub problem: &'a ProblemSummary,
+    pub class: ClassSummary,
     pub contestants: usize,
     pub solved: usize,
     pub missing: usize,
@@ -18,9 +19,8 @@ pub struct Overview<'a> {
     pub points: Vec<f64>,
     /// The tests that anybody fails, the most failed first.
     pub failed_tests: Vec<FailedTest<'a>>,
-    /// The sets of contestants who fail the same tests in the same way, the largest first. Each has
-    /// at least two members.
-    pub mistakes: Vec<Vec<StandingsCell<'a>>>,
+    /// The commonest first.
+    pub mistakes: Vec<SharedMistake<'a>>,
 }
 
 pub struct FailedTest<'a> {
@@ -64,6 +64,7 @@ impl<'a> Overview<'a> {
 
         Self {
             problem,
+            class: cells.first().map(|cell| cell.rules).unwrap_or_default(),
             contestants: cells.len(),
             solved: count(|cell| cell.is_solved()),
             missing: count(|cell| cell.result.is_missing()),
@@ -71,7 +72,7 @@ impl<'a> Overview<'a> {
             not_compiled: count(|cell| cell.result.verdict() == Verdict::Ce),
             points,
             failed_tests: failed_tests(&judged),
-            mistakes: mistakes(&judged),
+            mistakes: shared_mistakes(&judged),
         }
     }
 
@@ -87,10 +88,6 @@ impl<'a> Overview<'a> {
     }
 }
 
-fn is_rejected(test: &TestResult) -> bool {
-    Verdict::REJECTIONS.contains(&test.verdict)
-}
-
 fn failed_tests<'a>(cells: &[StandingsCell<'a>]) -> Vec<FailedTest<'a>> {
     let mut tests = Vec::new();
     for (index, test) in cells
@@ -104,75 +101,11 @@ fn failed_tests<'a>(cells: &[StandingsCell<'a>]) -> Vec<FailedTest<'a>> {
                 tried: 0,
             });
         }
-        tests[index].failed += usize::from(is_rejected(test));
-        tests[index].tried += usize::from(is_rejected(test) || test.verdict == Verdict::Ac);
+        tests[index].failed += usize::from(test.is_rejected());
+        tests[index].tried += usize::from(test.is_rejected() || test.verdict == Verdict::Ac);
     }
 
     tests.retain(|test| test.failed > 0);
     tests.sort_by_key(|test| Reverse(test.failed));
     tests
-}
-
-fn mistakes<'a>(cells: &[StandingsCell<'a>]) -> Vec<Vec<StandingsCell<'a>>> {
-    let mut places = HashMap::new();
-    let mut sets = Vec::<Vec<_>>::new();
-    for &cell in cells {
-        let failures: Vec<_> = cell
-            .result
-            .tests
-            .iter()
-            .filter(|test| is_rejected(test))
-            .map(symptom)
-            .collect();
-        if !failures.is_empty() {
-            let place = *places.entry(failures).or_insert(sets.len());
-            sets.resize_with(sets.len().max(place + 1), Vec::new);
-            sets[place].push(cell);
-        }
-    }
-
-    sets.retain(|set| set.len() > 1);
-    sets.sort_by_key(|set| Reverse(set.len()));
-    sets
-}
-
-/// The parts of a failure that are the same for the same mistake. File names and line numbers vary,
-/// so they are left out.
-fn symptom(test: &TestResult) -> (&str, &str, Option<&String>, Vec<&str>) {
-    let mut output = Vec::new();
-    if let Some(detail) = &test.detail {
-        output.extend(
-            detail
-                .difference
-                .iter()
-                .flat_map(|difference| &difference.actual.lines)
-                .map(String::as_str),
-        );
-
-        match &detail.crash {
-            Some(crash) => output.push(&crash.cause),
-            None if test.verdict == Verdict::Rte => {
-                let words = detail
-                    .stderr
-                    .lines()
-                    .next_back()
-                    .unwrap_or_default()
-                    .split_whitespace();
-                output.extend(words.filter(|word| {
-                    !word.contains(|character: char| {
-                        character.is_ascii_digit() || "./".contains(character)
-                    })
-                }));
-            }
-            None if test.verdict == Verdict::Wa => output.push(&detail.output),
-            None => {}
-        }
-    }
-
-    (
-        &test.name,
-        test.verdict.code(),
-        test.message.as_ref(),
-        output,
-    )
 }

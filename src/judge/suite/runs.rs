@@ -266,7 +266,8 @@ impl Part<'_> {
         outcomes.sort_by_key(|(_, outcome)| outcome.failure.is_none());
 
         for broken in &reported.broken {
-            let outcome = verdicts.of_ending(&broken.ending, &transcript.prints.of(0), between);
+            let mut outcome = verdicts.of_ending(&broken.ending, &transcript.prints.of(0), between);
+            outcome.failed_in_setup = true;
             let inside = wanted
                 .iter()
                 .filter(|&&it| cases[it].id.starts_with(&broken.scope));

@@ -87,6 +87,7 @@ impl Verdicts<'_> {
             "that was while the tests imported the code, before any case; put what it does at the \
              top level under `if __name__ == \"__main__\":`"
         };
+        outcome.failed_in_setup = true;
         outcome.detail.get_or_insert_default().hint = Some(hint.into());
         outcome
     }

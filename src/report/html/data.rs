@@ -51,7 +51,7 @@ impl Data {
         for LinkedRow { row, result, test } in rows {
             let change = json!([
                 test,
-                row.is_regression,
+                row.tone.name(),
                 format!("{}, {}", row.cells[0], row.cells[4])
             ]);
             changes.entry(*result).or_default().push(change);

@@ -3,6 +3,7 @@
 
 mod changes;
 mod data;
+mod feedback;
 mod histogram;
 pub mod similarity;
 
@@ -11,7 +12,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::tone::Tone;
-use super::{overview, remarks, scores, summary, terminal, times};
+use super::{remarks, scores, summary, terminal, times};
 use crate::class::grading::{Standings, StandingsCell};
 use crate::model::Run;
 use crate::text::{counted, visible};

@@ -127,6 +127,6 @@ fn a_baseline_lists_the_grades_that_changed() {
     );
     assert!(outcome.stdout.lines().any(|line| {
         line.split_whitespace()
-            .eq("grade sum Ann (1) 1 to 2".split(' '))
+            .eq("better grade sum Ann (1) 1 to 2".split(' '))
     }));
 }

@@ -201,5 +201,5 @@ fn a_page_does_not_change_with_the_time_or_memory_of_a_hidden_test() {
     };
 
     assert!(page_with(1.0) == page_with(3.0));
-    assert!(page_with(1.0).contains(": the output is wrong</p>"));
+    assert!(page_with(1.0).contains("<p>the output is wrong</p>"));
 }

@@ -4,6 +4,7 @@ mod accounting;
 mod archives;
 mod attempts;
 mod contests;
+mod diagnoses;
 mod doubts;
 mod downloads;
 mod feedback;

@@ -18,10 +18,17 @@ fn the_class_gets_figures_and_each_mistake_once() {
         read(&workspace, "summary.md"),
         read(&workspace, "report.html"),
     ] {
-        assert!(text.contains("1 of 5 solved, 1 missing; points: lowest 0, median 1, highest 2"));
-        assert!(text.contains("2 fail secret in the same way") && text.contains("bo/sum.sh"));
-        assert!(text.contains("secret (3), sample (1)") || text.contains(">3 of 4<"));
-        assert_eq!(text.matches("in the same way").count(), 1);
+        assert!(text.contains(
+            "solved by 1 of 5 students, 1 missing; points: lowest 0, median 1, highest 2"
+        ));
+        assert!(
+            text.contains("2 students fail test secret with the same output")
+                && text.contains("bo/sum.sh")
+        );
+        assert!(
+            text.contains("secret (3 students), sample (1 student)") || text.contains(">3 of 4<")
+        );
+        assert_eq!(text.matches("with the same output").count(), 1);
     }
 }
 
@@ -37,7 +44,7 @@ fn a_problem_that_nobody_handed_in_has_no_chart() {
     workspace.run("problems/sum problems/other --submissions class -r report.html");
     assert_eq!(
         read(&workspace, "report.html")
-            .matches("contestants by points")
+            .matches("students by points")
             .count(),
         1
     );
@@ -117,5 +124,5 @@ fn crashes_are_one_mistake_only_if_they_end_with_the_same_words() {
 
     course(&files)
         .run("problems/sum --submissions class")
-        .assert_says("2 fail sample, secret in the same way");
+        .assert_says("2 students fail tests sample, secret with the same message");
 }
