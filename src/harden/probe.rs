@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::scope::Scope;
 use super::workbench::{Workbench, Worker};
 use crate::judge::{Rerun, TimeBudget};
-use crate::model::{ExpectedExit, ExpectedResults, Test, Verdict};
+use crate::model::{ExpectedExit, ExpectedResults, MarkedOutputs, Test, Verdict};
 use crate::sandbox::{Fault, Step};
 
 /// What is put after an input to see whether the reference reads on.
@@ -153,6 +153,7 @@ pub(super) fn answer(
         input: folder.path().join("input"),
         answer: Some(folder.path().join("answer")),
         original_input_name: Some(scope.model.input_name()),
+        marked_outputs: MarkedOutputs::default(),
         expected: ExpectedResults::default(),
         is_sample: false,
         recipe: None,

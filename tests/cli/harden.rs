@@ -102,6 +102,21 @@ fn saved_tests_catch_the_mutants_and_the_work_that_passed() {
 }
 
 #[test]
+fn a_tests_further_right_answer_is_not_right_for_new_inputs() {
+    let workspace = Workspace::new(&[
+        ("own/a.sh", "read n; [ $n = 3 ] && echo 3 || echo 0"),
+        (
+            "own/a.sh__tests",
+            r#"[{"test": "3\n", "correct_answers": ["3", "0"]}]"#,
+        ),
+        ("right.sh", ECHO),
+    ]);
+    let outcome = harden(&workspace, "own/a.sh --against right.sh --tries 10");
+    assert_eq!(outcome.code, 1);
+    assert_eq!(outcome.json["suspects"]["caught_by_new_inputs"], 1);
+}
+
+#[test]
 fn an_overflow_that_needs_many_large_numbers_is_found_without_a_generator() {
     let sum = "#include <stdio.h>
 int main(void) {
