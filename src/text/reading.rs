@@ -1,7 +1,6 @@
-//! Reads text in the forms that editors save, and makes any bytes safe to show.
+//! Reads text in the forms that editors save.
 
 use std::ffi::OsStr;
-use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -10,8 +9,6 @@ use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const MAX_SETTINGS_FILE: u64 = 16 << 20;
-/// The most characters of one line that a message quotes.
-const INLINE_WIDTH: usize = 200;
 
 /// A reader that drops a byte-order mark and turns UTF-16 into UTF-8. Anything else is unchanged.
 pub fn decode(source: impl Read) -> impl Read {
@@ -29,6 +26,15 @@ pub fn clean(source: impl Read) -> impl Read {
         held_return: false,
         has_line_feeds: false,
     }
+}
+
+/// [`clean`] for a text that is in memory.
+pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
+    let mut result = Vec::new();
+    clean(bytes)
+        .read_to_end(&mut result)
+        .expect("memory can be read");
+    result
 }
 
 /// The cleaned text of a settings file, which must be a regular file of at most 16 MiB.
@@ -116,80 +122,6 @@ impl<R: Read> Read for UnixLines<R> {
     }
 }
 
-/// The bytes as one line, with control characters and invisible characters escaped. Applying it
-/// again changes nothing.
-pub fn visible(bytes: impl AsRef<[u8]>) -> String {
-    let mut text = String::new();
-    for chunk in bytes.as_ref().utf8_chunks() {
-        for character in chunk.valid().chars() {
-            let _ = match character {
-                '\t' | '\r' | '\n' => write!(text, "{}", character.escape_default()),
-                _ if character.is_ascii_control() => write!(text, "\\x{:02X}", character as u8),
-                _ if is_invisible(character) => write!(text, "{}", character.escape_unicode()),
-                _ => text.write_char(character),
-            };
-        }
-        for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02X}");
-        }
-    }
-    text
-}
-
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || (character.is_whitespace() && character != ' ')
-        || matches!(
-            character,
-            '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-                | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-        )
-}
-
-/// The first `width` characters, made visible, with an ellipsis if there were more.
-pub fn shortened(bytes: &[u8], width: usize) -> String {
-    match bytes.char_indices().nth(width) {
-        Some((end, ..)) => visible(&bytes[..end]) + "…",
-        None => visible(bytes),
-    }
-}
-
-/// The first and last lines of a text, each shortened.
-pub fn excerpt(bytes: &[u8], first: usize, last: usize, width: usize) -> String {
-    let lines: Vec<_> = ByteSlice::lines(bytes.trim_ascii_end()).collect();
-    let show = |line: &&[u8]| shortened(&line.replace("\t", "    "), width);
-
-    let shown: Vec<_> = if lines.len() <= first + last {
-        lines.iter().map(show).collect()
-    } else {
-        let start = &lines[..first];
-        let end = &lines[lines.len() - last..];
-        start
-            .iter()
-            .map(show)
-            .chain(["…".into()])
-            .chain(end.iter().map(show))
-            .collect()
-    };
-    shown.join("\n")
-}
-
-/// The first and last lines of what a program said, as one line within a message.
-pub fn inline_excerpt(bytes: &[u8], first: usize, last: usize) -> String {
-    excerpt(bytes, first, last, INLINE_WIDTH).replace('\n', " ")
-}
-
-/// The last line of what a program said, for a message.
-pub fn last_line(bytes: &[u8]) -> String {
-    let line = ByteSlice::lines(bytes.trim_ascii_end()).next_back();
-    inline_excerpt(line.unwrap_or_default(), 1, 0)
-}
-
-/// A number and its noun, such as "1 test" or "3 tests".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Whether a file has this hash, as it is or with the line ends that it had before Git or an editor
 /// changed them.
 pub fn has_text_with_hash(path: &Path, hash: &str) -> bool {
@@ -207,12 +139,6 @@ pub fn has_text_with_hash(path: &Path, hash: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn cleaned(bytes: &[u8]) -> Vec<u8> {
-        let mut result = Vec::new();
-        clean(bytes).read_to_end(&mut result).unwrap();
-        result
-    }
-
     #[test]
     fn windows_text_becomes_clean() {
         assert_eq!(cleaned(b"\xEF\xBB\xBFa\r\nb\r\n"), b"a\nb\n");
@@ -220,19 +146,5 @@ mod tests {
         assert_eq!(cleaned(b"a\rb\r\r\n\xFF\r"), b"a\rb\r\n\xFF\r");
         assert_eq!(cleaned(&b"ab\r\r1".repeat(9000)), b"ab\n\n1".repeat(9000));
         assert_eq!(cleaned(&b"ab\r\n1".repeat(9000)), b"ab\n1".repeat(9000));
-    }
-
-    #[test]
-    fn invisible_bytes_are_escaped_once() {
-        let shown = visible(b"\xC3\xA9\0\x1b[1m\xFF\t\xC2\xA0\xEF\xBB\xBF");
-        assert_eq!(shown, r"é\x00\x1B[1m\xFF\t\u{a0}\u{feff}");
-        assert_eq!(visible(&shown), shown);
-    }
-
-    #[test]
-    fn an_excerpt_keeps_both_ends() {
-        assert_eq!(excerpt(b"first line\n2\n3\n4\n", 1, 1, 5), "first…\n…\n4");
-        assert_eq!(inline_excerpt(b"1\n2\n3\n", 1, 1), "1 … 3");
-        assert_eq!(last_line(b"1\n2\r\n\n"), "2");
     }
 }
