@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::language::Project;
-use crate::syntax::{Code, endings};
+use crate::syntax::{Code, endings, printing};
 
 /// A place for a value in a format string, or an escape such as `\t`.
 static BLANK: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,7 +83,7 @@ pub fn probe<'a>(
 /// `lines`.
 fn marked(code: &Code, mark: &str, lines: &mut Vec<String>) -> Vec<u8> {
     let mut edits = Vec::new();
-    for span in endings::printed_strings(code) {
+    for span in printing::printed_strings(code) {
         let mut start = span.start;
         for line in code.text()[span].split("\\n") {
             if let Some(pattern) = pattern_of(line) {

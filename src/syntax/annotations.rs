@@ -1,6 +1,6 @@
-//! Python's type annotations, which can be added to a program or taken from it at will.
+//! Python's type annotations, which do not change what a program does.
 
-use super::dead::{length_until, nesting};
+use super::nesting::{length_until, nesting};
 use super::tokens::{Kind, Token};
 
 /// The tokens of a line without the types of its parameters, its result or the variable it sets.

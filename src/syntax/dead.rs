@@ -1,6 +1,7 @@
 //! Statements that plainly never run: those under a false condition, and those after a jump.
 
 use super::Family;
+use super::nesting::{indentation, length_until, nesting};
 use super::tokens::{Kind, Token};
 
 /// The most tokens in a branch without braces. It keeps the time linear if semicolons are missing.
@@ -18,12 +19,6 @@ pub fn without_dead_code<'a>(text: &str, tokens: Vec<Token<'a>>, family: Family)
         return tokens;
     }
     by_braces(&tokens, family)
-}
-
-/// The number of blanks before the first token of a line.
-pub fn indentation(text: &str, first: &Token) -> usize {
-    let before = text[..first.start].bytes().rev();
-    before.take_while(|byte| b" \t".contains(byte)).count()
 }
 
 /// The length of the `if` or `while` and its false condition, if `tokens` start with those.
@@ -162,26 +157,4 @@ fn may_be_entered(ahead: &[Token]) -> bool {
         }
         _ => false,
     }
-}
-
-/// By how much a token changes the depth of brackets.
-pub fn nesting(token: &Token) -> isize {
-    match token.text {
-        "(" | "[" | "{" => 1,
-        ")" | "]" | "}" => -1,
-        _ => 0,
-    }
-}
-
-/// How many tokens come before the end of the brackets around them, or before the first place
-/// outside further brackets at which `stops`.
-pub fn length_until(tokens: &[Token], stops: impl Fn(&[Token]) -> bool) -> usize {
-    let mut depth = 0;
-    for (position, token) in tokens.iter().enumerate() {
-        if depth == 0 && (nesting(token) < 0 || stops(&tokens[position..])) {
-            return position;
-        }
-        depth += nesting(token);
-    }
-    tokens.len()
 }

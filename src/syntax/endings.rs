@@ -1,4 +1,4 @@
-//! The calls with which a source ends its program, and the texts that it prints.
+//! The calls with which a source ends its program.
 
 use std::ops::Range;
 
@@ -34,21 +34,6 @@ const RUNTIMES: [&str; 8] = [
 ];
 /// How far after a function's name its body is looked for.
 const MAX_HEAD_TOKENS: usize = 100;
-/// What prints, in lower case.
-const PRINTS: [&str; 12] = [
-    "print",
-    "println",
-    "printf",
-    "fprintf",
-    "puts",
-    "fputs",
-    "cout",
-    "write",
-    "writeln",
-    "writeline",
-    "log",
-    "fprintln",
-];
 
 /// The names of exits that a source gives to functions or methods of its own.
 pub fn declared_exits(code: &Code) -> Vec<&'static str> {
@@ -163,51 +148,6 @@ pub fn with_exit_status(code: &Code, status: i32, declared: &[&str]) -> Option<V
     Some(code.edited(edits))
 }
 
-/// The spans of the strings in the statements that print, without their quotes. What such a
-/// statement passes to another function is not printed.
-pub fn printed_strings(code: &Code) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    let mut is_printing = false;
-    // For each bracket that the statement has open, whether it is another function's.
-    let mut brackets = Vec::new();
-    let mut follows_function = false;
-
-    for token in code.tokens() {
-        let starts_statement = token.starts_line && !token.text.starts_with('<');
-        if brackets.is_empty() && (starts_statement || matches!(token.text, ";" | ")")) {
-            is_printing = false;
-        }
-
-        let prints = PRINTS.iter().any(|it| it.eq_ignore_ascii_case(token.text));
-        match token.text {
-            _ if !is_printing => is_printing = prints,
-            "(" => brackets.push(follows_function),
-            ")" => drop(brackets.pop()),
-            _ if brackets.contains(&true) => {}
-            _ => spans.extend(inside_of_string(&token, code.family)),
-        }
-        follows_function = token.kind == Kind::Name
-            && !prints
-            && !matches!(token.text, "else" | "format" | "Format");
-    }
-    spans
-}
-
-fn inside_of_string(token: &Token, family: Family) -> Option<Range<usize>> {
-    if token.kind != Kind::Literal {
-        return None;
-    }
-    let quotes: &[char] = match family {
-        Family::Python | Family::JavaScript => &['"', '\'', '`'],
-        _ => &['"'],
-    };
-
-    let quoted = &token.text[token.text.find(quotes)?..];
-    let rest = quoted.trim_start_matches(quotes);
-    let start = token.span().end - rest.len();
-    Some(start..start + rest.trim_end_matches(quotes).len())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -257,27 +197,6 @@ mod tests {
             let code = Code::new(source.as_bytes(), family);
             let found = with_exit_status(&code, 9, &declared_exits(&code));
             assert_eq!(found.unwrap_or_default(), expected.as_bytes(), "{source}");
-        }
-    }
-
-    #[test]
-    fn only_the_strings_of_a_printing_statement_are_found() {
-        for (family, source, expected) in [
-            (
-                Family::Python,
-                "print('a' if f('x') else\n\"b\")\ng('c')",
-                "a b",
-            ),
-            (
-                Family::Cpp,
-                "f(\"a\"); cout << 'b'\n<< \"c\"; g(\"d\");",
-                "c",
-            ),
-            (Family::Rust, "println!(\"a\"); f(\"b\");", "a"),
-        ] {
-            let spans = printed_strings(&Code::new(source.as_bytes(), family));
-            let found: Vec<_> = spans.into_iter().map(|span| &source[span]).collect();
-            assert_eq!(found.join(" "), expected, "{source}");
         }
     }
 }

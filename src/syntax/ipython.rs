@@ -1,7 +1,7 @@
 //! A notebook's cell, which is Python with IPython's magics and shell lines.
 
 /// The magics that set up the notebook or show something, and change nothing in the program.
-const IDLE_MAGICS: [&str; 23] = [
+const HARMLESS_MAGICS: [&str; 23] = [
     "aimport",
     "autoreload",
     "autosave",
@@ -27,7 +27,7 @@ const IDLE_MAGICS: [&str; 23] = [
     "xmode",
 ];
 /// The same for shell commands.
-const IDLE_COMMANDS: [&str; 12] = [
+const HARMLESS_COMMANDS: [&str; 12] = [
     "apt",
     "apt-get",
     "conda",
@@ -42,7 +42,7 @@ const IDLE_COMMANDS: [&str; 12] = [
     "which",
 ];
 /// The same for magics that take a whole cell.
-const IDLE_CELLS: [&str; 7] = [
+const HARMLESS_CELLS: [&str; 7] = [
     "html",
     "javascript",
     "js",
@@ -52,7 +52,7 @@ const IDLE_CELLS: [&str; 7] = [
     "timeit",
 ];
 
-/// The cell as plain Python, line for line. The error is a line that Python has no equal for.
+/// The cell as plain Python, line for line. The error is a line that only IPython can run.
 pub fn as_python(cell: &str) -> Result<Vec<String>, &str> {
     let first = cell.lines().find(|line| !line.trim().is_empty());
     let first = first.unwrap_or_default();
@@ -61,26 +61,26 @@ pub fn as_python(cell: &str) -> Result<Vec<String>, &str> {
 
     let cell_magic = first.trim().strip_prefix("%%").map(first_word);
     match cell_magic {
-        Some(name) if IDLE_CELLS.contains(&name) => return Ok(Vec::new()),
+        Some(name) if HARMLESS_CELLS.contains(&name) => return Ok(Vec::new()),
         None | Some("time" | "capture") => {}
         Some(_) => return Err(first),
     }
 
     let mut lines = Vec::new();
     let mut open = Open::default();
-    let mut is_in_idle_line = false;
+    let mut is_in_skipped_line = false;
     for line in cell.lines() {
         let line = line.strip_prefix(margin).unwrap_or(line);
         let statement = line.trim();
-        let python = if is_in_idle_line {
-            is_in_idle_line = line.ends_with('\\');
+        let python = if is_in_skipped_line {
+            is_in_skipped_line = line.ends_with('\\');
             format!("# {statement}")
         } else if !open.is_nothing() {
             line.into()
         } else if cell_magic.is_some() && statement == first.trim() {
             format!("# {statement}")
-        } else if is_idle(statement) {
-            is_in_idle_line = line.ends_with('\\');
+        } else if is_harmless(statement) {
+            is_in_skipped_line = line.ends_with('\\');
             format!("{}pass  # {statement}", indentation(line))
         } else if let Some(timed) = statement.strip_prefix("%time ") {
             format!("{}{}", indentation(line), timed.trim_start())
@@ -115,12 +115,12 @@ fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(is_part)
 }
 
-fn is_idle(statement: &str) -> bool {
+fn is_harmless(statement: &str) -> bool {
     if let Some(magic) = statement.strip_prefix('%') {
-        return IDLE_MAGICS.contains(&first_word(magic)) || magic == "time";
+        return HARMLESS_MAGICS.contains(&first_word(magic)) || magic == "time";
     }
     if let Some(command) = statement.strip_prefix('!') {
-        return IDLE_COMMANDS.contains(&first_word(command))
+        return HARMLESS_COMMANDS.contains(&first_word(command))
             || command.contains(" -m pip ")
             || command.ends_with(" --version");
     }
@@ -190,7 +190,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn magics_give_way_line_for_line() {
+    fn magics_are_replaced_line_for_line() {
         for (cell, expected) in [
             ("%matplotlib inline\nx", "pass  # %matplotlib inline\nx"),
             (

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Family;
-use super::dead::{length_until, nesting};
+use super::nesting::{length_until, nesting};
 use super::reach::Piece;
 use super::tokens::{Kind, Token};
 

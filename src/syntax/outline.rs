@@ -112,7 +112,6 @@ pub fn has_main(code: &Code) -> Option<bool> {
 pub fn definitions(code: &Code) -> Definitions {
     match code.family {
         Family::C | Family::Cpp => c::definitions(code),
-
         _ => Definitions {
             names: names_after_keywords(code),
             ..Definitions::default()

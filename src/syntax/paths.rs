@@ -48,11 +48,7 @@ pub(super) fn redirects(statement: &[Token], stream: &str, setter: &str) -> bool
 /// Whether one of some strings is a path to a file of this name, or is its extension. Letter case
 /// does not count.
 pub fn may_name(strings: &BTreeSet<String>, file: &Path) -> bool {
-    let name = file
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = lower_case_name(file);
     strings
         .iter()
         .map(|string| last_part(string))
@@ -61,16 +57,17 @@ pub fn may_name(strings: &BTreeSet<String>, file: &Path) -> bool {
 
 /// Whether some strings have a file's name, whole or as its stem and its extension.
 pub fn spell_out(strings: &BTreeSet<String>, file: &Path) -> bool {
-    let name = file
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = lower_case_name(file);
     let has = |part: &str| strings.iter().any(|string| last_part(string) == part);
     has(&name)
         || name
             .rfind('.')
             .is_some_and(|dot| has(&name[..dot]) && has(&name[dot..]))
+}
+
+fn lower_case_name(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default();
+    name.to_string_lossy().to_lowercase()
 }
 
 fn last_part(path: &str) -> String {

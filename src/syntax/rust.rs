@@ -14,7 +14,7 @@ pub fn with_plain_asserts(source: &[u8]) -> Vec<u8> {
     code.edited(calls.map(|pair| (pair[0].span(), pair[0].text.replace("debug_", ""))))
 }
 
-/// The source with leave for its `main` to be unused, as it is in a module.
+/// The source without the warning that `main` is unused, which it is in a module.
 pub fn with_unused_main(source: &[u8]) -> Vec<u8> {
     let code = Code::new(source, Family::Rust);
     let heads = code.lines().filter(

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::Family;
 use super::annotations::without_annotations;
 use super::dead::without_dead_code;
+use super::definition_spans::Text;
 use super::noise::{is_basic_type, unread_names, without_noise};
-use super::reach::{Text, reached};
+use super::reach::reached;
 use super::tokens::{Kind, Lexer, Token};
 
 #[derive(Clone, Copy)]

@@ -39,7 +39,7 @@ fn other_operator<'t>(code: &Code, operator: Node<'t>) -> Option<Change<'t>> {
     Some(Change::new(mistake, operator, other))
 }
 
-/// `==` where more or less would do too.
+/// `==` in place of `<=` or `>=`.
 fn only_equal<'t>(code: &Code, operator: Node<'t>) -> Option<Change<'t>> {
     if !matches!(code.text_of(operator), "<=" | ">=") || nodes::is_in_loop_condition(operator) {
         return None;
@@ -123,7 +123,7 @@ fn of_call<'t>(code: &Code, node: Node<'t>, call: &Call<'t>) -> Vec<Change<'t>> 
         );
     }
 
-    let can_give_way = match call.arguments[..] {
+    let can_be_dropped = match call.arguments[..] {
         [_] => matches!(
             name,
             "abs" | "fabs" | "labs" | "llabs" | "sorted" | "reversed" | "ceil" | "round"
@@ -131,7 +131,7 @@ fn of_call<'t>(code: &Code, node: Node<'t>, call: &Call<'t>) -> Vec<Change<'t>> 
         [_, _] => matches!(name, "min" | "max" | "fmin" | "fmax"),
         _ => false,
     };
-    if can_give_way && call.arguments.iter().all(nodes::is_plain_argument) {
+    if can_be_dropped && call.arguments.iter().all(nodes::is_plain_argument) {
         for &argument in &call.arguments {
             let kept = nodes::operand(code, argument);
             changes.push(Change::new(Mistake::DroppedCall, node, kept));

@@ -54,7 +54,7 @@ pub fn mutations(code: &Code, others: &[Code]) -> Option<Vec<Mutation>> {
         }
     }
 
-    // Two rules may come to the same line.
+    // Two rules may produce the same change.
     let mut seen = HashSet::new();
     found.retain(|mutation| {
         let shown = mutation.shown(code, "");

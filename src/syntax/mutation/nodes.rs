@@ -40,8 +40,11 @@ pub fn is_in_loop_condition(node: Node) -> bool {
 
 /// The names and keywords in a node.
 pub fn words<'c>(code: &'c Code, node: Node) -> impl Iterator<Item = &'c str> {
-    code.text_of(node)
-        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+    words_in(code.text_of(node))
+}
+
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
 }
 

@@ -42,7 +42,8 @@ fn value_of(code: &Code, node: Node) -> Option<f64> {
         if !nodes::is_number(left) || !nodes::is_number(right) {
             return None;
         }
-        let (left, right) = (value_of(code, left)?, value_of(code, right)?);
+        let left = value_of(code, left)?;
+        let right = value_of(code, right)?;
         return match code.text_of(operator) {
             "+" => Some(left + right),
             "*" => Some(left * right),

@@ -108,17 +108,13 @@ fn overwritten<'t>(code: &Code, statement: Node<'t>) -> Option<Change<'t>> {
     Some(Change::new(Mistake::Overwriting, update, text))
 }
 
-/// Whether it is the assignment with which Python first hears of a name.
+/// Whether it is the assignment that introduces a name in Python.
 fn is_first_binding(code: &Code, expression: Node) -> bool {
     if expression.kind() != "assignment" {
         return false;
     }
     let before = &code.text()[..expression.start_byte()];
-    let is_new = |name| {
-        !before
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .any(|word| word == name)
-    };
+    let is_new = |name| !nodes::words_in(before).any(|word| word == name);
     let target = expression.child_by_field_name("left");
     target.is_some_and(|target| nodes::words(code, target).any(is_new))
 }
