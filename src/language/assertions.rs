@@ -13,8 +13,8 @@ use crate::syntax::{Family, csharp, java, rust};
 
 /// It makes the compiler keep a file's calls of `Debug` and `Trace`, and moves no line.
 const CSHARP_DEFINES: &str = "#define DEBUG\n#define TRACE\n#line 1\n";
-/// Mono ignores a failed assertion unless a listener acts on it. Each is a file's name and its
-/// content.
+/// Mono ignores a failed assertion unless a listener acts on it. These two constants are the
+/// names and contents of the files that add one.
 const CSHARP_LISTENER: (&str, &str) = (
     "AccoladeListener.cs",
     r#"public class AccoladeListener : System.Diagnostics.DefaultTraceListener {

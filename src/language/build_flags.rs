@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Language;
-use crate::model::Source;
+use crate::model::{Overlay, Source};
 use crate::syntax::Family;
 
 /// For C and C++. `-O1` would remove a bad store that nothing reads. `-Wno-error` keeps a problem's
@@ -11,6 +11,7 @@ use crate::syntax::Family;
 const SANITIZERS: &str = "-Og -g -fsanitize=address,undefined -fno-sanitize-recover=all \
     -fno-omit-frame-pointer -D_GLIBCXX_DEBUG -Wall -Wextra -Wno-sign-compare -Wno-unused-result \
     -Wno-error";
+const ALLOW_OVERFLOW: &str = "-fno-sanitize=signed-integer-overflow,shift";
 const RUST_CHECKS: &str =
     "-C overflow-checks=on -C debug-assertions=on -C debuginfo=1 -C strip=none";
 
@@ -40,53 +41,58 @@ impl BuildFlags {
         };
 
         let family = languages[0].family;
-        let checks = if family.is_c_or_cpp() {
-            flags.include_folders.clone_from(&overlay.include_folders);
-            if source.is_named {
-                let for_language = if family == Family::C {
-                    "C_INCLUDE_PATH"
-                } else {
-                    "CPLUS_INCLUDE_PATH"
-                };
-                let variables = ["CPATH", for_language];
-                flags
-                    .include_folders
-                    .extend(variables.into_iter().flat_map(folders_in));
-            }
-            flags.words.extend(
-                flags
-                    .include_folders
-                    .iter()
-                    .map(|folder| format!("-I{}", folder.display())),
-            );
-            flags
-                .words
-                .extend(overlay.defines.iter().map(|define| format!("-D{define}")));
-            flags
-                .words
-                .extend(overlay.undefines.iter().map(|name| format!("-U{name}")));
+        if family.is_c_or_cpp() {
+            flags.add_include_folders(source, family);
+            flags.add_macros(overlay);
             if overlay.traces_crashes {
                 flags.words.extend(["-g".into(), CRASH_TRACE_FILE.into()]);
             }
-            Some(SANITIZERS)
-        } else {
-            (family == Family::Rust).then_some(RUST_CHECKS)
-        };
-
-        if overlay.is_debug
-            && let Some(checks) = checks
-        {
-            flags
-                .words
-                .extend(checks.split_whitespace().map(String::from));
-            if overlay.seeks_only_crashes && family.is_c_or_cpp() {
-                flags
-                    .words
-                    .push("-fno-sanitize=signed-integer-overflow,shift".into());
-            }
-            flags.is_debug = true;
+        }
+        if overlay.is_debug {
+            flags.add_checks(overlay, family);
         }
         flags
+    }
+
+    fn add_include_folders(&mut self, source: &Source, family: Family) {
+        self.include_folders = source.overlay.include_folders.clone();
+        if source.is_named {
+            let for_language = match family {
+                Family::C => "C_INCLUDE_PATH",
+                _ => "CPLUS_INCLUDE_PATH",
+            };
+            self.include_folders.extend(folders_in("CPATH"));
+            self.include_folders.extend(folders_in(for_language));
+        }
+
+        for folder in &self.include_folders {
+            self.words.push(format!("-I{}", folder.display()));
+        }
+    }
+
+    fn add_macros(&mut self, overlay: &Overlay) {
+        for define in &overlay.defines {
+            self.words.push(format!("-D{define}"));
+        }
+        for name in &overlay.undefines {
+            self.words.push(format!("-U{name}"));
+        }
+    }
+
+    /// Adds the options of a debug build, in the languages that have one.
+    fn add_checks(&mut self, overlay: &Overlay, family: Family) {
+        let checks = match family {
+            Family::C | Family::Cpp => SANITIZERS,
+            Family::Rust => RUST_CHECKS,
+            _ => return,
+        };
+        self.words
+            .extend(checks.split_whitespace().map(String::from));
+        self.is_debug = true;
+
+        if overlay.seeks_only_crashes && family.is_c_or_cpp() {
+            self.words.push(ALLOW_OVERFLOW.into());
+        }
     }
 }
 

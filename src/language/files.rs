@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -102,16 +102,6 @@ pub fn read_files(paths: &Paths, language: &Language) -> Result<Files, ProjectEr
         )));
     }
 
-    let read = |path: &Path| {
-        let bytes = fs::read(path)?;
-        if !language.may_import(path) && !is_windows_script(&bytes) {
-            return Ok(bytes);
-        }
-        let mut cleaned = Vec::new();
-        text::clean(&bytes[..]).read_to_end(&mut cleaned)?;
-        io::Result::Ok(cleaned)
-    };
-
     let mut files = Files::new();
     for (name, path) in paths {
         let content = if is_notebook(path) && !is_notebook(name) {
@@ -119,7 +109,12 @@ pub fn read_files(paths: &Paths, language: &Language) -> Result<Files, ProjectEr
             let unusable = |why| ProjectError::Unusable(format!("{file_name} {why}"));
             notebook::read(path).map_err(unusable)?.into()
         } else {
-            read(path).map_err(|error| unreadable(path, error))?
+            let bytes = fs::read(path).map_err(|error| unreadable(path, error))?;
+            if language.may_import(path) || is_windows_script(&bytes) {
+                text::cleaned(&bytes)
+            } else {
+                bytes
+            }
         };
         files.insert(name.clone(), content);
     }

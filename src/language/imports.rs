@@ -11,6 +11,7 @@ use super::entry::Pattern;
 use super::files::{MAX_BYTES, MAX_FILES};
 use super::{Language, notebook};
 use crate::syntax::{self, Code, Family};
+use crate::text;
 
 /// The file and all that it imports, directly or not. Only files with the language's own extensions
 /// count, so an `#include` of an answer brings nothing along. Nothing outside `boundary` is read.
@@ -111,7 +112,7 @@ impl<'a> ImportSearch<'a> {
         found
     }
 
-    /// The file that an import leads to only on Windows. Python minds letter case there too.
+    /// The file that an import leads to only on Windows. Python's imports are case-sensitive there too.
     fn found_on_windows(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         match self.language.family {
             Family::C | Family::Cpp => find_on_disk(folder, name),
@@ -137,9 +138,7 @@ impl<'a> ImportSearch<'a> {
             return BTreeSet::new();
         }
 
-        let mut text = Vec::new();
-        let _ = crate::text::clean(&bytes[..]).read_to_end(&mut text);
-        imported_names(&text, self.language)
+        imported_names(&text::cleaned(&bytes), self.language)
     }
 
     /// Adds a source file, or those in a folder.

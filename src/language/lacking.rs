@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Files;
-use super::library_names::{is_misspelt, is_one_slip_from, is_standard, is_well_known};
+use super::library_names::{is_misspelt, is_one_typo_from, is_standard, is_well_known};
 use crate::syntax::{self, Code, Family, java};
 
 /// How compilers say that they cannot find something. The group that matches is its name.
@@ -185,7 +185,7 @@ fn is_library_module(name: &str, family: Family, files: &[PathBuf]) -> bool {
 
     // A file such as `numpy2.py` is named after the library that it uses.
     let is_meant =
-        |stem: &&str| stem.chars().all(char::is_alphabetic) && is_one_slip_from(name, stem);
+        |stem: &&str| stem.chars().all(char::is_alphabetic) && is_one_typo_from(name, stem);
     is_well_known(name)
         || is_standard(name, family)
         || !(is_misspelt(name, family) || own.iter().any(is_meant))

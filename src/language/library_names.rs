@@ -1,4 +1,4 @@
-//! The names of the libraries that programs commonly use, by which a slip of the finger is known.
+//! The names of the libraries that programs commonly use, so that a typo in one is noticed.
 
 use crate::syntax::Family;
 
@@ -48,16 +48,16 @@ pub fn is_well_known(name: &str) -> bool {
     WELL_KNOWN.split_whitespace().any(|known| known == top)
 }
 
-/// Whether it is one slip from the name of a standard library, and names no library itself.
+/// Whether it is one typo away from the name of a standard library, and names no library itself.
 pub fn is_misspelt(name: &str, family: Family) -> bool {
     !is_standard(name, family)
         && !is_well_known(name)
-        && standard_names(family).any(|standard| is_one_slip_from(name, standard))
+        && standard_names(family).any(|standard| is_one_typo_from(name, standard))
 }
 
 /// Whether a character is added, left out or changed, or two have changed places. Nearly anything
 /// is that close to a name of two characters.
-pub fn is_one_slip_from(typed: &str, meant: &str) -> bool {
+pub fn is_one_typo_from(typed: &str, meant: &str) -> bool {
     if typed == meant || meant.len() < 3 {
         return false;
     }

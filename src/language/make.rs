@@ -7,6 +7,7 @@ use super::own_files::{self, OwnFiles};
 use super::{Language, Languages, Project, ProjectError};
 use crate::model::Source;
 use crate::syntax::Family;
+use crate::text;
 
 pub fn is_makefile(path: &Path) -> bool {
     path.file_name().is_some_and(|name| {
@@ -30,8 +31,8 @@ pub fn language_of_make_project<'a>(
     })
 }
 
-/// Reads a Makefile and the files that come with it. `entry` is the name that the executable may
-/// have.
+/// Reads a Makefile and the files that come with it. The source's `entry` is the name that the
+/// executable may have.
 pub fn read_make_project<'a>(
     source: &Source,
     table: &'a Languages,
@@ -53,9 +54,7 @@ pub fn read_make_project<'a>(
         .expect("the main file is among the files");
 
     // `make` takes a carriage return for a part of a name.
-    let mut cleaned = Vec::new();
-    std::io::copy(&mut crate::text::clean(&content[..]), &mut cleaned).expect("memory can be read");
-    files.insert("Makefile".into(), cleaned);
+    files.insert("Makefile".into(), text::cleaned(&content));
 
     Ok(Project {
         languages: vec![&MAKE],

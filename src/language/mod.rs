@@ -12,6 +12,7 @@ mod files;
 mod imports;
 mod java_siblings;
 mod lacking;
+mod layout;
 mod library_names;
 mod make;
 pub mod notebook;

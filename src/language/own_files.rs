@@ -1,16 +1,14 @@
 //! A program's own files and language, before a problem adds anything to it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
 use super::files::{Files, Paths, absolute, files_in, read_files, unreadable};
-use super::imports::with_imports;
+use super::layout::around_main_file;
 use super::notebook::{self, is_notebook};
-use super::{Language, Languages, ProjectError, encoding, java_siblings, overlay};
+use super::{Language, Languages, ProjectError, encoding, overlay};
 use crate::model::Source;
-use crate::syntax::Family;
 use crate::text::has_extension;
 
 /// What a file or folder holds of a program, with the files that it imports.
@@ -114,25 +112,18 @@ impl<'a> OwnFiles<'a> {
             home = layout.home;
         }
 
-        let text_of =
-            |path: &PathBuf| Some(&source.made_files.iter().find(|(made, _)| made == path)?.1);
-        let made: Files = paths
-            .iter()
-            .filter_map(|(name, path)| Some((name.clone(), text_of(path)?.clone().into())))
-            .collect();
-        paths.retain(|name, _| !made.contains_key(name));
+        let made = take_made_files(&mut paths, source);
         let mut files = read_files(&paths, language)?;
         files.extend(made);
 
-        for (name, content) in files
-            .iter_mut()
-            .filter(|(name, _)| language.is_source(name))
-        {
-            // It builds on the contestant's own machine.
-            if !encoding::repair_comments(content, language.family)
-                && source.boundary.is_some()
-                && sources.contains(name)
-            {
+        for (name, content) in &mut files {
+            if !language.is_source(name) {
+                continue;
+            }
+
+            // Such work may build on the contestant's own machine, so it is not a compile error.
+            let is_readable = encoding::repair_comments(content, language.family);
+            if !is_readable && source.boundary.is_some() && sources.contains(name) {
                 let name = name.display();
                 return Err(ProjectError::Unusable(format!(
                     "{name} is in an old encoding outside its comments; save it as UTF-8"
@@ -158,6 +149,19 @@ impl<'a> OwnFiles<'a> {
     }
 }
 
+/// Removes the paths of the headers that the package's own tool would write, and gives their texts.
+fn take_made_files(paths: &mut Paths, source: &Source) -> Files {
+    let mut made = Files::new();
+    for (name, path) in paths.iter() {
+        if let Some((_, text)) = source.made_files.iter().find(|(place, _)| place == path) {
+            made.insert(name.clone(), text.clone().into());
+        }
+    }
+
+    paths.retain(|name, _| !made.contains_key(name));
+    made
+}
+
 /// A data file as the program saw it on Windows, where C and C++ read CRLF in a text as LF.
 fn as_read_on_windows(name: &Path, content: Vec<u8>, language: &Language) -> Vec<u8> {
     let is_text = has_extension(name, &["csv", "tsv", "txt"]) && !content.contains(&0);
@@ -165,87 +169,6 @@ fn as_read_on_windows(name: &Path, content: Vec<u8>, language: &Language) -> Vec
         content.replace("\r\n", "\n")
     } else {
         content
-    }
-}
-
-/// The files of a program that is named by its main file, below the folder that holds them all.
-struct Layout {
-    code: Paths,
-    /// The files to compile, the main one first.
-    sources: Vec<PathBuf>,
-    data: Paths,
-    home: Option<PathBuf>,
-}
-
-fn around_main_file(
-    main: &Path,
-    source: &Source,
-    language: &Language,
-    is_hidden: &dyn Fn(&Path) -> bool,
-) -> Layout {
-    let is_own = |path: &&PathBuf| {
-        path.canonicalize()
-            .is_ok_and(|real| real.is_file() && source.may_use(&real))
-            && !is_hidden(path)
-    };
-    let companions: Vec<_> = source.companions.iter().filter(is_own).collect();
-    let mut compiled = vec![main];
-    if language.links_sources {
-        compiled.extend(
-            companions
-                .iter()
-                .filter(|path| language.is_source(path))
-                .map(|path| path.as_path()),
-        );
-    }
-
-    let mut all: BTreeSet<_> = companions.iter().copied().cloned().collect();
-    all.extend(
-        compiled
-            .iter()
-            .flat_map(|file| with_imports(file, language, source.boundary.as_deref())),
-    );
-    all.extend(source.made_files.iter().map(|(path, _)| path.clone()));
-
-    let data = source.data.as_ref().map_or(&[][..], |data| &data.paths);
-    let home = source.data.as_ref().and_then(|data| data.home.as_ref());
-    let holds_all = |top: &&Path| {
-        let mut files = all.iter().chain(data).chain(home);
-        files.all(|file| file.starts_with(top))
-    };
-    let top = main.ancestors().skip(1).find(holds_all);
-    let relative = |file: &Path| {
-        let name = file.strip_prefix(top.unwrap_or(main)).unwrap_or(file);
-        if file == main && is_notebook(main) {
-            return notebook::source_name(name, main);
-        }
-        name.to_owned()
-    };
-    let mut paths: Paths = all
-        .iter()
-        .map(|file| (relative(file), file.clone()))
-        .collect();
-
-    // An IDE finds headers in any folder of the project.
-    let is_header = |path: &&PathBuf| language.may_import(path) && !language.is_source(path);
-    for path in companions.into_iter().filter(is_header) {
-        let include = path.ancestors().find(|folder| folder.ends_with("include"));
-        let folders = [path.parent(), include].into_iter().flatten();
-        for name in folders.filter_map(|folder| path.strip_prefix(folder).ok()) {
-            paths.entry(name.into()).or_insert(path.clone());
-        }
-    }
-
-    if source.is_named && language.family == Family::Java && source.overlay.driver.is_none() {
-        paths.extend(java_siblings::find(main));
-    }
-
-    let data = data.iter().filter(is_own);
-    Layout {
-        code: paths,
-        sources: compiled.into_iter().map(relative).collect(),
-        data: data.map(|file| (relative(file), file.clone())).collect(),
-        home: home.map(|home| relative(home)),
     }
 }
 

@@ -45,23 +45,9 @@ impl<'a> Project<'a> {
 
         if is_folder
             && source.is_jury_program
-            && ["build", "run"]
-                .iter()
-                .any(|script| paths.contains_key(Path::new(script)))
+            && let Some(language) = script_language(&paths)
         {
-            let language: &Language = if paths.contains_key(Path::new("build")) {
-                &BUILD_AND_RUN
-            } else {
-                &RUN
-            };
-            let mut files = read_files(&paths, language)?;
-            overlay::fill_constants(files.values_mut(), &source.overlay);
-            return Ok(Self {
-                languages: vec![language],
-                files,
-                main: "run".into(),
-                ..Self::default()
-            });
+            return Self::from_scripts(source, &paths, language);
         }
 
         let languages = own_files::languages_of(source, &paths, table)?;
@@ -77,27 +63,18 @@ impl<'a> Project<'a> {
             overlay::fill_constants(files.values_mut(), &source.overlay);
         }
 
-        let mut added = match overlay::included_folder(&source.overlay, &languages) {
-            Some(folder) => files_in(
-                &absolute(folder).map_err(|error| unreadable(folder, error))?,
-                &Source::default(),
-                table,
-                is_hidden,
-            )?,
-            None => Paths::new(),
-        };
+        let mut added = included_files(source, &languages, table, is_hidden)?;
         let included_sources: Vec<_> = added
             .keys()
             .filter(|name| language.is_source(name))
             .cloned()
             .collect();
-        added.extend(
-            source
-                .overlay
-                .resources
-                .iter()
-                .filter_map(|file| Some((file.file_name()?.into(), file.clone()))),
-        );
+        for file in &source.overlay.resources {
+            if let Some(name) = file.file_name() {
+                added.insert(name.into(), file.clone());
+            }
+        }
+
         let mut added_files = read_files(&added, language)?;
         overlay::fill_constants(added_files.values_mut(), &source.overlay);
         files.extend(added_files);
@@ -108,11 +85,7 @@ impl<'a> Project<'a> {
             None if !is_folder => sources[0].clone(),
             None => main_file(&sources, source, &paths, &files, language)?,
         };
-        if Shebang::read(&paths[&main]).is_some_and(|shebang| {
-            ["python2", "pypy2"]
-                .iter()
-                .any(|old| shebang.name().starts_with(old))
-        }) {
+        if is_python_2(&paths[&main]) {
             return Err(ProjectError::Unusable("Python 2 is not supported".into()));
         }
 
@@ -131,15 +104,8 @@ impl<'a> Project<'a> {
             ..Self::default()
         };
 
-        let imports_itself = || {
-            let mut search = ImportSearch::new(language, source.boundary.as_deref());
-            search
-                .new_imports(&path, &[path.parent().unwrap_or(&path)])
-                .contains(&path)
-        };
-        let imports_by_name = matches!(language.family, Family::Python | Family::Other);
-        if !is_folder && imports_by_name && paths[&project.main] == path && imports_itself() {
-            // A solution in `queue.py` means the library when it imports `queue`.
+        // A solution in `queue.py` means the library when it imports `queue`.
+        if !is_folder && paths[&project.main] == path && imports_own_name(&path, source, language) {
             project.rename(&project.main.clone(), format!("_{}", source.file_name()));
         }
 
@@ -148,14 +114,28 @@ impl<'a> Project<'a> {
         if source.turns_assertions_on || source.overlay.is_debug {
             project.turn_all_assertions_on();
         }
-        if let Some(entry) = source
-            .entry
-            .as_ref()
-            .filter(|entry| !language.is_source(Path::new(entry)))
+        if let Some(entry) = &source.entry
+            && !language.is_source(Path::new(entry))
         {
             project.entry = Some(entry.clone());
         }
         Ok(project)
+    }
+
+    /// A jury's program that its own `build` and `run` scripts make and start.
+    fn from_scripts(
+        source: &Source,
+        paths: &Paths,
+        language: &'a Language,
+    ) -> Result<Self, ProjectError> {
+        let mut files = read_files(paths, language)?;
+        overlay::fill_constants(files.values_mut(), &source.overlay);
+        Ok(Self {
+            languages: vec![language],
+            files,
+            main: "run".into(),
+            ..Self::default()
+        })
     }
 
     /// The smallest program in a language, to see whether its toolchain works.
@@ -237,6 +217,49 @@ impl<'a> Project<'a> {
     }
 }
 
+/// The pseudo-language of a folder that has a `build` or a `run` script.
+fn script_language(paths: &Paths) -> Option<&'static Language> {
+    if paths.contains_key(Path::new("build")) {
+        Some(&BUILD_AND_RUN)
+    } else if paths.contains_key(Path::new("run")) {
+        Some(&RUN)
+    } else {
+        None
+    }
+}
+
+/// The files of the folder that the package adds to programs in these languages.
+fn included_files(
+    source: &Source,
+    languages: &[&Language],
+    table: &Languages,
+    is_hidden: &dyn Fn(&Path) -> bool,
+) -> Result<Paths, ProjectError> {
+    let Some(folder) = overlay::included_folder(&source.overlay, languages) else {
+        return Ok(Paths::new());
+    };
+    let folder = absolute(folder).map_err(|error| unreadable(folder, error))?;
+    files_in(&folder, &Source::default(), table, is_hidden)
+}
+
+fn is_python_2(script: &Path) -> bool {
+    Shebang::read(script).is_some_and(|shebang| {
+        shebang.name().starts_with("python2") || shebang.name().starts_with("pypy2")
+    })
+}
+
+/// Whether a file imports a module with its own name, in a language that finds modules by name.
+fn imports_own_name(file: &Path, source: &Source, language: &Language) -> bool {
+    if !matches!(language.family, Family::Python | Family::Other) {
+        return false;
+    }
+
+    let mut search = ImportSearch::new(language, source.boundary.as_deref());
+    let imported = search.new_imports(file, &[file.parent().unwrap_or(file)]);
+    imported.iter().any(|path| path == file)
+}
+
+/// The source that starts a program which is a folder.
 fn main_file(
     sources: &[PathBuf],
     source: &Source,

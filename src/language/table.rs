@@ -1,4 +1,4 @@
-//! The language table: the built-in one, with a user's file laid over it.
+//! The language table: the built-in one, with a user's file applied on top.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -47,28 +47,10 @@ impl Languages {
         let mut tables: BTreeMap<String, Table> =
             toml::from_str(BUILT_IN).expect("the built-in table is tested");
         let path = users_file.unwrap_or(Path::new("languages.toml"));
-        let mut users_entries = BTreeMap::new();
-        if users_file.is_some() {
-            let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
-            let located = |error: toml::de::Error| {
-                let line = error.span().map(|span| text::line_at(&text, span.start));
-                Diagnostic::new(path, error.message()).at(line)
-            };
-
-            // Read by itself first, while a bad key or value still has its line.
-            toml::from_str::<BTreeMap<String, Language>>(&text).map_err(located)?;
-            let users_tables: BTreeMap<String, Spanned<Table>> =
-                toml::from_str(&text).map_err(located)?;
-            for (id, table) in users_tables {
-                let entry = UsersEntry {
-                    line: text::line_at(&text, table.span().start),
-                    is_new: !tables.contains_key(&id),
-                    has_build: table.get_ref().contains_key("build"),
-                };
-                users_entries.insert(id.clone(), entry);
-                tables.entry(id).or_default().extend(table.into_inner());
-            }
-        }
+        let users_entries = match users_file {
+            Some(path) => apply_users_file(path, &mut tables)?,
+            None => BTreeMap::new(),
+        };
 
         let mut languages = Vec::new();
         let mut warnings = Vec::new();
@@ -82,6 +64,7 @@ impl Languages {
                 .into_iter()
                 .chain(&language.extends)
                 .any(|id| users_entries.get(id).is_some_and(|entry| entry.has_build));
+
             if !language.environment.contains_key("ASAN_OPTIONS") {
                 let warning = language
                     .build
@@ -194,6 +177,35 @@ impl Languages {
     }
 }
 
+/// Adds the keys in the user's file to the built-in tables, and gives that file's entries by id.
+fn apply_users_file(
+    path: &Path,
+    tables: &mut BTreeMap<String, Table>,
+) -> Result<BTreeMap<String, UsersEntry>, Diagnostic> {
+    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let located = |error: toml::de::Error| {
+        let line = error.span().map(|span| text::line_at(&text, span.start));
+        Diagnostic::new(path, error.message()).at(line)
+    };
+
+    // Read by itself first, while a bad key or value still has its line.
+    toml::from_str::<BTreeMap<String, Language>>(&text).map_err(located)?;
+    let users_tables: BTreeMap<String, Spanned<Table>> = toml::from_str(&text).map_err(located)?;
+
+    let mut entries = BTreeMap::new();
+    for (id, table) in users_tables {
+        let entry = UsersEntry {
+            line: text::line_at(&text, table.span().start),
+            is_new: !tables.contains_key(&id),
+            has_build: table.get_ref().contains_key("build"),
+        };
+        entries.insert(id.clone(), entry);
+        tables.entry(id).or_default().extend(table.into_inner());
+    }
+    Ok(entries)
+}
+
+/// The language with this id, with the keys of the one that it extends.
 fn resolve(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language, TableError> {
     let mut table = Table::new();
     if let Some(base) = tables[id].get("extends").and_then(Value::as_str) {
