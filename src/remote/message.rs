@@ -11,6 +11,7 @@ use crate::build::BuildError;
 use crate::cache::Key;
 use crate::judge::Outcome;
 use crate::model::{Isolation, JobSpec, Test};
+use crate::sandbox::name_and_kernel;
 
 /// Wraps a heartbeat or its answer. Every version can read the envelope, but only the sender's
 /// version can read the body.
@@ -19,6 +20,17 @@ pub struct Envelope<T> {
     pub version: String,
     pub host: String,
     pub body: Option<T>,
+}
+
+impl<T> Envelope<T> {
+    /// A message from this host and version.
+    pub fn new(body: Option<T>) -> Self {
+        Self {
+            version: VERSION.into(),
+            host: name_and_kernel().0,
+            body,
+        }
+    }
 }
 
 impl<T: serde::de::DeserializeOwned> Envelope<T> {

@@ -14,6 +14,7 @@
 
 mod address;
 mod coordinator;
+mod file_locks;
 mod link;
 mod message;
 mod packed_program;

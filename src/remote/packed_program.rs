@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::requirement::Requirement;
 use crate::build::{BuildError, BuildOptions, Builder, FoundProgram, Invocation};
-use crate::cache::{Bundle, Key, files_of_build};
+use crate::cache::{Bundle, Key, files_of_build, stays_inside};
 use crate::driver::{Control, ControlKind};
 use crate::language::{BuildFlags, Language, Project, is_binary, language_of_make_project};
 use crate::launch::{Executable, SandboxFactory};
@@ -58,28 +58,16 @@ struct PackedProject {
 
 impl PackedProject {
     fn new(project: Project) -> Self {
-        let Project {
-            files,
-            sources,
-            main,
-            entry,
-            home,
-            cpp_standard,
-            flags,
-            runtime_options,
-            ..
-        } = project;
-
         Self {
-            files: files.into_iter().collect(),
-            sources: sources.into_iter().map(Into::into).collect(),
-            main: main.into(),
-            entry,
-            home: home.map(Into::into),
-            cpp_standard,
-            flags: flags.words,
-            is_debug: flags.is_debug,
-            runtime_options,
+            files: project.files.into_iter().collect(),
+            sources: project.sources.into_iter().map(Into::into).collect(),
+            main: project.main.into(),
+            entry: project.entry,
+            home: project.home.map(Into::into),
+            cpp_standard: project.cpp_standard,
+            flags: project.flags.words,
+            is_debug: project.flags.is_debug,
+            runtime_options: project.runtime_options,
         }
     }
 
@@ -307,11 +295,6 @@ fn unpack<'a>(builder: &'a Builder, file: &Path) -> Result<FoundProgram<'a>, Box
             })
         }
     })
-}
-
-fn stays_inside(name: &Path) -> bool {
-    let mut parts = name.components();
-    parts.all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn below_root(absolute: &Path) -> PathBuf {

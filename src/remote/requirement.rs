@@ -44,29 +44,17 @@ pub enum Requirement {
 
 impl Requirement {
     pub(super) fn language(language: &Language) -> Self {
-        let Language {
-            id,
-            name,
-            build,
-            run,
-            environment,
-            runtime_memory,
-            out_of_memory,
-            crashed,
-            ..
-        } = language;
-
         let definition = (
-            build,
-            run,
-            environment,
-            runtime_memory,
-            out_of_memory,
-            crashed,
+            &language.build,
+            &language.run,
+            &language.environment,
+            &language.runtime_memory,
+            &language.out_of_memory,
+            &language.crashed,
         );
         Self::Language {
-            id: id.clone(),
-            name: name.clone(),
+            id: language.id.clone(),
+            name: language.name.clone(),
             definition: Key::new().add_value(&definition).name(),
         }
     }

@@ -131,7 +131,7 @@ impl<'a> Coordinator<'a> {
     ) -> Result<T, SendError> {
         let tries = async {
             loop {
-                let is_hopeless = self
+                let is_last_try = self
                     .stalled
                     .get()
                     .is_some_and(|since| since.elapsed() > self.link.timeouts.give_up);
@@ -149,14 +149,15 @@ impl<'a> Coordinator<'a> {
                 if STORE_IS_FULL.iter().any(|words| error.contains(words)) {
                     return Err(SendError::Fault("the NATS server's store is full".into()));
                 }
-                if is_hopeless {
+                if is_last_try {
                     return Err(SendError::Fault(format!(
                         "cannot send to the NATS server: {error}"
                     )));
                 }
 
-                self.stalled
-                    .set(self.stalled.get().or(Some(Instant::now())));
+                if self.stalled.get().is_none() {
+                    self.stalled.set(Some(Instant::now()));
+                }
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         };

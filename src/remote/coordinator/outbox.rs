@@ -12,6 +12,7 @@ use crate::cache::{Bundle, content_digest};
 use crate::judge::Case;
 use crate::launch::Contents;
 use crate::model::{Package, Test};
+use crate::remote::file_locks::FileLocks;
 use crate::remote::link::{Error, LIFETIME};
 use crate::remote::message::SentTest;
 
@@ -26,8 +27,8 @@ pub struct Sent {
     /// The files that a worker could not get, whatever the server says it has.
     suspect: HashSet<String>,
     store: Option<(u64, ObjectStore)>,
-    /// A lock for each file. Storing one again removes the copy that a worker may be reading.
-    turns: HashMap<String, std::sync::Arc<tokio::sync::Mutex<()>>>,
+    /// Storing a file again removes the copy that a worker may be reading.
+    locks: FileLocks,
 }
 
 #[derive(Clone, Copy)]
@@ -77,11 +78,7 @@ impl Coordinator<'_> {
     }
 
     async fn send_test(&self, case: Case<'_>) -> Result<Test, SendError> {
-        let mut sent = Test {
-            original_input_name: Some(case.test.input_name()),
-            validator_arguments: Default::default(),
-            ..case.test.clone()
-        };
+        let mut sent = for_worker(case.test);
         if sent.answer.is_none() && !case.ignores_output() {
             case.answer()
                 .map_err(|fault| SendError::Fault(fault.to_string()))?;
@@ -124,64 +121,41 @@ impl Coordinator<'_> {
 
     async fn store(&self, digest: &str, content: Content<'_>) -> Result<(), Error> {
         let store = self.object_store().await?;
-        let turn = self
-            .outbox
-            .borrow_mut()
-            .turns
-            .entry(digest.into())
-            .or_default()
-            .clone();
-        let _turn = turn.lock().await;
+        let lock = self.outbox.borrow().locks.lock(digest);
+        let _lock = lock.await;
 
-        if self
-            .outbox
-            .borrow()
-            .stored
-            .get(digest)
-            .is_some_and(|&stored| is_fresh(stored))
-        {
+        let known = self.outbox.borrow().stored.get(digest).copied();
+        if known.is_some_and(is_fresh) {
             return Ok(());
         }
 
-        let is_suspect = || self.outbox.borrow().suspect.contains(digest);
-        let present = store
-            .info(digest)
-            .await
-            .ok()
-            .filter(|info| !info.deleted && !is_suspect());
-        let stored = present
-            .and_then(|info| info.modified)
-            .map(SystemTime::from)
-            .filter(|&stored| is_fresh(stored));
+        let stored = match self.stored_at(&store, digest).await {
+            Some(stored) if is_fresh(stored) => stored,
+            _ => {
+                put(&store, digest, content).await?;
+                SystemTime::now()
+            }
+        };
 
-        if stored.is_none() {
-            tracing::debug!(digest, "sending a file");
-            match content {
-                Content::File(path) => {
-                    store
-                        .put(digest, &mut tokio::fs::File::open(path).await?)
-                        .await?
-                }
-                Content::Bytes(mut bytes) => store.put(digest, &mut bytes).await?,
-            };
-        }
-
-        self.outbox.borrow_mut().suspect.remove(digest);
-        self.outbox
-            .borrow_mut()
-            .stored
-            .insert(digest.into(), stored.unwrap_or_else(SystemTime::now));
+        let mut sent = self.outbox.borrow_mut();
+        sent.suspect.remove(digest);
+        sent.stored.insert(digest.into(), stored);
         Ok(())
+    }
+
+    /// When the server got its copy of a file, if it has one that workers can read.
+    async fn stored_at(&self, store: &ObjectStore, digest: &str) -> Option<SystemTime> {
+        let info = store.info(digest).await.ok()?;
+        if info.deleted || self.outbox.borrow().suspect.contains(digest) {
+            return None;
+        }
+        info.modified.map(SystemTime::from)
     }
 
     async fn object_store(&self) -> Result<ObjectStore, Error> {
         let connections = self.link.connections();
-        if let Some((_, store)) = self
-            .outbox
-            .borrow()
-            .store
-            .as_ref()
-            .filter(|(since, _)| *since == connections)
+        if let Some((since, store)) = &self.outbox.borrow().store
+            && *since == connections
         {
             return Ok(store.clone());
         }
@@ -193,6 +167,30 @@ impl Coordinator<'_> {
     }
 }
 
+async fn put(store: &ObjectStore, digest: &str, content: Content<'_>) -> Result<(), Error> {
+    tracing::debug!(digest, "sending a file");
+    match content {
+        Content::File(path) => {
+            let mut file = tokio::fs::File::open(path).await?;
+            store.put(digest, &mut file).await?
+        }
+        Content::Bytes(mut bytes) => store.put(digest, &mut bytes).await?,
+    };
+    Ok(())
+}
+
+/// A test without the paths that no worker opens. JSON cannot hold a path that is not UTF-8.
+fn for_worker(test: &Test) -> Test {
+    let as_text = |path: &PathBuf| path.display().to_string().into();
+    Test {
+        original_input_name: Some(test.input_name()),
+        embedded_in: test.embedded_in.as_ref().map(as_text),
+        validator_arguments: Default::default(),
+        validator_files: Vec::new(),
+        ..test.clone()
+    }
+}
+
 fn bundled(places: &[PathBuf]) -> Result<Vec<u8>, SendError> {
     let Contents { folders, files } =
         Contents::of(places).map_err(|fault| SendError::Fault(fault.to_string()))?;
@@ -200,4 +198,25 @@ fn bundled(places: &[PathBuf]) -> Result<Vec<u8>, SendError> {
         Bundle::read(files.into_iter()).map_err(|why| SendError::Fault(why.to_string()))?;
     let bundle = bundle.with_folders(folders);
     Ok(postcard::to_stdvec(&bundle).expect("a bundle is plain data"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn a_test_can_be_sent_from_a_folder_whose_name_is_not_utf8() {
+        let folder = Path::new(OsStr::from_bytes(b"caf\xe9"));
+        let test = Test {
+            embedded_in: Some(folder.join("problem.toml")),
+            validator_files: vec![folder.join("limits.py")],
+            ..Test::default()
+        };
+
+        let sent = serde_json::to_value(for_worker(&test)).unwrap();
+        assert_eq!(sent["embedded_in"], "caf\u{fffd}/problem.toml");
+    }
 }

@@ -17,7 +17,7 @@ use crate::remote::link::{Error, HEARTBEAT, Link, json};
 use crate::remote::message::{Envelope, Heartbeat, Lane, Presence};
 use crate::remote::requirement::{Offer, Requirement};
 use crate::remote::{Address, VERSION};
-use crate::sandbox::{Cancel, name_and_kernel};
+use crate::sandbox::Cancel;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 /// The silence after which a worker counts as absent.
@@ -107,11 +107,7 @@ impl WorkerRegistry {
     }
 
     fn payload(&self) -> Vec<u8> {
-        json(&Envelope {
-            version: VERSION.into(),
-            host: name_and_kernel().0,
-            body: Some(&self.state().heartbeat),
-        })
+        json(&Envelope::new(Some(&self.state().heartbeat)))
     }
 
     pub async fn send_heartbeats(self, link: Link) -> Result<(), Error> {

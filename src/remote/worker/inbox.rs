@@ -1,9 +1,7 @@
 //! Gets files from the object store into the cache, unless they are there.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
 
 use async_nats::jetstream::object_store::ObjectStore;
 use tokio::io::AsyncReadExt;
@@ -13,6 +11,7 @@ use tokio::time::timeout;
 use super::CacheSession;
 use crate::cache::{Bundle, Key, stays_inside};
 use crate::model::Test;
+use crate::remote::file_locks::FileLocks;
 use crate::remote::link::{Error, RETRY_PAUSE};
 use crate::sandbox::Cancel;
 
@@ -21,8 +20,8 @@ const BUFFER_BYTES: usize = 128 << 10;
 #[derive(Default)]
 pub struct Downloads {
     store: OnceCell<ObjectStore>,
-    /// A lock for each digest, so that slots that want the same file wait for one download.
-    turns: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
+    /// Slots that want the same file wait for one download.
+    locks: FileLocks,
 }
 
 pub enum FetchError {
@@ -64,7 +63,7 @@ impl CacheSession<'_> {
         cancel: &Cancel,
     ) -> Result<Test, FetchError> {
         if !names_stay_inside(&test) {
-            let why = "one of the test's files lies outside the working folder";
+            let why = "one of the test's files is outside the working folder";
             return Err(FetchError::Unusable(why.into()));
         }
 
@@ -87,15 +86,7 @@ impl CacheSession<'_> {
     }
 
     pub(super) async fn fetch(&self, digest: &str, cancel: &Cancel) -> Result<PathBuf, FetchError> {
-        let turn = self
-            .inbox
-            .turns
-            .lock()
-            .expect("no thread panics")
-            .entry(digest.into())
-            .or_default()
-            .clone();
-        let _turn = turn.lock().await;
+        let _lock = self.inbox.locks.lock(digest).await;
 
         let link = &self.worker.link;
         while !cancel.is_set() {
@@ -142,26 +133,23 @@ impl CacheSession<'_> {
             .await
             .map_err(|error| Failure::Network(error.into()))?;
 
-        let mut draft = self.builder.cache.draft_file().or(Err(Failure::Cache))?;
+        let cache = self.builder.cache;
+        let mut draft = cache.draft_file().or(Err(Failure::Cache))?;
         let mut buffer = vec![0; object.info.size.clamp(1, BUFFER_BYTES)];
         while !cancel.is_set() {
-            let read = timeout(link.timeouts.lease, object.read(&mut buffer))
+            let count = timeout(link.timeouts.lease, object.read(&mut buffer))
                 .await
-                .unwrap_or_else(|late| Err(late.into()));
-            match read.map_err(|error| Failure::Network(error.into()))? {
-                0 => {
-                    return self
-                        .builder
-                        .cache
-                        .receive(digest, draft)
-                        .or(Err(Failure::Cache))?
-                        .ok_or(Failure::Damaged);
-                }
-                count => draft
-                    .write_all(&buffer[..count])
-                    .map_err(|error| self.builder.cache.unwritable(error))
-                    .or(Err(Failure::Cache))?,
+                .unwrap_or_else(|late| Err(late.into()))
+                .map_err(|error| Failure::Network(error.into()))?;
+            if count == 0 {
+                let received = cache.receive(digest, draft).or(Err(Failure::Cache))?;
+                return received.ok_or(Failure::Damaged);
             }
+
+            draft
+                .write_all(&buffer[..count])
+                .map_err(|error| cache.unwritable(error))
+                .or(Err(Failure::Cache))?;
         }
         Err(Failure::Network("interrupted".into()))
     }

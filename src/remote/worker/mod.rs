@@ -16,7 +16,7 @@ use async_nats::jetstream::Message;
 use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::StreamExt;
 use tokio::runtime::Runtime;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::Address;
@@ -126,22 +126,14 @@ impl<'a> Worker<'a> {
                     }
                     let _ = self
                         .runtime
-                        .block_on(async { timeout(TICK, self.runs.called()).await });
+                        .block_on(async { timeout(TICK, self.runs.heard()).await });
                     continue;
                 }
 
-                let pull = async {
-                    let slot = timeout(TICK, free.clone().acquire_owned())
-                        .await
-                        .ok()?
-                        .ok()?;
-                    Some((slot, lanes.pull(&self.link, served).await?))
-                };
-                let Some((slot, message)) = self.runtime.block_on(pull) else {
+                let Some(slot) = self.free_slot(&free) else {
                     continue;
                 };
-                let Ok(task) = serde_json::from_slice::<Task>(&message.payload) else {
-                    let _ = self.runtime.block_on(message.ack());
+                let Some((task, message)) = self.pull_task(&mut lanes, served) else {
                     continue;
                 };
                 has_worked = true;
@@ -169,6 +161,22 @@ impl<'a> Worker<'a> {
 
         self.report_warnings();
         cache.write_failure().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Takes a slot, if one is free within a tick.
+    fn free_slot(&self, free: &Arc<Semaphore>) -> Option<OwnedSemaphorePermit> {
+        let wait = async { timeout(TICK, free.clone().acquire_owned()).await };
+        self.runtime.block_on(wait).ok()?.ok()
+    }
+
+    /// The next task in one of the lanes. A message that is not a task is taken off the queue.
+    fn pull_task(&self, lanes: &mut Lanes, served: Vec<Lane>) -> Option<(Task, Message)> {
+        let message = self.runtime.block_on(lanes.pull(&self.link, served))?;
+        let Ok(task) = serde_json::from_slice(&message.payload) else {
+            let _ = self.runtime.block_on(message.ack());
+            return None;
+        };
+        Some((task, message))
     }
 }
 

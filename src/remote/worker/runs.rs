@@ -13,7 +13,7 @@ use crate::remote::VERSION;
 use crate::remote::link::{Error, HEARTBEAT, Link, json};
 use crate::remote::message::{Envelope, Heartbeat, Lane, Presence, Task};
 use crate::remote::requirement::{Offer, Requirement};
-use crate::sandbox::{largest_stack, name_and_kernel};
+use crate::sandbox::largest_stack;
 
 /// The silence after which a coordinator may have been killed.
 const SILENCE: Duration = Duration::from_secs(15);
@@ -31,7 +31,7 @@ pub enum TaskState {
 #[derive(Clone, Default)]
 pub struct Runs {
     state: Arc<Mutex<State>>,
-    called: Arc<Notify>,
+    heard: Arc<Notify>,
 }
 
 #[derive(Default)]
@@ -94,11 +94,7 @@ impl Runs {
                     offers: runs.note(heartbeat),
                 });
                 if let Some(inbox) = message.reply {
-                    let answer = Envelope {
-                        version: VERSION.into(),
-                        host: name_and_kernel().0,
-                        body,
-                    };
+                    let answer = Envelope::new(body);
                     let _ = client.publish(inbox, json(&answer).into()).await;
                 }
             }
@@ -119,12 +115,13 @@ impl Runs {
         state
             .heartbeats
             .insert(heartbeat.run.clone(), (heartbeat, Instant::now()));
-        self.called.notify_one();
+        self.heard.notify_one();
         offers
     }
 
-    pub async fn called(&self) {
-        self.called.notified().await;
+    /// Waits until a heartbeat has come.
+    pub async fn heard(&self) {
+        self.heard.notified().await;
     }
 
     /// The requirements that have no answer yet. Each is returned only once.

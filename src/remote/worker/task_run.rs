@@ -96,7 +96,7 @@ impl<'a> TaskRun<'a> {
             )));
         } else if !files.all(|name| stays_inside(name.as_ref())) {
             self.report(Update::Failed(
-                "the input or output file lies outside the working folder".into(),
+                "the input or output file is outside the working folder".into(),
             ));
         } else if worker.runs.task_state(task) == TaskState::Wanted && !is_stopping {
             tracing::debug!(

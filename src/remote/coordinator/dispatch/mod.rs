@@ -186,15 +186,9 @@ impl<'a> Dispatch<'a> {
             update,
         } = report;
         self.heard = Instant::now();
-        let Some(OpenTask {
-            entry,
-            tests,
-            file_failures,
-        }) = self.open.get_mut(&task)
-        else {
+        let Some(&OpenTask { entry, .. }) = self.open.get(&task) else {
             return;
         };
-        let entry = *entry;
 
         let weakest = &self.coordinator.weakest_isolation;
         if matches!(weakest.get(), None | Some(Isolation::Namespaces)) {
@@ -215,41 +209,52 @@ impl<'a> Dispatch<'a> {
             // test then runs again.
             Update::Tested(..) if self.collector.progress(entry).built.is_none() => {}
             Update::Tested(test, mut outcome) => {
-                let Some(position) = tests.iter().position(|&open| open == test) else {
-                    return;
-                };
-                tests.remove(position);
-                if tests.is_empty() {
-                    self.close(task, false);
-                }
-
                 outcome.host = Some(host);
-                let has_failed = outcome.failure.is_some();
-                self.collector.record(entry, test, Some(*outcome));
-                if has_failed {
-                    self.withdraw_unwanted(entry);
-                }
-                self.finish_if_done(entry);
+                self.take_outcome(task, test, *outcome);
             }
-            Update::Ended { missing } => {
-                *file_failures += usize::from(!missing.is_empty());
-                match missing.values().next() {
-                    Some(why) if *file_failures > MAX_FILE_FAILURES => self.fail_task(
-                        task,
-                        &format!("cannot send a file to the worker: {why}"),
-                        Some(&host),
-                    ),
-                    _ => self.take_back(task, false),
-                }
-                if !missing.is_empty() {
-                    self.coordinator
-                        .outbox
-                        .borrow_mut()
-                        .mark_missing(missing.into_keys());
-                }
-            }
+            Update::Ended { missing } => self.take_end(task, missing, &host),
             Update::Failed(why) => self.fail_task(task, &why, Some(&host)),
         }
+    }
+
+    /// Records a test's outcome, unless the task has already had one for that test.
+    fn take_outcome(&mut self, task: u64, test: usize, outcome: Outcome) {
+        let open = self.open.get_mut(&task).expect("the task is open");
+        let entry = open.entry;
+        let Some(position) = open.tests.iter().position(|&other| other == test) else {
+            return;
+        };
+
+        open.tests.remove(position);
+        if open.tests.is_empty() {
+            self.close(task, false);
+        }
+
+        let has_failed = outcome.failure.is_some();
+        self.collector.record(entry, test, Some(outcome));
+        if has_failed {
+            self.withdraw_unwanted(entry);
+        }
+        self.finish_if_done(entry);
+    }
+
+    /// Takes back the rest of a task that has ended. `missing` has the files that did not arrive.
+    fn take_end(&mut self, task: u64, missing: BTreeMap<String, String>, host: &str) {
+        let Some(why) = missing.values().next() else {
+            return self.take_back(task, false);
+        };
+
+        let open = self.open.get_mut(&task).expect("the task is open");
+        open.file_failures += 1;
+        if open.file_failures > MAX_FILE_FAILURES {
+            let why = format!("cannot send a file to the worker: {why}");
+            self.fail_task(task, &why, Some(host));
+        } else {
+            self.take_back(task, false);
+        }
+
+        let mut outbox = self.coordinator.outbox.borrow_mut();
+        outbox.mark_missing(missing.into_keys());
     }
 
     fn close(&mut self, task: u64, withdrawn: bool) -> OpenTask {
