@@ -1,6 +1,7 @@
 //! One test of a problem.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -98,6 +99,15 @@ impl Test {
             }
             _ => "input".into(),
         }
+    }
+
+    /// What decides how its input is validated, apart from the input itself.
+    pub fn validator_settings(&self) -> impl Eq + Hash + use<'_> {
+        (
+            &self.validator_arguments,
+            &self.validator_calls,
+            &self.validator_environment,
+        )
     }
 
     /// Whether it is only a command. The command's file then stands in for `input`, and the

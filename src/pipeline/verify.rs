@@ -164,7 +164,7 @@ fn check_problem(
         executor: preparer.local,
         problem,
         selection,
-        has_credulous_checker: control_faults.any(|fault| fault.part == "checker"),
+        checker_accepts_anything: control_faults.any(|fault| fault.part == "checker"),
     };
     tests_and_jury(scope, &report);
     report(found_in_preparing(prepared));

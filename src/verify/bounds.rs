@@ -10,6 +10,8 @@ use crate::model::Test;
 use crate::sandbox::Fault;
 
 const LOG_FILE: &str = "bounds.log";
+/// How many unreached bounds one warning names.
+const GAPS_PER_LINE: usize = 3;
 
 pub fn check(scope: Scope, validated: &Validated) -> Vec<Finding> {
     let Some(&first) = validated.tests.first() else {
@@ -45,10 +47,7 @@ pub fn check(scope: Scope, validated: &Validated) -> Vec<Finding> {
             Ok(logs) => {
                 by_test.insert(identity(scope, test), logs);
             }
-            Err(fault) => {
-                let text = format!("{}: {fault}", test.name);
-                findings.add_once(Severity::Unknown, "host", &test.name, text);
-            }
+            Err(fault) => findings.undecided(&test.name, &fault),
         }
     }
 
@@ -63,13 +62,12 @@ pub fn check(scope: Scope, validated: &Validated) -> Vec<Finding> {
         }
         has_bounds |= !reached.is_empty();
 
-        let gaps = reached.gaps().join(", ");
-        if gaps.is_empty() {
-            continue;
-        }
         let of_group = group.map(|name| format!(" of {name}")).unwrap_or_default();
-        let text = format!("no test{of_group} reaches {gaps}");
-        findings.add_once(Severity::Warning, &gaps, group.unwrap_or_default(), text);
+        for gaps in reached.gaps().chunks(GAPS_PER_LINE) {
+            let gaps = gaps.join(", ");
+            let text = format!("no test{of_group} reaches {gaps}");
+            findings.add_once(Severity::Warning, &gaps, group.unwrap_or_default(), text);
+        }
     }
 
     if !has_bounds {
@@ -84,12 +82,7 @@ fn identity<'a>(scope: Scope<'a>, test: &'a Test) -> impl Eq + std::hash::Hash +
     let original = test
         .same_as
         .map_or(test, |index| &scope.problem.tests[index]);
-    (
-        &original.name,
-        &test.validator_arguments,
-        &test.validator_calls,
-        &test.validator_environment,
-    )
+    (&original.name, test.validator_settings())
 }
 
 /// The sets of chosen tests that should each reach the bounds: those of each subtask but the

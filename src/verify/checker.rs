@@ -91,13 +91,12 @@ pub fn check<'a>(scope: Scope<'a>, report: &dyn Fn(Vec<Finding>)) -> Vec<Accepte
 
     let mut accepted = Vec::new();
     let mut notes = 0;
-    let mut fails_on_junk = scope.has_credulous_checker;
+    let mut fails_on_junk = scope.checker_accepts_anything;
     for (&(test, output), check) in trials.iter().zip(checks) {
         let check = match check {
             Ok(check) => check,
             Err(fault) => {
-                let text = format!("{}: {fault}", test.name);
-                findings.add_once(Severity::Unknown, &fault.to_string(), &test.name, text);
+                findings.undecided(&test.name, &fault);
                 continue;
             }
         };
@@ -133,7 +132,7 @@ pub fn check<'a>(scope: Scope<'a>, report: &dyn Fn(Vec<Finding>)) -> Vec<Accepte
         ));
     }
 
-    if good.is_empty() || scope.has_credulous_checker {
+    if good.is_empty() || scope.checker_accepts_anything {
         report(findings.finish());
     } else {
         report(findings.or_good(good.join("; ")));
@@ -159,7 +158,7 @@ fn answers_and_junk<'a>(scope: Scope<'a>, findings: &mut Findings) -> Vec<(&'a T
     }
 
     let mut trials: Vec<_> = answered.iter().map(|&it| (it, Output::Answer)).collect();
-    if scope.has_credulous_checker {
+    if scope.checker_accepts_anything {
         return trials;
     }
     for test in answered.into_iter().take(JUNK_TESTS) {
@@ -221,15 +220,15 @@ fn add_fault(name: &str, output: Output, check: &Check, findings: &mut Findings)
     findings.add_once(Severity::Fault, &cause, &subject, text);
 }
 
-/// Why the checker did not accept an output, with its last words.
+/// Why the checker did not accept an output, with its last line on stderr.
 pub fn complaint(check: &Check) -> String {
     let failure = check.failure.as_ref();
     let mut said = failure.map(ToString::to_string).unwrap_or_default();
 
     let stderr = check.checker_errors.as_deref().unwrap_or_default();
-    let last_words = text::excerpt(stderr, 0, 1, QUOTE_WIDTH);
-    if !last_words.is_empty() {
-        said += &format!(": {}", last_words.replace('\n', " "));
+    let last_line = text::excerpt(stderr, 0, 1, QUOTE_WIDTH);
+    if !last_line.is_empty() {
+        said += &format!(": {}", last_line.replace('\n', " "));
     }
     said
 }

@@ -5,12 +5,16 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use crate::text::counted;
+
 pub const JUNK_TEXT: &[u8] = b"%$#@ lorem -999999999999999999999 ipsum\n";
 
 /// Larger files are not damaged, which keeps the trials quick.
 const MAX_BYTES: u64 = 256 << 10;
 /// The number of tests whose files are damaged.
 const TESTS_TRIED: usize = 3;
+/// How many kinds of accepted damage a warning names.
+const KINDS_NAMED: usize = 3;
 /// It fits no integer type of 64 bits.
 const HUGE_NUMBER: &str = "99999999999999999999999";
 
@@ -106,7 +110,7 @@ pub fn variants(text: &[u8], kinds: &[Damage]) -> Vec<(Damage, Vec<u8>)> {
     variants
 }
 
-/// Each kind of damage once, with the first test on which it passed.
+/// The first few kinds of damage, each with the first test on which it passed. The rest are counted.
 pub fn list(accepted: &[(Damage, &str)]) -> String {
     let mut kinds = Vec::new();
     let mut parts = Vec::new();
@@ -115,6 +119,14 @@ pub fn list(accepted: &[(Damage, &str)]) -> String {
             kinds.push(damage);
             parts.push(format!("{} ({test})", damage.description()));
         }
+    }
+
+    if parts.len() > KINDS_NAMED {
+        let further = parts.split_off(KINDS_NAMED).len();
+        parts.push(format!(
+            "or with {} of damage",
+            counted(further, "other kind")
+        ));
     }
     parts.join(", ")
 }
@@ -175,6 +187,16 @@ fn changed(token: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::Damage::*;
+
+    #[test]
+    fn a_long_list_of_damage_is_cut_short() {
+        let kinds = [Junk, Junk, Emptied, TokenAdded, LastLineCut, LeadingZero];
+        assert_eq!(
+            super::list(&kinds.map(|kind| (kind, "1"))),
+            "that is junk (1), that is empty (1), with a token added (1), \
+             or with 2 other kinds of damage"
+        );
+    }
 
     #[test]
     fn each_damage_changes_one_place() {

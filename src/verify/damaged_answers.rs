@@ -56,8 +56,7 @@ pub fn check(scope: Scope, answers: &[AcceptedAnswer]) -> Vec<Finding> {
         let check = match check {
             Ok(check) => check,
             Err(fault) => {
-                let text = format!("{name}: {fault}");
-                findings.add_once(Severity::Unknown, "host", name, text);
+                findings.undecided(name, &fault);
                 continue;
             }
         };

@@ -75,9 +75,7 @@ pub fn check(scope: Scope, validated: &Validated) -> Vec<Finding> {
                 let text = format!("breaks on the input {what}: {why}");
                 findings.add_once(Severity::Warning, "breaks", &what, text);
             }
-            Err(fault) => {
-                findings.add_once(Severity::Unknown, "host", &what, format!("{what}: {fault}"));
-            }
+            Err(fault) => findings.undecided(&what, &fault),
         }
     }
 

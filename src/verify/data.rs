@@ -1,9 +1,11 @@
 //! Every test can be read, has an answer, and differs from the others.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::io;
 
 use super::{Finding, Findings, Scope, Severity};
+use crate::judge::Case;
 use crate::text::counted;
 
 pub fn check(scope: Scope) -> Vec<Finding> {
@@ -28,42 +30,17 @@ pub fn check(scope: Scope) -> Vec<Finding> {
                 continue;
             }
 
-            let mut hasher = blake3::Hasher::new();
-            let read = case
-                .input()
-                .map_err(io::Error::other)
-                .and_then(|mut input| io::copy(&mut input, &mut hasher));
-            if let Err(error) = read {
-                findings.add(Severity::Fault, error.to_string());
-                continue;
-            }
-
-            // Groups with their own scores may repeat a test. An interactor may keep its secret in
-            // the answer, so that two tests differ only there.
-            let own_group = problem.scoring.and(Some(group_index));
-            let secret = match &test.answer {
-                Some(path) if !problem.spec.task.has_answers() => {
-                    std::fs::read(path).ok().map(|bytes| blake3::hash(&bytes))
+            let input = match hash_of_input(case) {
+                Ok(hash) => hash,
+                Err(error) => {
+                    findings.add(Severity::Fault, error.to_string());
+                    continue;
                 }
-                _ => None,
             };
-            let key = (
-                hasher.finalize(),
-                secret,
-                own_group,
-                &test.solution_arguments,
-                &test.checker_arguments,
-                &test.files,
-                test.command.as_deref().map(|command| {
-                    let setup = command.setup.as_ref();
-                    (
-                        &command.text,
-                        setup.map(|setup| &setup.text),
-                        &command.files,
-                    )
-                }),
-            );
 
+            // Groups with their own scores may repeat a test.
+            let own_group = problem.scoring.and(Some(group_index));
+            let key = (input, own_group, other_data(case));
             let first = *seen.entry(key).or_insert(&test.name);
             if *first != test.name {
                 let text = format!("{} has the same input as {first}", test.name);
@@ -76,4 +53,31 @@ pub fn check(scope: Scope) -> Vec<Finding> {
         "{}, none a duplicate",
         counted(scope.tests().count(), "test")
     ))
+}
+
+fn hash_of_input(case: Case) -> io::Result<blake3::Hash> {
+    let mut input = case.input().map_err(io::Error::other)?;
+    let mut hasher = blake3::Hasher::new();
+    io::copy(&mut input, &mut hasher)?;
+    Ok(hasher.finalize())
+}
+
+/// All that makes two tests with the same input differ.
+fn other_data(case: Case<'_>) -> impl Eq + Hash + use<'_> {
+    let test = case.test;
+
+    // An interactor may keep its secret in the answer.
+    let secret = match &test.answer {
+        Some(path) if !case.spec.task.has_answers() => {
+            std::fs::read(path).ok().map(|bytes| blake3::hash(&bytes))
+        }
+        _ => None,
+    };
+    let command = test.command.as_deref().map(|command| {
+        let setup = command.setup.as_ref().map(|setup| &setup.text);
+        (&command.text, setup, &command.files)
+    });
+
+    let arguments = [&test.solution_arguments, &test.checker_arguments];
+    (secret, arguments, &test.files, command)
 }

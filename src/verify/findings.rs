@@ -2,6 +2,7 @@
 
 use crate::build::BuildError;
 use crate::event::{Finding, Severity};
+use crate::sandbox::Fault;
 
 /// How many lines of a build error a finding quotes.
 const BUILD_ERROR_LINES: usize = 4;
@@ -53,6 +54,12 @@ impl Findings {
             further_tests: Vec::new(),
         });
         self.add(severity, text);
+    }
+
+    /// Adds a fault that kept a check from being made on a test.
+    pub fn undecided(&mut self, test: &str, fault: &Fault) {
+        let cause = without_numbers(&fault.to_string());
+        self.add_once(Severity::Unknown, &cause, test, format!("{test}: {fault}"));
     }
 
     pub fn unbuilt(&mut self, error: &BuildError) {

@@ -20,7 +20,7 @@ pub struct Demand<'a> {
     side: TimeBound,
     tests: Vec<usize>,
     group: Option<&'a str>,
-    /// What it is if the margin is not kept.
+    /// The severity of the finding if the margin is not kept.
     severity: Severity,
 }
 

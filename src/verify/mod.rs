@@ -30,7 +30,7 @@ pub struct Scope<'a> {
     pub problem: &'a Problem,
     pub selection: &'a Selection,
     /// The controls have reported that the checker accepts anything.
-    pub has_credulous_checker: bool,
+    pub checker_accepts_anything: bool,
 }
 
 impl<'a> Scope<'a> {

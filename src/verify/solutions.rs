@@ -96,7 +96,7 @@ impl Verdicts {
         let mut findings = Findings::on(TOPIC);
         for cause in self.causes.iter().filter(|it| !it.further.is_empty()) {
             let further = some_of(&cause.further);
-            let text = format!("the same as for {} holds for {further}", cause.first);
+            let text = format!("the finding on {} also applies to {further}", cause.first);
             findings.add(Severity::Note, text);
         }
         if self.has_findings {

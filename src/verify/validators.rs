@@ -37,7 +37,8 @@ pub fn check<'a>(scope: Scope<'a>, report: &dyn Fn(Vec<Finding>)) -> Validated<'
         report(findings.finish());
         return validated;
     }
-    if scope.tests().all(|test| test.missing.is_some()) {
+    let lacks_all_tests = scope.tests().all(|test| test.missing.is_some());
+    if lacks_all_tests {
         findings.add(Severity::Note, "not checked, as no test could be made");
     }
 
@@ -69,7 +70,7 @@ pub fn check<'a>(scope: Scope<'a>, report: &dyn Fn(Vec<Finding>)) -> Validated<'
         }
     }
 
-    if scope.tests().all(|test| test.missing.is_some()) {
+    if lacks_all_tests {
         report(findings.finish());
     } else {
         report(findings.or_good(good));
@@ -127,7 +128,7 @@ pub fn expect_valid(
             let text = format!("{name} is refused by {why}");
             findings.add_once(Severity::Fault, &without_numbers(&why), name, text);
         }
-        Err(fault) => undecided(name, &fault, findings),
+        Err(fault) => findings.undecided(name, &fault),
     }
     false
 }
@@ -149,13 +150,8 @@ pub fn expect_invalid(
             let text = format!("{name} is refused by none of the validators that ran");
             findings.add_once(Severity::Note, "not refused", name, text);
         }
-        Err(fault) => undecided(name, &fault, findings),
+        Err(fault) => findings.undecided(name, &fault),
     }
-}
-
-fn undecided(name: &str, fault: &Fault, findings: &mut Findings) {
-    let cause = without_numbers(&fault.to_string());
-    findings.add_once(Severity::Unknown, &cause, name, format!("{name}: {fault}"));
 }
 
 /// The chosen tests that differ in their input, or in how it is validated.
@@ -166,12 +162,7 @@ fn distinct_inputs(scope: Scope<'_>) -> Vec<&Test> {
         scope.includes(test)
             && test.missing.is_none()
             && !test.lacks_input()
-            && seen.insert((
-                test.same_as.unwrap_or(*index),
-                &test.validator_arguments,
-                &test.validator_calls,
-                &test.validator_environment,
-            ))
+            && seen.insert((test.same_as.unwrap_or(*index), test.validator_settings()))
     });
     distinct.map(|(_, test)| test).collect()
 }

@@ -66,6 +66,13 @@ fn bounds_are_reported_for_each_group() {
     let outcome = workspace.accolade("verify");
     outcome.assert_says("no test of small reaches the greatest n\n");
     outcome.assert_says("no test of large reaches the least n\n");
+
+    let reaches_nothing = "set -- \"${@: -2}\"; [ \"$1\" = --testOverviewLogFileName ] &&
+         printf '\"a\":\\n\"b\":\\n' > $2; exit 0";
+    workspace.write("problems/p/v.sh", reaches_nothing);
+    let outcome = workspace.accolade("verify");
+    outcome.assert_says("reaches the least a, the greatest a, the least b (and 1 more: large)");
+    outcome.assert_says("reaches the greatest b (and 1 more: large)");
 }
 
 #[test]
@@ -191,7 +198,7 @@ fn one_cause_is_one_fault_and_reaches_the_report() {
     );
     let outcome = workspace.accolade("verify p -r run.json");
     outcome.assert_says("bad 1 (and 2 more: secret/1, secret/2)");
-    outcome.assert_says("the same as for accepted/a.sh holds for accepted/b.sh");
+    outcome.assert_says("the finding on accepted/a.sh also applies to accepted/b.sh");
     outcome.assert_says(", 2 faults");
     assert_eq!(outcome.verdicts(), "WA WA");
     let first = outcome.json["errors"][0].as_str().unwrap();
