@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::probe::{self, Probe, Rejection};
 use super::scope::{
-    Scope, is_run_alike, is_validated_alike, kinds, tests_in, tests_needed_for, usable_tests,
+    Scope, is_run_alike, is_validated_alike, kinds, tests_needed_for, usable_tests,
 };
 use super::workbench::{Workbench, Worker, input_size};
 use crate::judge::Rerun;
@@ -88,7 +88,7 @@ fn scope<'a>(
     (Ok(scope), Rerun::Never)
 }
 
-/// Treats the smallest tests as new inputs. What goes wrong with these is no news about an input.
+/// Treats the smallest tests as new inputs. A failure here is the set-up's, not an input's.
 fn calibrate(bench: &Workbench, worker: &mut Worker, scope: &mut Scope) -> Result<(), Rejection> {
     let mut ignores_extra_text = !bench.checks_legality();
     let mut slowest = Duration::ZERO;
@@ -138,13 +138,13 @@ fn subtask_of(bench: &Workbench, worker: &mut Worker, kind: &[usize]) -> Option<
     }
 
     let holds_kind = |group: &usize| {
-        let tests = tests_in(problem, *group);
+        let tests = problem.tests_below(*group);
         let mut hidden = kind.iter().filter(|&&test| !problem.tests[test].is_sample);
         hidden.all(|test| tests.contains(test))
     };
     let group = problem.subtasks().into_iter().find(holds_kind)?;
 
-    let inside = tests_in(problem, group);
+    let inside = problem.tests_below(group);
     let mut outside: Vec<_> = usable_tests(problem)
         .filter(|test| !inside.contains(test))
         .map(|test| &problem.tests[test])

@@ -23,8 +23,8 @@ const SMALL_INPUT_BYTES: usize = 16 << 10;
 /// How often an edit that gives a known input is made anew.
 const REDRAWS: usize = 20;
 
-/// How often the editor learns anew from inputs that go past the tests' numbers.
-const MAX_LESSONS: usize = 12;
+/// How often the editor's ranges may be widened by inputs that go past the tests' numbers.
+const MAX_WIDENINGS: usize = 12;
 
 /// Makes the inputs of one scope.
 pub(super) struct InputMaker {
@@ -33,7 +33,7 @@ pub(super) struct InputMaker {
     /// The legal inputs that the editor has learnt from, and the range of the integers in them.
     examples: Vec<Vec<u8>>,
     known_range: RangeInclusive<i64>,
-    lessons: usize,
+    widenings: usize,
     /// How many of the editor's first seeds, which give the simplest edge cases, have been used.
     edits: u64,
     /// How many large inputs have been written. It decides how the next is filled.
@@ -90,7 +90,7 @@ impl InputMaker {
                 .iter()
                 .fold(1..=1, |range, input| widened(&range, input)),
             examples: tests,
-            lessons: 0,
+            widenings: 0,
             edits: 0,
             large_inputs: 0,
         }
@@ -108,7 +108,7 @@ impl InputMaker {
             }
         }
 
-        if bench.checks_legality() && self.lessons < MAX_LESSONS {
+        if bench.checks_legality() && self.widenings < MAX_WIDENINGS {
             self.learn_bounds(probes);
         }
     }
@@ -125,7 +125,7 @@ impl InputMaker {
             }
         }
         if self.examples.len() > known {
-            self.lessons += 1;
+            self.widenings += 1;
             self.editor = Editor::new(&self.examples, true);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-/// No way falls below this part of its usual share, as its rare inputs may be the telling ones.
+/// No way falls below this part of its usual share, as its rare inputs may be the ones that catch a suspect.
 const LEAST_YIELD: f64 = 0.15;
 
 /// How an input is made from a seed.
@@ -52,7 +52,7 @@ pub(super) struct Chooser {
     yields: BTreeMap<Way, Yield>,
     /// Inputs that caught a suspect.
     catching: Vec<Vec<u8>>,
-    /// Legal inputs, by the look of their answers. Edits of those with a rare answer, such as the
+    /// Legal inputs, by the kind of their answers. Edits of those with a rare answer, such as the
     /// few with "possible", reach cases that inputs written afresh do not.
     used: BTreeMap<Vec<u8>, Vec<Vec<u8>>>,
 }
@@ -71,7 +71,7 @@ impl Chooser {
     }
 
     pub fn remember_legal(&mut self, input: &[u8], answer: &[u8]) {
-        let alike = self.used.entry(look_of(answer)).or_default();
+        let alike = self.used.entry(kind_of_answer(answer)).or_default();
         alike.push(input.into());
     }
 
@@ -114,7 +114,7 @@ impl Chooser {
 }
 
 /// The first word of an answer, without the value of a number other than -1, 0 and 1.
-fn look_of(answer: &[u8]) -> Vec<u8> {
+fn kind_of_answer(answer: &[u8]) -> Vec<u8> {
     let mut words = answer.trim_ascii().split(u8::is_ascii_whitespace);
     match words.next().unwrap_or_default() {
         word @ (b"-1" | b"0" | b"1") => word.into(),

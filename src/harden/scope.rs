@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::model::{Item, Package, Test};
+use crate::model::{Package, Test};
 
 /// Tests that are run and validated in the same way.
 pub(super) struct Scope<'a> {
@@ -63,20 +63,7 @@ pub(super) fn is_run_alike(one: &Test, other: &Test) -> bool {
 }
 
 pub(super) fn is_validated_alike(one: &Test, other: &Test) -> bool {
-    one.validator_arguments == other.validator_arguments
-        && one.validator_calls == other.validator_calls
-        && one.validator_environment == other.validator_environment
-}
-
-pub(super) fn tests_in(problem: &Package, group: usize) -> BTreeSet<usize> {
-    let mut tests = BTreeSet::new();
-    for item in &problem.groups[group].items {
-        match *item {
-            Item::Test(test) => tests.extend([test]),
-            Item::Group(inner) => tests.extend(tests_in(problem, inner)),
-        }
-    }
-    tests
+    one.validator_settings() == other.validator_settings()
 }
 
 /// The tests of a group, and of the groups that it requires.
@@ -87,6 +74,6 @@ pub(super) fn tests_needed_for(problem: &Package, group: usize) -> BTreeSet<usiz
             groups.extend(&problem.groups[index].requires);
         }
     }
-    let tests = groups.into_iter().map(|group| tests_in(problem, group));
-    tests.flatten().collect()
+    let tests = groups.into_iter().flat_map(|it| problem.tests_below(it));
+    tests.collect()
 }

@@ -9,9 +9,7 @@ use super::suspects::{Lead, Passing};
 use super::workbench::Worker;
 use crate::judge::Rerun;
 use crate::model::Verdict;
-use crate::stress::{Stopped, reduce};
-
-const CANDIDATES_PER_WORKER: usize = 8;
+use crate::stress::Shrinker;
 
 /// The share of the time for choosing in which each input meets the other inputs' suspects.
 const CROSSING_SHARE: f64 = 0.3;
@@ -101,10 +99,7 @@ fn shrink<'a>(
     catcher: &Catcher,
 ) -> Option<Probe> {
     let bench = search.bench;
-    let try_candidate = |worker: &mut Worker, input: &[u8]| {
-        if bench.clock.must_stop() {
-            return None;
-        }
+    let try_candidate = |worker: &mut Worker<'a>, input: &[u8]| {
         let probe = probe::make(bench, worker, &search.scopes[catcher.scope], input, &[]).ok()?;
         let keeps_all = catcher.failures.iter().all(|(&index, failure)| {
             !bench.clock.must_stop()
@@ -114,31 +109,13 @@ fn shrink<'a>(
         keeps_all.then_some(probe)
     };
 
-    let mut smallest = None;
-    let batch = workers.len() * CANDIDATES_PER_WORKER;
-    let first_failing = |candidates: &[Vec<u8>]| {
-        let work = |worker: &mut Worker<'a>, index: usize| {
-            (try_candidate(worker, &candidates[index]), Rerun::Never)
-        };
-        let executor = bench.executor;
-        let mut results = executor.map_until(workers, candidates.len(), work, Option::is_some);
-        match results.pop().flatten() {
-            Some(probe) => {
-                smallest = Some(probe);
-                Ok(Some(results.len()))
-            }
-            None if bench.clock.must_stop() => Err(Stopped),
-            None => Ok(None),
-        }
+    let shrinker = Shrinker {
+        executor: bench.executor,
+        is_validated: bench.checks_legality(),
+        must_stop: &|| bench.clock.must_stop(),
     };
-
-    // What was reached by then is of use even if it was stopped.
-    let _ = reduce(
-        &catcher.probe.input,
-        bench.checks_legality(),
-        batch,
-        first_failing,
-    );
+    // The result so far is useful even if time ran out.
+    let (smallest, _) = shrinker.smallest(workers, &catcher.probe.input, try_candidate);
     smallest
 }
 

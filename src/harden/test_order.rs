@@ -186,7 +186,8 @@ fn time_reference<'a>(
     for (&index, outcome) in timed.iter().zip(outcomes) {
         let Some(outcome) = outcome else { continue };
         if let Some(failure) = &outcome.failure {
-            let (name, test) = (&reference.name, &tests[index].name);
+            let name = &reference.name;
+            let test = &tests[index].name;
             let message = format!("{name} is trusted, but fails test {test}: {failure}");
             return Err(Diagnostic::general(message).with_help("`accolade verify` shows more"));
         }

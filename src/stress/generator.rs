@@ -49,19 +49,27 @@ fn with_seed(arguments: &[String], seed: u64) -> Vec<String> {
     arguments.iter().map(fill).collect()
 }
 
+/// A generator may print as much as a solution.
+fn generator_limits() -> Limits {
+    Limits {
+        output: Limits::default().output,
+        ..Limits::JURY
+    }
+}
+
 fn run_program(
     runner: &mut Runner,
     program: &Arc<Executable>,
     arguments: &[String],
     seed: u64,
 ) -> Result<Vec<u8>, Fault> {
-    let limits = Limits {
-        output: Limits::default().output,
-        ..Limits::JURY
-    };
-    let reply = runner.capture(program, &with_seed(arguments, seed), limits, &[], &|| {
-        Ok(Box::new(io::empty()))
-    })?;
+    let reply = runner.capture(
+        program,
+        &with_seed(arguments, seed),
+        generator_limits(),
+        &[],
+        &|| Ok(Box::new(io::empty())),
+    )?;
 
     match reply.failure_message() {
         Some(why) => Err(Fault::Permanent(format!("the generator failed: {why}"))),
@@ -86,10 +94,7 @@ fn run_command(
         let run = GeneratorRun {
             arguments: &arguments,
             files: &call.given_files,
-            limits: Limits {
-                output: Limits::default().output,
-                ..Limits::JURY
-            },
+            limits: generator_limits(),
         };
 
         // Its stdout comes first, and a file that holds the input replaces that.

@@ -7,7 +7,7 @@ mod worker;
 
 pub use generator::Generator;
 pub use search::{Search, is_repeatable, search, try_test};
-pub use shrink::{Stopped, integer, reduce, shrink};
+pub use shrink::{Shrinker, integer, shrink};
 pub use worker::{FailingInput, StressWorker};
 
 use crate::build::Programs;

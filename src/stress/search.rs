@@ -33,14 +33,28 @@ fn try_seed(worker: &mut StressWorker, seed: u64) -> (Result<blake3::Hash, Searc
         Err(fault) => return (stuck(fault.to_string(), Vec::new()), Rerun::Never),
     };
 
-    match worker.try_input(&input, TimeBudget::Normal) {
-        Ok(Trial::Passed) => (Ok(blake3::hash(&input)), Rerun::Never),
+    let (result, rerun) = failure_on(worker, &input);
+    let result = match result {
+        Ok(None) => Ok(blake3::hash(&input)),
+        Ok(Some(failure)) => Err(Search::Failed { seed, failure }),
+        Err(why) => stuck(why, input),
+    };
+    (result, rerun)
+}
+
+/// The solution's failure on an input, if there is one, or why that cannot be told.
+fn failure_on(
+    worker: &mut StressWorker,
+    input: &[u8],
+) -> (Result<Option<Box<FailingInput>>, String>, Rerun) {
+    match worker.try_input(input, TimeBudget::Normal) {
+        Ok(Trial::Passed) => (Ok(None), Rerun::Never),
         Ok(Trial::Failed(failure)) => {
             let rerun = failure.outcome.rerun;
-            (Err(Search::Failed { seed, failure }), rerun)
+            (Ok(Some(failure)), rerun)
         }
-        Ok(Trial::Unusable { why, rerun }) => (stuck(why, input), rerun),
-        Err(fault) => (stuck(fault.to_string(), input), Rerun::Never),
+        Ok(Trial::Unusable { why, rerun }) => (Err(why), rerun),
+        Err(fault) => (Err(fault.to_string()), Rerun::Never),
     }
 }
 
@@ -82,22 +96,13 @@ pub fn search(
     (Search::Passed, passed, inputs.len())
 }
 
-/// The failure on a test's input, if there is one, or why that cannot be told. Gives nothing if it
-/// was interrupted.
+/// [`failure_on`] for a test's input. Gives nothing if it was interrupted.
 pub fn try_test(
     workers: &mut [StressWorker],
     input: &[u8],
 ) -> Option<Result<Option<Box<FailingInput>>, String>> {
     let executor = workers[0].programs.executor;
-    let work = |worker: &mut StressWorker, _| match worker.try_input(input, TimeBudget::Normal) {
-        Ok(Trial::Passed) => (Ok(None), Rerun::Never),
-        Ok(Trial::Failed(failure)) => {
-            let rerun = failure.outcome.rerun;
-            (Ok(Some(failure)), rerun)
-        }
-        Ok(Trial::Unusable { why, rerun }) => (Err(why), rerun),
-        Err(fault) => (Err(fault.to_string()), Rerun::Never),
-    };
+    let work = |worker: &mut StressWorker, _| failure_on(worker, input);
     executor.map_until(workers, 1, work, |_| true).pop()
 }
 

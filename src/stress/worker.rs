@@ -112,14 +112,7 @@ impl<'a> StressWorker<'a> {
         // It also keeps the kinds of result that it expects, which the reference then gives.
         let mut expected = ExpectedResults::default();
         if programs.generator.is_none() && answer.is_some() && spec.task.output_is_answer() {
-            if model.expected.stderr.is_some() {
-                expected.stderr = Some(folder.path().join("stderr"));
-            }
-            for (index, name) in model.expected.files.keys().enumerate() {
-                expected
-                    .files
-                    .insert(name.clone(), folder.path().join(format!("file-{index}")));
-            }
+            expected = same_kinds_of_result(&model.expected, folder.path());
         }
 
         // A solver may tell the format by the name.
@@ -411,4 +404,17 @@ impl<'a> StressWorker<'a> {
             )),
         })
     }
+}
+
+/// The stderr and the files that `own` expects, with new places in `folder` for their contents.
+fn same_kinds_of_result(own: &ExpectedResults, folder: &Path) -> ExpectedResults {
+    let mut expected = ExpectedResults::default();
+    if own.stderr.is_some() {
+        expected.stderr = Some(folder.join("stderr"));
+    }
+    for (index, name) in own.files.keys().enumerate() {
+        let place = folder.join(format!("file-{index}"));
+        expected.files.insert(name.clone(), place);
+    }
+    expected
 }

@@ -131,14 +131,14 @@ pub fn learn(format: &Format, cases: &[Case]) -> Vec<Field> {
         for index in part.first..part.end() {
             let is_in_head = index < part.first + part.width;
             if fields[index].number.is_some() {
-                relate(&mut fields, &values, index, &scalars);
+                find_order_and_bounds(&mut fields, &values, index, &scalars);
             } else {
-                measure(&mut fields, &values, cases, index, &scalars);
+                find_length(&mut fields, &values, cases, index, &scalars);
                 find_names(&mut fields, cases, index);
             }
 
             if is_in_head {
-                compare(&mut fields, &values, index, part.first..index);
+                find_comparisons(&mut fields, &values, index, part.first..index);
             }
             if is_in_head && part.lines == Count::One && fields[index].decimals() == Some(0) {
                 scalars.push(index);
@@ -149,7 +149,7 @@ pub fn learn(format: &Format, cases: &[Case]) -> Vec<Field> {
 }
 
 /// Finds the order within a field, and the single numbers that bound it.
-fn relate(fields: &mut [Field], values: &Values, index: usize, scalars: &[usize]) {
+fn find_order_and_bounds(fields: &mut [Field], values: &Values, index: usize, scalars: &[usize]) {
     let own = &values[index];
     let pairs: usize = own.iter().map(|list| list.len().saturating_sub(1)).sum();
     if pairs >= EVIDENCE {
@@ -184,7 +184,13 @@ fn relate(fields: &mut [Field], values: &Values, index: usize, scalars: &[usize]
 }
 
 /// Finds the number that gives the length of a field's words.
-fn measure(fields: &mut [Field], values: &Values, cases: &[Case], index: usize, scalars: &[usize]) {
+fn find_length(
+    fields: &mut [Field],
+    values: &Values,
+    cases: &[Case],
+    index: usize,
+    scalars: &[usize],
+) {
     let length = scalars.iter().copied().rfind(|&scalar| {
         let mut cases = cases.iter().zip(&values[scalar]);
         cases.all(|(case, length)| {
@@ -223,7 +229,7 @@ fn find_names(fields: &mut [Field], cases: &[Case], index: usize) {
 }
 
 /// Finds how a field compares with the earlier ones of its line.
-fn compare(fields: &mut [Field], values: &Values, index: usize, earlier: Range<usize>) {
+fn find_comparisons(fields: &mut [Field], values: &Values, index: usize, earlier: Range<usize>) {
     for other in earlier {
         let own = values[index].iter().flatten();
         if own.clone().count() < EVIDENCE || fields[other].decimals() != fields[index].decimals() {

@@ -1,12 +1,14 @@
 //! New inputs in the shape of a problem's tests.
 //!
 //! `format` finds the lines and counts that all tests share, `fields` what their tokens are like, and
-//! `writer` and `words` write cases that keep to both.
-//! `tokens` edits what has no format.
+//! `writer` writes cases that follow both, with the help of `numbers`, `words` and `graphs`. `tokens`
+//! edits what has no format.
 
 mod chance;
 mod fields;
 mod format;
+mod graphs;
+mod numbers;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -35,11 +37,11 @@ pub const FIRST_SEEDS: u64 = 12;
 /// How many inputs of ten are written afresh. The others are edits of a test.
 const FRESH_OF_TEN: u8 = 6;
 /// The most that the sizes of an input's cases aim at together.
-const MOST_SIZE: i128 = 1000;
+const MAX_SIZE: i128 = 1000;
 /// The sizes that a large input aims at, until one can be written. A grid has the square of it.
 const LARGE_SIZES: [i128; 4] = [400_000, 200_000, 2000, 400];
 /// The most bytes of an input that is written afresh.
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 
 pub struct Editor {
     /// The tests to edit.
@@ -166,7 +168,7 @@ impl Editor {
     fn plan(&self, rng: &mut Rng) -> Plan {
         Plan {
             size: match rng.u8(..40) {
-                0 => rng.i128(100..=MOST_SIZE),
+                0 => rng.i128(100..=MAX_SIZE),
                 1..=5 => rng.i128(15..=60),
                 _ => rng.i128(2..=12),
             },
@@ -181,13 +183,13 @@ impl Editor {
         let count = rng
             .usize(1..=4)
             .clamp(if self.is_validated { 1 } else { fewest }, most);
-        let size = plan.size.min(MOST_SIZE / count as i128).max(1);
+        let size = plan.size.min(MAX_SIZE / count as i128).max(1);
         self.cases_of(&Plan { size, ..*plan }, count, rng)
     }
 
     fn cases_of(&self, plan: &Plan, count: usize, rng: &mut Rng) -> Option<Vec<u8>> {
         let mut cases = Vec::new();
-        let mut room = MOST_BYTES;
+        let mut room = MAX_BYTES;
         for _ in 0..count {
             let case = self.write(plan, None, rng)?;
             room = room.checked_sub(case.len())?;

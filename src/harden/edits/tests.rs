@@ -82,7 +82,7 @@ fn many_words_and_long_words_give_no_huge_input() {
     let many = format!("50000\n{}", "a\nb\nc\nd\ne\n".repeat(10_000));
     let long = (1..20).map(|length| format!("1\n{}\n", "ab".repeat(length * 1000)));
     let tests: Vec<_> = long.chain([many]).map(String::into_bytes).collect();
-    assert!(Editor::new(&tests, false).large(0, 20).len() <= super::MOST_BYTES);
+    assert!(Editor::new(&tests, false).large(0, 20).len() <= super::MAX_BYTES);
 }
 
 #[test]

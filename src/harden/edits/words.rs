@@ -8,7 +8,7 @@ use super::tokens;
 use super::writer::{REDRAWS, Writer};
 
 /// The most characters of a field's new words.
-const MOST_CHARACTERS: usize = 1_000_000;
+const MAX_CHARACTERS: usize = 1_000_000;
 
 impl Writer<'_> {
     pub(super) fn words(&mut self, index: usize, amount: usize) -> Option<Vec<Vec<u8>>> {
@@ -94,9 +94,10 @@ impl Writer<'_> {
         let length = field
             .length
             .map(|scalar| self.values[scalar][0].max(0) as usize);
-        if length.is_some_and(|length| length.saturating_mul(amount) > MOST_CHARACTERS) {
+        if length.is_some_and(|length| length.saturating_mul(amount) > MAX_CHARACTERS) {
             return None;
         }
+
         let fits = |word: &&[u8]| length.is_none_or(|length| word.len() == length);
         if kept.len() == amount && kept.iter().all(fits) {
             let mut words: Vec<_> = kept.iter().map(|word| word.to_vec()).collect();
@@ -108,9 +109,20 @@ impl Writer<'_> {
             return Some(words);
         }
 
+        self.new_words(field, length, amount)
+    }
+
+    /// Random words, all of `length` characters if that is given.
+    fn new_words(
+        &mut self,
+        field: &Field,
+        length: Option<usize>,
+        amount: usize,
+    ) -> Option<Vec<Vec<u8>>> {
         let mut alphabet = field.alphabet.clone();
         self.rng.shuffle(&mut alphabet);
         alphabet.truncate([1, 2, 2, 3, 256, 256][self.rng.usize(..6)]);
+
         // Punctuation among letters, as in `12:30` or `"word"`, is likely to be syntax.
         let has_letters = field.alphabet.iter().any(u8::is_ascii_alphanumeric);
         let has_syntax = length.is_none()
@@ -126,7 +138,7 @@ impl Writer<'_> {
         }
 
         let mut words = Vec::new();
-        let mut room = MOST_CHARACTERS;
+        let mut room = MAX_CHARACTERS;
         for _ in 0..amount {
             let length = length.unwrap_or_else(|| self.size(field.low, field.high).max(1) as usize);
             room = room.checked_sub(length)?;
@@ -136,6 +148,7 @@ impl Writer<'_> {
             tokens::rearrange(&mut word, self.rng);
             words.push(word);
         }
+
         if !field.marks.is_empty() {
             let mut places: Vec<_> = words.iter_mut().flatten().collect();
             self.rng.shuffle(&mut places);
@@ -154,7 +167,7 @@ impl Writer<'_> {
         let most = [2, 3, 5, 20][self.rng.usize(..4)];
 
         let mut words = Vec::new();
-        let mut room = MOST_CHARACTERS;
+        let mut room = MAX_CHARACTERS;
         for _ in 0..amount {
             let mut word = self.rng.choice(&field.samples)?.clone();
             if changes_letters {

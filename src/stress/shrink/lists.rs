@@ -7,7 +7,13 @@ use super::Steps;
 use super::layout::{Edit, Layout, Span, chunks};
 
 /// The most lines by which a count may precede its list, unless it is in the first line.
-const REACH: usize = 3;
+const MAX_COUNT_DISTANCE: usize = 3;
+/// How many of a list's possible counts are also lowered one at a time.
+const COUNTS_TRIED_SINGLY: usize = 3;
+/// A run of at most this many lines may be headers, or lists that each start with their length.
+const SHORT_RUN: usize = 3;
+/// A lone integer with more digits than this may be a row of a grid.
+const SHORT_NUMBER_DIGITS: usize = 3;
 /// The most tokens of a header. A line with more is data.
 const HEADER_TOKENS: usize = 6;
 /// The most lines that a case of unknown shape is assumed to have.
@@ -36,7 +42,7 @@ impl List {
         let mut choices: Vec<_> = self
             .counts
             .iter()
-            .take(REACH)
+            .take(COUNTS_TRIED_SINGLY)
             .map(|count| vec![count.clone()])
             .collect();
         if choices.len() != 1 {
@@ -87,8 +93,14 @@ fn steps_of<'a>(layout: &'a Layout, lists: Vec<List>) -> Steps<'a> {
 
 /// The numbers before a line that equal `length`, the nearest first.
 fn counts_before(layout: &Layout, line: usize, length: usize) -> Vec<Span> {
-    let first_line = if line > REACH { Some(0) } else { None };
-    let near = (line.saturating_sub(REACH)..line).rev().chain(first_line);
+    let first_line = if line > MAX_COUNT_DISTANCE {
+        Some(0)
+    } else {
+        None
+    };
+    let near = (line.saturating_sub(MAX_COUNT_DISTANCE)..line)
+        .rev()
+        .chain(first_line);
     let headers = near
         .map(|index| &layout.lines[index].tokens)
         .filter(|tokens| tokens.len() <= HEADER_TOKENS);
@@ -106,35 +118,38 @@ fn spans(layout: &Layout, lines: Span) -> Vec<Span> {
         .collect()
 }
 
-/// Blocks between blank lines, and cases that the first line counts.
+/// The cases that the first line counts, or else the blocks between blank lines.
 fn cases(layout: &Layout) -> Vec<List> {
-    let lines = &layout.lines;
-    let blocks = lines.split(|line| line.tokens.is_empty());
+    let counted = counted_cases(layout).unwrap_or_default();
+    if !counted.is_empty() {
+        return counted;
+    }
+
+    let blocks = layout.lines.split(|line| line.tokens.is_empty());
     let blocks: Vec<_> = blocks
         .filter_map(|block| Some(block.first()?.span.start..block.last()?.span.end))
         .collect();
-
-    let Some(first) = lines.first() else {
+    if blocks.len() < 2 {
         return Vec::new();
+    }
+    vec![List::uncounted(blocks)]
+}
+
+/// Each way to divide the input into as many cases as its first line says, if that is two or more.
+fn counted_cases(layout: &Layout) -> Option<Vec<List>> {
+    let lines = &layout.lines;
+    let [count] = &lines.first()?.tokens[..] else {
+        return None;
     };
-    let count = if first.tokens.len() == 1 {
-        first.tokens.first()
-    } else {
-        None
-    };
-    let Some((count, cases @ 2..)) =
-        count.and_then(|token| Some((token, usize::try_from(layout.integer(token)?).ok()?)))
-    else {
-        return if blocks.len() > 1 {
-            vec![List::uncounted(blocks)]
-        } else {
-            Vec::new()
-        };
-    };
+    let cases = usize::try_from(layout.integer(count)?).ok()?;
+    if cases < 2 {
+        return None;
+    }
 
     let filled = || (1..lines.len()).filter(|&index| !lines[index].tokens.is_empty());
     let header_width = filled().next().map(|index| lines[index].tokens.len());
     let body = lines.len() - 1;
+
     // The lines at which cases may start: after each blank line, at equal distances, or wherever a
     // line has as many tokens as the first case's header.
     let guesses: [Vec<_>; 3] = [
@@ -166,15 +181,8 @@ fn cases(layout: &Layout) -> Vec<List> {
         }
     };
 
-    let mut lists: Vec<_> = guesses
-        .iter()
-        .filter(|starts| starts.len() == cases)
-        .map(list)
-        .collect();
-    if lists.is_empty() && blocks.len() > 1 {
-        lists.push(List::uncounted(blocks));
-    }
-    lists
+    let fitting = guesses.iter().filter(|starts| starts.len() == cases);
+    Some(fitting.map(list).collect())
 }
 
 /// The tokens of some lines, or else their characters if they are a grid.
@@ -198,13 +206,13 @@ fn cells(layout: &Layout, lines: Span) -> Option<Vec<Vec<Span>>> {
 /// The stretches that a run's list may be, as a header can look like the lines that it counts.
 fn bodies(run: &Span) -> impl Iterator<Item = Span> + use<> {
     let end = run.end;
-    run.clone().take(REACH).map(move |start| start..end)
+    run.clone().take(SHORT_RUN).map(move |start| start..end)
 }
 
 /// Whether a line's tokens or characters may be a list, and not just the few fields of a record.
 fn may_be_list(layout: &Layout, line: usize) -> bool {
     match &layout.lines[line].tokens[..] {
-        [word] => layout.integer(word).is_none() || word.len() > REACH,
+        [word] => layout.integer(word).is_none() || word.len() > SHORT_NUMBER_DIGITS,
         _ => layout.style.has_lists,
     }
 }
@@ -275,7 +283,7 @@ fn column_lists(layout: &Layout, run: Span) -> Vec<List> {
         }
     }
 
-    let self_counted = if run.len() <= REACH && layout.style.has_lists {
+    let self_counted = if run.len() <= SHORT_RUN && layout.style.has_lists {
         layout.lines[run.clone()]
             .iter()
             .filter_map(|line| self_counted(layout, &line.tokens))
@@ -353,7 +361,7 @@ pub fn without_columns<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     steps_of(layout, all_column_lists(layout))
 }
 
-/// Blind steps, for shapes that were not recognised. Most are illegal, so they need a validator.
+/// Steps that ignore the structure, for shapes that were not recognised. Most are illegal, so they need a validator.
 pub fn without_anything<'a>(layout: &'a Layout<'a>) -> Steps<'a> {
     let first = match layout.tokens().next() {
         Some(first) if layout.style.is_validated => first,

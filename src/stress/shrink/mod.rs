@@ -15,6 +15,7 @@ use std::time::Instant;
 
 use super::worker::{FailingInput, StressWorker, Trial};
 use crate::event::{Event, Observer};
+use crate::execute::LocalExecutor;
 use crate::judge::{Outcome, Rerun, TimeBudget};
 use crate::model::Verdict;
 pub use layout::integer;
@@ -45,6 +46,14 @@ pub struct Shrunk {
 /// Time ran out, or the user interrupted.
 pub struct Stopped;
 
+/// Tries smaller inputs on several threads.
+pub struct Shrinker<'a> {
+    pub executor: &'a LocalExecutor<'a>,
+    /// A validator refuses illegal inputs, so steps that may break the format are tried too.
+    pub is_validated: bool,
+    pub must_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
 pub fn shrink(
     workers: &mut [StressWorker],
     original: &FailingInput,
@@ -64,41 +73,60 @@ pub fn shrink(
     let still_fails =
         |outcome: &Outcome| outcome.rerun == Rerun::Never && is_alike(outcome, &original.outcome);
     let try_candidate = |worker: &mut StressWorker, input: &[u8]| {
-        if must_stop() {
-            return Err(Stopped);
-        }
         observer(Event::Advanced(1));
         match worker.try_input(input, budget) {
-            Ok(Trial::Failed(failure)) if still_fails(&failure.outcome) => Ok(Some(failure)),
-            _ => Ok(None),
+            Ok(Trial::Failed(failure)) if still_fails(&failure.outcome) => Some(*failure),
+            _ => None,
         }
     };
 
-    let mut smallest = original.clone();
-    let is_validated = !programs.validators.is_empty();
-    let batch = workers.len() * CANDIDATES_PER_WORKER;
-    let end = reduce(&original.input, is_validated, batch, |candidates| {
-        let work = |worker: &mut StressWorker, index: usize| {
-            (try_candidate(worker, &candidates[index]), Rerun::Never)
-        };
-        let executor = programs.executor;
-        let mut results = executor.map_until(workers, candidates.len(), work, |result| {
-            !matches!(result, Ok(None))
-        });
-
-        match results.pop().transpose()?.flatten() {
-            Some(failure) => {
-                smallest = *failure;
-                Ok(Some(results.len()))
-            }
-            None if must_stop() => Err(Stopped),
-            None => Ok(None),
-        }
-    });
-
+    let shrinker = Shrinker {
+        executor: programs.executor,
+        is_validated: !programs.validators.is_empty(),
+        must_stop: &must_stop,
+    };
+    let (smallest, end) = shrinker.smallest(workers, &original.input, try_candidate);
     Shrunk {
-        failure: smallest,
+        failure: smallest.unwrap_or_else(|| original.clone()),
         is_finished: end.is_ok(),
+    }
+}
+
+impl Shrinker<'_> {
+    /// What `try_input` gives for the smallest input that still fails, if any smaller one does, and
+    /// whether all steps were tried.
+    pub fn smallest<W: Send, T: Send>(
+        &self,
+        workers: &mut [W],
+        original: &[u8],
+        try_input: impl Fn(&mut W, &[u8]) -> Option<T> + Sync,
+    ) -> (Option<T>, Result<(), Stopped>) {
+        let must_stop = self.must_stop;
+        let batch = workers.len() * CANDIDATES_PER_WORKER;
+        let mut smallest = None;
+
+        let end = reduce(original, self.is_validated, batch, |candidates| {
+            let work = |worker: &mut W, index: usize| {
+                if must_stop() {
+                    return (Err(Stopped), Rerun::Never);
+                }
+                (Ok(try_input(worker, &candidates[index])), Rerun::Never)
+            };
+            let is_last = |result: &Result<_, _>| !matches!(result, Ok(None));
+            let mut results = self
+                .executor
+                .map_until(workers, candidates.len(), work, is_last);
+
+            match results.pop().transpose()?.flatten() {
+                Some(found) => {
+                    smallest = Some(found);
+                    Ok(Some(results.len()))
+                }
+                None if must_stop() => Err(Stopped),
+                None => Ok(None),
+            }
+        });
+        (smallest, end)
     }
 }
 
@@ -115,7 +143,7 @@ fn is_alike(one: &Outcome, other: &Outcome) -> bool {
 
 /// Applies every kind of step until none works. `first_failing` gives the index of the first of
 /// some inputs that still fails.
-pub fn reduce(
+fn reduce(
     original: &[u8],
     is_validated: bool,
     batch: usize,
