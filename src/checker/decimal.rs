@@ -104,7 +104,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_values_are_those_of_a_full_reader() {
+    fn the_values_are_those_of_a_full_parser() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut read = 0;
 

@@ -15,7 +15,7 @@ pub(super) const QUOTED_WIDTH: usize = 60;
 pub enum PatternError {
     #[error("nothing in the output matches `{0}`")]
     NoMatch(String),
-    #[error("the answer is no regular expression: {0}")]
+    #[error("the answer is not a regular expression: {0}")]
     Invalid(String),
 }
 

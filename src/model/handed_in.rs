@@ -58,7 +58,7 @@ impl fmt::Display for Nature {
             Self::System => "is the system's own, or left out by its rules",
             Self::OtherProblem => "is for a problem that is not judged",
             Self::Litter => "looks like a backup or a tool's file",
-            Self::Document => "is no program",
+            Self::Document => "is not a program",
             Self::UnitTest => "is a unit test",
             Self::Accessory => "is a header, a Makefile or a compiled program",
             Self::Module => "is imported by another source",

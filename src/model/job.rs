@@ -81,7 +81,10 @@ pub enum TaskTypeError {
     NoOutputs,
     #[error("a tolerance needs the checker `tokens`, `lines` or `contains`, not `{0}`")]
     NoPlaceForTolerance(String),
-    #[error("ignoring case needs the checker `tokens`, `lines`, `contains` or `regex`, not `{0}`")]
+    #[error(
+        "ignoring case needs the checker `tokens`, `lines`, `unordered`, `contains` or `regex`, \
+         not `{0}`"
+    )]
     NoPlaceForCase(String),
 }
 

@@ -30,7 +30,7 @@ pub enum Mistake {
     MissingModulo,
     SmallInfinity,
     SmallerArray,
-    /// A call such as `abs` or `max` gives way to its argument.
+    /// A call such as `abs` or `max` is replaced by its argument.
     DroppedCall,
     /// `min` for `max`, `||` for `&&`, and the like.
     WrongOperator,

@@ -37,7 +37,7 @@ pub struct Package {
     pub tests: Vec<Test>,
     /// The inputs on the command line, if they have taken the place of its tests.
     pub given_inputs: Vec<PathBuf>,
-    /// A test without an answer is no error, but an input whose output the user wants to see.
+    /// A test without an answer is not an error, but an input whose output the user wants to see.
     pub runs_unanswered: bool,
     /// The names of the tests that a solution which is meant to be right may fail.
     pub known_failures: BTreeSet<String>,

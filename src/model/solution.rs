@@ -51,7 +51,7 @@ pub struct Source {
     pub overlay: Box<Overlay>,
 }
 
-/// A contestant's files that are no code, and that their program finds beside it.
+/// A contestant's files that are not code, and that their program finds beside it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DataFiles {
     pub paths: Vec<PathBuf>,

@@ -38,7 +38,7 @@ pub struct Suite {
     pub framework: Framework,
     /// The files outside it that it needs: jars and resources, or pytest's settings.
     pub extras: Vec<PathBuf>,
-    /// The reference, which is no part of the suite even if it is in its folder.
+    /// The reference, which is not part of the suite even if it is in its folder.
     pub reference: PathBuf,
     /// The name of the module or class that a contestant's work is known by.
     pub hand_in: String,

@@ -209,9 +209,9 @@ fn rank(exercise: &Exercise, pools: &[Pool], finds_parts: bool) -> ProblemSimila
     if finds_parts {
         for pair in problem.pairs.iter_mut().take(PAIRS_WITH_PARTS) {
             let [(pool, first), (_, second)] = pair.programs.map(|index| places[index]);
-            let is_telling = |fingerprint| pool.is_telling(fingerprint, [first, second]);
+            let is_evidence = |fingerprint| pool.is_evidence(fingerprint, [first, second]);
             let streams = [first, second].map(|member| pool.members[member].stream);
-            pair.parts = Some(parts::matching(streams, &is_telling));
+            pair.parts = Some(parts::matching(streams, &is_evidence));
         }
     }
     problem

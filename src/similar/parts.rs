@@ -22,12 +22,12 @@ struct Haystack<'a> {
     is_used: Vec<Vec<bool>>,
 }
 
-/// Runs of tokens with the same shapes, which start and end with a phrase that `is_telling`.
+/// Runs of tokens with the same shapes, which start and end with a phrase that `is_evidence`.
 pub fn matching(
     streams: [&Stream; 2],
-    is_telling: &dyn Fn(Fingerprint) -> bool,
+    is_evidence: &dyn Fn(Fingerprint) -> bool,
 ) -> Vec<[Excerpt; 2]> {
-    let tells = |phrase: &[Element]| is_telling(Fingerprint::of_phrase(phrase));
+    let counts = |phrase: &[Element]| is_evidence(Fingerprint::of_phrase(phrase));
     let mut haystack = Haystack::new(streams[1]);
     let passages = streams[0].passages.iter();
     let mut unmatched: Vec<_> = passages.map(|it| (it.file, &it.elements[..])).collect();
@@ -44,8 +44,8 @@ pub fn matching(
                 };
 
                 let phrases = || run[..length].windows(PHRASE_LENGTH);
-                if let Some(first) = phrases().position(tells) {
-                    let end = phrases().rposition(tells).unwrap_or(first) + PHRASE_LENGTH;
+                if let Some(first) = phrases().position(counts) {
+                    let end = phrases().rposition(counts).unwrap_or(first) + PHRASE_LENGTH;
                     let other = haystack.take((place.0, place.1 + first), end - first);
                     parts.push([excerpt(file, &run[first..end]), other]);
                 }

@@ -25,7 +25,7 @@ const MIN_TOKENS: usize = 60;
 const MIN_STRUCTURE: f64 = 10.0;
 
 /// A phrase that is less rare than this is not shown as evidence.
-const MIN_TELLING_RARITY: f64 = 0.2;
+const MIN_EVIDENCE_RARITY: f64 = 0.2;
 
 pub struct Member<'a> {
     /// Its place among the problem's programs.
@@ -168,11 +168,11 @@ impl<'a> Pool<'a> {
     }
 
     /// Whether a phrase of two members is neither handed out, nor common, nor their template.
-    pub fn is_telling(&self, phrase: Fingerprint, pair: [usize; 2]) -> bool {
+    pub fn is_evidence(&self, phrase: Fingerprint, pair: [usize; 2]) -> bool {
         let found = self
             .shared
             .binary_search_by_key(&phrase, |it| it.fingerprint);
-        found.is_ok_and(|index| self.shared[index].rarity >= MIN_TELLING_RARITY)
+        found.is_ok_and(|index| self.shared[index].rarity >= MIN_EVIDENCE_RARITY)
             && pair.iter().all(|&it| self.members[it].counts(phrase))
     }
 
@@ -227,7 +227,7 @@ impl<'a> Pool<'a> {
         let mut pairs = Vec::new();
         let mut sums = vec![0.0; self.members.len()];
         for (first, member) in self.members.iter().enumerate() {
-            let met = self.meet(first, &mut sums);
+            let met = self.sum_shared(first, &mut sums);
             // Taking a sum leaves 0 for the next member.
             let sum_of = |other: usize| (std::mem::take(&mut sums[other]), other);
             let mut others: Vec<_> = met.into_iter().map(sum_of).collect();
@@ -251,7 +251,7 @@ impl<'a> Pool<'a> {
 
     /// Adds up what each member shares of the rarest fingerprints of `member`. Gives those that
     /// share any.
-    fn meet(&self, member: usize, sums: &mut [f64]) -> Vec<usize> {
+    fn sum_shared(&self, member: usize, sums: &mut [f64]) -> Vec<usize> {
         let own = self.profiles[member].shared.iter();
         let mut own: Vec<_> = own.map(|&index| &self.shared[index as usize]).collect();
         own.sort_unstable_by_key(|shared| shared.members.len());

@@ -29,7 +29,7 @@ enum PathError {
     #[error("step {step} visits {} again", square_name(*square))]
     Revisit { step: usize, square: Square },
     #[error(
-        "step {step}, from {} to {}, is no knight's move",
+        "step {step}, from {} to {}, is not a knight's move",
         square_name(*from),
         square_name(*to)
     )]
@@ -217,7 +217,7 @@ mod tests {
         let cases = [
             (
                 "A1B3B4C2",
-                "step 3, from B3 to B4, is no knight's move",
+                "step 3, from B3 to B4, is not a knight's move",
                 3,
                 Some(2),
             ),

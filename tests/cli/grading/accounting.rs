@@ -128,7 +128,7 @@ fn list_shows_the_state_of_every_file() {
     let expected = "Ann
   sum  Ann/sum.sh
     used: Ann/add.sh
-    ignored: Ann/notes.pdf is no program
+    ignored: Ann/notes.pdf is not a program
     unexplained: Ann/work.xyz is of an unknown kind
     ignored: Ann/__pycache__ looks like a backup or a tool's file
 Without an owner
