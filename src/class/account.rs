@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::submissions::may_show_a_program;
 use crate::model::{
     AccountedFiles, Attempt, Candidate, Contestant, FileState, HandedIn, Likelihood, Nature,
     Person, SolutionResult, Standing,
@@ -24,19 +25,29 @@ pub struct Account<'a> {
 pub struct Leftover<'a>(Option<&'a HandedIn>);
 
 /// What is known of a contestant's programs.
-#[derive(Default)]
 pub struct Usage<'a> {
     paths: HashSet<&'a Path>,
     /// The programs that are named like tests or drafts, beside one that is judged.
     drafts: HashSet<&'a Path>,
     /// The indices of the problems that have an attempt.
     attempted: HashSet<usize>,
+    problem_count: usize,
 }
 
 impl<'a> Usage<'a> {
+    /// Nothing is known to be used yet.
+    pub fn new(problem_count: usize) -> Self {
+        Self {
+            paths: HashSet::new(),
+            drafts: HashSet::new(),
+            attempted: HashSet::new(),
+            problem_count,
+        }
+    }
+
     /// What names alone say, before any sample has run.
     pub fn by_names(contestant: &'a Contestant) -> Self {
-        let mut usage = Self::default();
+        let mut usage = Self::new(contestant.attempts.len());
         for (problem, attempts) in contestant.attempts.iter().enumerate() {
             for attempt in attempts {
                 usage.add_attempt(problem, attempt, attempt.candidates.first());
@@ -137,6 +148,14 @@ impl<'a> Account<'a> {
             {
                 FileState::Ignored
             }
+            // A program may have been pasted into it, for the problem that has none.
+            Nature::Document
+                if usage.attempted.len() < usage.problem_count
+                    && may_show_a_program(&file.path) =>
+            {
+                self.for_any.get_or_insert(file);
+                FileState::Unexplained
+            }
             // These come with programs, and are the work only where there is none.
             Nature::Litter | Nature::Document | Nature::UnitTest | Nature::Accessory
                 if has_programs =>
@@ -214,7 +233,7 @@ mod tests {
         }];
         let usage = Usage {
             attempted: HashSet::from_iter(has_attempt.then_some(0)),
-            ..Usage::default()
+            ..Usage::new(2)
         };
 
         let account = Account::new(&files, &usage);

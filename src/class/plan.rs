@@ -128,7 +128,7 @@ fn usage<'a>(
     attempts: &[Vec<PlannedAttempt<'a>>],
     trials: &Trials,
 ) -> Usage<'a> {
-    let mut usage = Usage::default();
+    let mut usage = Usage::new(attempts.len());
     for planned in attempts.iter().flatten() {
         let chosen = planned.program.as_ref().ok().map(|chosen| chosen.candidate);
         usage.add_attempt(planned.id.problem, planned.attempt, chosen);

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::names::words;
 use crate::language::{Language, Languages, Shebang, is_binary, is_makefile, notebook};
 use crate::model::name_words;
 use crate::text::{self, has_extension};
@@ -72,6 +73,20 @@ const DOCUMENTS: [&str; 55] = [
     "cbp",
     "depend",
     "layout",
+];
+
+/// The extensions of the documents and pictures in which people hand in code.
+const PRINTOUTS: [&str; 10] = [
+    "doc", "docx", "html", "jpeg", "jpg", "odt", "pdf", "png", "pptx", "rtf",
+];
+/// The words by which a document's name says that it is prose.
+const PROSE_WORDS: [&str; 6] = [
+    "essay",
+    "instructions",
+    "notes",
+    "reflection",
+    "report",
+    "writeup",
 ];
 
 const NO_EXTENSION: &str = "looks like a program, but lacks its language's extension; rename it";
@@ -158,4 +173,13 @@ pub fn is_document(path: &Path) -> bool {
 /// Whether a title is that of a file which a project has before any work is done.
 pub fn is_boilerplate(title: &str) -> bool {
     ["readme", "license", "pyvenv"].contains(&name_words(title).concat().as_str())
+}
+
+/// Whether a document may show a program, as `q2.docx` may and `report.pdf` does not.
+pub fn may_show_a_program(path: &Path) -> bool {
+    let title = path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_prose = words(&title)
+        .iter()
+        .any(|word| PROSE_WORDS.contains(&word.as_str()));
+    has_extension(path, &PRINTOUTS) && !is_prose
 }

@@ -33,6 +33,7 @@ use std::path::{Path, PathBuf};
 
 pub use attempts::is_called;
 pub use handout::Handout;
+pub use kinds::may_show_a_program;
 pub use names::{Named, ProblemNames};
 
 use crate::language::Languages;

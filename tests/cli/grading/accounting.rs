@@ -11,9 +11,11 @@ fn with_roster(workspace: &Workspace, problems: &str, download: &str, names: &st
 
 #[test]
 fn work_is_missing_only_if_no_file_may_be_it() {
-    let cases: [(&str, &[&str], &str); 11] = [
+    let cases: [(&str, &[&str], &str); 13] = [
         ("nothing", &[".DS_Store", "README.md"], "missing missing"),
         ("notes", &["sum.sh", "notes.pdf", "sum.sh~"], "missing AC"),
+        ("pasted", &["sum.sh", "q2.docx"], "not judged AC"),
+        ("report", &["sum.sh", "LabReport1.docx"], "missing AC"),
         ("backup", &["sum.sh", "negate.sh~"], "not judged AC"),
         (
             "litter",
@@ -297,4 +299,13 @@ fn a_program_that_fails_beside_what_may_be_the_work_gets_no_zero() {
     let outcome = workspace.run("problems/sum --submissions class");
     assert_eq!(outcome.verdicts(), "AC SKIP SKIP AC SKIP");
     outcome.assert_says("may need e/data.txt in another place");
+}
+
+#[test]
+fn a_document_beside_a_program_for_every_problem_is_ignored() {
+    let workspace = course(&[("class/ann/sum.sh", ADDS), ("class/ann/q2.docx", "")]);
+
+    let outcome = workspace.accolade("list problems/sum --submissions class");
+    assert_eq!(outcome.code, 0);
+    assert!(outcome.stdout.contains("ignored: ann/q2.docx"));
 }
