@@ -9,7 +9,7 @@ use super::kinds::Kind;
 use super::names::key;
 use super::tree::stem;
 use super::upload::HandedFile;
-use super::versions::{Suffix, Version};
+use super::versions::{Suffix, Version, join_labels};
 use crate::model::{Attempt, Candidate, Likelihood, Stamp};
 
 /// The most programs that are tried on the samples for one attempt.
@@ -47,22 +47,14 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
                 late: uploads.iter().any(|upload| upload.stamp.late),
                 ..uploads[0].stamp.clone()
             };
-            let separator = if stamp.label.is_empty() || label.is_empty() {
-                ""
-            } else {
-                "/"
-            };
-            stamp.label += &format!("{separator}{label}");
+            stamp.label = join_labels(&stamp.label, label);
 
             let Some(mut attempt) = with_programs(files, target, chosen_file) else {
                 // A report that is handed in after the program does not replace it.
                 continue;
             };
 
-            let is_numbered =
-                Version::of(stem(label)).is_some_and(|version| version.suffix == Suffix::Dash);
-            let numbered =
-                is_numbered.then(|| format!("{label} may be a further part, and no new attempt"));
+            let numbered = further_part(label, &attempt, attempts.len() > first);
             let doubts = [
                 attempt.obstacle.clone(),
                 partial.clone(),
@@ -89,6 +81,30 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
     }
 
     attempts
+}
+
+/// Why a version may be another part of the task. Only its `label` says that it is an attempt.
+fn further_part(label: &str, attempt: &Attempt, follows_another: bool) -> Option<String> {
+    let names_problem = attempt.candidates.first().is_some_and(|first| {
+        matches!(
+            first.likelihood,
+            Likelihood::NamedAfterProblem | Likelihood::InProblemFolder
+        )
+    });
+    let may_number_parts = |version: Version| match version.suffix {
+        Suffix::Dash => true,
+        Suffix::Copy => follows_another && !names_problem,
+        Suffix::Counter => version.base.is_empty() && follows_another && !names_problem,
+        Suffix::Date => false,
+    };
+
+    let mut versions = label.split('/').filter_map(|name| Version::of(stem(name)));
+    if !versions.any(may_number_parts) {
+        return None;
+    }
+    Some(format!(
+        "{label} may be a further part, and not a new attempt"
+    ))
 }
 
 fn names_of_work<'a>(files: &FileSet<'a, '_>, target: &Target) -> Vec<&'a str> {

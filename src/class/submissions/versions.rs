@@ -85,15 +85,19 @@ pub fn split<'a, 'b>(
     let mut attempts = Vec::new();
     for (outer, files) in split_at_level(files, true, problems) {
         for (inner, files) in split_at_level(&files, false, problems) {
-            let separator = if outer.is_empty() || inner.is_empty() {
-                ""
-            } else {
-                "/"
-            };
-            attempts.push((format!("{outer}{separator}{inner}"), files));
+            attempts.push((join_labels(&outer, &inner), files));
         }
     }
     attempts
+}
+
+/// Two labels as a path. Either may be empty.
+pub fn join_labels(outer: &str, inner: &str) -> String {
+    if outer.is_empty() || inner.is_empty() {
+        format!("{outer}{inner}")
+    } else {
+        format!("{outer}/{inner}")
+    }
 }
 
 /// Splits by the titles of folders, or else by those of files.

@@ -141,3 +141,22 @@ fn work_that_the_download_lacks_gets_no_zero() {
         .collect();
     assert_eq!(grades, ["10", "", "0"]);
 }
+
+#[test]
+fn a_bare_number_gives_no_zero_as_it_may_number_the_exercises() {
+    let outcome = grade(&[
+        ("class/a/001/main.sh", RIGHT),
+        ("class/a/002/main.sh", WRONG),
+        ("class/b/main.sh", RIGHT),
+        ("class/b/main (1).sh", WRONG),
+        // These say that they are attempts, name the problem, or are all that there is.
+        ("class/c/attempt 1/main.sh", RIGHT),
+        ("class/c/attempt 2/main.sh", WRONG),
+        ("class/d/hw1.sh", RIGHT),
+        ("class/d/hw1 (1).sh", WRONG),
+        ("class/e/main (1).sh", WRONG),
+    ]);
+
+    assert_eq!(outcome.verdicts(), "SKIP SKIP WA WA WA");
+    outcome.assert_says("002 may be a further part, and not a new attempt");
+}
