@@ -40,7 +40,7 @@ impl Inherited {
     }
 }
 
-fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, InvalidValue> {
+pub fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, InvalidValue> {
     let found = choices
         .iter()
         .find(|(name, _)| *name == text)

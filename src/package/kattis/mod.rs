@@ -137,14 +137,11 @@ fn read(problem: &mut Package, ledger: &mut Ledger) -> Result<(), Diagnostic> {
     problem.spec.raw_input = true;
     problem.spec.shows_submission = !is_legacy;
     problem.overlay = kattis.solution_overlay(&problem.root)?;
-    let objectives = [
-        kattis.settings.text("grading.objective")?,
-        kattis.settings.text("scoring.objective")?,
-    ];
+    let lower_is_better = is_minimised(&kattis.settings)?;
     if kattis.is("scoring") {
         problem.scoring = Some(Scoring {
             best: None,
-            lower_is_better: objectives.contains(&Some("min".into())),
+            lower_is_better,
         });
     }
 
@@ -155,6 +152,13 @@ fn read(problem: &mut Package, ledger: &mut Ledger) -> Result<(), Diagnostic> {
     submissions::read(&kattis, problem)?;
     ledger.add_yaml(&kattis.settings, IRRELEVANT_KEYS);
     Ok(())
+}
+
+fn is_minimised(settings: &Yaml) -> Result<bool, Diagnostic> {
+    let parse = |text: &str| group_rules::one_of(text, &[("min", true), ("max", false)]);
+    let old = settings.parse("grading.objective", parse)?;
+    let new = settings.parse("scoring.objective", parse)?;
+    Ok(old == Some(true) || new == Some(true))
 }
 
 fn kinds(settings: &Yaml) -> Result<Vec<String>, Diagnostic> {

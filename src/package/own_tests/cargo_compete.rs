@@ -33,12 +33,14 @@ pub fn read(
         .get("match")
         .map(|rule| comparison(&file, rule))
         .transpose()?;
+    let cases = list(&file, "cases");
+    let has_checker = |case: &Value| case["match"].get("Checker").is_some();
     if file.text("type")?.as_deref() == Some("Interactive") {
         problem.unmet = Some((
             Setting::Interactor,
             file.fault("type", "the problem is interactive"),
         ));
-    } else if comparison == Some(None) {
+    } else if comparison == Some(None) || cases.iter().any(has_checker) {
         problem.unmet = Some((
             Setting::Checker,
             file.fault("match", "a shell command cannot be the checker"),
@@ -67,7 +69,6 @@ pub fn read(
         ));
     }
 
-    let cases = list(&file, "cases");
     ledger.add_yaml(&file, "");
     for case in cases {
         ledger.add_entry(&file, case, "name in out timelimit match");

@@ -444,3 +444,19 @@ fn programs_find_their_own_files_in_the_working_folder_below_those_of_the_test()
     assert_eq!(verified.stdout.matches("is refused by").count(), 1);
     verified.assert_says("secret/2 is refused by");
 }
+
+#[test]
+fn an_unknown_objective_is_not_taken_for_the_maximum() {
+    let workspace = Workspace::new(&[
+        (
+            "p/problem.yaml",
+            "type: scoring\ngrading:\n  objective: minimum\n",
+        ),
+        ("p/data/secret/1.in", ""),
+        ("p/data/secret/1.ans", ""),
+    ]);
+
+    let outcome = workspace.accolade("list p");
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says("grading.objective: `minimum` is not one of: min, max");
+}

@@ -206,6 +206,12 @@ fn cargo_compete_gives_tests_a_limit_and_a_tolerance() {
         "type: Batch\nmatch:\n  Checker:\n    cmd: cmp\n    shell: Bash\n",
     );
     workspace.run("src/bin/a.rs").assert_says("--checker FILE");
+
+    workspace.write(
+        "testcases/a.yml",
+        "cases:\n  - in: ''\n    out: '1'\n    match:\n      Checker:\n        cmd: cmp\n",
+    );
+    workspace.run("src/bin/a.rs").assert_says("--checker FILE");
 }
 
 #[test]
