@@ -8,9 +8,10 @@ use serde_json::Value;
 use super::archive::Archive;
 use super::folder::child;
 use super::solutions::set_folder;
+use super::text_file::read_text;
 use super::yaml::{Yaml, scalar};
 use crate::model::{Diagnostic, Package, Setting, Settings, parse_time};
-use crate::text::{self, has_extension};
+use crate::text::has_extension;
 
 const LISTS: [&str; 2] = ["problems.yaml", "problems.json"];
 const KEYS: [&str; 2] = ["time_limit", "timelimit"];
@@ -66,7 +67,7 @@ pub fn apply_time_limit(problem: &mut Package) -> Result<(), Diagnostic> {
 /// The limit of the entry that has the first of these ids that is listed.
 fn listed_time(path: &Path, ids: &[String]) -> Result<Option<Duration>, Diagnostic> {
     // A file of this name may be for something else, and then need not be readable.
-    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let text = read_text(path)?;
     if !KEYS.iter().any(|key| text.contains(key)) {
         return Ok(None);
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::accounting::{looks_like_a_test, looks_like_settings, other_tool};
-use super::folder::{self, is_junk, natural_order};
+use super::folder::{self, is_junk};
 use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder};
 use super::formats::{has_marker, is_marker, is_package};
 use super::own_tests::{self, Embedded, Pairs};
@@ -161,9 +161,7 @@ impl Walk<'_> {
             }
         }
 
-        folders.sort_by(|left, right| {
-            natural_order(&left.to_string_lossy(), &right.to_string_lossy())
-        });
+        folder::sort_naturally(&mut folders);
         Some(Listing { files, folders })
     }
 
@@ -202,9 +200,7 @@ impl Walk<'_> {
         let has_problems = !below.iter().all(Place::is_left_out);
         let mut zips: Vec<_> = files.iter().map(|name| folder.join(name)).collect();
         zips.retain(|path| is_zipped_package(path));
-        zips.sort_by(|left, right| {
-            natural_order(&left.to_string_lossy(), &right.to_string_lossy())
-        });
+        folder::sort_naturally(&mut zips);
 
         // Beside other problems, a zip is most often a copy of one of them.
         if has_problems {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::language::is_binary;
 use crate::model::Diagnostic;
 use crate::text::has_extension;
 
@@ -47,6 +48,11 @@ pub fn is_no_program(file: &Path) -> bool {
     )
 }
 
+/// Whether a file in `root` is a compiler's `a.out`, and not the answer of a test `a`.
+pub fn is_compiled_a_out(root: &Path, file: &Path) -> bool {
+    file.ends_with("a.out") && is_binary(&root.join(file))
+}
+
 /// The order of names as people mean it: 2 before 10, whatever the letter case, and a folder's
 /// files together.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
@@ -61,6 +67,10 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
         .unwrap_or_else(|| left.len().cmp(&right.len()).then(left.cmp(right)))
 }
 
+pub fn sort_naturally(paths: &mut [PathBuf]) {
+    paths.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
+}
+
 /// A folder's entries in natural order; none if it cannot be read.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder)
@@ -69,7 +79,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
         .flatten()
         .filter(|entry| !is_junk(&entry.file_name()));
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
+    sort_naturally(&mut paths);
     paths
 }
 

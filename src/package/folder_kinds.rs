@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::paths::lower_case_name;
+
 /// The names of folders that sort one problem's tests, as opposed to being problems. A number may
 /// follow.
 const TEST_FOLDERS: [&str; 33] = [
@@ -49,11 +51,7 @@ pub fn is_made_by_a_tool(folder: &Path) -> bool {
 
 /// Whether its name says that it sorts tests.
 pub fn is_test_folder(folder: &Path) -> bool {
-    let name = folder
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = lower_case_name(folder);
     let mut words = name
         .split(|character: char| !character.is_alphabetic())
         .filter(|word| !word.is_empty())

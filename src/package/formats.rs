@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::folder::child;
 use super::format::Format;
+use super::paths::lower_case_name;
 use super::{classroom, kattis, library_checker, olympiad, plain, polygon};
 
 /// All formats. The first that recognises a folder reads it.
@@ -48,11 +49,7 @@ pub fn is_marker(file: &Path) -> bool {
 
 /// Whether a file may hold settings, in any format.
 pub fn is_settings_file(file: &Path) -> bool {
-    let name = file
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = lower_case_name(file);
     FORMATS
         .iter()
         .flat_map(|format| format.settings_files)

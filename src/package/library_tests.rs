@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, entries, natural_order};
+use super::folder::{self, entries};
 use super::folder_kinds::is_made_by_a_tool;
 use super::library_checker;
 use crate::language::Languages;
@@ -157,9 +157,7 @@ impl Listing {
             |folder: &Path| !is_made_by_a_tool(folder) && folder.canonicalize().ok() != checkout;
         // A folder that cannot be listed is no library, and the search for problems says why.
         let mut files = folder::files(path, is_wanted).unwrap_or_default();
-        files.sort_by(|left, right| {
-            natural_order(&left.to_string_lossy(), &right.to_string_lossy())
-        });
+        folder::sort_naturally(&mut files);
         for file in files {
             listing.add(path.join(file), false, languages);
         }

@@ -22,3 +22,12 @@ pub fn share_equally(problem: &mut Package, points: f64) {
         lower_is_better: false,
     });
 }
+
+/// The factor that makes `sum` points the `total`, if one is given. Nothing if no factor does.
+pub fn scale_to(total: Option<f64>, sum: f64) -> Option<f64> {
+    match total {
+        Some(total) if sum > 0.0 => Some(total / sum),
+        Some(total) if total > 0.0 => None,
+        _ => Some(1.0),
+    }
+}

@@ -9,6 +9,7 @@ use toml::{Spanned, Value};
 
 use crate::model::{Diagnostic, InvalidValue, Source};
 use crate::package::folder;
+use crate::package::text_file::read_text;
 use crate::text;
 
 /// A key's value with its place, if the key is given.
@@ -24,7 +25,7 @@ impl<'a> TomlFile<'a> {
     pub fn read<Keys: DeserializeOwned>(path: &'a Path) -> Result<(Self, Keys), Diagnostic> {
         let file = Self {
             path,
-            text: text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?,
+            text: read_text(path)?,
         };
         let keys = toml::from_str(&file.text)
             .map_err(|error| file.fault(error.span(), error.message()))?;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::folder;
-use super::plain::with_ending;
+use super::paths::with_ending;
 use crate::atomic::AtomicFile;
 use crate::model::{Diagnostic, Package, Test};
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
+use super::text_file::read_text;
 use super::yaml_tree::{self, Lines};
 use crate::model::{Diagnostic, InvalidValue, parse_size, parse_time};
 use crate::text;
@@ -32,7 +33,7 @@ impl Yaml {
         edit: impl Fn(String) -> String,
         duplicate_keys: DuplicateKeyPolicy,
     ) -> Result<Self, Diagnostic> {
-        let text = edit(text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?);
+        let text = edit(read_text(path)?);
         let (root, lines) = yaml_tree::parse(&text, duplicate_keys).map_err(|error| {
             Diagnostic::new(path, yaml_tree::message(&error))
                 .at(error.location().map(|location| location.line() as usize))

@@ -7,6 +7,7 @@ use super::kinds::Kind;
 use super::upload::HandedFile;
 use crate::language::GO_MODULE;
 use crate::model::{DataFiles, MIB, Package, Source, TaskType};
+use crate::package::lower_case_name;
 use crate::text::{self, has_extension};
 
 /// What a build leaves. An old one could take the place of a new one.
@@ -48,7 +49,7 @@ pub fn add<'a, 'b: 'a>(
 
     let texts = code.iter().flat_map(|file| text::read_settings(&file.path));
     let text = texts.collect::<String>().to_lowercase();
-    let is_named = |path: &Path| text.contains(&lowered_name(path));
+    let is_named = |path: &Path| text.contains(&lower_case_name(path));
 
     let home = if has_fixed_layout(problem) {
         let suite = problem.overlay.suite.as_ref();
@@ -59,10 +60,10 @@ pub fn add<'a, 'b: 'a>(
     } else {
         let home = home_of(folder, source, &data);
         let at_home = data.iter().filter(|path| path.starts_with(home));
-        let names_at_home: HashSet<_> = at_home.map(|path| lowered_name(path)).collect();
+        let names_at_home: HashSet<_> = at_home.map(|path| lower_case_name(path)).collect();
         data.retain(|path| {
             path.starts_with(home)
-                || (is_named(path) && !names_at_home.contains(&lowered_name(path)))
+                || (is_named(path) && !names_at_home.contains(&lower_case_name(path)))
         });
         Some(home.to_owned())
     };
@@ -119,9 +120,4 @@ fn smallest_of(mut files: Vec<&Path>) -> Vec<&Path> {
         bytes <= MAX_UNNAMED_BYTES
     });
     files
-}
-
-fn lowered_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().to_lowercase()
 }

@@ -8,7 +8,7 @@ use super::ledger::Ledger;
 use super::settings_files::{looks_like_settings, other_tool, states_rules};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Package};
-use crate::package::folder::{self, natural_order};
+use crate::package::folder;
 use crate::package::folder_kinds::is_test_folder;
 use crate::package::format::Format;
 use crate::package::plain;
@@ -151,7 +151,7 @@ pub fn settle(
 
 /// One message about one or more paths.
 pub fn named_together(mut paths: Vec<PathBuf>, message: &str) -> Diagnostic {
-    paths.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
+    folder::sort_naturally(&mut paths);
     let (first, others) = paths.split_first().expect("there is a path");
     if others.is_empty() {
         return Diagnostic::new(first, message);

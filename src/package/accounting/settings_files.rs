@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::package::paths::lower_case_name;
 use crate::text;
 
 /// A tool whose problems are not read.
@@ -71,8 +72,7 @@ pub fn other_tool(path: &Path) -> Option<&'static str> {
 
 /// Whether a file is named as settings are, also with a slip as in `problem.toml.txt`.
 pub fn looks_like_settings(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.to_lowercase();
+    let name = lower_case_name(path);
     let is_in = |list: &str, part: &str| list.split(' ').any(|known| known == part);
 
     let mut parts = name.split('.');

@@ -21,6 +21,7 @@ use crate::model::{
 use crate::package::accounting::Ledger;
 use crate::package::folder;
 use crate::package::folder_kinds::holds_a_tests_files;
+use crate::package::paths::with_ending;
 use crate::package::recipes;
 use crate::package::yaml::{self, Yaml};
 use crate::text::has_extension;
@@ -323,9 +324,7 @@ impl Reader<'_> {
     }
 
     fn sibling(&self, stem: &Path, extension: &str) -> Option<PathBuf> {
-        self.files
-            .get(&with_added_extension(stem, extension))
-            .cloned()
+        self.files.get(&with_ending(stem, extension)).cloned()
     }
 
     fn inherited(&self, folder: &Path) -> Inherited {
@@ -390,7 +389,7 @@ impl Reader<'_> {
             None
         };
         let is_generated = stored.is_none() && recipe.is_some();
-        let input = stored.unwrap_or(self.data.join(with_added_extension(stem, "in")));
+        let input = stored.unwrap_or(self.data.join(with_ending(stem, "in")));
 
         let mut files = Vec::new();
         let own_files = input.with_extension("files");
@@ -479,11 +478,4 @@ impl Reader<'_> {
                 .iter()
                 .any(has)
     }
-}
-
-/// The stem with an extension added, since a test's name may have dots of its own.
-fn with_added_extension(stem: &Path, extension: &str) -> PathBuf {
-    let mut name = stem.as_os_str().to_owned();
-    name.push(format!(".{extension}"));
-    name.into()
 }

@@ -10,8 +10,8 @@ use crate::model::{
 use crate::package::accounting::Ledger;
 use crate::package::contest;
 use crate::package::folder::child;
+use crate::package::text_file::read_text;
 use crate::package::yaml::number;
-use crate::text;
 
 const INI_KEYS: &str = "allow_judge allow_submit color externalid name points probid short-name \
     special_compare special_run timelimit";
@@ -134,10 +134,6 @@ fn read_time(
         problem.timing.accepted_margin = problem.timing.accepted_margin.min(usual.accepted_margin);
     }
     Ok(())
-}
-
-fn read_text(path: &Path) -> Result<String, Diagnostic> {
-    text::read_settings(path).map_err(|error| Diagnostic::new(path, error))
 }
 
 fn from_timelimit_file(root: &Path, ledger: &mut Ledger) -> Result<Option<Duration>, Diagnostic> {

@@ -13,6 +13,7 @@ use crate::model::{
 use crate::package::accounting::Ledger;
 use crate::package::folder::{child, entries, is_no_program};
 use crate::package::format::Format;
+use crate::package::paths::lower_case_name;
 use crate::package::recipes::{self, MAX_DECLARED_TESTS};
 use crate::package::scratch_file_name;
 use crate::package::yaml::Yaml;
@@ -175,18 +176,11 @@ fn read_task_type(file: &Yaml, problem: &mut Package) -> Result<(), Diagnostic> 
     }
 
     let named_file = |key: &str, usual: &str| {
-        let parse = |name: &str| {
-            if name.is_empty() {
-                Ok(None)
-            } else {
-                scratch_file_name(name).map(Some)
-            }
-        };
         let is_absent = file.root.get(key).is_none() && !is_original;
         Ok::<_, Diagnostic>(if is_absent {
             Some(usual.into())
         } else {
-            file.parse(key, parse)?.flatten()
+            file.parse(key, programs::parse_stream_file)?.flatten()
         })
     };
 
@@ -317,11 +311,7 @@ fn tests(
 /// Adds the solutions in `sol/`, the main ones first.
 fn add_solutions(problem: &mut Package) {
     let is_solution = |path: &PathBuf| {
-        let name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
+        let name = lower_case_name(path);
         let is_part = has_stem(path, &["grader", "stub"])
             || name.starts_with("template")
             || name.ends_with("lib.pas");

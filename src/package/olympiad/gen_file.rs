@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::subtasks::{Subtask, usual_name};
 use crate::model::Diagnostic;
 use crate::package::recipes::MAX_DECLARED_TESTS;
+use crate::package::text_file::read_text;
 use crate::package::{stays_within, yaml};
-use crate::text;
 
 #[derive(Default)]
 pub struct GenFile {
@@ -23,7 +23,7 @@ pub enum Line {
 }
 
 pub fn read(path: &Path) -> Result<GenFile, Diagnostic> {
-    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let text = read_text(path)?;
 
     let mut file = GenFile::default();
     let mut dependencies = Vec::new();

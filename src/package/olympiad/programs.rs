@@ -8,7 +8,7 @@ use crate::model::{
     Package, Processes, Protocol, Settings, Source, TaskType, TaskTypeError,
 };
 use crate::package::folder::{child, entries, is_no_program};
-use crate::package::stays_within;
+use crate::package::{scratch_file_name, stays_within};
 use crate::text::has_extension;
 
 /// CMS's limit on the files that a solution writes.
@@ -100,6 +100,14 @@ pub fn parse_processes(text: &str) -> Result<usize, InvalidValue> {
             "`{text}` is not a number from 1 to {MAX_PROCESSES}"
         ))
     })
+}
+
+/// The file that takes the place of stdin or stdout. The empty name stands for none.
+pub fn parse_stream_file(name: &str) -> Result<Option<String>, InvalidValue> {
+    if name.is_empty() {
+        return Ok(None);
+    }
+    scratch_file_name(name).map(Some)
 }
 
 /// Whether the value of `user_io` asks for FIFOs.

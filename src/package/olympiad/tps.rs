@@ -8,8 +8,8 @@ use super::expected::{self, Demand};
 use super::programs::{self, has_stem};
 use super::tps_tests;
 use crate::model::{
-    Diagnostic, InvalidValue, NamedFiles, Package, Program, Settings, Solution, Source, TaskType,
-    parse_size,
+    Diagnostic, Expectation, InvalidValue, NamedFiles, Package, Program, Settings, Solution,
+    Source, TaskType, parse_size,
 };
 use crate::package::accounting::Ledger;
 use crate::package::folder::{self, child, entries, is_no_program};
@@ -88,9 +88,9 @@ fn read(problem: &mut Package, ledger: &mut Ledger) -> Result<(), Diagnostic> {
 fn read_task_type(file: &Yaml, is_export: bool, problem: &mut Package) -> Result<(), Diagnostic> {
     let root = &problem.root;
     let type_key = if is_export { "task_type" } else { "type" };
-    let kind = file.text(type_key)?.unwrap_or_default().to_lowercase();
+    let stated = file.text(type_key)?.unwrap_or_default();
+    let kind = stated.to_lowercase();
     if !["batch", "communication", "outputonly"].contains(&kind.as_str()) {
-        let stated = file.text(type_key)?.unwrap_or_default();
         return Err(file.fault(
             type_key,
             format!("`{stated}` is not supported, only Batch, Communication and OutputOnly"),
@@ -98,11 +98,10 @@ fn read_task_type(file: &Yaml, is_export: bool, problem: &mut Package) -> Result
     }
 
     let parameters = parameters(file)?;
-    let is_off = |key| {
-        file.get(key)
-            .and_then(scalar)
-            .is_some_and(|value| value == "false")
-    };
+    let value_of = |key| file.get(key).and_then(scalar);
+    let is_off = |key| value_of(key).as_deref() == Some("false");
+    let is_on = |key| value_of(key).as_deref() == Some("true");
+
     let folder = child(root, if is_export { "graders" } else { "grader" });
     let name = file
         .parse(if is_export { "code" } else { "name" }, scratch_file_name)?
@@ -124,11 +123,6 @@ fn read_task_type(file: &Yaml, is_export: bool, problem: &mut Package) -> Result
         return Err(file.fault("has_grader", "is not false, but the task has no grader"));
     }
 
-    let is_on = |key| {
-        file.get(key)
-            .and_then(scalar)
-            .is_some_and(|value| value == "true")
-    };
     if is_on("has_manager") && kind != "communication" {
         return Err(file.fault("has_manager", "is supported only in a communication task"));
     }
@@ -164,16 +158,7 @@ fn read_task_type(file: &Yaml, is_export: bool, problem: &mut Package) -> Result
             use_fifos.unwrap_or_else(|| folder.is_some_and(|folder| opens_fifos(&folder, &stems)));
         programs::communication(manager, checker, count, use_fifos)
     } else {
-        let named = |key| {
-            parameters.parse(key, |name| {
-                if name.is_empty() {
-                    Ok(None)
-                } else {
-                    scratch_file_name(name).map(Some)
-                }
-            })
-        };
-
+        let named = |key| parameters.parse(key, programs::parse_stream_file);
         TaskType::Batch {
             checker: programs::checker(checker),
             files: NamedFiles {
@@ -224,7 +209,7 @@ fn add_solution(
     name: String,
     path: PathBuf,
     is_model: bool,
-    expectation: crate::model::Expectation,
+    expectation: Expectation,
 ) {
     let program = Program::Source(Source::new(path));
     if is_model {

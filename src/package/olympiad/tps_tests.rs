@@ -17,8 +17,9 @@ use crate::package::folder::entries;
 use crate::package::points::share_equally;
 use crate::package::recipes::{self, MAX_DECLARED_TESTS};
 use crate::package::stays_within;
+use crate::package::text_file::read_text;
 use crate::package::yaml::{self, Yaml, scalar};
-use crate::text::{self, has_extension};
+use crate::text::has_extension;
 
 /// The list of the commands that make the tests.
 const DATA: &str = "gen/data";
@@ -240,7 +241,7 @@ fn test_list(root: &Path) -> Result<&'static str, Diagnostic> {
 /// Reads `tests/mapping`, where each line has a subtask and one of its tests.
 fn read_mapping(problem: &Package, subtasks: &Value) -> Result<(Vec<Test>, Sets), Diagnostic> {
     let path = &problem.root.join(MAPPING);
-    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let text = read_text(path)?;
 
     let mut tests = Vec::new();
     let mut indices = BTreeMap::new();
@@ -272,7 +273,7 @@ fn read_mapping(problem: &Package, subtasks: &Value) -> Result<(Vec<Test>, Sets)
 /// Reads `gen/data`.
 fn read_data(problem: &Package, subtasks: &Value) -> Result<(Vec<Test>, Sets), Diagnostic> {
     let path = &problem.root.join(DATA);
-    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let text = read_text(path)?;
 
     let mut tests = Vec::new();
     let mut sets = Sets::new();

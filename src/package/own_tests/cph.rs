@@ -9,8 +9,8 @@ use super::embedded::Embedded;
 use super::offers;
 use crate::language::Languages;
 use crate::model::{Diagnostic, MIB, NamedFiles, Package, Setting, Settings, Test};
+use crate::package::text_file::{parse_json, read_text};
 use crate::package::{real, scratch_file_name};
-use crate::text;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -51,8 +51,8 @@ pub fn read(
 ) -> Result<Vec<Test>, Diagnostic> {
     let mut found = files_of(source)
         .into_iter()
-        .map(|path| Ok((parse(&path)?, path)))
-        .collect::<Result<Vec<_>, _>>()?;
+        .map(|path| Ok((parse_json(&path, &read_text(&path)?)?, path)))
+        .collect::<Result<Vec<(Keys, _)>, Diagnostic>>()?;
 
     // The name holds a hash of the source's path, so a folder that was moved has several.
     let is_here = |keys: &Keys| keys.src_path == real(source);
@@ -157,10 +157,4 @@ fn files_of(source: &Path) -> Vec<PathBuf> {
         .flatten()
         .flatten();
     entries.map(|entry| entry.path()).filter(is_its).collect()
-}
-
-fn parse(path: &Path) -> Result<Keys, Diagnostic> {
-    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
-    serde_json::from_str(&text)
-        .map_err(|error| Diagnostic::new(path, &error).at(Some(error.line())))
 }

@@ -1,18 +1,47 @@
 //! Inputs that the user names after a source. They take the place of its tests.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::embedded::Embedded;
-use super::{lone_test, own_outputs, sources_in};
+use super::{is_source_file, lone_test, own_outputs, sources_in};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Package, STDIN, Test, TestPoints};
-use crate::package::plain;
+use crate::package::{Archive, plain};
 
 #[derive(Default)]
 pub struct GivenInputs<'a> {
     pub paths: Vec<PathBuf>,
     /// The input for [`STDIN`].
     pub piped: Option<&'a [u8]>,
+}
+
+/// Where sources are named with other files, as in `b.cpp my.in`, those files are their inputs.
+/// Gives the other paths, and the inputs.
+pub fn take_out_inputs<'a>(
+    paths: &[PathBuf],
+    languages: &Languages,
+    piped: Option<&'a [u8]>,
+) -> (Vec<PathBuf>, GivenInputs<'a>) {
+    let is_source = |path: &PathBuf| is_source_file(path, languages);
+    let is_input = |path: &PathBuf| {
+        let is_piped = path == STDIN && piped.is_some();
+        is_piped || (path.is_file() && !is_source(path) && !Archive::is_zip(path))
+    };
+    let (mut inputs, others): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_input);
+
+    let are_sources = others.iter().all(|path| is_source(path) || !path.exists());
+    if !are_sources || !others.iter().any(is_source) {
+        return (paths.into(), GivenInputs::default());
+    }
+
+    let mut seen = HashSet::new();
+    inputs.retain(|path| seen.insert(path.clone()));
+    let given = GivenInputs {
+        paths: inputs,
+        piped,
+    };
+    (others, given)
 }
 
 impl GivenInputs<'_> {

@@ -5,6 +5,7 @@ mod cargo_compete;
 mod cph;
 mod embedded;
 mod given_inputs;
+mod home;
 mod lone_test;
 mod names;
 mod offers;
@@ -12,35 +13,27 @@ mod own_outputs;
 mod pairs;
 mod received;
 mod source_files;
+mod sources;
 mod strays;
 mod sublime;
 
 use std::path::{Path, PathBuf};
 
 pub use embedded::Embedded;
-pub use given_inputs::GivenInputs;
+pub use given_inputs::{GivenInputs, take_out_inputs};
+use home::{home_of, package_above};
 use names::Names;
 pub use offers::add as offer_files;
 pub use own_outputs::disown as disown_outputs;
 pub use pairs::{Pairs, pair_all};
+pub use sources::{is_source_file, sources_in};
 
 use super::accounting::{self, Ledger, looks_like_settings};
 use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder};
 use super::formats::is_package;
-use super::{Known, folder, load, plain, real, solutions};
-use crate::language::{Languages, is_binary};
+use super::paths::bare_stem;
+use super::{Known, folder, folder_name, load, plain, real};
 use crate::model::{Diagnostic, Package};
-
-/// The sources in a folder, or in its Cargo project, that may be solutions.
-pub fn sources_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
-    let mut files = folder::entries(folder);
-    files.extend(folder::entries(&folder.join("src/bin")));
-    files.push(folder.join("src/main.rs"));
-    files.retain(|file| {
-        !languages.for_file(file).is_empty() && file.is_file() && !names::is_tool(file)
-    });
-    files
-}
 
 /// Whether Competitive Programming Helper keeps the tests of a folder. Each source there is then a
 /// problem by itself, and no file beside them is known to be its test.
@@ -125,7 +118,7 @@ fn read_beside(
     problem.set_tests(tests);
 
     files.retain(|file| {
-        looks_like_settings(&home.join(file)) || names.is_own(&without_extensions(file))
+        looks_like_settings(&home.join(file)) || names.is_own(&bare_stem(file).to_string_lossy())
     });
     accounting::settle(
         &mut problem,
@@ -135,13 +128,6 @@ fn read_beside(
         known.languages,
     );
     Ok(problem)
-}
-
-/// A file's path up to the first dot in its name.
-fn without_extensions(file: &Path) -> String {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let stem = name.split('.').next().unwrap_or_default();
-    file.with_file_name(stem).to_string_lossy().into()
 }
 
 /// The warning for a test that may be meant for a source, and is not among its tests.
@@ -184,10 +170,7 @@ fn read_folder(
     names: &Names,
     known: Known,
 ) -> Result<Package, Diagnostic> {
-    let name = real(root)
-        .file_name()
-        .map_or("problem".into(), |name| name.to_string_lossy().into());
-    let mut problem = Package::informal(name, root.into());
+    let mut problem = Package::informal(folder_name(root), root.into());
 
     if has_cph(root) {
         return Ok(problem);
@@ -211,7 +194,7 @@ fn read_folder(
         Some(test) => !is_of_another(&test),
         None => {
             known.languages.for_file(file).is_empty()
-                && !names.is_of_another(&without_extensions(file))
+                && !names.is_of_another(&bare_stem(file).to_string_lossy())
         }
     });
     let mut ledger = Ledger::default();
@@ -238,62 +221,6 @@ fn read_folder(
     Ok(problem)
 }
 
-/// The folder in which a source's tests are looked for: its own, or the one that has `src/` in it.
-fn home_of(source: &Path) -> PathBuf {
-    let folder = source.parent().unwrap_or(source);
-    let is_sources = |part: &Path| part.ends_with("src") || part.ends_with("src/bin");
-    let is_rust = source
-        .extension()
-        .is_some_and(|extension| extension == "rs");
-    let real = real(source);
-    let sources_index = real.ancestors().skip(1).take(2).position(is_sources);
-
-    let home = if is_rust && let Some(index) = sources_index {
-        let levels = real
-            .ancestors()
-            .skip(1 + index)
-            .take_while(|part| is_sources(part))
-            .count();
-        (0..index + levels).fold(folder.to_owned(), |folder, _| above(&folder))
-    } else {
-        folder.into()
-    };
-
-    if home.as_os_str().is_empty() {
-        ".".into()
-    } else {
-        home
-    }
-}
-
-/// The parent of a folder, as the user would write it.
-fn above(folder: &Path) -> PathBuf {
-    match (folder.parent(), folder.file_name()) {
-        (Some(parent), Some(_)) => parent.into(),
-        _ => folder.join(".."),
-    }
-}
-
-/// The package that a folder of solutions is in, or belongs to.
-fn package_above(home: &Path) -> Option<PathBuf> {
-    let folders =
-        std::iter::successors(Some(home.to_owned()), |folder| Some(above(folder))).take(4);
-    let as_folder = |path: PathBuf| {
-        if path.as_os_str().is_empty() {
-            ".".into()
-        } else {
-            path
-        }
-    };
-    folders.map(as_folder).find_map(|folder| {
-        if is_package(&folder) {
-            Some(folder)
-        } else {
-            solutions::problem_beside(&above(&above(&folder)), &folder)
-        }
-    })
-}
-
 /// The files in a folder and in its folders of tests. No other folder is entered, since `root` may
 /// be the user's home folder.
 fn nearby_files(root: &Path, is_own: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -312,6 +239,6 @@ fn nearby_files(root: &Path, is_own: &dyn Fn(&Path) -> bool) -> Result<Vec<PathB
             && !holds_a_tests_files(folder)
             && !is_made_by_a_tool(folder)
     })?;
-    files.retain(|file| !(file.ends_with("a.out") && is_binary(&root.join(file))));
+    files.retain(|file| !folder::is_compiled_a_out(root, file));
     Ok(files)
 }

@@ -9,7 +9,7 @@ use crate::model::{Diagnostic, MarkedOutputs, Package, Test};
 use crate::package::accounting::Ledger;
 use crate::package::folder;
 use crate::package::folder_kinds::is_test_folder;
-use crate::text;
+use crate::package::text_file::{parse_json, read_text};
 
 /// What follows the source's name. The first is the plugin's default, which Windows cannot store.
 const SUFFIXES: [&str; 2] = [":tests", "__tests"];
@@ -84,10 +84,9 @@ fn files_of(source: &Path, home: &Path) -> Vec<PathBuf> {
 }
 
 fn parse(path: &Path) -> Result<Vec<TestKeys>, Diagnostic> {
-    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let text = read_text(path)?;
     if text.trim().is_empty() {
         return Ok(Vec::new());
     }
-    serde_json::from_str(&text)
-        .map_err(|error| Diagnostic::new(path, &error).at(Some(error.line())))
+    parse_json(path, &text)
 }

@@ -16,6 +16,7 @@ use crate::language::{Languages, is_binary};
 use crate::model::{Diagnostic, PROGRAM_PLACEHOLDER, Package, Test, TestCommand};
 use crate::package::accounting::{looks_like_a_test, looks_like_settings, programs_of};
 use crate::package::folder_kinds::is_test_folder;
+use crate::package::paths::bare_stem;
 use crate::package::{real, stays_within};
 use crate::text;
 
@@ -320,24 +321,18 @@ impl<'a> Layout<'a> {
         };
 
         let glob = glob.compile_matcher();
-        for (name, (path, access)) in &self.files {
-            if *access == Access::Shared && glob.is_match(name) {
-                command
-                    .files
-                    .insert(name.to_string_lossy().into(), path.clone());
-            }
-        }
+        add_shared(
+            command,
+            self.files.iter().filter(|(name, _)| glob.is_match(name)),
+        );
     }
 
     fn add_folder(&self, command: &mut TestCommand, folder: &Path) {
         let after = self.files.range(folder.to_owned()..);
-        for (name, (path, access)) in after.take_while(|(name, _)| name.starts_with(folder)) {
-            if *access == Access::Shared {
-                command
-                    .files
-                    .insert(name.to_string_lossy().into(), path.clone());
-            }
-        }
+        add_shared(
+            command,
+            after.take_while(|(name, _)| name.starts_with(folder)),
+        );
     }
 
     /// Whether a command has one of the solution's names, or a script that it names has.
@@ -377,8 +372,16 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// A path up to the first dot in its last part.
-fn bare_stem(path: &Path) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    path.with_file_name(name.split('.').next().unwrap_or_default())
+/// Gives a command those of the files that it need not name.
+fn add_shared<'a>(
+    command: &mut TestCommand,
+    files: impl Iterator<Item = (&'a PathBuf, &'a (PathBuf, Access))>,
+) {
+    for (name, (path, access)) in files {
+        if *access == Access::Shared {
+            command
+                .files
+                .insert(name.to_string_lossy().into(), path.clone());
+        }
+    }
 }

@@ -7,7 +7,9 @@ use crate::language::is_binary;
 use crate::model::{Diagnostic, Setup, Test, TestCommand, parse_exit_code};
 use crate::package::accounting::Ledger;
 use crate::package::folder;
-use crate::text::{self, has_extension};
+use crate::package::paths::with_ending;
+use crate::package::text_file::read_text;
+use crate::text::has_extension;
 
 /// The extensions of answers, the preferred first.
 const ANSWERS: [&str; 4] = ["ans", "expected", "out", "a"];
@@ -153,25 +155,25 @@ impl<'a> Companions<'a> {
         }
 
         if let Some(path) = find("args") {
-            let words = shell_words::split(&read(&path)?);
+            let words = shell_words::split(&read_text(&path)?);
             test.solution_arguments = words.map_err(|error| Diagnostic::new(&path, error))?;
             ledger.add_file(path);
         }
         if let Some(path) = find("rc") {
-            let code = parse_exit_code(&read(&path)?);
+            let code = parse_exit_code(&read_text(&path)?);
             test.exit_code = code.map_err(|why| Diagnostic::new(&path, why))?;
             test.expected.has_exit_code = true;
             test.expected.exit_code_file = Some(path);
         }
         if let Some(path) = find("run").filter(|path| !is_binary(path)) {
             let mut command = TestCommand {
-                text: read(&path)?,
+                text: read_text(&path)?,
                 file: Some(path),
                 ..TestCommand::default()
             };
             if let Some(path) = find("pre") {
                 command.setup = Some(Setup {
-                    text: read(&path)?,
+                    text: read_text(&path)?,
                     ..Setup::default()
                 });
                 ledger.add_file(path);
@@ -224,16 +226,4 @@ fn attach_folders(test: &mut Test, stems: &[PathBuf]) -> Result<(), Diagnostic> 
         test.expected.folder = Some(expected);
     }
     Ok(())
-}
-
-/// A path with a further extension.
-pub fn with_ending(stem: &Path, extension: &str) -> PathBuf {
-    let mut path = stem.as_os_str().to_owned();
-    path.push(".");
-    path.push(extension);
-    path.into()
-}
-
-fn read(path: &Path) -> Result<String, Diagnostic> {
-    text::read_settings(path).map_err(|error| Diagnostic::new(path, error))
 }

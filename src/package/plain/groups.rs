@@ -12,7 +12,7 @@ use crate::model::{
     Aggregation, Diagnostic, ExpectedExit, Group, InvalidValue, Item, Package, Scoring, Test,
     parse_exit_code, parse_time,
 };
-use crate::package::points::worth;
+use crate::package::points::{scale_to, worth};
 use crate::package::toml_file::{Entry, TomlFile, parse_points};
 use crate::text::counted;
 
@@ -80,13 +80,8 @@ pub fn apply(
         }
     };
     let sum: f64 = groups.iter().map(points).sum();
-    let scale = match total {
-        Some(total) if sum > 0.0 => total / sum,
-        Some(total) if total > 0.0 => {
-            return Err(file.fault(None, "the problem has points, but all its groups have 0"));
-        }
-        _ => 1.0,
-    };
+    let scale = scale_to(total, sum)
+        .ok_or_else(|| file.fault(None, "the problem has points, but all its groups have 0"))?;
 
     let mut copies = HashMap::new();
     let indices: HashMap<_, _> = groups

@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::naming::is_sample;
 use crate::model::{Diagnostic, InvalidValue, Package, Scoring, TestCommand, parse_exit_code};
 use crate::package::own_tests::Embedded;
-use crate::package::points::worth;
+use crate::package::points::{scale_to, worth};
 use crate::package::stays_within;
 use crate::package::toml_file::{Entry, TomlFile, parse_points};
 
@@ -94,13 +94,8 @@ pub fn give_points(
     let points_of = |name: &str| stated.get(name).copied().unwrap_or(1.0);
 
     let sum: f64 = problem.tests.iter().map(|test| points_of(&test.name)).sum();
-    let scale = match total {
-        Some(total) if sum > 0.0 => total / sum,
-        Some(total) if total > 0.0 => {
-            return Err(file.fault(None, "the problem has points, but all its tests have 0"));
-        }
-        _ => 1.0,
-    };
+    let scale = scale_to(total, sum)
+        .ok_or_else(|| file.fault(None, "the problem has points, but all its tests have 0"))?;
 
     for test in &mut problem.tests {
         test.points = worth(points_of(&test.name) * scale);

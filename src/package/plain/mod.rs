@@ -9,9 +9,12 @@ mod generated;
 mod groups;
 mod inline_tests;
 mod inputs;
+mod judging;
+mod keys;
 mod models;
 mod naming;
 mod pairing;
+mod scoring;
 mod settings;
 mod suite;
 mod test_patterns;
@@ -20,7 +23,7 @@ mod unanswered;
 use std::path::{Path, PathBuf};
 
 pub use commands::lay_out as lay_out_commands;
-pub use companions::with_ending;
+
 pub use naming::role_of_folder;
 pub use pairing::holds_tests;
 pub use settings::{add_cases, read as read_settings, read_expectations};
@@ -29,7 +32,7 @@ use super::accounting::Ledger;
 use super::folder;
 use super::folder_kinds::{holds_a_tests_files, is_made_by_a_tool, is_test_folder};
 use super::format::{Format, IsPackage};
-use crate::language::{Languages, is_binary};
+use crate::language::Languages;
 use crate::model::{Diagnostic, Package, Test};
 use crate::text;
 
@@ -139,7 +142,7 @@ pub fn read_one(
     };
     let mut files = folder::files(root, |_| false)?;
     files.retain(is_related);
-    files.retain(|file| !(file.ends_with("a.out") && is_binary(&root.join(file))));
+    files.retain(|file| !folder::is_compiled_a_out(root, file));
 
     // The other tests are read too, so that `a.txt` does not get the answer of `a.in`.
     let input = root.join(own);

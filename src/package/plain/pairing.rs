@@ -102,14 +102,9 @@ pub fn pair(root: &Path, files: &[PathBuf]) -> Result<Vec<Test>, Diagnostic> {
                 .with_help("remove one"));
             }
 
-            let answer = answers.first().map(|(.., path)| root.join(path));
-            let is_sample = is_sample(name);
             tests.push(Test {
-                name: name.clone(),
-                input: root.join(input),
-                answer,
-                is_sample,
-                ..Test::default()
+                answer: answers.first().map(|(.., path)| root.join(path)),
+                ..unanswered(name.clone(), root.join(input))
             });
         }
     }

@@ -1,71 +1,22 @@
-//! `problem.toml`.
+//! Applies `problem.toml` to a problem, part by part.
 
 use std::path::Path;
 
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::building::{self, Flags};
-use super::expect::{self, ExpectKeys};
+use super::building;
+use super::expect;
 use super::groups::{self, GroupKeys};
-use super::inline_tests::{self, TestKeys};
+use super::inline_tests;
+use super::keys::Keys;
 use super::test_patterns::TestPatterns;
-use super::{generated, suite, unanswered};
+use super::{generated, judging, scoring, suite, unanswered};
 use crate::language::Languages;
-use crate::model::{
-    Checker, CheckerScoreRule, Diagnostic, InvalidValue, JuryProgram, Method, NamedFiles, Package,
-    Program, Protocol, Scoring, Setting, Settings, Tolerance, parse_exit_code, parse_size,
-    parse_time,
-};
+use crate::model::{Diagnostic, InvalidValue, Package, parse_exit_code};
+use crate::package::Known;
 use crate::package::own_tests::Embedded;
-use crate::package::points::share_equally;
 use crate::package::toml_file::{Entry, TomlFile, parse_points};
-use crate::package::{Known, scratch_file_name};
 use crate::suite::protocol::Started;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Keys {
-    title: Option<String>,
-    /// Only `listen` reads it, to tell problems apart.
-    #[serde(rename = "url")]
-    _url: Option<String>,
-    time_limit: Entry,
-    memory_limit: Entry,
-    output_limit: Entry,
-    checker: Entry,
-    tolerance: Entry,
-    reference: Entry,
-    generator: Entry,
-    validator: Entry,
-    interactor: Entry,
-    interactive: Option<Spanned<bool>>,
-    input_file: Entry,
-    output_file: Entry,
-    raw_input: Option<bool>,
-    output_only: Option<Spanned<bool>>,
-    ignore_case: Option<Spanned<bool>>,
-    checker_protocol: Entry,
-    inputs: Entry,
-    args: Entry,
-    files: Entry,
-    exit_code: Entry,
-    languages: Entry,
-    #[serde(default)]
-    flags: Flags,
-    driver: Entry,
-    suite: Entry,
-    hand_in: Entry,
-    points: Entry,
-    objective: Entry,
-    known_failures: Entry,
-    #[serde(default)]
-    group: Vec<GroupKeys>,
-    #[serde(default)]
-    test: Vec<TestKeys>,
-    #[serde(default)]
-    expect: ExpectKeys,
-}
 
 /// The settings that decide which files are tests.
 #[derive(Default)]
@@ -108,9 +59,7 @@ pub fn read(
     embedded: &mut Embedded,
 ) -> Result<(), Diagnostic> {
     let (file, keys): (_, Keys) = TomlFile::read(path)?;
-    read_judging(&file, &keys, problem)?;
-    demand_interactor(&file, &keys, problem);
-    read_programs(&file, &keys, problem, known.builtins)?;
+    judging::read(&file, &keys, problem, known.builtins)?;
     if keys.suite.is_some() {
         return read_suite(&file, &keys, problem, known.languages);
     }
@@ -127,13 +76,7 @@ pub fn read(
     building::read_flags(&file, &keys.flags, known.languages, problem)?;
     building::read_driver(&file, &keys.driver, &keys.hand_in, known.languages, problem)?;
 
-    if keys.objective.is_some() {
-        read_objective(&file, &keys, problem, has_scoring_rules)?;
-    } else if has_scoring_rules {
-        read_worth(&file, &keys, problem)?;
-    } else {
-        read_points(&file, &keys, problem)?;
-    }
+    scoring::read(&file, &keys, problem, has_scoring_rules)?;
     read_known_failures(&file, &keys.known_failures, problem)?;
     problem.title = keys.title.or(problem.title.take());
     Ok(())
@@ -258,242 +201,6 @@ fn refuse_other_tests(file: &TomlFile, keys: &Keys) -> Result<(), Diagnostic> {
         )),
         None => Ok(()),
     }
-}
-
-/// The first `[[test]]` that has points of its own.
-fn test_with_points(keys: &Keys) -> Option<&TestKeys> {
-    keys.test.iter().find(|test| test.points.is_some())
-}
-
-fn read_points(file: &TomlFile, keys: &Keys, problem: &mut Package) -> Result<(), Diagnostic> {
-    let points = file.parse(&keys.points, parse_points)?;
-    let gives_shares = problem
-        .spec
-        .task
-        .programs()
-        .any(|program| program.protocol == Protocol::Cms);
-    if let Some(test) = test_with_points(keys) {
-        if !keys.group.is_empty() {
-            let why = "the groups give the points, so a `[[test]]` can have none of its own";
-            return Err(file.fault_at(&test.points, why));
-        }
-        inline_tests::give_points(file, &keys.test, points, problem)?;
-    } else if !keys.group.is_empty() {
-        groups::apply(file, &keys.group, points, problem)?;
-    } else if points.is_some() || gives_shares {
-        share_equally(problem, points.unwrap_or(problem.tests.len() as f64));
-    }
-    Ok(())
-}
-
-/// Makes the checker's points the score.
-fn read_objective(
-    file: &TomlFile,
-    keys: &Keys,
-    problem: &mut Package,
-    is_package: bool,
-) -> Result<(), Diagnostic> {
-    let lower_is_better = file.parse(&keys.objective, |text| match &*text.to_lowercase() {
-        "min" => Ok(true),
-        "max" => Ok(false),
-        _ => Err(InvalidValue::new(format!(
-            "`{text}` is not one of: min, max"
-        ))),
-    })?;
-
-    let refuse = |why: &str| Err(file.fault_at(&keys.objective, why));
-    let has_points = keys.points.is_some() || test_with_points(keys).is_some();
-    if is_package || has_points || !keys.group.is_empty() {
-        return refuse(
-            "with an `objective` the checker's points are the score, so there can be no other \
-             points or groups",
-        );
-    }
-    if problem
-        .spec
-        .task
-        .programs()
-        .all(|program| program.protocol == Protocol::Cms)
-    {
-        return refuse(
-            "an `objective` needs a `checker` or an `interactor` that gives points, as testlib's \
-             `quitp` does",
-        );
-    }
-
-    for test in &mut problem.tests {
-        test.points.checker_score = CheckerScoreRule::Always;
-    }
-    problem.scoring = Some(Scoring {
-        best: None,
-        lower_is_better: lower_is_better == Some(true),
-    });
-    problem.spec.has_objective = true;
-    Ok(())
-}
-
-/// The points of a contest package.
-fn read_worth(file: &TomlFile, keys: &Keys, problem: &mut Package) -> Result<(), Diagnostic> {
-    if let Some(group) = keys.group.first() {
-        return Err(file.fault(
-            Some(group.name.span()),
-            "a contest package has its own groups, and takes no `[[group]]`",
-        ));
-    }
-
-    let worth = file.parse(&keys.points, parse_points)?;
-    let has_maximum = problem
-        .max_score()
-        .is_some_and(|most| most > 0.0 && most.is_finite());
-    if worth.is_some() && problem.scoring.is_some() && !has_maximum {
-        return Err(file.fault_at(
-            &keys.points,
-            "the package's score has no maximum, so it cannot be scaled to `points`",
-        ));
-    }
-    problem.worth = worth;
-    Ok(())
-}
-
-fn parse_protocol(text: &str) -> Result<Protocol, InvalidValue> {
-    match &*text.to_lowercase() {
-        "testlib" => Ok(Protocol::Testlib),
-        "kattis" => Ok(Protocol::Kattis),
-        "cms" => Ok(Protocol::Cms),
-        "score" => Ok(Protocol::Score),
-        _ => Err(InvalidValue::new(format!(
-            "`{text}` is not one of: testlib, kattis, cms, score"
-        ))),
-    }
-}
-
-/// The task type, the checker and the limits.
-fn read_judging(file: &TomlFile, keys: &Keys, problem: &mut Package) -> Result<(), Diagnostic> {
-    let protocol = file
-        .parse(&keys.checker_protocol, parse_protocol)?
-        .unwrap_or_default();
-    let jury_program = |source| JuryProgram {
-        source,
-        protocol,
-        extra_passes: 0,
-    };
-    let checker = file.parse(&keys.checker, |name| {
-        match Checker::named(name, file.beside(name).exists()) {
-            Some(checker) => Ok(checker),
-            None => Ok(Checker::Program(jury_program(
-                file.program(name, &Method::ALL.map(Method::name))?,
-            ))),
-        }
-    })?;
-
-    if keys.checker_protocol.is_some()
-        && keys.interactor.is_none()
-        && !matches!(checker, Some(Checker::Program(_)))
-    {
-        return Err(file.fault_at(
-            &keys.checker_protocol,
-            "`checker_protocol` needs a program as `checker` or `interactor`",
-        ));
-    }
-    if protocol == Protocol::Cms && keys.interactor.is_some() {
-        return Err(file.fault_at(
-            &keys.checker_protocol,
-            "an interactor for CMS is not supported",
-        ));
-    }
-    if protocol == Protocol::Score && (keys.interactor.is_some() || keys.objective.is_none()) {
-        return Err(file.fault_at(
-            &keys.checker_protocol,
-            "the protocol `score` needs an `objective`, and is not for an interactor",
-        ));
-    }
-
-    let task = &mut problem.spec.task;
-    if let Some(interactor) = file.parse(&keys.interactor, |name| file.program(name, &[]))? {
-        task.set_interactor(jury_program(interactor))
-            .map_err(|why| file.fault_at(&keys.interactor, why))?;
-    }
-    let input = file.parse(&keys.input_file, scratch_file_name)?;
-    let output = file.parse(&keys.output_file, scratch_file_name)?;
-    task.set_files(NamedFiles { input, output })
-        .map_err(|why| file.fault(None, why))?;
-    if let Some(value) = &keys.output_only {
-        problem.is_output_only = *value.get_ref();
-        if problem.is_output_only && (!task.has_answers() || task.extra_passes() > 0) {
-            return Err(file.fault(Some(value.span()), crate::model::TaskTypeError::NoOutputs));
-        }
-    }
-    problem.spec.raw_input = keys.raw_input.unwrap_or(problem.spec.raw_input);
-
-    let settings = Settings {
-        time_limit: file.parse(&keys.time_limit, parse_time)?,
-        memory_limit: file.parse(&keys.memory_limit, parse_size)?,
-        output_limit: file.parse(&keys.output_limit, parse_size)?,
-        checker,
-        tolerance: file.parse(&keys.tolerance, Tolerance::parse)?,
-        ignore_case: keys.ignore_case.as_ref().map(|value| *value.get_ref()),
-        ..Settings::default()
-    };
-
-    let place = keys
-        .tolerance
-        .as_ref()
-        .or(keys.checker.as_ref())
-        .map(Spanned::span);
-    let place = place.or(keys.ignore_case.as_ref().map(Spanned::span));
-    settings
-        .apply(problem, super::SETTINGS_FILE)
-        .map_err(|why| file.fault(place, why))
-}
-
-/// A problem that is interactive and names no interactor needs one from the command line.
-fn demand_interactor(file: &TomlFile, keys: &Keys, problem: &mut Package) {
-    if let Some(value) = &keys.interactive
-        && *value.get_ref()
-        && problem.spec.task.interactor().is_none()
-    {
-        let why = file.fault(
-            Some(value.span()),
-            "the problem is interactive, and has no interactor",
-        );
-        problem.unmet = Some((Setting::Interactor, why));
-    }
-}
-
-/// The reference, the generator and the validator.
-fn read_programs(
-    file: &TomlFile,
-    keys: &Keys,
-    problem: &mut Package,
-    builtins: &[&str],
-) -> Result<(), Diagnostic> {
-    let builtin_or_file = |name: &str| match builtins
-        .iter()
-        .find(|known| known.eq_ignore_ascii_case(name))
-    {
-        Some(&known) => Ok(Program::Builtin(known.into())),
-        None => file.program(name, builtins).map(Program::Source),
-    };
-
-    problem.reference = file
-        .parse(&keys.reference, builtin_or_file)?
-        .or(problem.reference.take());
-    if let Some(Program::Builtin(name)) = &problem.reference {
-        problem.spec.explainer = Some(name.clone());
-    }
-
-    let of_builtin = problem
-        .reference
-        .clone()
-        .filter(|reference| matches!(reference, Program::Builtin(_)));
-    problem.generator = file
-        .parse(&keys.generator, builtin_or_file)?
-        .or(of_builtin.clone());
-    if let Some(validator) = file.parse(&keys.validator, builtin_or_file)?.or(of_builtin) {
-        problem.self_checks.validators = vec![validator];
-        problem.self_checks.protocol = Protocol::Testlib;
-    }
-    Ok(())
 }
 
 /// What every test gets: arguments, data files and an exit code.

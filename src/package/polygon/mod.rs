@@ -13,8 +13,8 @@ use xml::{Reader, SETTINGS_FILE, all};
 use super::accounting::Ledger;
 use super::folder::child;
 use super::format::Format;
+use super::text_file::read_text;
 use crate::model::{Diagnostic, Package};
-use crate::text;
 
 pub const FORMAT: Format = Format {
     marker: SETTINGS_FILE,
@@ -29,7 +29,7 @@ pub const FORMAT: Format = Format {
 
 fn read(problem: &mut Package, ledger: &mut Ledger) -> Result<(), Diagnostic> {
     let path = &child(&problem.root, SETTINGS_FILE).unwrap_or(problem.root.join(SETTINGS_FILE));
-    let text = text::read_settings(path).map_err(|error| Diagnostic::new(path, error))?;
+    let text = read_text(path)?;
     let document = Document::parse(text.trim_start())
         .map_err(|error| Diagnostic::new(path, &error).at(Some(error.pos().row as usize)))?;
     let reader = Reader {

@@ -4,25 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::rule::EXTENSIONS;
 use crate::model::InvalidValue;
 use crate::package::yaml::scalar;
 
-/// The keys that make a map a test. Any other map is a folder.
-const TEST_KEYS: [&str; 13] = [
-    "generate",
-    "copy",
-    "count",
-    "match",
-    "in",
-    "ans",
-    "out",
-    "yaml",
-    "interaction",
-    "in.statement",
-    "in.download",
-    "ans.statement",
-    "ans.download",
-];
+/// The keys that make a map a test, besides its files' extensions. Any other map is a folder.
+const TEST_KEYS: [&str; 4] = ["generate", "copy", "count", "match"];
 
 /// BAPCtools' own limit on `count`.
 const MAX_REPEATS: usize = 100;
@@ -39,9 +26,12 @@ pub fn entries(data: &Value) -> impl Iterator<Item = (&str, &Value)> {
 }
 
 pub fn is_test(entry: &Value) -> bool {
-    entry
-        .as_object()
-        .is_none_or(|map| TEST_KEYS.iter().any(|key| map.contains_key(*key)))
+    entry.as_object().is_none_or(|map| {
+        TEST_KEYS
+            .iter()
+            .chain(&EXTENSIONS)
+            .any(|key| map.contains_key(*key))
+    })
 }
 
 /// How many tests are in lists, in a folder and below it. They share one series of numbers.

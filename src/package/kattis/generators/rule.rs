@@ -17,7 +17,7 @@ use crate::package::stays_within;
 use crate::package::yaml::{Yaml, scalar, words};
 
 /// The extensions of a test's files.
-const EXTENSIONS: [&str; 9] = [
+pub const EXTENSIONS: [&str; 9] = [
     "in",
     "ans",
     "out",
