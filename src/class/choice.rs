@@ -4,6 +4,10 @@ use std::collections::BTreeSet;
 
 use crate::language::{Languages, Project};
 use crate::model::{Attempt, Candidate, Choice, ChoiceBasis, Likelihood};
+use crate::text::counted;
+
+/// How many candidates a message names, if there are several more.
+const MAX_NAMED: usize = 2;
 
 /// How a candidate did on the samples.
 #[derive(Clone, Copy, Default)]
@@ -84,22 +88,7 @@ pub fn decide<'a>(
     {
         ChoiceBasis::Copies
     } else {
-        let names: Vec<_> = likeliest
-            .iter()
-            .map(|candidate| candidate.name.as_str())
-            .collect();
-        let evidence = match (samples, most) {
-            (0, _) => "there is no sample to tell".into(),
-            (_, 0) => "none passes a sample".into(),
-            _ => format!(
-                "each passes {most} of {}",
-                crate::text::counted(samples, "sample")
-            ),
-        };
-        return Decision::Unclear(format!(
-            "{} could be the program, and {evidence}",
-            names.join(" or ")
-        ));
+        return Decision::Unclear(why_unclear(&likeliest, most, samples));
     };
 
     let others: Vec<_> = attempt
@@ -125,6 +114,25 @@ pub fn decide<'a>(
         choice: was_in_doubt.then_some(Choice { by, others }),
         equals,
     }
+}
+
+/// The reason why none of the candidates is chosen. Each has `passed` of the `samples`.
+fn why_unclear(candidates: &[&Candidate], passed: usize, samples: usize) -> String {
+    let mut names: Vec<_> = candidates.iter().map(|one| one.name.clone()).collect();
+    if names.len() > MAX_NAMED + 1 {
+        let others = names.split_off(MAX_NAMED).len();
+        names.push(format!("one of {others} other files"));
+    }
+
+    let evidence = match (samples, passed) {
+        (0, _) => "there is no sample to tell".into(),
+        (_, 0) => "none passes a sample".into(),
+        _ => format!("each passes {passed} of {}", counted(samples, "sample")),
+    };
+    format!(
+        "{} could be the program, and {evidence}",
+        names.join(" or ")
+    )
 }
 
 fn are_copies(one: &Candidate, other: &Candidate, languages: &Languages) -> bool {

@@ -33,7 +33,10 @@ const IMAGES: [&str; 5] = ["png", "jpg", "jpeg", "svg", "pdf"];
 
 pub fn write(writer: &mut Writer) -> Result<(), Diagnostic> {
     add_statement(writer)?;
+    add_attachments(writer)
+}
 
+fn add_attachments(writer: &mut Writer) -> Result<(), Diagnostic> {
     let folder = if writer.target == Target::Cms {
         "att"
     } else {

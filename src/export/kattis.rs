@@ -22,6 +22,52 @@ struct Validation {
     gives_points: bool,
 }
 
+/// The groups in `data/secret` that the subtasks become.
+struct Groups {
+    /// Each with its name.
+    groups: Vec<(String, Subtask)>,
+    /// The name of the group that shows whether a subtask has passed, by the subtask's index.
+    gates: BTreeMap<usize, String>,
+}
+
+impl Groups {
+    fn new(subtasks: &[Subtask], samples: &[usize]) -> Self {
+        let is_required = |index| subtasks.iter().any(|it| it.requires.contains(&index));
+
+        let mut gates = BTreeMap::new();
+        let mut groups = Vec::new();
+        for (index, subtask) in subtasks.iter().enumerate() {
+            if subtask.tests.is_empty() {
+                continue;
+            }
+            if subtask.points == 0.0 && subtask.tests == samples && subtask.requires.is_empty() {
+                gates.insert(index, "sample".to_owned());
+                continue;
+            }
+
+            let mut add = |subtask: Subtask| {
+                let name = numbered(groups.len(), 2 * subtasks.len(), &subtask.name);
+                let name = format!("secret/{name}");
+                groups.push((name.clone(), subtask));
+                name
+            };
+            let mut gate = add(subtask.clone());
+            // Only a pass-fail group can be required, so a copy without points stands in.
+            if subtask.rule != Rule::PassFail && is_required(index) {
+                gate = add(Subtask {
+                    name: format!("{} passed", subtask.name),
+                    points: 0.0,
+                    rule: Rule::PassFail,
+                    ..subtask.clone()
+                });
+            }
+            gates.insert(index, gate);
+        }
+
+        Self { groups, gates }
+    }
+}
+
 pub fn write(writer: &mut Writer) -> Result<(), Diagnostic> {
     let validation = Validation {
         output: OutputValidator::write(writer, "output_validator")?,
@@ -106,38 +152,7 @@ fn add_subtasks(writer: &mut Writer, validation: &Validation) -> Result<(), Diag
     let subtasks = subtasks::flatten(writer.problem, validation.gives_points)
         .map_err(|feature| writer.refusal(feature))?;
     let samples = writer.distinct_tests(true);
-    let is_required = |index| subtasks.iter().any(|it| it.requires.contains(&index));
-
-    // The name of the group that shows whether each subtask has passed.
-    let mut gates = BTreeMap::new();
-    let mut groups = Vec::new();
-    for (index, subtask) in subtasks.iter().enumerate() {
-        if subtask.tests.is_empty() {
-            continue;
-        }
-        if subtask.points == 0.0 && subtask.tests == samples && subtask.requires.is_empty() {
-            gates.insert(index, "sample".to_owned());
-            continue;
-        }
-
-        let mut add = |subtask: Subtask| {
-            let name = numbered(groups.len(), 2 * subtasks.len(), &subtask.name);
-            let name = format!("secret/{name}");
-            groups.push((name.clone(), subtask));
-            name
-        };
-        let mut gate = add(subtask.clone());
-        // Only a pass-fail group can be required, so a copy without points stands in.
-        if subtask.rule != Rule::PassFail && is_required(index) {
-            gate = add(Subtask {
-                name: format!("{} passed", subtask.name),
-                points: 0.0,
-                rule: Rule::PassFail,
-                ..subtask.clone()
-            });
-        }
-        gates.insert(index, gate);
-    }
+    let Groups { groups, gates } = Groups::new(&subtasks, &samples);
 
     let mut total = 0;
     for (name, subtask) in &groups {

@@ -1,7 +1,7 @@
 //! Puts a recipe's header and footer around an input.
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{MakeError, Maker};
 use crate::cache::Key;
@@ -44,10 +44,5 @@ impl Maker<'_> {
         let digest = |part: &Option<PathBuf>| self.digest_of(part.as_ref()?).ok();
         let digests = [digest(&recipe.header), digest(&recipe.footer)];
         Key::timeless().add_value(&digests).name()
-    }
-
-    pub(super) fn digest_of(&self, path: &Path) -> Result<String, MakeError> {
-        let digest = self.cache().file_digest(path);
-        digest.map_err(|_| MakeError::Failed(format!("{} cannot be read", path.display())))
     }
 }

@@ -1,7 +1,7 @@
 //! A test's input, from a file, a text or a generator.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
@@ -10,9 +10,6 @@ use super::{Files, LIMITS, MakeError, Maker};
 use crate::cache::Key;
 use crate::judge::{GeneratorRun, Runner};
 use crate::model::{GeneratorCall, InputOrigin, Recipe};
-use crate::sandbox::{Fault, Step};
-
-const COPY_BUFFER_BYTES: usize = 256 << 10;
 
 /// The digest of each file that a generator wrote, by its name. Its stdout has the empty name.
 pub type Products = BTreeMap<String, String>;
@@ -159,35 +156,5 @@ impl Maker<'_> {
                 .transpose()?
                 .flatten(),
         })
-    }
-
-    pub(super) fn text_file(&self, text: &str) -> Result<PathBuf, MakeError> {
-        let digest = blake3::hash(text.as_bytes()).to_hex();
-        match self.cache().received(&digest) {
-            Some(path) => Ok(path),
-            None => self.path_of(&self.store(&mut text.as_bytes())?),
-        }
-    }
-
-    /// Keeps a stream in the cache, and gives its digest.
-    pub(super) fn store(&self, content: &mut dyn Read) -> Result<String, Fault> {
-        let mut draft = self.cache().draft_file().step("keep a test")?;
-        let mut content = io::BufReader::with_capacity(COPY_BUFFER_BYTES, content);
-        io::copy(&mut content, &mut draft).step("write a test to the cache")?;
-        self.cache().keep(draft).step("keep a test")
-    }
-
-    /// The file that was kept under a key, if the cache still has it.
-    pub(super) fn known_file(&self, key: &Key) -> Option<PathBuf> {
-        let digest = self.cache().result(key)?;
-        self.cache().received(str::from_utf8(&digest).ok()?)
-    }
-
-    pub(super) fn path_of(&self, digest: &str) -> Result<PathBuf, MakeError> {
-        Ok(self
-            .cache()
-            .received(digest)
-            .ok_or("it was removed from the cache")
-            .step("read a test")?)
     }
 }

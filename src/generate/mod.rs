@@ -6,6 +6,7 @@ mod framing;
 mod input;
 mod programs;
 mod provenance;
+mod storage;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};

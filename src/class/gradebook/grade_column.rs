@@ -161,10 +161,7 @@ impl GradeColumn {
     fn of_moodle(roster: &Roster, index: usize, heading: &str) -> Self {
         let headings = &roster.columns.headings;
         let maximums = headings.find(&moodle::MAXIMUMS).unwrap_or(index + 1);
-        let rows = roster
-            .members
-            .iter()
-            .map(|member| &roster.sheet.rows[member.row]);
+        let rows = roster.member_rows();
         let cells: Vec<_> = rows.map(|row| number(row.cell(maximums))).collect();
         let is_one_number = cells.iter().all(|cell| *cell == cells[0]);
 
@@ -182,10 +179,7 @@ impl GradeColumn {
     /// A sign that it is for something other than points: its heading, or that it holds grades such
     /// as `A-` and no number.
     fn other_content<'a>(&'a self, roster: &'a Roster) -> Option<&'a str> {
-        let rows = roster
-            .members
-            .iter()
-            .map(|member| &roster.sheet.rows[member.row]);
+        let rows = roster.member_rows();
         let has_numbers = rows
             .clone()
             .any(|row| number(row.cell(self.index)).is_some());

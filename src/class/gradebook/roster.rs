@@ -72,6 +72,13 @@ impl Roster {
         })
     }
 
+    /// The rows of its people, without headings and totals.
+    pub(super) fn member_rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.members
+            .iter()
+            .map(|member| &self.sheet.rows[member.row])
+    }
+
     /// All names and ids by which a file could be named after somebody in it.
     pub fn names(&self) -> Vec<&str> {
         let names = self

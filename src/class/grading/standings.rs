@@ -68,78 +68,11 @@ impl<'a> Standings<'a> {
             && attempts.any(|attempt| attempt.stamp.contest_time_ms.is_some());
 
         let mut rows = Vec::new();
-        if !is_class && !with_solutions {
-            return Self {
-                is_class,
-                ranking,
-                has_penalties,
-                problems,
-                rows,
-            };
+        if is_class || with_solutions {
+            rows = into_rows(cells, &problems, Objective::of(&problems, ranking));
         }
-
-        let minimised = problems
-            .iter()
-            .filter(|problem| problem.lower_is_better)
-            .count();
-        let objective = if ranking == Ranking::Icpc || minimised == 0 {
-            Objective::Highest
-        } else if minimised == problems.len() {
-            Objective::Lowest
-        } else {
-            Objective::Mixed
-        };
-
-        let columns: HashMap<_, _> = problems
-            .iter()
-            .map(|problem| &problem.name)
-            .zip(0..)
-            .collect();
-        let mut places = HashMap::new();
-        for cell in cells {
-            let name = cell
-                .result
-                .contestant
-                .as_ref()
-                .unwrap_or(&cell.result.solution);
-            let id = cell.result.contestant_id.as_deref();
-            let place = *places.entry((name, id)).or_insert_with(|| {
-                rows.push(Row {
-                    name,
-                    id,
-                    has_namesake: false,
-                    cells: vec![None; problems.len()],
-                    rank: None,
-                    objective,
-                });
-                rows.len() - 1
-            });
-            rows[place].cells[columns[&cell.problem.name]] = Some(cell);
-        }
-
-        let mut uses = HashMap::<_, usize>::new();
-        for row in &rows {
-            *uses.entry(row.name).or_default() += 1;
-        }
-        for row in &mut rows {
-            row.has_namesake = uses[row.name] > 1;
-        }
-
         if is_class {
-            rows.sort_by(|left, right| {
-                left.cost()
-                    .partial_cmp(&right.cost())
-                    .unwrap_or(Ordering::Equal)
-            });
-            let costs: Vec<_> = rows
-                .iter()
-                .filter(|row| row.total().is_some())
-                .map(Row::cost)
-                .collect();
-            for row in rows.iter_mut().filter(|row| row.total().is_some()) {
-                let cost = row.cost();
-                row.rank = Some(costs.partition_point(|&other| other < cost) + 1);
-            }
+            rank(&mut rows);
         }
 
         Self {
@@ -149,6 +82,87 @@ impl<'a> Standings<'a> {
             problems,
             rows,
         }
+    }
+}
+
+impl Objective {
+    fn of(problems: &[&ProblemSummary], ranking: Ranking) -> Self {
+        let minimised = problems
+            .iter()
+            .filter(|problem| problem.lower_is_better)
+            .count();
+        if ranking == Ranking::Icpc || minimised == 0 {
+            Self::Highest
+        } else if minimised == problems.len() {
+            Self::Lowest
+        } else {
+            Self::Mixed
+        }
+    }
+}
+
+/// A row for each contestant, or else for each solution's name.
+fn into_rows<'a>(
+    cells: Vec<StandingsCell<'a>>,
+    problems: &[&ProblemSummary],
+    objective: Objective,
+) -> Vec<Row<'a>> {
+    let columns: HashMap<_, _> = problems
+        .iter()
+        .map(|problem| &problem.name)
+        .zip(0..)
+        .collect();
+
+    let mut rows = Vec::new();
+    let mut places = HashMap::new();
+    for cell in cells {
+        let name = cell
+            .result
+            .contestant
+            .as_ref()
+            .unwrap_or(&cell.result.solution);
+        let id = cell.result.contestant_id.as_deref();
+        let place = *places.entry((name, id)).or_insert_with(|| {
+            rows.push(Row {
+                name,
+                id,
+                has_namesake: false,
+                cells: vec![None; problems.len()],
+                rank: None,
+                objective,
+            });
+            rows.len() - 1
+        });
+        rows[place].cells[columns[&cell.problem.name]] = Some(cell);
+    }
+
+    let mut uses = HashMap::<_, usize>::new();
+    for row in &rows {
+        *uses.entry(row.name).or_default() += 1;
+    }
+    for row in &mut rows {
+        row.has_namesake = uses[row.name] > 1;
+    }
+
+    rows
+}
+
+/// Puts the best row first, and ranks those whose totals are known.
+fn rank(rows: &mut [Row]) {
+    rows.sort_by(|left, right| {
+        left.cost()
+            .partial_cmp(&right.cost())
+            .unwrap_or(Ordering::Equal)
+    });
+
+    let costs: Vec<_> = rows
+        .iter()
+        .filter(|row| row.total().is_some())
+        .map(Row::cost)
+        .collect();
+    for row in rows.iter_mut().filter(|row| row.total().is_some()) {
+        let cost = row.cost();
+        row.rank = Some(costs.partition_point(|&other| other < cost) + 1);
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::tree::{self, Staging};
+use super::staging::Staging;
+use super::tree;
 use crate::model::Diagnostic;
 use crate::package::Archive;
 

@@ -22,6 +22,7 @@ mod names;
 mod outputs;
 mod part;
 mod people;
+mod staging;
 mod systems;
 mod tree;
 mod unzip;
@@ -44,8 +45,8 @@ use crate::package::natural_order;
 use fit::Target;
 use layout::Layout;
 use part::{Form, Part};
+use staging::Staging;
 use systems::Context;
-use tree::Staging;
 use upload::{Upload, Uploader};
 
 /// Submissions whose owners are known, and whose programs are yet to be found.

@@ -8,10 +8,10 @@ use std::{fs, io};
 use unicode_normalization::UnicodeNormalization;
 
 use super::litter::is_litter;
+use super::staging::Staging;
 use super::unzip::{DOWNLOAD_LIMIT, INNER_LIMIT, Size, Zip};
 use crate::model::Diagnostic;
 use crate::package::{Archive, natural_order};
-use crate::private_folder::PrivateFolder;
 
 const MAX_DEPTH: usize = 40;
 /// How many zips may be nested. One that holds itself would grow without bound.
@@ -35,36 +35,6 @@ pub struct Item {
     pub litter: Vec<String>,
     /// Why it cannot be read. The text follows the item's name.
     pub fault: Option<String>,
-}
-
-/// A temporary folder for unpacked zips, and for files that get their original names back.
-pub struct Staging {
-    folder: PrivateFolder,
-    count: usize,
-}
-
-impl Staging {
-    pub fn new() -> Result<Self, Diagnostic> {
-        Ok(Self {
-            folder: PrivateFolder::new().map_err(unwritable)?,
-            count: 0,
-        })
-    }
-
-    pub fn path(&self) -> &Path {
-        self.folder.path()
-    }
-
-    pub fn new_folder(&mut self) -> Result<PathBuf, Diagnostic> {
-        self.count += 1;
-        let path = self.path().join(self.count.to_string());
-        fs::create_dir(&path).map_err(unwritable)?;
-        Ok(path)
-    }
-}
-
-fn unwritable(error: io::Error) -> Diagnostic {
-    Diagnostic::general(format!("cannot write a temporary folder: {error}"))
 }
 
 struct Walk<'a> {

@@ -9,7 +9,8 @@ use super::kinds::{Kind, is_document};
 use super::litter;
 use super::names::{Named, ProblemNames};
 use super::part::{Form, Order, Part};
-use super::tree::{Item, Staging, stem};
+use super::staging::Staging;
+use super::tree::{Item, stem};
 use crate::language::{Language, Languages, Outline};
 use crate::model::{Diagnostic, MIB, Person, Stamp};
 

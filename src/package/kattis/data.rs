@@ -41,28 +41,7 @@ struct Reader<'a> {
 
 pub fn read(kattis: &Kattis, problem: &mut Package, ledger: &mut Ledger) -> Result<(), Diagnostic> {
     let data = folder::child(&problem.root, "data").unwrap_or(problem.root.join("data"));
-    let enters = |folder: &Path| !holds_a_tests_files(folder);
-    let listed = if data.exists() {
-        folder::files(&data, enters)?
-    } else {
-        Vec::new()
-    };
-
-    let mut files = HashMap::new();
-    let mut ignored = BTreeSet::new();
-    for name in listed {
-        let Some(part) = ignored::ignored_part(&name) else {
-            files.insert(with_fixed_case(&name), data.join(name));
-            continue;
-        };
-        if has_extension(&name, &["in", "ans"]) {
-            ignored.insert(data.join(&part));
-        }
-        ledger.add_file(data.join(part));
-    }
-    problem
-        .warnings
-        .extend(ignored.iter().map(|path| ignored::warning(path)));
+    let files = list_files(&data, problem, ledger)?;
 
     let is_input = |name: &&PathBuf| name.extension().is_some_and(|extension| extension == "in");
     let mut stems: Vec<_> = files
@@ -71,14 +50,15 @@ pub fn read(kattis: &Kattis, problem: &mut Package, ledger: &mut Ledger) -> Resu
         .map(|name| name.with_extension(""))
         .collect();
     stems.sort();
+
     let declared = declared::read(kattis, &data, &stems, problem, ledger)?;
-    stems.extend(
-        declared
-            .tests
-            .iter()
-            .filter(|(_, test)| test.recipe != Ok(None))
-            .map(|(stem, _)| stem.clone()),
-    );
+    for (stem, test) in &declared.tests {
+        if test.recipe != Ok(None) {
+            stems.push(stem.clone());
+        }
+    }
+    stems.sort();
+    stems.dedup();
 
     let mut reader = Reader {
         kattis,
@@ -87,109 +67,8 @@ pub fn read(kattis: &Kattis, problem: &mut Package, ledger: &mut Ledger) -> Resu
         settings: HashMap::new(),
         declared,
     };
-    for (folder, (_, value)) in &reader.declared.groups {
-        reader
-            .settings
-            .insert(folder.clone(), Rc::new(reader.yaml_within(value)));
-    }
-    for (name, path) in reader
-        .files
-        .iter()
-        .filter(|(name, _)| GROUP_FILES.iter().any(|known| name.ends_with(known)))
-    {
-        let file = reader.yaml(Some(path.clone()))?;
-        reader
-            .settings
-            .insert(name.parent().unwrap_or(name).into(), Rc::new(file));
-    }
-    let has_legacy_rules = kattis.is_legacy
-        || reader
-            .settings
-            .values()
-            .any(|file| LEGACY_KEYS.iter().any(|key| file.get(key).is_some()));
-
-    stems.sort();
-    stems.dedup();
-    let mut folders = vec![PathBuf::new()];
-    problem.groups = vec![Group::default()];
-    for stem in &stems {
-        let top = stem
-            .parent()
-            .and_then(|folder| folder.iter().next()?.to_str())
-            .unwrap_or_default();
-        match top {
-            "sample" | "secret" => {
-                let is_group = |folder: &&Path| match folder.iter().count() {
-                    0 => false,
-                    depth => {
-                        has_legacy_rules
-                            || depth == 1
-                            || (depth == 2
-                                && folder.starts_with("secret")
-                                && reader.settings.contains_key(*folder))
-                    }
-                };
-                let chain: Vec<_> = stem.ancestors().skip(1).filter(is_group).collect();
-                let group = chain.into_iter().rev().fold(0, |parent, folder| {
-                    group_for(folder, parent, &mut folders, &mut problem.groups)
-                });
-                problem.groups[group]
-                    .items
-                    .push(Item::Test(problem.tests.len()));
-                problem.tests.push(reader.test(stem, problem, ledger)?);
-            }
-            // The older `bad/` holds both kinds, and an answer tells them apart.
-            "invalid_answer" | "invalid_answers" | "bad"
-                if top != "bad" || reader.sibling(stem, "ans").is_some() =>
-            {
-                let test = reader.test(stem, problem, ledger)?;
-                problem.self_checks.invalid_answers.push(test);
-            }
-            "invalid_input" | "invalid_inputs" | "bad" => problem
-                .self_checks
-                .invalid_inputs
-                .push(reader.test(stem, problem, ledger)?),
-            _ => {}
-        }
-
-        if !["sample", "secret"].contains(&top) {
-            problem.self_checks.declared.extend(
-                reader
-                    .recipe(stem)
-                    .map(|recipe| recipes::test(stem.to_string_lossy().into(), recipe)),
-            );
-        }
-        if top.contains("valid_output") {
-            let test = reader.test(stem, problem, ledger)?;
-            let verdict = if top.starts_with("valid") {
-                Verdict::Ac
-            } else {
-                Verdict::Wa
-            };
-            let checks = &mut problem.self_checks;
-            match reader.sibling(stem, "out") {
-                Some(output) => checks.outputs.push(KnownOutput {
-                    test,
-                    output,
-                    verdict,
-                }),
-                None => checks.unwritten_outputs.push(test),
-            }
-        }
-    }
-
-    for (index, folder) in folders.iter().enumerate() {
-        if has_legacy_rules {
-            apply_legacy(kattis, &reader.inherited(folder), index, problem)?;
-        } else {
-            let absent = Yaml::default();
-            let file = reader.settings.get(folder).map_or(&absent, |file| file);
-            apply_current(file, index, problem)?;
-        }
-    }
-    if has_legacy_rules {
-        problem.warnings.extend(warning_of_lost_points(problem));
-    }
+    reader.read_group_settings()?;
+    reader.add_tests(&stems, problem, ledger)?;
 
     if let TaskType::Batch {
         checker: Checker::Compare(usual),
@@ -210,6 +89,41 @@ pub fn read(kattis: &Kattis, problem: &mut Package, ledger: &mut Ledger) -> Resu
     reader.report(problem, ledger);
     share_equal_tests(&mut problem.tests);
     Ok(())
+}
+
+/// The files for [`Reader::files`]. Warns of tests whose names the format forbids.
+fn list_files(
+    data: &Path,
+    problem: &mut Package,
+    ledger: &mut Ledger,
+) -> Result<HashMap<PathBuf, PathBuf>, Diagnostic> {
+    let mut files = HashMap::new();
+    if !data.exists() {
+        return Ok(files);
+    }
+
+    let mut ignored = BTreeSet::new();
+    for name in folder::files(data, |folder| !holds_a_tests_files(folder))? {
+        let Some(part) = ignored::ignored_part(&name) else {
+            files.insert(with_fixed_case(&name), data.join(name));
+            continue;
+        };
+        if has_extension(&name, &["in", "ans"]) {
+            ignored.insert(data.join(&part));
+        }
+        ledger.add_file(data.join(part));
+    }
+
+    problem
+        .warnings
+        .extend(ignored.iter().map(|path| ignored::warning(path)));
+    Ok(files)
+}
+
+/// The folder in `data/` that a test is in, such as `secret`.
+fn top_folder(stem: &Path) -> &str {
+    let top = stem.parent().and_then(|folder| folder.iter().next());
+    top.and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 /// The name with its extension, its top folder and any group file's name in lower case: those mean
@@ -281,6 +195,123 @@ fn share_equal_tests(tests: &mut [Test]) {
 }
 
 impl Reader<'_> {
+    /// A stored file takes the place of what `generators.yaml` says of its group.
+    fn read_group_settings(&mut self) -> Result<(), Diagnostic> {
+        for (folder, (_, value)) in &self.declared.groups {
+            self.settings
+                .insert(folder.clone(), Rc::new(self.yaml_within(value)));
+        }
+
+        for (name, path) in &self.files {
+            if GROUP_FILES.iter().any(|known| name.ends_with(known)) {
+                let file = self.yaml(Some(path.clone()))?;
+                self.settings
+                    .insert(name.parent().unwrap_or(name).into(), Rc::new(file));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the tests in their groups, and gives those their rules.
+    fn add_tests(
+        &self,
+        stems: &[PathBuf],
+        problem: &mut Package,
+        ledger: &mut Ledger,
+    ) -> Result<(), Diagnostic> {
+        let has_legacy_keys =
+            |file: &Rc<Yaml>| LEGACY_KEYS.iter().any(|key| file.get(key).is_some());
+        let has_legacy_rules = self.kattis.is_legacy || self.settings.values().any(has_legacy_keys);
+        let is_group = |folder: &&Path| match folder.iter().count() {
+            0 => false,
+            1 => true,
+            2 if folder.starts_with("secret") && self.settings.contains_key(*folder) => true,
+            _ => has_legacy_rules,
+        };
+
+        let mut folders = vec![PathBuf::new()];
+        problem.groups = vec![Group::default()];
+        for stem in stems {
+            if !matches!(top_folder(stem), "sample" | "secret") {
+                self.add_self_check(stem, problem, ledger)?;
+                continue;
+            }
+
+            let around: Vec<_> = stem.ancestors().skip(1).filter(is_group).collect();
+            let mut group = 0;
+            for folder in around.into_iter().rev() {
+                group = group_for(folder, group, &mut folders, &mut problem.groups);
+            }
+            problem.groups[group]
+                .items
+                .push(Item::Test(problem.tests.len()));
+            problem.tests.push(self.test(stem, problem, ledger)?);
+        }
+
+        for (index, folder) in folders.iter().enumerate() {
+            if has_legacy_rules {
+                apply_legacy(self.kattis, &self.inherited(folder), index, problem)?;
+            } else {
+                let absent = Yaml::default();
+                let file = self.settings.get(folder).map_or(&absent, |file| file);
+                apply_current(file, index, problem)?;
+            }
+        }
+        if has_legacy_rules {
+            problem.warnings.extend(warning_of_lost_points(problem));
+        }
+        Ok(())
+    }
+
+    /// Adds a test that is for the problem's validators, and not for solutions.
+    fn add_self_check(
+        &self,
+        stem: &Path,
+        problem: &mut Package,
+        ledger: &mut Ledger,
+    ) -> Result<(), Diagnostic> {
+        if let Some(recipe) = self.recipe(stem) {
+            let test = recipes::test(stem.to_string_lossy().into(), recipe);
+            problem.self_checks.declared.push(test);
+        }
+
+        // The older `bad/` holds both kinds, and an answer tells them apart.
+        let kind = match top_folder(stem) {
+            "bad" if self.sibling(stem, "ans").is_some() => "invalid_answer",
+            "bad" => "invalid_input",
+            other => other,
+        };
+        match kind {
+            "invalid_answer" | "invalid_answers" => {
+                let test = self.test(stem, problem, ledger)?;
+                problem.self_checks.invalid_answers.push(test);
+            }
+            "invalid_input" | "invalid_inputs" => {
+                let test = self.test(stem, problem, ledger)?;
+                problem.self_checks.invalid_inputs.push(test);
+            }
+            _ if kind.contains("valid_output") => {
+                let test = self.test(stem, problem, ledger)?;
+                let verdict = if kind.starts_with("valid") {
+                    Verdict::Ac
+                } else {
+                    Verdict::Wa
+                };
+                let checks = &mut problem.self_checks;
+                match self.sibling(stem, "out") {
+                    Some(output) => checks.outputs.push(KnownOutput {
+                        test,
+                        output,
+                        verdict,
+                    }),
+                    None => checks.unwritten_outputs.push(test),
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn yaml(&self, path: Option<PathBuf>) -> Result<Yaml, Diagnostic> {
         let Some(path) = path else {
             return Ok(Yaml::default());

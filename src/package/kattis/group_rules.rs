@@ -108,34 +108,8 @@ pub fn apply_legacy(
     group.max_score = high;
     group.verdict = VerdictRule::WorstFailure;
 
-    let default_scorer_flags = if is_custom { &[] } else { &flags[..] };
-    for flag in default_scorer_flags {
-        match flag.as_str() {
-            "worst_error" | "no_errors" => group.verdict = VerdictRule::WorstFailure,
-            "first_error" => group.verdict = VerdictRule::FirstFailure,
-            "always_accept" => group.verdict = VerdictRule::AlwaysAccept,
-            "sum" => group.aggregation = Aggregation::Sum,
-            "avg" => group.aggregation = Aggregation::Average,
-            "min" => group.aggregation = Aggregation::Min,
-            "max" => group.aggregation = Aggregation::Max,
-            "accept_if_any_accepted" => group.accepts_if_any_does = true,
-            "ignore_sample" if index == 0 => {
-                group.unscored = sample;
-                group.ignores_unscored = true;
-            }
-            "ignore_sample" => {}
-            _ => {
-                let file = inherited
-                    .0
-                    .iter()
-                    .rfind(|file| file.get("grader_flags").is_some())
-                    .expect("it has the flag");
-                return Err(file.fault(
-                    "grader_flags",
-                    format!("`{flag}` is not a flag of the default grader"),
-                ));
-            }
-        }
+    if !is_custom {
+        apply_grader_flags(&flags, inherited, index == 0, sample, group)?;
     }
 
     if is_custom {
@@ -166,6 +140,45 @@ pub fn apply_legacy(
     // The format ignores the score of what is rejected.
     problem.groups[index].rejected_score = Some(if index == 0 { 0.0 } else { points.rejected });
     set_points(problem, index, points);
+    Ok(())
+}
+
+/// Applies the flags of the default grader. `sample` is the group of the samples.
+fn apply_grader_flags(
+    flags: &[String],
+    inherited: &Inherited,
+    is_root: bool,
+    sample: Option<Item>,
+    group: &mut Group,
+) -> Result<(), Diagnostic> {
+    for flag in flags {
+        match flag.as_str() {
+            "worst_error" | "no_errors" => group.verdict = VerdictRule::WorstFailure,
+            "first_error" => group.verdict = VerdictRule::FirstFailure,
+            "always_accept" => group.verdict = VerdictRule::AlwaysAccept,
+            "sum" => group.aggregation = Aggregation::Sum,
+            "avg" => group.aggregation = Aggregation::Average,
+            "min" => group.aggregation = Aggregation::Min,
+            "max" => group.aggregation = Aggregation::Max,
+            "accept_if_any_accepted" => group.accepts_if_any_does = true,
+            "ignore_sample" if is_root => {
+                group.unscored = sample;
+                group.ignores_unscored = true;
+            }
+            "ignore_sample" => {}
+            _ => {
+                let file = inherited
+                    .0
+                    .iter()
+                    .rfind(|file| file.get("grader_flags").is_some())
+                    .expect("it has the flag");
+                return Err(file.fault(
+                    "grader_flags",
+                    format!("`{flag}` is not a flag of the default grader"),
+                ));
+            }
+        }
+    }
     Ok(())
 }
 

@@ -117,6 +117,10 @@ impl<'a> Reader<'a> {
                 .push(Program::Source(source(node)?));
         }
 
+        self.read_solutions(problem)
+    }
+
+    fn read_solutions(&self, problem: &mut Package) -> Result<(), Diagnostic> {
         for node in all(self.top, "assets/solutions/solution") {
             let verdicts: &[Verdict] = match node.attribute("tag").unwrap_or_default() {
                 "do-not-run" => continue,
@@ -131,7 +135,7 @@ impl<'a> Reader<'a> {
                 _ => &[],
             };
 
-            let source = source(node)?;
+            let source = self.source(node)?;
             let expectation = (!verdicts.is_empty()).then(|| Expectation::any_of(verdicts));
             let solution = Solution::new(source.file_name(), Program::Source(source), expectation);
             if node.attribute("tag") == Some("main") {

@@ -25,40 +25,14 @@ impl<'a> Reader<'a> {
             ));
         }
 
-        let named_file = |attribute| {
-            judging
-                .attribute(attribute)
-                .filter(|name| !["", "stdin", "stdout"].contains(name))
-                .map(scratch_file_name)
-                .transpose()
-                .map_err(|why| self.fault(judging, why))
-        };
-        let files = NamedFiles {
-            input: named_file("input-file")?,
-            output: named_file("output-file")?,
-        };
-        problem
-            .spec
-            .task
-            .set_files(files)
-            .map_err(|why| self.fault(judging, why))?;
+        self.read_named_files(judging, problem)?;
 
         let testset = all(judging, "testset")
             .into_iter()
             .find(|testset| testset.attribute("name") == Some("tests"));
         let testset =
             testset.ok_or_else(|| self.fault(judging, "there is no testset named `tests`"))?;
-        problem.spec.limits.time = self.value(testset, "time-limit", |text| {
-            parse_time(&format!("{text}ms"))
-        })?;
-        let bytes = |text: &str| {
-            let kib = text.parse::<f64>().map_err(InvalidValue::new)? / 1024.0;
-            parse_size(&format!("{kib}k"))
-        };
-        problem.spec.limits.memory = self.value(testset, "memory-limit", bytes)?;
-        problem.origins.extend(
-            [Setting::TimeLimit, Setting::MemoryLimit].map(|key| (key, SETTINGS_FILE.into())),
-        );
+        self.read_limits(testset, problem)?;
 
         let count: usize = self.value(testset, "test-count", |text| {
             text.parse()
@@ -68,34 +42,10 @@ impl<'a> Reader<'a> {
         let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
         let mut tests = Vec::new();
         for number in 1..=count {
-            let path = |pattern| self.numbered_file(testset, pattern, number);
-            let input = path("input-path-pattern")?;
             let node = described.get(number - 1);
-            let origin = match node
-                .map(|&node| self.generator_call(node, number))
-                .transpose()
-            {
-                Ok(Some(Some(call))) => InputOrigin::Command(Box::new(call)),
-                _ if input.is_file() => InputOrigin::File(input.clone()),
-                Ok(_) => {
-                    return Err(Diagnostic::new(
-                        &input,
-                        "is missing, and problem.xml has no command that makes it",
-                    ));
-                }
-                Err(error) => return Err(error),
-            };
-
-            let name = input
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into();
-            let recipe = Recipe::new(
-                origin,
-                AnswerOrigin::Solution(None),
-                [input, path("answer-path-pattern")?],
-            );
+            let recipe = self.recipe(testset, node.copied(), number)?;
+            let stem = recipe.input_place.file_stem().unwrap_or_default();
+            let name = stem.to_string_lossy().into();
 
             let points = node.map(|&node| self.points(node)).transpose()?.flatten();
             tests.push(Test {
@@ -129,6 +79,74 @@ impl<'a> Reader<'a> {
 
         problem.set_tests(tests);
         self.read_groups(testset, &described, problem)
+    }
+
+    fn read_named_files(
+        &self,
+        judging: Node<'a, 'a>,
+        problem: &mut Package,
+    ) -> Result<(), Diagnostic> {
+        let named_file = |attribute| {
+            judging
+                .attribute(attribute)
+                .filter(|name| !["", "stdin", "stdout"].contains(name))
+                .map(scratch_file_name)
+                .transpose()
+                .map_err(|why| self.fault(judging, why))
+        };
+        let files = NamedFiles {
+            input: named_file("input-file")?,
+            output: named_file("output-file")?,
+        };
+        problem
+            .spec
+            .task
+            .set_files(files)
+            .map_err(|why| self.fault(judging, why))
+    }
+
+    fn read_limits(&self, testset: Node<'a, 'a>, problem: &mut Package) -> Result<(), Diagnostic> {
+        problem.spec.limits.time = self.value(testset, "time-limit", |text| {
+            parse_time(&format!("{text}ms"))
+        })?;
+
+        let bytes = |text: &str| {
+            let kib = text.parse::<f64>().map_err(InvalidValue::new)? / 1024.0;
+            parse_size(&format!("{kib}k"))
+        };
+        problem.spec.limits.memory = self.value(testset, "memory-limit", bytes)?;
+
+        problem.origins.extend(
+            [Setting::TimeLimit, Setting::MemoryLimit].map(|key| (key, SETTINGS_FILE.into())),
+        );
+        Ok(())
+    }
+
+    /// How a test is made. `node` describes it, if any does.
+    fn recipe(
+        &self,
+        testset: Node<'a, 'a>,
+        node: Option<Node<'a, 'a>>,
+        number: usize,
+    ) -> Result<Recipe, Diagnostic> {
+        let input = self.numbered_file(testset, "input-path-pattern", number)?;
+        let call = node.map_or(Ok(None), |node| self.generator_call(node, number));
+        let origin = match call {
+            Ok(Some(call)) => InputOrigin::Command(Box::new(call)),
+            _ if input.is_file() => InputOrigin::File(input.clone()),
+            Ok(None) => {
+                let message = "is missing, and problem.xml has no command that makes it";
+                return Err(Diagnostic::new(&input, message));
+            }
+            Err(error) => return Err(error),
+        };
+
+        let answer = self.numbered_file(testset, "answer-path-pattern", number)?;
+        Ok(Recipe::new(
+            origin,
+            AnswerOrigin::Solution(None),
+            [input, answer],
+        ))
     }
 
     /// The file that one of a testset's patterns gives for a test.

@@ -160,3 +160,14 @@ fn a_bare_number_gives_no_zero_as_it_may_number_the_exercises() {
     assert_eq!(outcome.verdicts(), "SKIP SKIP WA WA WA");
     outcome.assert_says("002 may be a further part, and not a new attempt");
 }
+
+#[test]
+fn only_the_first_of_many_possible_programs_are_named() {
+    let workspace = class(&[]);
+    for name in ["a", "b", "c", "d", "e"] {
+        workspace.write(&format!("class/Ann/{name}.sh"), format!("echo {name}"));
+    }
+
+    let outcome = workspace.run("hw1 --submissions class");
+    outcome.assert_says("Ann/a.sh or Ann/b.sh or one of 3 other files could be the program");
+}

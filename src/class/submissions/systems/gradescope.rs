@@ -63,28 +63,19 @@ pub fn read<'a>(folder: &'a Item, context: &Context) -> Result<Reading<'a>, Diag
         .iter()
         .flat_map(|(_, submission)| &submission.submitters)
     {
-        let Submitter {
-            name,
-            student_id,
-            email,
-        } = submitter;
         owners
-            .entry(student_id)
+            .entry(&submitter.student_id)
             .or_default()
-            .insert(email.as_ref().unwrap_or(name));
+            .insert(submitter.email.as_ref().unwrap_or(&submitter.name));
     }
     let person = |submitter: &Submitter| {
-        let Submitter {
-            name,
-            student_id,
-            email,
-        } = submitter;
+        let student_id = &submitter.student_id;
         let own_id = student_id
             .as_ref()
             .filter(|id| !id.is_empty() && owners[student_id].len() == 1);
         Person {
-            name: name.clone(),
-            id: own_id.or(email.as_ref()).cloned(),
+            name: submitter.name.clone(),
+            id: own_id.or(submitter.email.as_ref()).cloned(),
         }
     };
 
