@@ -30,7 +30,7 @@ pub fn doubt(
         && (verdict == Verdict::Ce || !candidate.source.companions.contains(&other.source.path))
     {
         return Some(format!(
-            "it gets {verdict}, and the samples do not tell it from {}",
+            "it gets {verdict}, and {} does as well on the samples",
             other.name
         ));
     }

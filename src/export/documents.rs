@@ -56,7 +56,7 @@ fn add_attachments(writer: &mut Writer) -> Result<(), Diagnostic> {
     for (name, path) in attachments {
         if path.canonicalize().is_ok_and(|it| secrets.contains(&it)) {
             writer.lose(format!(
-                "the attachment {} is left out: it belongs to a test that is no sample",
+                "the attachment {} is left out: it belongs to a hidden test",
                 name.display()
             ));
             continue;

@@ -143,7 +143,7 @@ fn checked_names(archive: &ZipArchive<BufReader<File>>) -> io::Result<Vec<PathBu
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         if !stays_inside {
-            return refuse(format!("the entry {name} would lie outside its folder"));
+            return refuse(format!("the entry {name} leads outside its folder"));
         } else if path.components().count() > MAX_DEPTH {
             return refuse(format!("it is more than {MAX_DEPTH} folders deep"));
         } else if bytes > MAX_BYTES {

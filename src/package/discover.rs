@@ -14,7 +14,7 @@ use crate::model::Diagnostic;
 
 const MAX_DEPTH: usize = 16;
 
-/// What the search came upon.
+/// What the search has found.
 pub enum Place {
     /// A problem's folder.
     Root(PathBuf),
@@ -32,7 +32,7 @@ impl Place {
     }
 }
 
-/// What a search does with the sources that it comes upon.
+/// What a search does with the sources that it finds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sources {
     /// The user names the solutions.
@@ -153,7 +153,7 @@ impl Walk<'_> {
                 files.push(name);
             } else if is_made_by_a_tool(&path) || holds_a_tests_files(&path) {
                 continue;
-            } else if is_half(&path) {
+            } else if holds_inputs_or_answers(&path) {
                 let inner = folder::files(&path, |_| true).unwrap_or_default();
                 files.extend(inner.iter().map(|file| name.join(file)));
             } else {
@@ -232,7 +232,7 @@ impl Walk<'_> {
     }
 }
 
-fn is_half(folder: &Path) -> bool {
+fn holds_inputs_or_answers(folder: &Path) -> bool {
     let name = folder.file_name().and_then(|name| name.to_str());
     name.and_then(plain::role_of_folder).is_some()
 }

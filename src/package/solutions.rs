@@ -52,7 +52,7 @@ pub fn add_reference_and_neighbours(problem: &mut Package) {
         );
         problem
             .warnings
-            .push(Diagnostic::new(&misplaced, "is not looked into").with_help(help));
+            .push(Diagnostic::new(&misplaced, "is not searched for solutions").with_help(help));
     }
 
     let mut solutions = Vec::new();

@@ -352,7 +352,7 @@ fn only_another_version_casts_doubt_on_the_named_file() {
 
     let outcome = workspace.run("box --submissions class");
     assert_eq!(outcome.result("ann/box.py")["verdict"], "WA");
-    outcome.assert_says("do not tell it from ben/mine.py");
+    outcome.assert_says("ben/mine.py does as well on the samples");
 }
 
 #[test]

@@ -89,7 +89,7 @@ impl GradeColumn {
             Self::new(roster.sheet.width(), asked.unwrap_or("points"), None)
         } else if titles.is_empty() {
             let help = "export it with the assignment's column, or name that with --column";
-            return Err(error("has no column for grades that is known here".into()).with_help(help));
+            return Err(error("has no recognised column for grades".into()).with_help(help));
         } else {
             let help = format!("name one with --column: {}", titles.join(", "));
             return Err(error("it is unclear which column takes the grades".into()).with_help(help));

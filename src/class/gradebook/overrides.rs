@@ -125,7 +125,7 @@ fn decision(
             .replace("+ ", "+")
             .replace("- ", "-");
         number(&plain)
-            .ok_or_else(|| Diagnostic::general(format!("`{text}` is no number of points")))
+            .ok_or_else(|| Diagnostic::general(format!("`{text}` is not a number of points")))
     };
     Ok(Override {
         points: points.map(parse).transpose()?,

@@ -82,7 +82,7 @@ impl Gradebook {
                 options.path,
                 "cannot be written, as a problem could not be read",
             );
-            return Err(error.with_help("mend that problem, or name only the others"));
+            return Err(error.with_help("fix that problem, or name only the others"));
         }
         let column = GradeColumn::find(&roster, options.column, problems)?;
 

@@ -156,7 +156,7 @@ fn with_programs(set: &FileSet, target: &Target, chosen_file: Option<&str>) -> O
         None => Vec::new(),
     };
     let is_overridden = !chosen.is_empty();
-    let (own, beaten) = if is_overridden {
+    let (own, left_out) = if is_overridden {
         (chosen, Vec::new())
     } else {
         target.split_by_folders(set.for_problem(target.index))
@@ -225,7 +225,7 @@ fn with_programs(set: &FileSet, target: &Target, chosen_file: Option<&str>) -> O
     Some(Attempt {
         candidates,
         obstacle,
-        doubt: beaten
+        doubt: left_out
             .first()
             .map(|file| format!("{} is in another folder", file.name)),
         is_overridden,

@@ -148,7 +148,7 @@ impl Target<'_> {
                     .iter()
                     .any(|parent| parent.starts_with(file.folders()))
         };
-        let (kept, mut beaten): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| {
+        let (kept, mut left_out): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| {
             let is_named = own_depth(file).is_some() || self.is_in_title(file.title());
             is_named
                 || matches!(file.kind, Kind::Unusable(_))
@@ -156,13 +156,13 @@ impl Target<'_> {
         });
 
         let kept_names: HashSet<_> = kept.iter().map(|file| &file.file_name).collect();
-        beaten.retain(|file| {
+        left_out.retain(|file| {
             file.language().is_some()
                 && !is_for_another(file)
                 && !self.is_unlikely(file)
                 && !kept_names.contains(&file.file_name)
         });
-        (kept, beaten)
+        (kept, left_out)
     }
 
     /// Whether a title holds the problem's own name, and not only a label or its `hand_in`.

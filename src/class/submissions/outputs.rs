@@ -25,7 +25,7 @@ pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
     let Some(first) = outputs.first() else {
         let example = usual_output_name(names.tests().next()?);
         return blocked(format!(
-            "{} is no output, and there is none beside it, such as {example}",
+            "{} is not an output file, and there is none such as {example}",
             own.next()?.name
         ));
     };

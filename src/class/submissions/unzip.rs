@@ -157,7 +157,7 @@ impl Zip {
         if name.ends_with('/') {
             return fs::create_dir_all(path).map(|()| None);
         } else if name.split('/').any(|part| part == "..") {
-            return Err(io::Error::other("it would lie outside its folder"));
+            return Err(io::Error::other("its path leads outside its folder"));
         } else if name.split('/').count() > MAX_DEPTH {
             return Err(io::Error::other(format!(
                 "it is more than {MAX_DEPTH} folders deep"

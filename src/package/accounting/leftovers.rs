@@ -60,7 +60,7 @@ enum Leftover {
     /// that is known.
     Rules(Option<&'static str>),
     /// A file that changes how its test is run or checked.
-    Demand,
+    TestRule,
     Settings,
     Companion,
     TestFile,
@@ -70,14 +70,14 @@ enum Leftover {
 
 impl Leftover {
     fn changes_results(self) -> bool {
-        matches!(self, Self::Rules(_) | Self::Demand)
+        matches!(self, Self::Rules(_) | Self::TestRule)
     }
 
     fn message(self) -> String {
         match self {
             Self::Rules(Some(tool)) => format!("holds settings of {tool}, which are not supported"),
             Self::Rules(None) => "holds settings that would change results, but is not read".into(),
-            Self::Demand => "would change the result of its test, but cannot be applied".into(),
+            Self::TestRule => "would change the result of its test, but cannot be applied".into(),
             Self::Settings => "looks like settings, but is not read".into(),
             Self::Companion => "is named after a test, but is not used".into(),
             Self::TestFile => "looks like a test's file, but belongs to no test".into(),
@@ -89,7 +89,7 @@ impl Leftover {
     fn help(self) -> Option<&'static str> {
         match self {
             Self::Rules(_) => Some(TAKE_THEIR_PLACE),
-            Self::Demand => Some("a stored test takes one such file, under exactly its own name"),
+            Self::TestRule => Some("a stored test takes one such file, under exactly its own name"),
             Self::TestFile => Some("a test needs an input file, which may be empty but not packed"),
             Self::Jury => Some("name it in problem.toml, as `checker` or `interactor`"),
             Self::Settings | Self::Companion | Self::Solution => None,
@@ -300,10 +300,10 @@ impl<'a> KnownFiles<'a> {
             return None;
         }
 
-        let is_demand = has_extension(path, &["rc", "run", "outfiles"]);
+        let is_rule = has_extension(path, &["rc", "run", "outfiles"]);
         // The judge that a contest package is for ignores such a file too.
-        if is_demand && !self.problem.is_from_contest {
-            Some(Leftover::Demand)
+        if is_rule && !self.problem.is_from_contest {
+            Some(Leftover::TestRule)
         } else {
             Some(Leftover::Companion)
         }

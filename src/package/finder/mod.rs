@@ -252,7 +252,7 @@ impl Finder<'_> {
 
         let source = self.lone_source(&problem, top);
         if source.is_some() && problem.spec.task.output_file().is_none() {
-            own_tests::disown_outputs(&mut problem, source.as_slice(), self.known.languages);
+            own_tests::discard_own_outputs(&mut problem, source.as_slice(), self.known.languages);
         }
         if source.is_some() && !formats::is_package(root) {
             problem.spec.offered_files.get_or_insert_default();

@@ -21,10 +21,7 @@ pub fn read(
 ) -> Result<Declared, Diagnostic> {
     let mut declared = match generators::read(kattis, &problem.root, data, ledger) {
         Err(error) if stored.iter().any(|test| test.starts_with("secret")) => {
-            let message = format!(
-                "{}; so there is no telling whether all tests are there",
-                error.message
-            );
+            let message = format!("{}; so some tests may be missing", error.message);
             problem.warnings.push(Diagnostic { message, ..error });
             return Ok(Declared::default());
         }

@@ -46,7 +46,7 @@ pub fn read(path: &Path) -> Result<GenFile, Diagnostic> {
                     && value != format!("input/input{}.txt", file.tests.len()) =>
             {
                 return Err(fault(format!(
-                    "`{value}` lies where the tests are written; move it"
+                    "`{value}` is where the tests are written; move it"
                 )));
             }
             ("COPY", _) if stays_within(value.as_ref()) => Line::Copy(value.into()),

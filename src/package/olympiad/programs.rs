@@ -34,8 +34,10 @@ pub fn find(root: &Path, folders: &[&str], stems: &[&str]) -> Result<Option<Sour
 
     if let [first, second, ..] = &sources[..] {
         let other = second.file_name().unwrap_or_default().display();
-        return Err(Diagnostic::new(first, format!("has a rival, {other}"))
-            .with_help("remove one of the two"));
+        return Err(
+            Diagnostic::new(first, format!("has the same role as {other}"))
+                .with_help("remove one of the two"),
+        );
     }
 
     sources

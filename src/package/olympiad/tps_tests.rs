@@ -212,7 +212,9 @@ fn validators(
         if !stays_within(name.as_ref()) || !path.is_file() {
             return Err(file.fault(
                 "validators",
-                format!("`{name}` is no file in validator/, and other commands are not supported"),
+                format!(
+                    "`{name}` is not a file in validator/, and other commands are not supported"
+                ),
             ));
         }
 

@@ -94,7 +94,7 @@ pub fn read(
     if keys.interactive {
         problem.unmet = Some((
             Setting::Interactor,
-            Diagnostic::new(&path, "is of an interactive problem"),
+            Diagnostic::new(&path, "says that the problem is interactive"),
         ));
     } else if keys
         .custom_checker_path

@@ -131,7 +131,7 @@ fn test_of_file(
         }
         None => plain::read_one(&mut beside, input, languages)?,
     }
-    own_outputs::disown_with_siblings(&mut beside, source, languages);
+    own_outputs::discard_with_siblings(&mut beside, source, languages);
 
     problem.warnings.append(&mut beside.warnings);
     Ok(with_rules_of(problem, beside.tests.remove(0)))

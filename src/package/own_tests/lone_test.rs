@@ -52,7 +52,7 @@ pub fn take(problem: &mut Package, test: Test, sources: &[PathBuf], languages: &
         return;
     }
 
-    own_outputs::disown(problem, sources, languages);
+    own_outputs::discard(problem, sources, languages);
     if problem.tests[0].answer.is_some() {
         let message = "is taken for the answer, though it may be a program's own last output";
         let warning = Diagnostic::new(&answer, message);

@@ -24,7 +24,7 @@ pub use given_inputs::{GivenInputs, take_out_inputs};
 use home::{home_of, package_above};
 use names::Names;
 pub use offers::add as offer_files;
-pub use own_outputs::disown as disown_outputs;
+pub use own_outputs::discard as discard_own_outputs;
 pub use pairs::{Pairs, pair_all};
 pub use sources::{is_source_file, sources_in};
 
@@ -91,7 +91,7 @@ fn read_beside(
     files.retain(|file| plain::test_name(file).is_none_or(|test| names.is_own(&test)));
     let mut ledger = Ledger::default();
     plain::read_files(&mut problem, &mut ledger, &files, known.languages)?;
-    own_outputs::disown_with_siblings(&mut problem, source, known.languages);
+    own_outputs::discard_with_siblings(&mut problem, source, known.languages);
     problem
         .warnings
         .extend(stray.map(|test| left_out(source, &test)));
@@ -199,7 +199,7 @@ fn read_folder(
     });
     let mut ledger = Ledger::default();
     plain::read_files(&mut problem, &mut ledger, &files, known.languages)?;
-    own_outputs::disown_with_siblings(&mut problem, source, known.languages);
+    own_outputs::discard_with_siblings(&mut problem, source, known.languages);
 
     match lone_test::find(root) {
         Some(test) if problem.tests.is_empty() => {

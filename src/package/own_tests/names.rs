@@ -26,8 +26,8 @@ const TOOLS: [&str; 16] = [
     "validator",
 ];
 
-/// The words by which people tell one try at a problem from another.
-const TRIES: [&str; 16] = [
+/// The words by which people tell one version of a solution from another.
+const VERSION_WORDS: [&str; 16] = [
     "ac", "alt", "brute", "copy", "fast", "final", "naive", "new", "old", "opt", "slow", "sol",
     "tle", "v", "wa", "wrong",
 ];
@@ -39,7 +39,7 @@ pub struct Names {
     pub shown: String,
     own: String,
     others: Vec<String>,
-    /// The name of a source that it may be another try of, as `a2` is of `a`.
+    /// The name of a source that it may be another version of, as `a2` is of `a`.
     base: Option<String>,
 }
 
@@ -118,15 +118,15 @@ impl Names {
     /// `a`.
     pub fn with_shorter(self) -> Vec<Self> {
         let is_short = |first: &str| words(first).concat().len() == 1;
-        let is_a_try = |rest: &str| {
+        let is_a_version = |rest: &str| {
             words(&rest.to_lowercase())
                 .iter()
-                .all(|word| TRIES.contains(word))
+                .all(|word| VERSION_WORDS.contains(word))
         };
         let first = self
             .shown
             .split_once(SEPARATORS)
-            .filter(|(first, rest)| !first.is_empty() && (is_short(first) || is_a_try(rest)));
+            .filter(|(first, rest)| !first.is_empty() && (is_short(first) || is_a_version(rest)));
         let base = self.base.as_ref().map(|_| {
             self.shown
                 .trim_end_matches(|character: char| character.is_ascii_digit())
@@ -159,7 +159,7 @@ impl Names {
     pub fn is_own(&self, test: &str) -> bool {
         let fits_better = |other: &String| {
             let rest = other.strip_prefix(&self.own).unwrap_or_default();
-            // `p11` is another problem than `p1`, but `a2` may be another try at `a`.
+            // `p11` is another problem than `p1`, but `a2` may be another version of `a`.
             let is_other = rest.contains(char::is_alphabetic)
                 || self.own.ends_with(|last: char| last.is_ascii_digit());
             !rest.is_empty() && is_other && is_named_after(test, other)
@@ -186,11 +186,11 @@ impl Names {
             })
     }
 
-    /// Whether a source beside it is no try at the same problem.
+    /// Whether a source beside it is not a version of the same solution.
     pub fn has_other_problems(&self) -> bool {
-        let is_a_try =
+        let is_a_version =
             |other: &String| is_named_after(other, &self.own) || is_named_after(&self.own, other);
-        !self.others.iter().all(is_a_try)
+        !self.others.iter().all(is_a_version)
     }
 
     /// Whether a test is named after no problem at all, and so may be for this one.

@@ -11,7 +11,7 @@ use crate::text::has_extension;
 
 /// Takes each answer away that is named in one of the sources, as by `freopen("output.txt", …)`.
 /// Every program would agree with what it wrote itself.
-pub fn disown(problem: &mut Package, sources: &[PathBuf], languages: &Languages) {
+pub fn discard(problem: &mut Package, sources: &[PathBuf], languages: &Languages) {
     for source in sources {
         if problem.tests.iter().all(|test| test.answer.is_none()) {
             return;
@@ -24,10 +24,10 @@ pub fn disown(problem: &mut Package, sources: &[PathBuf], languages: &Languages)
     }
 }
 
-/// [`disown`] for one source, and for each `NAME.out` that another solution beside it writes. A
+/// [`discard`] for one source, and for each `NAME.out` that another solution beside it writes. A
 /// numbered one is left alone, as people make such answers with a solution that they trust.
-pub fn disown_with_siblings(problem: &mut Package, source: &Path, languages: &Languages) {
-    disown(problem, &[source.into()], languages);
+pub fn discard_with_siblings(problem: &mut Package, source: &Path, languages: &Languages) {
+    discard(problem, &[source.into()], languages);
 
     let root = problem.root.clone();
     let is_at_risk = |answer: &Path| {

@@ -136,7 +136,7 @@ fn calls(file: &TomlFile, keys: &GroupKeys, room: usize) -> Result<Vec<Generator
         match text.parse::<usize>() {
             Ok(count @ 1..) if count.saturating_mul(commands.len()) <= room => Ok(count),
             _ => Err(InvalidValue::new(format!(
-                "`{text}` is no count from 1 that leaves at most {MAX_DECLARED_TESTS} tests"
+                "`{text}` is not a count from 1 that makes at most {MAX_DECLARED_TESTS} tests"
             ))),
         }
     })?;

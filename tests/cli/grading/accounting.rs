@@ -186,7 +186,7 @@ fn a_program_that_no_sample_tells_from_a_script_leaves_the_work_open() {
 
     let outcome = workspace.run("--submissions class");
     assert_eq!(outcome.verdicts(), "SKIP AC");
-    outcome.assert_says("the samples do not tell it from ann/work.sh");
+    outcome.assert_says("ann/work.sh does as well on the samples");
 }
 
 #[test]

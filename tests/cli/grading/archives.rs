@@ -38,7 +38,7 @@ fn a_bad_entry_or_zip_affects_only_its_owner() {
     assert_eq!(outcome.json["errors"].as_array().unwrap().len(), 5);
     for reason in [
         "b/sum.sh cannot be unpacked",
-        "would lie outside its folder",
+        "its path leads outside its folder",
         "is a zip within 3 others",
     ] {
         outcome.assert_says(reason);

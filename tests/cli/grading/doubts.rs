@@ -28,7 +28,7 @@ fn a_name_alone_does_not_choose_the_program_that_fails() {
         ("class/Bo/mine.sh", "echo 3\n"),
     ]);
     assert_eq!((outcome.verdicts(), outcome.code), ("SKIP AC".into(), 2));
-    outcome.assert_says("the samples do not tell it from Ann/mine.sh");
+    outcome.assert_says("Ann/mine.sh does as well on the samples");
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn a_mistake_in_the_overrides_is_an_error_with_its_line_before_any_judging() {
         ("Ann,sum,1,", ":2: `Ann` could be `Ann (1)` or `Ann (2)`"),
         ("Cy,sum,1,", ":2: `Cy` is not in this class"),
         ("1,summ,1,", ":2: `summ` is not a problem of this run"),
-        ("1,sum,many,", ":2: `many` is no number"),
+        ("1,sum,many,", ":2: `many` is not a number"),
         (
             "1,sum,,three.sh",
             ":2: `Ann (1)` handed in no program called `three.sh`",

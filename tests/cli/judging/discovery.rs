@@ -159,7 +159,7 @@ fn solutions_sorted_inside_a_plain_problem_are_not_passed_over_in_silence() {
     ]);
     workspace
         .accolade("list p")
-        .assert_says("p/solutions: is not looked into");
+        .assert_says("p/solutions: is not searched for solutions");
 }
 
 #[test]

@@ -277,7 +277,7 @@ fn what_is_wrong_or_not_supported_is_named() {
         (
             "t/gen/GEN",
             "#COPY: input/input1.txt\n",
-            "lies where the tests are written",
+            "is where the tests are written",
         ),
         (
             "t/task.yaml",

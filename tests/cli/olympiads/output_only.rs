@@ -100,7 +100,7 @@ fn a_class_gets_no_zero_on_a_guess() {
         .collect();
     assert_eq!(points, [Some(70.0), None, None, None]);
     outcome.assert_says("output_003.txt is for no test, and output_000.txt is missing");
-    outcome.assert_says("solve.sh is no output");
+    outcome.assert_says("solve.sh is not an output file");
     outcome.assert_says("are both for test 0");
 }
 

@@ -128,7 +128,7 @@ fn a_mistake_in_the_keys_has_its_line() {
         ),
         (
             "generate = 'gen.sh 1 {seed}'\ncount = 999999999999",
-            "problem.toml:4: `999999999999` is no count",
+            "problem.toml:4: `999999999999` is not a count",
         ),
         (
             "tests = '*'\ncount = 2",

@@ -86,7 +86,10 @@ fn a_zip_that_escapes_or_is_too_large_is_refused() {
     }
 
     for (bytes, says) in [
-        (zipped(&[("../1.in", "")]), "would lie outside"),
+        (
+            zipped(&[("../1.in", "")]),
+            "the entry ../1.in leads outside",
+        ),
         (
             zipped(&[("1.in", ""), ("1.out", &*outside)]),
             "leads outside",

@@ -128,7 +128,7 @@ pub fn read<'a>(folder: &'a Item, context: &Context) -> Result<Reading<'a>, Diag
         let Some(time) = milliseconds(&contest_time) else {
             return Err(list.diagnostic(
                 context.top,
-                format!("submission {id}: `{contest_time}` is no contest time"),
+                format!("submission {id}: `{contest_time}` is not a contest time"),
             ));
         };
         let Some(Named::Judged(problem)) = context.problems.find(&problem_id) else {

@@ -140,7 +140,9 @@ impl Reader<'_> {
         let mut last_folder = 0;
         for (key, entry) in children {
             if key.contains('/') || key.starts_with('.') || (key.is_empty() && !is_numbered) {
-                return Err(self.file.fault(key, "is no name for a test or a folder"));
+                return Err(self
+                    .file
+                    .fault(key, "is not a valid name for a test or a folder"));
             }
             if is_test(entry) {
                 let own = self.add_tests(key, entry, path, is_numbered, inherited)?;

@@ -57,7 +57,7 @@ pub fn counts(entry: &Value) -> Result<Vec<(i64, String)>, InvalidValue> {
     let number = |text: &str| {
         text.trim()
             .parse::<i64>()
-            .map_err(|_| InvalidValue::new(format!("`{text}` is no whole number")))
+            .map_err(|_| InvalidValue::new(format!("`{text}` is not a whole number")))
     };
     let values: Vec<_> = match (&entry["count"], scalar(&entry["count"])) {
         (Value::Array(values), _) => values
