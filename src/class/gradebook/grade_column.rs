@@ -10,6 +10,7 @@ use super::moodle;
 use super::roster::Roster;
 use super::sheet::{Row, number};
 use crate::model::{CourseSystem, Diagnostic};
+use crate::text::shortened;
 
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?<title>.+) \(\d+\)$"));
 static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
@@ -19,6 +20,8 @@ static BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)^(?<title>.+) Points Grade(?:.*MaxPoints: ?(?<most>[\d.,]*\d))?")
 });
 
+/// The most characters of headings that a message lists.
+const MAX_LIST_WIDTH: usize = 160;
 /// How Blackboard may show a column in place of its points. An upload is read in the same way.
 const OTHER_DISPLAYS: [&str; 4] = ["letter", "text", "percentage", "complete/incomplete"];
 /// What any column may hold for somebody who is excused.
@@ -91,7 +94,8 @@ impl GradeColumn {
             let help = "export it with the assignment's column, or name that with --column";
             return Err(error("has no recognised column for grades".into()).with_help(help));
         } else {
-            let help = format!("name one with --column: {}", titles.join(", "));
+            let titles = shortened(titles.join(", ").as_bytes(), MAX_LIST_WIDTH);
+            let help = format!("name one with --column: {titles}");
             return Err(error("it is unclear which column takes the grades".into()).with_help(help));
         };
 
