@@ -4,9 +4,10 @@ use crate::class::grading::{Likeness, Overview, SharedMistake};
 use crate::text::{counted, shortened};
 
 /// How many tests a line names.
-const TESTS_NAMED: usize = 5;
+const TESTS_NAMED: usize = 3;
 const MISTAKES_NAMED: usize = 3;
 const MAX_MESSAGE_WIDTH: usize = 100;
+const MAX_OUTPUT_WIDTH: usize = 40;
 
 impl Overview<'_> {
     /// Such as "solved by 17 of 25 students, 2 missing; points: lowest 0, median 8, highest 8".
@@ -46,7 +47,7 @@ impl Overview<'_> {
         for mistake in self.mistakes.iter().take(MISTAKES_NAMED) {
             let example = &mistake.cells[0].result.solution;
             lines.push(mistake.title());
-            lines.push(format!("such as {example}, {}", mistake.evidence()));
+            lines.push(format!("example: {example}, {}", mistake.evidence()));
         }
         if self.mistakes.len() > MISTAKES_NAMED {
             let rest = self.mistakes.len() - MISTAKES_NAMED;
@@ -82,19 +83,26 @@ impl SharedMistake<'_> {
     /// The example's first failure, such as "wrong answer: line 1: expected 3, got 4".
     pub fn evidence(&self) -> String {
         let test = self.tests[0];
-        let crash = test
-            .detail
-            .as_ref()
-            .and_then(|detail| detail.crash.as_ref());
-        let verdict = test.verdict.meaning();
+        let detail = test.detail.as_deref();
+        let mut text = test.verdict.meaning().to_owned();
 
-        match crash.map(|crash| &crash.cause).or(test.message.as_ref()) {
-            Some(cause) => format!(
-                "{verdict}: {}",
-                shortened(cause.as_bytes(), MAX_MESSAGE_WIDTH)
-            ),
-            None => verdict.into(),
+        let crash = detail.and_then(|detail| detail.crash.as_ref());
+        if let Some(cause) = crash.map(|crash| &crash.cause).or(test.message.as_ref()) {
+            text += &format!(": {}", shortened(cause.as_bytes(), MAX_MESSAGE_WIDTH));
         }
+
+        // Two wrong outputs may have one message, which then names only the answer.
+        if let Some(detail) = detail
+            && detail.output_hash.is_some()
+            && !detail.output.is_empty()
+        {
+            let output = detail.output.replace('\n', " ");
+            text += &format!(
+                "; it printed `{}`",
+                shortened(output.as_bytes(), MAX_OUTPUT_WIDTH)
+            );
+        }
+        text
     }
 }
 

@@ -107,7 +107,8 @@ fn one_bug_under_different_prompts_is_one_shared_mistake_and_another_bug_is_anot
     ];
     outcome.assert_says(titles[0]);
     outcome.assert_says(titles[1]);
-    outcome.assert_says("a0/sum.sh, wrong answer: did not find `15`");
+    outcome
+        .assert_says("a0/sum.sh, wrong answer: did not find `15` in the output; it printed `25`");
 
     let script =
         "return ['.mistakes b', '.mistakes .note'].map((selector) => all(selector).map(text))";
