@@ -10,7 +10,7 @@ use super::working_folder::{open_output_file, place_of};
 use super::{Case, marked_outputs, named_files, offered_files};
 use crate::checker::{OutputSummary, protocol};
 use crate::launch::{Executable, Failure, store};
-use crate::model::{Method, Stream};
+use crate::model::{MarkedOutputs, Method, Stream};
 use crate::sandbox::{Cancel, Fault, Input, Sandbox, Step};
 
 /// How much of an output is kept, to explain it.
@@ -84,12 +84,11 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
 
     let mut check = match (failure, check) {
         (Some(failure), _) => failure.into(),
-        (None, Some(check)) => {
-            let whole = (output.len() < OUTPUT_KEPT).then_some(&*output);
-            marked_outputs::reconsider(case, whole, check)?
-        }
-        (None, None) => ask_checker(pass, &output)?,
+        (None, Some(check)) => marked_outputs::reconsider(case, &output, check)?,
+        (None, None) => marked_outputs::reconsider(case, &output, ask_checker(pass, &output)?)?,
     };
+    output.truncate(OUTPUT_KEPT);
+
     let mut mix_up = None;
     if check.failure.is_some() {
         mix_up = named_files::find(pass, &stdin, has_printed);
@@ -223,16 +222,24 @@ fn consume_output(
     Ok(None)
 }
 
-/// [`consume_output`], which also gives the start of the output.
+/// [`consume_output`], which also gives the start of the output. It gives all of it if the test has
+/// marked outputs to compare it with.
 fn consume_and_keep(
     case: Case,
     checker: Option<CheckerProcess>,
     source: impl Read,
 ) -> Result<(Option<Check>, Vec<u8>), Fault> {
+    let capacity = if case.test.marked_outputs == MarkedOutputs::default() {
+        OUTPUT_KEPT
+    } else {
+        usize::MAX
+    };
     let mut output = KeepStart {
         source,
         start: Vec::new(),
+        capacity,
     };
+
     let check = if case.test.is_unchecked {
         Some(Check::default())
     } else if case.ignores_output() {
@@ -244,7 +251,7 @@ fn consume_and_keep(
         consume_output(case, checker, &mut output)?
     };
 
-    let room = OUTPUT_KEPT - output.start.len();
+    let room = capacity - output.start.len();
     io::copy(&mut output.by_ref().take(room as u64), &mut io::sink()).step("read the output")?;
     Ok((check, output.start))
 }
@@ -253,12 +260,13 @@ fn consume_and_keep(
 struct KeepStart<R> {
     source: R,
     start: Vec<u8>,
+    capacity: usize,
 }
 
 impl<R: Read> Read for KeepStart<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
-        let room = OUTPUT_KEPT - self.start.len();
+        let room = self.capacity - self.start.len();
         self.start.extend(&buffer[..count.min(room)]);
         Ok(count)
     }

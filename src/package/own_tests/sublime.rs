@@ -61,11 +61,15 @@ fn test(
     let mut answers = keys.correct_answers.iter().map(as_lines);
     let first = answers.next();
 
+    // An answer that is in both lists is right.
+    let mut wrong = keys.uncorrect_answers;
+    wrong.retain(|answer| !keys.correct_answers.contains(answer));
+
     let name = format!("sublime/{number}");
     Ok(Test {
         marked_outputs: MarkedOutputs {
             right: answers.collect(),
-            wrong: keys.uncorrect_answers,
+            wrong,
         },
         ..embedded.test(path, name, &keys.test, first.as_deref())?
     })

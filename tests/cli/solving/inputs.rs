@@ -150,3 +150,35 @@ fn sublimes_tests_have_any_number_of_right_and_wrong_answers() {
         .run("a.sh")
         .assert_says("a.sh__tests:2: missing field `test`");
 }
+
+#[test]
+fn a_long_output_is_compared_with_each_of_sublimes_answers() {
+    let tests = r#"[{"test": "1 2\n", "correct_answers": ["3", "4"]}]"#;
+    let padded = |last: &str| format!("yes '' | head -n 1100000; echo {last}");
+    let workspace = Workspace::new(&[
+        ("a.sh", &padded("4")),
+        ("a.sh__tests", tests),
+        ("b.sh", &padded("5")),
+        ("b.sh__tests", tests),
+    ]);
+
+    assert_eq!(workspace.run("a.sh b.sh").verdicts(), "AC WA");
+}
+
+#[test]
+fn sublimes_declined_answer_is_wrong_whatever_the_checker_says() {
+    let tests = r#"[
+        {"test": "1 2\n", "correct_answers": ["4"], "uncorrect_answers": ["3"]},
+        {"test": "2 3\n", "correct_answers": ["4"], "uncorrect_answers": ["3"]},
+        {"test": "3 4\n", "correct_answers": ["7"], "uncorrect_answers": ["7"]}
+    ]"#;
+    let workspace = Workspace::new(&[
+        ("a.sh", SUM),
+        ("a.sh__tests", tests),
+        ("digit.sh", "grep -qx '[0-9]' \"$2\""),
+    ]);
+
+    let outcome = workspace.run("a.sh --checker digit.sh");
+    assert_eq!(outcome.test_verdicts("a.sh"), "WA AC AC");
+    outcome.assert_says("this output is marked as wrong");
+}
