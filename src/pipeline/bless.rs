@@ -258,7 +258,8 @@ fn bless_problem(
     if !renewal.records_errors && blessings.iter().any(is_written) {
         renewal.records_errors = true;
 
-        let refused: Vec<usize> = (0..tests.len())
+        // After Ctrl-C there are fewer blessings than tests.
+        let refused: Vec<usize> = (0..blessings.len())
             .filter(|&index| matches!(blessings[index][..], [Blessing::Refused { .. }]))
             .collect();
         let refused_tests: Vec<_> = refused.iter().map(|&index| tests[index]).collect();

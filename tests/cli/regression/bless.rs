@@ -97,6 +97,7 @@ fn an_interruption_lists_what_was_written() {
     let workspace = Workspace::new(&[
         ("p/1.in", "0"),
         ("p/2.in", "50"),
+        ("p/3.in", "50"),
         ("a.sh", "read time; sleep $time; echo up"),
     ]);
 
