@@ -9,10 +9,10 @@ use super::toolchain::Toolchain;
 use super::warnings::WARNINGS;
 use super::{BuildError, Builder};
 use crate::cache::Key;
-use crate::language::{CRASH_TRACE_FILE, CRASH_TRACE_SOURCE, Project, notebook};
+use crate::language::{CRASH_TRACE_FILE, CRASH_TRACE_SOURCE, Files, Project, notebook};
 use crate::launch::{Executable, Failure, Quota, diagnosis, retrying, store, store_files};
 use crate::model::{Diagnostic, Limits, MIB};
-use crate::sandbox::{Input, Step};
+use crate::sandbox::{Fault, Finished, Input, Sandbox, Step};
 use crate::text;
 
 /// A compiler's quota. A large initialised array is written twice: in the object file, and in the
@@ -57,11 +57,7 @@ impl Builder<'_> {
         let completed = toolchain.sdk.as_ref().map(|sdk| sdk.completed(project));
         let project = completed.as_ref().unwrap_or(project);
         let Some(command) = toolchain.build_command(project) else {
-            let files = project
-                .files
-                .iter()
-                .map(|(name, bytes)| Ok((name.clone(), &bytes[..])));
-            return stored(self.cache.store_build(&key, files));
+            return self.store_as_build(&key, &project.files);
         };
 
         if let Some(folder) = self.precompiled_header(project, toolchain, Demand::Build(&key)) {
@@ -70,7 +66,7 @@ impl Builder<'_> {
                 .environment
                 .insert("CPLUS_INCLUDE_PATH".into(), folder.clone().into());
             compiler.files.push(folder);
-            // Only a build without this short cut may blame the program.
+            // Only a build without this shortcut may blame the program.
             if let Ok(folder) =
                 self.run_compiler(&compiler, project, &key, limits, BuildCache::Unused)
             {
@@ -122,70 +118,116 @@ impl Builder<'_> {
     ) -> Result<PathBuf, BuildError> {
         retrying(|| {
             let sandbox = self.sandboxes.create(compiler, QUOTA)?;
-            let scratch = sandbox.scratch();
-            if let BuildCache::StartFrom(folder) = build_cache {
-                store_files(&sandbox, &[folder.into()])?;
-            }
-            for (name, content) in &project.files {
-                scratch
-                    .create(name)
-                    .and_then(|mut file| file.write_all(content))
-                    .step("copy the program's files")?;
-            }
-
-            if compiler.argv.iter().any(|word| word == CRASH_TRACE_FILE) {
-                store(&sandbox, CRASH_TRACE_FILE, CRASH_TRACE_SOURCE.as_bytes())?;
-            }
+            fill(&sandbox, compiler, project, build_cache)?;
 
             let mut command = compiler.command(limits, sandbox.working_folder());
             command.stack = command.stack.min(STACK);
             tracing::debug!(argv = ?command.argv, key = key.name(), "compiling");
             let mut running = sandbox.start(command, &Input::empty()?, self.cancel)?;
-            let mut message = Vec::new();
+            let mut stdout = Vec::new();
             running
                 .by_ref()
                 .take(MAX_MESSAGE_BYTES)
-                .read_to_end(&mut message)
+                .read_to_end(&mut stdout)
                 .step("read the compiler's message")?;
             let finished = running.finish()?;
 
-            if let Some(why) = diagnosis::failure(&finished, compiler, limits) {
-                let why = diagnosis::refused_tmp(&finished).unwrap_or(why);
-                if let Failure::JudgeError(why) = why {
-                    return Ok(Err(BuildError::Fault(format!(
-                        "the compiler failed: {why}"
-                    ))));
-                }
-                message.extend(&finished.stderr);
-                let mut message = text::excerpt(&message, FIRST_LINES, LAST_LINES, LINE_WIDTH);
-                message = notebook::name_cells(&message, |name| project.files.get(name).cloned());
-                if finished.stats.stopped.is_some() || message.is_empty() {
-                    message.insert_str(0, &format!("the compiler failed: {why}\n"));
-                }
-                return Ok(Err(BuildError::Rejected(message)));
+            if let Some(failure) = diagnosis::failure(&finished, compiler, limits) {
+                return Ok(Err(build_error(failure, &finished, &stdout, project)));
             }
-
-            let is_product = |name: &PathBuf| match build_cache {
-                BuildCache::Keep(folder) => name.starts_with(folder),
-                // Toolchains keep their own caches in the home folder, which is the scratch folder.
-                _ => project.files.contains_key(name) || !name.to_string_lossy().starts_with('.'),
-            };
-            let mut products: Vec<_> = scratch.files()?.into_iter().filter(is_product).collect();
-            if project.flags.is_debug {
-                let warnings = text::excerpt(&finished.stderr, FIRST_LINES, 0, LINE_WIDTH);
-                store(&sandbox, WARNINGS, warnings.as_bytes())?;
-                products.push(WARNINGS.into());
-            }
-
-            let open = |name: PathBuf| match scratch.open_existing(&name) {
-                Ok(file) => Ok((name, file)),
-                Err(fault) => Err(Diagnostic::new(&name, fault)),
-            };
-            Ok(stored(
-                self.cache.store_build(key, products.into_iter().map(open)),
-            ))
+            let products = products(&sandbox, &finished, project, build_cache)?;
+            Ok(self.store_from_sandbox(key, &sandbox, products))
         })?
     }
+
+    /// Keeps these files as a build.
+    pub(super) fn store_as_build(&self, key: &Key, files: &Files) -> Result<PathBuf, BuildError> {
+        let files = files
+            .iter()
+            .map(|(name, bytes)| Ok((name.clone(), &bytes[..])));
+        stored(self.cache.store_build(key, files))
+    }
+
+    /// Keeps these files of a scratch folder as a build.
+    pub(super) fn store_from_sandbox(
+        &self,
+        key: &Key,
+        sandbox: &Sandbox,
+        names: Vec<PathBuf>,
+    ) -> Result<PathBuf, BuildError> {
+        let open = |name: PathBuf| match sandbox.scratch().open_existing(&name) {
+            Ok(file) => Ok((name, file)),
+            Err(fault) => Err(Diagnostic::new(&name, fault)),
+        };
+        stored(self.cache.store_build(key, names.into_iter().map(open)))
+    }
+}
+
+/// Puts all that a compiler starts from into its scratch folder.
+fn fill(
+    sandbox: &Sandbox,
+    compiler: &Executable,
+    project: &Project,
+    build_cache: BuildCache,
+) -> Result<(), Fault> {
+    if let BuildCache::StartFrom(folder) = build_cache {
+        store_files(sandbox, &[folder.into()])?;
+    }
+    for (name, content) in &project.files {
+        sandbox
+            .scratch()
+            .create(name)
+            .and_then(|mut file| file.write_all(content))
+            .step("copy the program's files")?;
+    }
+    if compiler.argv.iter().any(|word| word == CRASH_TRACE_FILE) {
+        store(sandbox, CRASH_TRACE_FILE, CRASH_TRACE_SOURCE.as_bytes())?;
+    }
+    Ok(())
+}
+
+/// The error for a compiler's run that has failed.
+fn build_error(
+    failure: Failure,
+    finished: &Finished,
+    stdout: &[u8],
+    project: &Project,
+) -> BuildError {
+    let failure = diagnosis::refused_tmp(finished).unwrap_or(failure);
+    let headline = format!("the compiler failed: {failure}");
+    if let Failure::JudgeError(_) = failure {
+        return BuildError::Fault(headline);
+    }
+
+    let printed = [stdout, &finished.stderr].concat();
+    let excerpt = text::excerpt(&printed, FIRST_LINES, LAST_LINES, LINE_WIDTH);
+    let message = notebook::name_cells(&excerpt, |name| project.files.get(name).cloned());
+    if finished.stats.stopped.is_some() || message.is_empty() {
+        return BuildError::Rejected(format!("{headline}\n{message}"));
+    }
+    BuildError::Rejected(message)
+}
+
+/// The names of the files that are kept of a compiler's run. A debug build gets its warnings.
+fn products(
+    sandbox: &Sandbox,
+    finished: &Finished,
+    project: &Project,
+    build_cache: BuildCache,
+) -> Result<Vec<PathBuf>, Fault> {
+    let mut names = sandbox.scratch().files()?;
+    names.retain(|name| match build_cache {
+        BuildCache::Keep(folder) => name.starts_with(folder),
+        // Toolchains keep their own caches in the home folder, which is the scratch folder.
+        _ => project.files.contains_key(name) || !name.to_string_lossy().starts_with('.'),
+    });
+
+    if project.flags.is_debug {
+        let warnings = text::excerpt(&finished.stderr, FIRST_LINES, 0, LINE_WIDTH);
+        store(sandbox, WARNINGS, warnings.as_bytes())?;
+        names.push(WARNINGS.into());
+    }
+    Ok(names)
 }
 
 pub(super) fn stored(result: Result<PathBuf, Diagnostic>) -> Result<PathBuf, BuildError> {

@@ -1,4 +1,4 @@
-//! Rejections that may come from this host's tools, and so are no compile errors.
+//! Rejections that may come from this host's tools, and so are not compile errors.
 
 use std::sync::LazyLock;
 

@@ -20,7 +20,7 @@ impl Builder<'_> {
             key.add(
                 self.memos
                     .tree_stamps
-                    .get(trees.clone(), || self.stamps(&trees)),
+                    .get(trees.clone(), || self.stamps(&trees, |_| true)),
             );
         }
         key
@@ -56,12 +56,13 @@ impl Builder<'_> {
         key
     }
 
-    /// A hash of the state of these trees. Where there is no telling what a compiler reads, a
-    /// random text keeps the build from serving a later run.
-    fn stamps(&self, trees: &[PathBuf]) -> String {
+    /// A hash of the state of the files in these trees that `counts` accepts. Where there is no
+    /// telling what a compiler reads, a random text keeps the build from serving a later run.
+    pub(super) fn stamps(&self, trees: &[PathBuf], counts: fn(&Path) -> bool) -> String {
+        let is_seen = |real: &Path| counts(real) && !self.sandboxes.hidden().has(real);
         let known = match self.sandboxes.isolation {
             Isolation::Off => None,
-            _ => stamps_digest(trees, &|real| !self.sandboxes.hidden().has(real)).ok(),
+            _ => stamps_digest(trees, &is_seen).ok(),
         };
         known.unwrap_or_else(|| fastrand::u128(..).to_string())
     }

@@ -1,9 +1,12 @@
-//! A build that failed for want of a library, which is not the program's fault.
+//! A build that failed because a library is missing, which is not the program's fault.
 
 use std::path::PathBuf;
 
 use super::BuildError;
 use crate::language::{Project, lack_in_build};
+use crate::launch::Failure;
+
+pub const HEADER_HINT: &str = "\nhint: `-I DIR` names a folder with further headers";
 
 /// The error for a build of `project` that failed with `error`. What `driver_files` import is left
 /// to the driver's control, as it may be a part of the solution.
@@ -22,13 +25,7 @@ pub(super) fn explain(
         return error;
     }
 
-    let hint = if lack.is_header {
-        "\nhint: `-I DIR` names a folder with further headers"
-    } else {
-        ""
-    };
-    BuildError::Unavailable(format!(
-        "it needs `{}`, which is neither on this host nor among its files:\n{message}{hint}",
-        lack.library
-    ))
+    let hint = if lack.is_header { HEADER_HINT } else { "" };
+    let failure = Failure::LacksLibrary(lack.library.to_string());
+    BuildError::Unavailable(format!("{failure}:\n{message}{hint}"))
 }

@@ -25,6 +25,7 @@ mod outputs;
 mod own_folder;
 mod precompiled;
 mod program;
+mod project;
 mod rejection;
 mod suite;
 mod toolchain;

@@ -56,20 +56,10 @@ impl Builder<'_> {
             bare.insert(test, paths);
         }
 
-        // Messages name a file by the last two parts of its path.
-        let name = |path: &Path| {
-            path.iter()
-                .rev()
-                .take(2)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .rev()
-                .collect::<PathBuf>()
-        };
         if let (Some(stray), Some(lacking)) =
             (stray, names.tests().find(|test| !bare.contains_key(test)))
         {
-            let stray = name(&stray);
+            let stray = short_name(&stray);
             let lacking = usual_output_name(lacking);
             let message = format!(
                 "{} is for no test, and {lacking} is missing; rename, unpack or remove it",
@@ -86,8 +76,8 @@ impl Builder<'_> {
             if let Some(other) = paths[1..].iter().find(differs) {
                 let message = format!(
                     "{} and {} are both for test {test}; remove one",
-                    name(&paths[0]).display(),
-                    name(other).display()
+                    short_name(&paths[0]).display(),
+                    short_name(other).display()
                 );
                 return Err(BuildError::Unavailable(message));
             }
@@ -131,4 +121,10 @@ impl Builder<'_> {
             ..Executable::default()
         })
     }
+}
+
+/// The last two parts of a path, by which messages name a file.
+fn short_name(path: &Path) -> PathBuf {
+    let above = path.iter().count().saturating_sub(2);
+    path.iter().skip(above).collect()
 }

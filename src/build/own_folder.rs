@@ -59,7 +59,7 @@ pub fn of(project: &Project, executable: &Executable, table: &Languages) -> OwnF
 
     let mut data: Vec<_> = project.files.keys().cloned().collect();
     data.retain(|name| !own.code.contains(name));
-    // Many programs read such a file in place of their input if it is there, as it is only at home.
+    // Many programs read such a file, their author's own test, in place of stdin if it exists.
     for name in data.extract_if(.., |name| paths::may_name(&inputs, name)) {
         own.files.remove(&name);
     }

@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::compile::stored;
 use super::{BuildError, Builder, lacking};
 use crate::cache::{Key, files_of_build};
 use crate::language::{Files, Project};
@@ -24,14 +23,14 @@ impl Builder<'_> {
         limits: Limits,
     ) -> Result<Executable, BuildError> {
         let parts = Parts::of(project);
-        let build = |theirs: &Files| {
+        let build = |suite_files: &Files| {
             let build = Build {
                 builder: self,
                 project,
                 framework,
                 limits,
                 own: &parts.own,
-                theirs,
+                suite_files,
             };
             match support(framework).family {
                 Family::Java => build.java(),
@@ -93,7 +92,7 @@ struct Build<'a> {
     framework: Framework,
     limits: Limits,
     own: &'a Files,
-    theirs: &'a Files,
+    suite_files: &'a Files,
 }
 
 impl Build<'_> {
@@ -101,7 +100,7 @@ impl Build<'_> {
     /// syntax first, as that would take nearly as long as the run.
     fn python(&self) -> Result<Executable, BuildError> {
         let folder = self.store(self.own)?;
-        let suite_folder = self.store(self.theirs)?;
+        let suite_folder = self.store(self.suite_files)?;
 
         let mut executable = self.runner(&Files::new(), &[])?;
         // The working folder is also the home folder, where Python would look for further packages.
@@ -114,7 +113,7 @@ impl Build<'_> {
             .chain(files_of_build(&suite_folder))
             .collect();
 
-        let suite_sources = sources_in(self.theirs, "py", &suite_folder);
+        let suite_sources = sources_in(self.suite_files, "py", &suite_folder);
         let units = suite_sources.keys();
         executable.suite = Some(SuiteBuild {
             units: units.map(|name| name.to_string_lossy().into()).collect(),
@@ -130,7 +129,7 @@ impl Build<'_> {
 
     /// The suite is compiled anew with each solution, whose constants and signatures it takes in.
     fn java(&self) -> Result<Executable, BuildError> {
-        let jars = with_extension(self.theirs, "jar");
+        let jars = with_extension(self.suite_files, "jar");
         let has_framework = jars.keys().any(|name| {
             let name = name.file_name().unwrap_or_default();
             name.to_string_lossy().to_lowercase().contains("junit")
@@ -146,7 +145,7 @@ impl Build<'_> {
         let mut files = with_extension(self.own, "java");
         let mut data = self.own.clone();
         data.retain(|name, _| !files.contains_key(name));
-        for (name, content) in self.theirs {
+        for (name, content) in self.suite_files {
             if has_extension(name, &["java", "jar"]) {
                 files.insert(name.clone(), content.clone());
             } else {
@@ -177,14 +176,14 @@ impl Build<'_> {
         executable.files.extend([runner_folder, data_folder]);
 
         let mut units = Vec::new();
-        for source in with_extension(self.theirs, "java").values() {
+        for source in with_extension(self.suite_files, "java").values() {
             let classes = java::classes(source);
             units.extend(classes.top_level.iter().map(|name| classes.qualified(name)));
         }
         executable.suite = Some(SuiteBuild {
             units,
             own_sources: sources_in(self.own, "java", &folder),
-            suite_sources: sources_in(self.theirs, "java", &folder),
+            suite_sources: sources_in(self.suite_files, "java", &folder),
             visible: None,
             alone: None,
         });
@@ -193,16 +192,22 @@ impl Build<'_> {
 
     /// Compiles Java. An error quotes no line of the suite.
     fn compile(&self, project: &Project) -> Result<Executable, BuildError> {
-        let theirs: Vec<_> = self.theirs.keys().cloned().collect();
+        let suite_names: Vec<_> = self.suite_files.keys().cloned().collect();
         let built = self.builder.build_project(project, self.limits);
-        built.map_err(|error| match lacking::explain(error, project, &theirs) {
-            BuildError::Rejected(why) => BuildError::Rejected(without_source(&why, self.own)),
-            BuildError::Unavailable(why) => BuildError::Unavailable(match why.split_once('\n') {
-                Some((reason, rest)) => format!("{reason}\n{}", without_source(rest, self.own)),
-                None => why,
-            }),
-            error => error,
-        })
+        built.map_err(
+            |error| match lacking::explain(error, project, &suite_names) {
+                BuildError::Rejected(why) => BuildError::Rejected(without_source(&why, self.own)),
+                BuildError::Unavailable(why) => {
+                    BuildError::Unavailable(match why.split_once('\n') {
+                        Some((reason, rest)) => {
+                            format!("{reason}\n{}", without_source(rest, self.own))
+                        }
+                        None => why,
+                    })
+                }
+                error => error,
+            },
+        )
     }
 
     fn runner(&self, jars: &Files, installed: &[PathBuf]) -> Result<Executable, BuildError> {
@@ -265,14 +270,10 @@ impl Build<'_> {
             key.add(name.as_os_str().as_encoded_bytes()).add(content);
         }
 
-        let cache = self.builder.cache;
-        if let Some(folder) = cache.build(&key) {
-            return Ok(folder);
+        match self.builder.cache.build(&key) {
+            Some(folder) => Ok(folder),
+            None => self.builder.store_as_build(&key, files),
         }
-        let files = files
-            .iter()
-            .map(|(name, bytes)| Ok((name.clone(), &bytes[..])));
-        stored(cache.store_build(&key, files))
     }
 }
 

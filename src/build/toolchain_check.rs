@@ -69,7 +69,7 @@ impl Builder<'_> {
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        Err(first_error.expect("there is at least one recipe"))
+        Err(first_error.expect("there is at least one toolchain"))
     }
 
     pub(super) fn check_toolchain(&self, toolchain: &Toolchain) -> Result<(), BuildError> {
@@ -152,8 +152,7 @@ impl Builder<'_> {
 
         let program = self.executable_from_build(&empty, toolchain, folder);
         let reply = retrying(|| {
-            let sandbox = self.sandboxes.create(&program, Quota::JURY)?;
-            sandbox.clear()?;
+            let sandbox = self.sandboxes.create_ready(&program, Quota::JURY)?;
             capture(
                 &sandbox,
                 &program,

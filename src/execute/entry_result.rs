@@ -56,16 +56,9 @@ impl EntryResult {
         };
 
         let scorer = Scorer::unjudged(entry, verdict, error.reason().into());
-        let result = entry.result(scorer, &[]);
         Self {
-            result,
             build_causes: error.causes(),
-            deviation: Deviation::default(),
-            package_is_at_fault: false,
-            lacks_library: false,
-            driver_doubts: Vec::new(),
-            first_crash: None,
-            recordings: Vec::new(),
+            ..Self::with_result(entry.result(scorer, &[]))
         }
     }
 
@@ -105,59 +98,78 @@ impl EntryResult {
             ..entry.result(scorer, &feedback)
         };
 
-        // A test that passed is a judge error only for its score.
-        let is_from_package = |test: usize| {
-            problem.tests[test].missing.is_some()
-                || outcomes[test].is_some_and(|outcome| outcome.failure.is_none())
-        };
-        let errors: Vec<_> = (0..result.tests.len())
-            .filter(|&test| result.tests[test].verdict == Verdict::Je)
-            .collect();
-        let package_is_at_fault = if errors.is_empty() {
-            is_out_of_bounds
-        } else {
-            errors.into_iter().all(is_from_package)
-        };
-
-        let mut deviation = Deviation::default();
-        for outcome in progress.outcomes() {
-            deviation.largest = deviation.largest.max(outcome.deviation.largest);
-            deviation.inexact_integer = deviation
-                .inexact_integer
-                .or(outcome.deviation.inexact_integer.clone());
+        let mut judged = Self::with_result(result);
+        judged.package_is_at_fault =
+            is_fault_of_package(problem, &judged.result, &outcomes, is_out_of_bounds);
+        judged.deviation = largest_deviation(progress);
+        for (test, outcome) in outcomes.into_iter().enumerate() {
+            if let Some(outcome) = outcome
+                && judged.result.tests[test].has_run()
+            {
+                judged.add_outcome(test, outcome);
+            }
         }
+        judged
+    }
 
-        let counted = outcomes
-            .iter()
-            .enumerate()
-            .filter(|(test, _)| result.tests[*test].has_run());
-        let counted = counted.filter_map(|(test, outcome)| Some((test, (*outcome)?)));
-        let first_crash = counted
-            .clone()
-            .find(|(_, outcome)| outcome.is_killed_by_signal())
-            .map(|(test, _)| test);
-        let lacks_library = counted
-            .clone()
-            .any(|(_, outcome)| matches!(outcome.failure, Some(Failure::LacksLibrary(_))));
-        let driver_doubts = counted
-            .clone()
-            .filter_map(|(test, outcome)| Some((test, outcome.driver_doubt?)))
-            .collect();
-        let recordings = counted
-            .filter_map(|(test, outcome)| Some((test, outcome.recording.clone()?)))
-            .collect();
-
+    fn with_result(result: SolutionResult) -> Self {
         Self {
             result,
             build_causes: Vec::new(),
-            deviation,
-            package_is_at_fault,
-            lacks_library,
-            driver_doubts,
-            first_crash,
-            recordings,
+            deviation: Deviation::default(),
+            package_is_at_fault: false,
+            lacks_library: false,
+            driver_doubts: Vec::new(),
+            first_crash: None,
+            recordings: Vec::new(),
         }
     }
+
+    /// Takes over what the pipeline needs of a test that counts.
+    fn add_outcome(&mut self, test: usize, outcome: &Outcome) {
+        self.lacks_library |= matches!(outcome.failure, Some(Failure::LacksLibrary(_)));
+        if outcome.is_killed_by_signal() {
+            self.first_crash.get_or_insert(test);
+        }
+        if let Some(doubt) = outcome.driver_doubt {
+            self.driver_doubts.push((test, doubt));
+        }
+        if let Some(recording) = &outcome.recording {
+            self.recordings.push((test, recording.clone()));
+        }
+    }
+}
+
+/// Whether a result's judge errors all come from the package's scores or missing tests.
+fn is_fault_of_package(
+    problem: &Problem,
+    result: &SolutionResult,
+    outcomes: &[Option<&Outcome>],
+    is_out_of_bounds: bool,
+) -> bool {
+    let errors: Vec<_> = (0..result.tests.len())
+        .filter(|&test| result.tests[test].verdict == Verdict::Je)
+        .collect();
+    if errors.is_empty() {
+        return is_out_of_bounds;
+    }
+
+    // A test that passed is a judge error only for its score.
+    errors.into_iter().all(|test| {
+        problem.tests[test].missing.is_some()
+            || outcomes[test].is_some_and(|outcome| outcome.failure.is_none())
+    })
+}
+
+fn largest_deviation(progress: &EntryProgress) -> Deviation {
+    let mut deviation = Deviation::default();
+    for outcome in progress.outcomes() {
+        deviation.largest = deviation.largest.max(outcome.deviation.largest);
+        if deviation.inexact_integer.is_none() {
+            deviation.inexact_integer = outcome.deviation.inexact_integer.clone();
+        }
+    }
+    deviation
 }
 
 /// The indices of the tests whose outputs `contains` searched, and their summaries.
@@ -217,10 +229,7 @@ fn rejected_hedges(problem: &Problem, outcomes: &[Option<&Outcome>]) -> Vec<(usi
 /// A test's result with its score. One run may be worth different points in each group that shares
 /// it.
 fn scored(problem: &Problem, test: &Test, outcome: &Outcome) -> TestResult {
-    let mut result = outcome.to_result(Case {
-        spec: &problem.spec,
-        test,
-    });
+    let mut result = outcome.to_result(Case::new(problem, test));
     let score = match outcome.failure {
         None if outcome.is_unchecked => return result,
         None => test.points.score(outcome.checker_score),

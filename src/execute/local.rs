@@ -176,11 +176,7 @@ impl Executor for LocalExecutor<'_> {
             .build_programs(&solution.program, problem)
             .ok()?;
 
-        let case = Case {
-            spec: &problem.spec,
-            test: &problem.tests[test],
-        };
-
+        let case = Case::new(problem, &problem.tests[test]);
         let job = Job {
             case,
             programs,

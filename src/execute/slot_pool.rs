@@ -20,7 +20,7 @@ pub struct SlotPool {
     changed: Condvar,
 }
 
-/// Turns are taken in order, so that one that needs every slot is not put off for ever.
+/// Turns are taken in order, so that one that needs every slot is not put off forever.
 #[derive(Default)]
 struct State {
     turns_given: u64,

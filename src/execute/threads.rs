@@ -125,10 +125,7 @@ impl Threads<'_> {
         programs: &Programs,
     ) -> Option<Outcome> {
         let problem = shared.entries[entry].problem;
-        let case = Case {
-            spec: &problem.spec,
-            test: &problem.tests[test],
-        };
+        let case = Case::new(problem, &problem.tests[test]);
         let job = Job {
             case,
             programs,
@@ -173,7 +170,7 @@ fn catch_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
-/// Ends the process if its thread panics. The others would wait for ever for the task that this one
+/// Ends the process if its thread panics. The others would wait forever for the task that this one
 /// holds.
 pub struct ExitOnPanic;
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::checker_process::Check;
+use super::check::Check;
 use crate::model::{CheckerScore, Test};
 use crate::sandbox::Fault;
 

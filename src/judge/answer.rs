@@ -8,10 +8,8 @@ use std::path::{Path, PathBuf};
 
 use super::further_results::WholeStderr;
 use super::working_folder::{self, open_output_file, place_of};
-use super::{Case, DriverDoubt, Rerun, TimeBudget, batch, command, crash, offered_files};
-use crate::checker::compare;
+use super::{Case, DriverDoubt, Rerun, TimeBudget, batch, command_faults, crash, offered_files};
 use crate::launch::{Executable, Failure, diagnosis, open};
-use crate::model::{Comparison, Difference, Method};
 use crate::sandbox::{Cancel, ExitStatus, Fault, Sandbox, Step};
 use crate::text;
 
@@ -29,7 +27,7 @@ pub struct AnswerFailure {
     pub failure: Failure,
     pub rerun: Rerun,
     /// The last line of its stderr.
-    pub last_words: String,
+    pub last_line: String,
 }
 
 impl From<Failure> for AnswerFailure {
@@ -37,18 +35,14 @@ impl From<Failure> for AnswerFailure {
         Self {
             failure,
             rerun: Rerun::Never,
-            last_words: String::new(),
+            last_line: String::new(),
         }
     }
 }
 
 impl fmt::Display for AnswerFailure {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if self.last_words.is_empty() {
-            write!(formatter, "{}", self.failure)
-        } else {
-            write!(formatter, "{}: {}", self.failure, self.last_words)
-        }
+        formatter.write_str(&self.failure.quoting(&self.last_line))
     }
 }
 
@@ -81,7 +75,7 @@ pub fn write(
     store(&mut running)?;
     let finished = running.finish()?;
 
-    let failure = command::own_fault(case, &finished)
+    let failure = command_faults::own_fault(case, &finished)
         .or_else(|| case.run_failure(&finished, program))
         .or_else(|| diagnosis::out_of_memory(&finished, program, limits));
     if let Some(mut failure) = failure {
@@ -93,11 +87,11 @@ pub fn write(
         }
 
         let rerun = Rerun::after(&failure, &finished, case, TimeBudget::Normal);
-        let last_words = text::last_line(&finished.stderr);
+        let last_line = text::last_line(&finished.stderr);
         return Ok(Err(AnswerFailure {
             failure,
             rerun,
-            last_words,
+            last_line,
         }));
     }
 
@@ -163,14 +157,4 @@ fn new_files(
         }
     }
     Ok(names)
-}
-
-/// The place at which a new result first departs from the old one.
-pub fn first_difference(old: impl Read, new: impl Read) -> io::Result<Option<Difference>> {
-    let rules = Comparison {
-        method: Method::Exact,
-        ..Comparison::default()
-    };
-    let mismatch = compare(old, new, rules)?.err();
-    Ok(mismatch.map(|mismatch| mismatch.difference))
 }

@@ -2,7 +2,8 @@
 
 use std::io::{self, Read};
 
-use super::checker_process::{Check, CheckerProcess};
+use super::check::Check;
+use super::checker_process::CheckerProcess;
 use super::comparing::compare_by;
 use super::further_results::{self, WholeStderr};
 use super::pass::{JobSandboxes, Pass, PassResult};

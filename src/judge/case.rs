@@ -9,7 +9,8 @@ use bstr::ByteSlice;
 
 use crate::launch::{Executable, Failure, diagnosis, open, replace};
 use crate::model::{
-    Comparison, ExpectedExit, INPUT_PLACEHOLDER, JobSpec, Limits, Method, OfferedFiles, Test,
+    Comparison, ExpectedExit, INPUT_PLACEHOLDER, JobSpec, Limits, Method, OfferedFiles, Package,
+    Test,
 };
 use crate::sandbox::{ExitStatus, Fault, Finished, Step};
 use crate::text;
@@ -28,6 +29,13 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
+    pub fn new(problem: &'a Package, test: &'a Test) -> Self {
+        Self {
+            spec: &problem.spec,
+            test,
+        }
+    }
+
     /// The files that a solution may use in place of its streams. A test that has its own use for
     /// the working folder offers none.
     pub fn offered_files(&self) -> Option<&'a OfferedFiles> {

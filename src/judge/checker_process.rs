@@ -6,63 +6,15 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::Case;
+use super::{Case, Check};
 use crate::build::Role;
 use crate::checker::protocol::{self, ANSWER, FEEDBACK, INPUT, NEXT_INPUT, OUTPUT};
-use crate::checker::{Deviation, Mismatch};
 use crate::launch::{Executable, Failure, diagnosis, store};
-use crate::model::{CheckerScore, Difference, Protocol, Verdict};
+use crate::model::{Protocol, Verdict};
 use crate::sandbox::{Cancel, Command, ExitStatus, Fault, Finished, Input, Sandbox, Step};
 use crate::text;
 
 const MAX_FEEDBACK_BYTES: u64 = 64 << 10;
-
-/// What was decided of one pass.
-#[derive(Default)]
-pub struct Check {
-    pub failure: Option<Failure>,
-    /// What the checker said of an output that it accepted.
-    pub remark: Option<String>,
-    pub difference: Option<Difference>,
-    pub deviation: Deviation,
-    pub checker_score: Option<CheckerScore>,
-    /// All that the checker said.
-    pub feedback: String,
-    /// The stderr of a checker that failed.
-    pub checker_errors: Option<Vec<u8>>,
-    /// The input for another pass, if the checker asks for one.
-    pub next_input: Option<Vec<u8>>,
-}
-
-impl Check {
-    pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::Ac, Failure::verdict)
-    }
-}
-
-impl From<Failure> for Check {
-    fn from(failure: Failure) -> Self {
-        Self {
-            failure: Some(failure),
-            ..Self::default()
-        }
-    }
-}
-
-impl From<Result<Deviation, Box<Mismatch>>> for Check {
-    fn from(compared: Result<Deviation, Box<Mismatch>>) -> Self {
-        match compared {
-            Ok(deviation) => Self {
-                deviation,
-                ..Self::default()
-            },
-            Err(mismatch) => Self {
-                difference: Some(mismatch.difference),
-                ..Failure::WrongAnswer(mismatch.message).into()
-            },
-        }
-    }
-}
 
 /// A checker or interactor, ready to run on one test.
 #[derive(Clone, Copy)]
@@ -135,11 +87,12 @@ impl CheckerProcess<'_> {
 
         let file = |name: &str| feedback.get(name).cloned();
         let failed = |why: &dyn std::fmt::Display| {
-            let said =
-                ["judgeerror.txt", "judgemessage.txt"].map(|name| file(name).unwrap_or_default());
-            let checker_errors = Some([&finished.stderr, said.concat().as_bytes()].concat());
+            let mut errors = finished.stderr.clone();
+            for name in ["judgeerror.txt", "judgemessage.txt"] {
+                errors.extend(file(name).unwrap_or_default().bytes());
+            }
             Ok(Check {
-                checker_errors,
+                checker_errors: Some(errors),
                 ..Failure::JudgeError(format!("the {} failed: {why}", self.role)).into()
             })
         };

@@ -1,7 +1,8 @@
 //! A pass of a communication task: a manager talks through FIFOs with one or more processes of the
 //! solution.
 
-use super::checker_process::{Check, CheckerProcess};
+use super::check::Check;
+use super::checker_process::CheckerProcess;
 use super::interactive;
 use super::pass::{Pass, PassResult};
 use crate::checker::protocol;

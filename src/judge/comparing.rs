@@ -2,13 +2,13 @@
 
 use std::io::{self, Read};
 
-use super::checker_process::Check;
+use super::check::Check;
 use crate::checker::{
     PatternError, compare, contains, includes, matches_js_pattern, matches_pattern, same_lines,
     trimmed,
 };
 use crate::launch::Failure;
-use crate::model::{Comparison, Method};
+use crate::model::{Comparison, Difference, Method};
 
 /// The decision of a built-in comparison.
 pub fn compare_by(
@@ -54,9 +54,19 @@ fn of_trimmed(answer: &str, output: &str, ignores_case: bool) -> io::Result<Chec
         return Ok(Check::default());
     }
 
-    let exact = Comparison {
-        method: Method::Exact,
+    Ok(compare(answer.as_bytes(), output.as_bytes(), plain(Method::Exact))?.into())
+}
+
+/// A method without any option.
+pub fn plain(method: Method) -> Comparison {
+    Comparison {
+        method,
         ..Comparison::default()
-    };
-    Ok(compare(answer.as_bytes(), output.as_bytes(), exact)?.into())
+    }
+}
+
+/// The place at which a new result first departs from the old one.
+pub fn first_difference(old: impl Read, new: impl Read) -> io::Result<Option<Difference>> {
+    let mismatch = compare(old, new, plain(Method::Exact))?.err();
+    Ok(mismatch.map(|mismatch| mismatch.difference))
 }

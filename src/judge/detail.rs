@@ -38,58 +38,33 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         stderr
     };
 
-    // The test may well name a file that is meant to be absent.
-    let may_be_refused = isolation != Isolation::Off
-        && result.mix_up.is_none()
-        && !matches!(
-            check.failure,
-            Some(Failure::WrongExitCode { .. } | Failure::WrongResult { .. })
-        );
-    let refusal = if may_be_refused {
-        Refusal::in_text(&stderr.to_str_lossy())
-    } else {
-        None
-    };
+    let case = pass.job.case;
+    let input_name = case.test.input_name();
+    let words = case.arguments();
+    let arguments =
+        shell_words::join(words.map(|word| word.replace(INPUT_PLACEHOLDER, &input_name)));
+    let command = case
+        .test
+        .command
+        .as_ref()
+        .map_or("", |command| &command.text);
 
-    let input = excerpt(&input_start(pass, INPUT_READ), 6, 0, WIDTH);
-    let test = pass.job.case.test;
-    let arguments = pass.job.case.arguments();
-    let arguments = shell_words::join(
-        arguments.map(|word| word.replace(INPUT_PLACEHOLDER, &test.input_name())),
-    );
-    let command = test.command.as_ref().map_or("", |command| &command.text);
+    // A difference shows the output already.
     let output_excerpt = if check.difference.is_some() {
         String::new()
     } else {
         let start = &output[..output.len().min(INPUT_READ as usize)];
         excerpt(start, 4, 0, WIDTH)
     };
-
     let explanation = if check.verdict() == Verdict::Wa {
         explain(pass, output)
     } else {
         None
     };
-    let mut hint = match &result.mix_up {
-        Some(mix_up) => Some(visible(mix_up.to_string())),
-        None => hint(result, isolation)
-            .or(refusal.map(Refusal::hint))
-            .map(String::from),
-    };
-    let near_miss = match check.failure {
-        Some(Failure::WrongAnswer(_)) => near_miss_of_output(pass.job.case, output),
-        Some(Failure::Crash(_)) => near_miss_of_exit(pass, result),
-        _ => None,
-    };
-    let mut setting = None;
-    if pass.job.case.spec.is_being_solved {
-        hint = hint.or(near_miss.map(|miss| miss.to_string()));
-    } else {
-        setting = near_miss.map(NearMiss::advice);
-    }
 
-    Detail {
-        input,
+    let refusal = sandbox_refusal(result, &stderr, isolation);
+    let mut detail = Detail {
+        input: excerpt(&input_start(pass, INPUT_READ), 6, 0, WIDTH),
         arguments: shortened(arguments.as_bytes(), WIDTH),
         command: excerpt(command.as_bytes(), 4, 0, WIDTH * 2),
         output: output_excerpt,
@@ -100,10 +75,41 @@ pub fn collect(pass: &Pass, result: &PassResult, isolation: Isolation) -> Detail
         difference: check.difference.clone(),
         crash,
         explanation,
-        hint,
-        advice: setting.or(refusal.map(|_| Refusal::ADVICE.into())),
+        hint: hint(result, refusal, isolation),
+        advice: refusal.map(|_| Refusal::ADVICE.into()),
         output_hash: output_hash(pass, result),
         result_hash: None,
+    };
+
+    // Only a problem's author is told of the setting that would allow it.
+    if let Some(miss) = near_miss(pass, result) {
+        if case.spec.is_being_solved {
+            detail.hint.get_or_insert(miss.to_string());
+        } else {
+            detail.advice = Some(miss.advice());
+        }
+    }
+    detail
+}
+
+/// What the sandbox seems to have refused, by the words on stderr.
+fn sandbox_refusal(result: &PassResult, stderr: &[u8], isolation: Isolation) -> Option<Refusal> {
+    // Such a test may well name a file that is meant to be absent.
+    let expects_errors = matches!(
+        result.check.failure,
+        Some(Failure::WrongExitCode { .. } | Failure::WrongResult { .. })
+    );
+    if isolation == Isolation::Off || result.mix_up.is_some() || expects_errors {
+        return None;
+    }
+    Refusal::in_text(&stderr.to_str_lossy())
+}
+
+fn near_miss(pass: &Pass, result: &PassResult) -> Option<NearMiss> {
+    match result.check.failure {
+        Some(Failure::WrongAnswer(_)) => near_miss_of_output(pass.job.case, &result.output),
+        Some(Failure::Crash(_)) => near_miss_of_exit(pass, result),
+        _ => None,
     }
 }
 
@@ -151,17 +157,19 @@ fn with_cells(stderr: &str, pass: &Pass) -> String {
     })
 }
 
-fn hint(result: &PassResult, isolation: Isolation) -> Option<&'static str> {
-    if result.both_waited {
-        Some(
-            "both sides were waiting for the other; \
-             does the solution flush its output after each line?",
-        )
-    } else if isolation != Isolation::Off && result.finished.stats.status.is_foreign_call() {
-        Some("the sandbox runs only 64-bit programs")
-    } else {
-        None
+fn hint(result: &PassResult, refusal: Option<Refusal>, isolation: Isolation) -> Option<String> {
+    if let Some(mix_up) = &result.mix_up {
+        return Some(visible(mix_up.to_string()));
     }
+
+    let text = if result.both_waited {
+        "both sides were waiting for the other; does the solution flush its output after each line?"
+    } else if isolation != Isolation::Off && result.finished.stats.status.is_foreign_call() {
+        "the sandbox runs only 64-bit programs"
+    } else {
+        refusal?.hint()
+    };
+    Some(text.into())
 }
 
 fn input_start(pass: &Pass, length: u64) -> Vec<u8> {

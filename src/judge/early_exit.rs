@@ -76,8 +76,7 @@ fn run_probe(
 ) -> Result<PassResult, Fault> {
     let mut programs = pass.job.programs.clone();
     programs.solution = probe.clone();
-    let sandbox = factory.create(probe, quota)?;
-    sandbox.clear()?;
+    let sandbox = factory.create_ready(probe, quota)?;
 
     batch::run(&Pass {
         job: &Job {

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use super::Case;
 use super::case::is_binary_data;
-use super::checker_process::Check;
-use super::comparing::compare_by;
+use super::check::Check;
+use super::comparing::{compare_by, plain};
 use super::working_folder::open_output_file;
 use crate::launch::{Executable, Failure, open};
 use crate::model::{Comparison, Method};
@@ -127,10 +127,6 @@ fn compare(
 
 /// The comparison for an expected file that starts with these bytes.
 fn rules_for(case: Case, start: &[u8]) -> Comparison {
-    let plain = |method| Comparison {
-        method,
-        ..Comparison::default()
-    };
     if is_binary_data(start) {
         return plain(Method::Exact);
     }

@@ -43,12 +43,7 @@ pub fn run(
     let finished = running.finish()?;
 
     if let Some(failure) = diagnosis::failure(&finished, program, run.limits) {
-        let said = text::last_line(&finished.stderr);
-        return Ok(Some(if said.is_empty() {
-            failure.to_string()
-        } else {
-            format!("{failure}: {said}")
-        }));
+        return Ok(Some(failure.quoting(&text::last_line(&finished.stderr))));
     }
 
     let names = sandbox

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use super::checker_process::{Check, CheckerProcess};
+use super::check::Check;
+use super::checker_process::CheckerProcess;
 use super::pass::{Pass, PassResult};
 use crate::build::Role;
 use crate::checker::protocol;

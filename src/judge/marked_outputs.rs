@@ -5,7 +5,7 @@ use std::io::Cursor;
 use bstr::ByteSlice;
 
 use super::Case;
-use super::checker_process::Check;
+use super::check::Check;
 use super::comparing::compare_by;
 use crate::launch::Failure;
 use crate::sandbox::{Fault, Step};

@@ -18,7 +18,7 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
 
     let test = case.test.copy_of.as_ref().unwrap_or(&case.test.name);
     let folder = pass.job.programs.solution.folder.as_ref();
-    let folder = folder.expect("outputs lie in the cache");
+    let folder = folder.expect("outputs are in the cache");
     let path = folder.join(stored_output_name(test));
 
     let mut output = Vec::new();

@@ -3,7 +3,8 @@
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use super::checker_process::{Check, CheckerProcess};
+use super::check::Check;
+use super::checker_process::CheckerProcess;
 use super::job::EXTENDED_TIME_FACTOR;
 use super::{AcceptedOutputs, Job, Recording, TimeBudget, working_folder};
 use crate::model::Stream;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::pass::{JobSandboxes, Pass, PassResult};
 use super::{
-    Job, Outcome, Rerun, batch, command, communication, crash, detail, early_exit, interactive,
-    output_only,
+    Job, Outcome, Rerun, batch, command_faults, communication, crash, detail, early_exit,
+    interactive, output_only,
 };
 use crate::launch::{Failure, Quota, SandboxFactory, diagnosis};
 use crate::model::{Isolation, Stream, TaskType, Verdict};
@@ -81,9 +81,7 @@ pub fn run(
         number += 1;
         // An emptied sandbox would still tell the next pass how many files and processes this one
         // made.
-        later_sandbox
-            .insert(factory.create(&job.programs.solution, quota)?)
-            .clear()?;
+        later_sandbox = Some(factory.create_ready(&job.programs.solution, quota)?);
     }
 }
 
@@ -95,23 +93,23 @@ fn failure_of_command(
     quota: Quota,
 ) -> Result<Option<Failure>, Fault> {
     let case = pass.job.case;
-    if let Some(failure) = command::changed_tool(case, pass.sandboxes.solution)? {
+    if let Some(failure) = command_faults::changed_tool(case, pass.sandboxes.solution)? {
         return Ok(Some(failure));
     }
-    if result.check.failure.is_none() || command::own_fault(case, &result.finished).is_none() {
+    if result.check.failure.is_none() || command_faults::own_fault(case, &result.finished).is_none()
+    {
         return Ok(None);
     }
 
     let solution = &pass.job.programs.solution;
-    let sandbox = factory.create(solution, quota)?;
-    sandbox.clear()?;
+    let sandbox = factory.create_ready(solution, quota)?;
     let shell = pass.prepare_solution(&sandbox)?;
     let stdin = batch::provide_input(solution, case, &sandbox, pass.input()?)?;
-    command::confirmed_fault(shell, &stdin, &sandbox, pass.sandboxes.cancel)
+    command_faults::confirmed_fault(shell, &stdin, &sandbox, pass.sandboxes.cancel)
 }
 
-/// Many programs read a file such as `input.txt` in place of their input if it is there, as it is
-/// only at home. Gives the outcome without the program's own data, if it passes then.
+/// Many programs read a file such as `input.txt` in place of their input if it exists, and their
+/// authors may hand it in too. Gives the outcome without the program's own data, if it passes then.
 fn run_without_own_data(
     job: &Job,
     sandboxes: JobSandboxes,
@@ -126,8 +124,7 @@ fn run_without_own_data(
     Arc::make_mut(&mut programs.solution)
         .own_folder
         .remove_data();
-    let sandbox = factory.create(&programs.solution, quota)?;
-    sandbox.clear()?;
+    let sandbox = factory.create_ready(&programs.solution, quota)?;
 
     let job = Job {
         programs: &programs,

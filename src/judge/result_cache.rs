@@ -6,76 +6,13 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::fingerprint::{MAX_FILES, fingerprint};
 use super::{Job, Outcome, Rerun};
 use crate::build::Programs;
 use crate::cache::{Cache, Key};
 use crate::launch::{Executable, SandboxFactory, replace};
-use crate::model::{ExpectedResults, Isolation, MarkedOutputs, Source, Test, TestPoints, Verdict};
+use crate::model::{ExpectedResults, Isolation, Source, Test, TestPoints, Verdict};
 use crate::sandbox::{file_size_cap, largest_stack};
-
-/// The size of the largest tree that is hashed. A larger one would take longer than most tests take
-/// to run.
-const MAX_FILES: usize = 2000;
-const FINGERPRINT_LENGTH: usize = 16;
-
-/// A short hash of a test's data, which tells it from a test of the same name in another run.
-pub fn fingerprint(cache: &Cache, test: &Test) -> Option<String> {
-    let mut key = Key::timeless();
-    key.add(cache.file_digest(&test.input).ok()?);
-    key.add(
-        test.answer
-            .as_ref()
-            .map(|path| cache.file_digest(path))
-            .transpose()
-            .ok()?
-            .unwrap_or_default(),
-    );
-
-    for folder in &test.files {
-        if folder.is_file() {
-            key.add(folder.file_name()?.as_encoded_bytes());
-        }
-        key.add(
-            cache
-                .tree_digest(WalkDir::new(folder).follow_links(true), MAX_FILES, &|_| {
-                    true
-                })
-                .ok()?,
-        );
-    }
-    for argument in &test.solution_arguments {
-        key.add(argument);
-    }
-    add_demands(&mut key, cache, test)?;
-    Some(key.name()[..FINGERPRINT_LENGTH].into())
-}
-
-/// Adds a test's command and further results. A test without any keeps the hash that saved runs have.
-fn add_demands(key: &mut Key, cache: &Cache, test: &Test) -> Option<()> {
-    let expected = &test.expected;
-    if expected.has_exit_code {
-        key.add("exit code").add_value(&test.exit_code);
-    }
-    if let Some(path) = &expected.stderr {
-        key.add("stderr").add(cache.file_digest(path).ok()?);
-    }
-    for (name, path) in &expected.files {
-        key.add("file").add(name).add(cache.file_digest(path).ok()?);
-    }
-
-    if test.marked_outputs != MarkedOutputs::default() {
-        key.add("marked").add_value(&test.marked_outputs);
-    }
-
-    if let Some(command) = &test.command {
-        let mut by_content = command.clone();
-        for path in by_content.files.values_mut() {
-            *path = cache.file_digest(path).ok()?.into();
-        }
-        key.add("command").add_value(&by_content);
-    }
-    Some(())
-}
 
 /// A test without its paths, whose files count by content, and without what cannot change its
 /// outcome. All the rest is hashed, so a new field is part of the key unless it is named here.
@@ -157,13 +94,10 @@ impl ResultCache<'_> {
             program.source = Source::default();
         }
 
+        let harness = crate::platform::own_program().ok()?;
         let mut key = Key::new();
-        key.add(
-            self.cache
-                .file_digest(&crate::platform::own_program().ok()?)
-                .ok()?,
-        )
-        .add(fingerprint(self.cache, test)?);
+        key.add(self.cache.file_digest(&harness).ok()?);
+        key.add(fingerprint(self.cache, test)?);
         key.add_value(&(spec, rules_of(test)));
         key.add_value(&(self.sandboxes.isolation, largest_stack(), file_size_cap()));
         if job.case.has_input_placeholder(solution) {
@@ -184,6 +118,7 @@ impl ResultCache<'_> {
                 key.add(self.program_digest(probe)?);
             }
         }
+
         key.add_value(self.sandboxes.search_path());
         for path in self.sandboxes.exposed() {
             key.add_value(&path.as_os_str())

@@ -1,32 +1,25 @@
 //! The type that runs a test.
 
-use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use walkdir::WalkDir;
-
-use super::checker_process::{Check, CheckerProcess};
+use super::cached_sandbox::CachedSandbox;
+use super::check::Check;
 use super::pass::JobSandboxes;
+use super::quota::solution_quota;
 use super::suite::{self, Listing, SuiteRuns};
 use super::{
     AcceptedOutputs, AnswerFailure, Case, Job, Observed, Outcome, Recording, Rerun, answer, batch,
-    command, generator, passes,
+    command_setup, generator, passes,
 };
 use crate::build::{Builder, Jury, Programs, Role};
-use crate::cache::{Cache, files_of_build};
+use crate::cache::Cache;
 use crate::checker::protocol;
 use crate::launch::{Captured, Executable, Quota, SandboxFactory, capture, retrying, store_files};
-use crate::model::{JuryProgram, Limits, MIB, Stream, SuiteTask, TaskType, Verdict};
-use crate::sandbox::{Cancel, Fault, Sandbox, Step};
-use crate::syntax::mutation;
-use crate::text;
-
-/// A solution's scratch space, on top of the output limit, its own files and the test's.
-const SOLUTION_SCRATCH: u64 = 64 * MIB;
+use crate::model::{Limits, Stream, SuiteTask, TaskType, Verdict};
+use crate::sandbox::{Cancel, Fault, Step};
 
 /// Opens a stream, once for each attempt.
 type Open<'a> = &'a dyn Fn() -> Result<Box<dyn Read>, Fault>;
@@ -49,10 +42,6 @@ pub struct Runner<'a> {
     records_streams: bool,
     accepted: Option<Arc<AcceptedOutputs>>,
 }
-
-/// The last sandbox that was made for a role, with the program and the quota that it was made for.
-#[derive(Default)]
-struct CachedSandbox(Option<(Arc<Executable>, Quota, Sandbox)>);
 
 impl<'a> Runner<'a> {
     pub fn new(builder: &Builder<'a>, cancel: &'a Cancel) -> Self {
@@ -152,7 +141,7 @@ impl<'a> Runner<'a> {
 
     /// The text of a file that the program of the last [`Self::capture`] left in its folder.
     pub fn captured_file(&self, name: &str) -> Result<Option<String>, Fault> {
-        let Some((.., sandbox)) = &self.checker.0 else {
+        let Some(sandbox) = self.checker.last() else {
             return Ok(None);
         };
         let Some(file) = sandbox.scratch().open(Path::new(name))? else {
@@ -205,7 +194,7 @@ impl<'a> Runner<'a> {
             .judge(&Job { programs, ..*job })
             .ok_or(Fault::Cancelled)?;
 
-        if let Some((.., sandbox)) = &self.interactor.0
+        if let Some(sandbox) = self.interactor.last()
             && let Some(mut written) = sandbox.scratch().open(Path::new(protocol::OUTPUT))?
         {
             File::create(output)
@@ -283,22 +272,14 @@ impl<'a> Runner<'a> {
 
         // The setup gets a sandbox to itself, so that the solution finds no trace of its results.
         let solution = &job.programs.solution;
-        let sandbox = self
-            .factory
-            .create(solution, solution_quota(solution, case))?;
-        sandbox.clear()?;
+        let quota = solution_quota(solution, case);
+        let sandbox = self.factory.create_ready(solution, quota)?;
         let folder = self
             .cache
             .draft_folder()
             .step("make a folder for the answers")?;
-        let test = &command::with_results_of_setup(
-            setup,
-            solution,
-            case,
-            &sandbox,
-            self.cancel,
-            folder.path(),
-        )?;
+        let test =
+            &command_setup::run(setup, solution, case, &sandbox, self.cancel, folder.path())?;
         drop(sandbox);
 
         let case = Case { test, ..case };
@@ -313,11 +294,7 @@ impl<'a> Runner<'a> {
         // Whatever one contestant's output did to a checker must not affect the next contestant.
         // Nor may a hidden test leak data to a sample, as it could through the numbers that the
         // next file and the next process get.
-        let is_other_solution = self
-            .solution
-            .0
-            .as_ref()
-            .is_some_and(|(last, ..)| !can_share_sandbox(last, solution));
+        let is_other_solution = self.solution.is_for_other_than(solution);
         if is_other_solution || (self.has_run_hidden_test && case.test.is_sample) {
             self.drop_sandboxes();
         }
@@ -359,17 +336,9 @@ impl<'a> Runner<'a> {
         };
         let outcome = passes::run(job, sandboxes, factory, quota)?;
 
-        let programs = [solution]
-            .into_iter()
-            .chain(&jury.checker)
-            .chain(&jury.interactor);
-        let mut builds = programs.filter_map(|program| program.folder.as_deref());
-        if outcome.failure.is_some() && !builds.all(|build| self.cache.is_intact(build)) {
-            return Err(Fault::Permanent(
-                "a build was changed or removed in the cache during the run".into(),
-            ));
+        if outcome.failure.is_some() {
+            self.check_builds(job.programs)?;
         }
-
         if let Some(recording) = &recording {
             if outcome.verdict() == Verdict::Wa && case.test.answer.is_some() {
                 recording.copy(Stream::Answer, case.answer()?)?;
@@ -382,130 +351,20 @@ impl<'a> Runner<'a> {
             ..outcome
         })
     }
-}
 
-impl CachedSandbox {
-    /// A sandbox for the program, with its scratch folder empty but for links to the build
-    /// `submission`.
-    fn get(
-        &mut self,
-        factory: &SandboxFactory,
-        program: &Arc<Executable>,
-        quota: Quota,
-        submission: Option<&Path>,
-    ) -> Result<&Sandbox, Fault> {
-        let fitting = self.0.take().filter(|(last, last_quota, sandbox)| {
-            can_share_sandbox(last, program) && *last_quota == quota && sandbox.is_reusable()
-        });
-        let sandbox = match (fitting, submission) {
-            (Some((.., sandbox)), _) => sandbox,
-            (None, Some(build)) => factory.create(&beside_submission(program, build), quota)?,
-            (None, None) => factory.create(program, quota)?,
-        };
-
-        sandbox.clear()?;
-        Ok(&self.0.insert((program.clone(), quota, sandbox)).2)
+    /// A solution is blamed only if its build and the jury's are as they were stored.
+    fn check_builds(&self, programs: &Programs) -> Result<(), Fault> {
+        let Programs { solution, jury } = programs;
+        let all = [solution]
+            .into_iter()
+            .chain(&jury.checker)
+            .chain(&jury.interactor);
+        let mut builds = all.filter_map(|program| program.folder.as_deref());
+        if builds.all(|build| self.cache.is_intact(build)) {
+            return Ok(());
+        }
+        Err(Fault::Permanent(
+            "a build was changed or removed in the cache during the run".into(),
+        ))
     }
-
-    fn checker_process<'a>(
-        &'a mut self,
-        factory: &SandboxFactory,
-        role: Role,
-        program: Option<(&JuryProgram, &'a Arc<Executable>)>,
-        case: Case<'a>,
-        submission: Option<&Path>,
-    ) -> Result<Option<CheckerProcess<'a>>, Fault> {
-        let Some((program, executable)) = program else {
-            return Ok(None);
-        };
-        let sandbox = self.get(factory, executable, Quota::JURY, submission)?;
-        Ok(Some(CheckerProcess {
-            role,
-            protocol: program.protocol,
-            case,
-            executable,
-            sandbox,
-        }))
-    }
-}
-
-/// The mutants of one build are one program, which a variable tells what to do.
-fn can_share_sandbox(one: &Arc<Executable>, other: &Arc<Executable>) -> bool {
-    let is_mutant = |program: &Executable| program.environment.contains_key(mutation::VARIABLE);
-    Arc::ptr_eq(one, other) || (is_mutant(one) && is_mutant(other) && one.folder == other.folder)
-}
-
-fn solution_quota(solution: &Executable, case: Case) -> Quota {
-    let Case { spec, test } = case;
-    let own = &solution.own_folder;
-    let mut stored: Vec<_> = own.places().iter().flat_map(|_| &test.files).collect();
-    if spec.task.input_file().is_some() {
-        stored.push(&test.input);
-    }
-    if let Some(offered) = case.offered_files() {
-        stored.extend(std::iter::repeat_n(&test.input, offered.inputs.len()));
-    }
-    if case.has_input_placeholder(solution) {
-        stored.push(&test.input);
-    }
-    if let Some(command) = &test.command {
-        stored.extend(command.files.values());
-        stored.extend(std::iter::repeat_n(&test.input, command.input_names.len()));
-    }
-
-    let entries = stored
-        .into_iter()
-        .flat_map(|path| WalkDir::new(path).follow_links(true));
-    let stored_bytes: u64 = entries
-        .filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len()))
-        .sum();
-
-    // Rounded, so that tests of about the same size can share a sandbox.
-    let scratch_bytes =
-        spec.limits.output + SOLUTION_SCRATCH + stored_bytes.next_multiple_of(SOLUTION_SCRATCH);
-    Quota {
-        scratch_bytes: scratch_bytes + own.bytes(),
-        extra_entries: own.entries(),
-        ..Quota::JURY
-    }
-}
-
-/// The checker, with the files of a submission's build in its working folder. None may take the
-/// place of the checker's own files, its feedback, or the settings that a runtime looks for in its
-/// home.
-fn beside_submission(checker: &Executable, build: &Path) -> Executable {
-    let top = |name: &Path| name.iter().next().unwrap_or_default().to_owned();
-    let reserved = [
-        protocol::INPUT,
-        protocol::OUTPUT,
-        protocol::ANSWER,
-        protocol::FEEDBACK,
-    ]
-    .map(Path::new);
-    let taken: HashSet<_> = checker
-        .links
-        .iter()
-        .map(|(name, _)| &**name)
-        .chain(reserved)
-        .map(top)
-        .collect();
-
-    // A script may start Python in a way that imports from the working folder, as `python3 -m`
-    // does.
-    let may_import = taken.contains(OsStr::new("run"))
-        && checker
-            .links
-            .iter()
-            .any(|(name, _)| text::has_extension(name, &["py"]));
-    let is_free = |name: &Path| {
-        let is_module = may_import && text::has_extension(name, &["py", "pyc", "so"]);
-        !is_module && !taken.contains(&top(name)) && !name.to_string_lossy().starts_with('.')
-    };
-
-    let mut checker = checker.clone();
-    checker
-        .links
-        .extend(files_of_build(build).filter(|(name, _)| is_free(name)));
-    checker.files.push(build.into());
-    checker
 }

@@ -62,11 +62,6 @@ impl Captured {
         } else {
             &self.stderr
         };
-        let said = text::inline_excerpt(printed, 1, 1);
-        Some(if said.is_empty() {
-            failure.to_string()
-        } else {
-            format!("{failure}: {said}")
-        })
+        Some(failure.quoting(&text::inline_excerpt(printed, 1, 1)))
     }
 }

@@ -155,6 +155,13 @@ impl SandboxFactory {
         self.view.covers(real)
     }
 
+    /// [`Self::create`], with the program's links in its scratch folder.
+    pub fn create_ready(&self, executable: &Executable, quota: Quota) -> Result<Sandbox, Fault> {
+        let sandbox = self.create(executable, quota)?;
+        sandbox.clear()?;
+        Ok(sandbox)
+    }
+
     pub fn create(&self, executable: &Executable, quota: Quota) -> Result<Sandbox, Fault> {
         tracing::debug!(
             argv = ?executable.argv,

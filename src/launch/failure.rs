@@ -58,6 +58,15 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// Its message, followed by what the program printed, if anything.
+    pub fn quoting(&self, printed: &str) -> String {
+        if printed.is_empty() {
+            self.to_string()
+        } else {
+            format!("{self}: {printed}")
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::WrongAnswer(_)

@@ -147,7 +147,7 @@ pub fn choose_isolation(
              and lets them read the answers"
         }
         Authors::Anyone => {
-            "a worker never runs without isolation, so else start it on another host"
+            "or start the worker on another host, as it never runs without isolation"
         }
     };
 

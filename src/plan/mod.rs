@@ -107,7 +107,21 @@ impl Selection {
     }
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    /// An entry for each of these solutions.
+    pub fn of_solutions(
+        solutions: impl IntoIterator<Item = &'a Solution>,
+        problem: &'a Problem,
+        selection: &'a Selection,
+    ) -> Vec<Self> {
+        let entry = |solution| Self {
+            problem,
+            solution,
+            selection,
+        };
+        solutions.into_iter().map(entry).collect()
+    }
+
     fn chosen_tests(&self) -> Vec<bool> {
         self.problem
             .tests

@@ -18,8 +18,7 @@ const SEVERITY: [Verdict; 5] = [
 const BOUND_ROUNDING: f64 = 1e-4;
 
 /// Runs the problem's grader with some arguments on the grades of a group's items.
-pub type GroupScorer<'a> =
-    &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> Result<Grade, ScoreError>;
+pub type GroupScorer<'a> = &'a mut dyn FnMut(&[String], &[Grade]) -> Result<Grade, ScoreError>;
 
 /// What an entry's results add up to.
 pub struct Scorer {
@@ -32,6 +31,7 @@ pub struct Scorer {
     pub is_out_of_bounds: bool,
 }
 
+/// Walks the tree of groups, and notes which results count.
 struct Counter<'a> {
     groups: &'a [Group],
     results: &'a [Option<TestResult>],
@@ -41,7 +41,7 @@ struct Counter<'a> {
     chosen: Vec<bool>,
     counted: Vec<bool>,
     /// Each group's grade. `Skip` stands for a group that was not run because of another's failure.
-    grades: Vec<Option<(Verdict, f64)>>,
+    grades: Vec<Option<Grade>>,
     has_failed: bool,
     /// A test that should count has no result.
     is_interrupted: bool,
@@ -101,28 +101,13 @@ impl Scorer {
         let (mut verdict, score) = counter
             .grade(Item::Group(0))
             .unwrap_or((Verdict::Skip, 0.0));
-        let Counter {
-            stopping,
-            chosen,
-            counted,
-            grades,
-            is_interrupted,
-            is_cut_short,
-            mut message,
-            reasons,
-            ..
-        } = counter;
-
-        if is_interrupted {
+        let mut message = counter.message.take();
+        if counter.is_interrupted {
             verdict = Verdict::Skip;
             message = Some("interrupted".into());
         }
 
-        let unchecked = results
-            .iter()
-            .flatten()
-            .filter(|result| result.unchecked)
-            .count();
+        let unchecked = results.iter().flatten().filter(|it| it.unchecked).count();
         if unchecked > 0 && message.is_none() && matches!(verdict, Verdict::Ac | Verdict::Skip) {
             // An input that is only there to be looked at takes nothing from the tests that pass.
             let has_passed = results.iter().flatten().any(|it| it.verdict == Verdict::Ac);
@@ -131,84 +116,91 @@ impl Scorer {
             } else {
                 let tests = crate::text::counted(unchecked, "test");
                 verdict = Verdict::Skip;
-                message = Some(format!("{tests} unchecked, for want of an answer"));
+                message = Some(format!("{tests} unchecked, as there is no answer"));
             }
         }
 
-        let mut is_whole = unchecked == 0
-            && !is_cut_short
-            && !chosen.contains(&false)
+        let has_score = counter.is_scored
+            && unchecked == 0
+            && !counter.is_cut_short
+            && !counter.chosen.contains(&false)
             && !matches!(verdict, Verdict::Je | Verdict::Skip);
-        let breach = if is_whole && problem.scoring.is_some() {
-            out_of_bounds(&problem.groups, &grades)
-        } else {
-            None
+        let mut scorer = Self {
+            verdict,
+            score: None,
+            groups: counter.group_results(),
+            tests: Vec::new(),
+            message,
+            is_out_of_bounds: false,
         };
-        let is_out_of_bounds = breach.is_some();
-        if is_out_of_bounds {
-            verdict = Verdict::Je;
-            message = breach;
-            is_whole = false;
+        if has_score {
+            scorer.set_score(score, &problem.groups, &counter.grades);
         }
 
-        let scored_groups = if problem.scoring.is_some() {
-            &problem.groups[..]
-        } else {
-            &[]
-        };
-        let groups = scored_groups
-            .iter()
-            .zip(grades)
-            .skip(1)
-            .map(|(group, grade)| {
-                let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));
-                GroupResult {
-                    name: group.name.clone(),
-                    verdict,
-                    score: rounded(score),
-                    max_score: group.max_score,
-                }
+        let omissions: Vec<_> = (0..results.len()).map(|it| counter.omission(it)).collect();
+        for ((result, omission), test) in results.into_iter().zip(omissions).zip(&problem.tests) {
+            scorer.tests.push(match (result, omission) {
+                (Some(result), None) => result,
+                (_, message) => TestResult::unmeasured(&test.name, Verdict::Skip, message),
             });
+        }
+        scorer
+    }
 
-        let reason = |index: usize| {
-            if !chosen[index] {
-                "--test did not choose it"
-            } else if let Some(reason) = &reasons[index] {
-                reason.as_str()
-            } else if is_interrupted {
-                "the run was interrupted"
-            } else {
-                "judging stopped at the first failure"
+    /// A score that the package does not allow is a judge error.
+    fn set_score(&mut self, score: f64, groups: &[Group], grades: &[Option<Grade>]) {
+        match out_of_bounds(groups, grades) {
+            Some(why) => {
+                self.verdict = Verdict::Je;
+                self.message = Some(why);
+                self.is_out_of_bounds = true;
             }
-        };
-        let tests = results.into_iter().zip(&problem.tests).enumerate();
-        let tests = tests.map(|(index, (result, test))| match result {
-            Some(result) if counted[index] || stopping == Stopping::Never => result,
-            _ => {
-                let message = format!("not run: {}", reason(index));
-                TestResult::unmeasured(&test.name, Verdict::Skip, Some(message))
-            }
-        });
-
-        let score = if is_whole && problem.scoring.is_some() {
-            Some(rounded(score))
-        } else {
-            None
-        };
-        Self {
-            verdict,
-            score,
-            groups: groups.collect(),
-            tests: tests.collect(),
-            message,
-            is_out_of_bounds,
+            None => self.score = Some(rounded(score)),
         }
     }
 }
 
 impl Counter<'_> {
+    /// The results of the groups below the root, in a problem with scores.
+    fn group_results(&self) -> Vec<GroupResult> {
+        if !self.is_scored {
+            return Vec::new();
+        }
+
+        let mut results = Vec::new();
+        for (group, grade) in self.groups.iter().zip(&self.grades).skip(1) {
+            let (verdict, score) = grade.unwrap_or((Verdict::Skip, 0.0));
+            results.push(GroupResult {
+                name: group.name.clone(),
+                verdict,
+                score: rounded(score),
+                max_score: group.max_score,
+            });
+        }
+        results
+    }
+
+    /// The message for a test that has no result, or whose result is dropped.
+    fn omission(&self, test: usize) -> Option<String> {
+        let is_kept = self.counted[test] || self.stopping == Stopping::Never;
+        if is_kept && self.results[test].is_some() {
+            return None;
+        }
+
+        let reason = if !self.chosen[test] {
+            "--test did not choose it"
+        } else if let Some(reason) = &self.reasons[test] {
+            reason
+        } else if self.is_interrupted {
+            "the run was interrupted"
+        } else {
+            "judging stopped at the first failure"
+        };
+        Some(format!("not run: {reason}"))
+    }
+
     /// An item's grade, or nothing if it has no test that counts.
-    fn grade(&mut self, item: Item) -> Option<(Verdict, f64)> {
+    fn grade(&mut self, item: Item) -> Option<Grade> {
         if self.has_failed && self.stopping == Stopping::AtFirstFailure {
             self.is_cut_short = true;
             return None;
@@ -255,7 +247,7 @@ impl Counter<'_> {
         }
     }
 
-    fn grade_group(&mut self, group: &Group) -> Option<(Verdict, f64)> {
+    fn grade_group(&mut self, group: &Group) -> Option<Grade> {
         // A group that the user filtered out does not block the groups that require it.
         let has_failed = |other: usize| {
             self.grades[other].map_or_else(
@@ -332,7 +324,7 @@ impl Counter<'_> {
 }
 
 /// Names the innermost group whose score counts and is one that the package does not allow.
-fn out_of_bounds(groups: &[Group], grades: &[Option<(Verdict, f64)>]) -> Option<String> {
+fn out_of_bounds(groups: &[Group], grades: &[Option<Grade>]) -> Option<String> {
     for (index, group) in groups.iter().enumerate().rev() {
         let Some((verdict, score)) = grades[index] else {
             continue;

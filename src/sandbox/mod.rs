@@ -62,7 +62,7 @@ pub use input::Input;
 pub use interaction::{Interaction, Silence};
 pub use os::largest_allocation;
 pub use party::{Fifos, Party};
-pub use running::Finished;
+pub use running::{Finished, Running};
 pub use search_path::SearchPath;
 pub use view::{Hidden, View};
 

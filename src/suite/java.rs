@@ -61,7 +61,11 @@ pub fn by_package(files: Files) -> Result<Files, ProjectError> {
 }
 
 /// The solution's sources and data as they are built with the suite, and the hand-in's file.
-pub fn fit(own: OwnFiles, suite: &Suite, theirs: &Files) -> Result<(Files, PathBuf), ProjectError> {
+pub fn fit(
+    own: OwnFiles,
+    suite: &Suite,
+    suite_files: &Files,
+) -> Result<(Files, PathBuf), ProjectError> {
     let language = own.languages[0];
     let mut solution = Project {
         files: own.files,
@@ -81,11 +85,11 @@ pub fn fit(own: OwnFiles, suite: &Suite, theirs: &Files) -> Result<(Files, PathB
 
     let mut sources = by_package(sources)?;
     let is_reserved = |name: &Path| RESERVED.iter().any(|folder| name.starts_with(folder));
-    sources.retain(|name, _| !theirs.contains_key(name) && !is_reserved(name));
+    sources.retain(|name, _| !suite_files.contains_key(name) && !is_reserved(name));
 
     // Otherwise a library's class of that name, such as `Stack`, would be tested.
     let defined = classes_in(&sources);
-    let provided = classes_in(theirs);
+    let provided = classes_in(suite_files);
     let mut modules = suite.modules.iter();
     if let Some(class) = modules.find(|it| !defined.contains(*it) && !provided.contains(*it)) {
         return Err(ProjectError::Forbidden(format!(
@@ -95,7 +99,7 @@ pub fn fit(own: OwnFiles, suite: &Suite, theirs: &Files) -> Result<(Files, PathB
 
     // A class such as `Assert` or `Math` would take the place of the one that the suite means.
     let mut named = BTreeSet::new();
-    for (_, source) in theirs.iter().filter(|(name, _)| is_source(name)) {
+    for (_, source) in suite_files.iter().filter(|(name, _)| is_source(name)) {
         named.extend(Code::new(source, Family::Java).names());
     }
     for class in defined.intersection(&named) {

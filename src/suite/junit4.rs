@@ -1,7 +1,7 @@
 //! JUnit 4.
 
 use super::java::uses_package;
-use super::support::Support;
+use super::support::{JAVA_CASES, Support};
 use crate::syntax::Family;
 
 pub const SUPPORT: Support = Support {
@@ -14,7 +14,7 @@ pub const SUPPORT: Support = Support {
             "accolade/Junit4Runner.java",
             include_str!("runners/Junit4Runner.java"),
         ),
-        ("accolade/Cases.java", include_str!("runners/Cases.java")),
+        JAVA_CASES,
     ],
     jars: &["junit4", "hamcrest", "hamcrest-core"],
     remedy: "`apt install junit4`, or put the jars of junit and hamcrest-core in the problem's lib/",

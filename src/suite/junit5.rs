@@ -1,7 +1,7 @@
 //! JUnit 5.
 
 use super::java::uses_package;
-use super::support::Support;
+use super::support::{JAVA_CASES, Support};
 use crate::syntax::Family;
 
 pub const SUPPORT: Support = Support {
@@ -12,7 +12,7 @@ pub const SUPPORT: Support = Support {
             "accolade/Junit5Runner.java",
             include_str!("runners/Junit5Runner.java"),
         ),
-        ("accolade/Cases.java", include_str!("runners/Cases.java")),
+        JAVA_CASES,
     ],
     jars: &[
         "junit-jupiter-engine",

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::support::Support;
+use super::support::{GRADESCOPE, PYTHON_CASES, Support};
 use crate::syntax::{Code, Family, functions, libraries};
 
 /// The files by which pytest is set up. Only the teacher's count.
@@ -20,14 +20,8 @@ pub const SUPPORT: Support = Support {
             "accolade_pytest.py",
             include_str!("runners/accolade_pytest.py"),
         ),
-        (
-            "accolade_cases.py",
-            include_str!("runners/accolade_cases.py"),
-        ),
-        (
-            "accolade_gradescope.py",
-            include_str!("runners/accolade_gradescope.py"),
-        ),
+        PYTHON_CASES,
+        GRADESCOPE,
     ],
     jars: &[],
     remedy: "install it for the `python3` on the PATH: `apt install python3-pytest`, or \

@@ -100,7 +100,11 @@ pub fn further_modules(
 }
 
 /// The solution's files as they go into the working folder, and the name of the hand-in there.
-pub fn fit(own: OwnFiles, suite: &Suite, theirs: &Files) -> Result<(Files, PathBuf), ProjectError> {
+pub fn fit(
+    own: OwnFiles,
+    suite: &Suite,
+    suite_files: &Files,
+) -> Result<(Files, PathBuf), ProjectError> {
     let found = hand_in(&own, suite)?;
     let path = own.paths.get(&found).unwrap_or(&found);
     let package = suite.package_around(path);
@@ -119,7 +123,7 @@ pub fn fit(own: OwnFiles, suite: &Suite, theirs: &Files) -> Result<(Files, PathB
         }
     }
 
-    files.retain(|name, _| !could_steer_the_suite(name, theirs));
+    files.retain(|name, _| !could_affect_the_suite(name, suite_files));
     put(&mut files, &main, content);
     for place in &suite.places {
         fill(place, &mut files);
@@ -141,10 +145,10 @@ fn destination(file: &Path, suite: &Suite) -> PathBuf {
     }
 }
 
-/// The files by their names from the folder above `package`, in which the file `found` lies. What is
+/// The files by their names from the folder above `package`, which holds the file `found`. What is
 /// below that folder wins over what is further up.
 fn seen_from_home(files: Files, found: &Path, package: &Path) -> Files {
-    // A solution that lies wholly in its package has names that start within it.
+    // A solution that is wholly inside its package has names that start within it.
     let depth = package.iter().count();
     let lacking = (depth + 1).saturating_sub(found.iter().count());
     let start = PathBuf::from_iter(package.iter().take(lacking));
@@ -163,7 +167,8 @@ fn seen_from_home(files: Files, found: &Path, package: &Path) -> Files {
     outside
 }
 
-/// Makes a package of sources that came without its folder. They may still import each other plainly.
+/// Makes a package of sources that came without its folder. They may still import each other
+/// without its name.
 fn copy_sources_into(package: &Path, files: &mut Files) {
     for (name, content) in files.clone() {
         if has_extension(&name, &["py"]) && !name.starts_with(package) {
@@ -233,7 +238,7 @@ fn hand_in(own: &OwnFiles, suite: &Suite) -> Result<PathBuf, ProjectError> {
 }
 
 /// Whether a solution's file could be taken for one of the suite's, or for the framework's settings.
-fn could_steer_the_suite(name: &Path, theirs: &Files) -> bool {
+fn could_affect_the_suite(name: &Path, suite_files: &Files) -> bool {
     let top = |name: &Path| {
         let top = name.iter().next().unwrap_or_default().to_string_lossy();
         top.split('.').next().unwrap_or_default().to_lowercase()
@@ -241,5 +246,5 @@ fn could_steer_the_suite(name: &Path, theirs: &Files) -> bool {
     pytest::SETTINGS.iter().any(|file| name.ends_with(file))
         || name == Path::new(PACKAGE_FILE)
         || has_extension(name, &["pyc"])
-        || theirs.keys().any(|other| top(other) == top(name))
+        || suite_files.keys().any(|other| top(other) == top(name))
 }

@@ -26,8 +26,8 @@ pub fn read(
     table: &Languages,
 ) -> Result<Suite, InvalidValue> {
     let list = |source: &Source| own_files::list(source, table, &|_| false);
-    let mut theirs = list(reference).map_err(InvalidValue::new)?;
-    let languages = own_files::languages_of(reference, &theirs, table).unwrap_or_default();
+    let mut reference_paths = list(reference).map_err(InvalidValue::new)?;
+    let languages = own_files::languages_of(reference, &reference_paths, table).unwrap_or_default();
     let language = match languages.first() {
         Some(language) if matches!(language.family, Family::Python | Family::Java) => language,
         _ => {
@@ -36,9 +36,9 @@ pub fn read(
             ));
         }
     };
-    theirs.retain(|name, path| language.is_source(name) && !is_unit_test(path, language));
-    let reference_paths = theirs.clone();
-    let theirs = read_files(&theirs, language).map_err(InvalidValue::new)?;
+
+    reference_paths.retain(|name, path| language.is_source(name) && !is_unit_test(path, language));
+    let reference_sources = read_files(&reference_paths, language).map_err(InvalidValue::new)?;
 
     let mut paths = list(&Source::new(&path)).map_err(InvalidValue::new)?;
     paths.retain(|name, path| language.is_source(name) && !is_within(path, &reference.path));
@@ -55,12 +55,13 @@ pub fn read(
     let mut places = Vec::new();
     let mut functions = BTreeSet::new();
     let mut names = if is_java {
-        classes_in_use(&sources, &theirs)
+        classes_in_use(&sources, &reference_sources)
     } else {
         places = python::places(&sources, &reference_paths);
-        functions = python::function_names(&theirs);
+        functions = python::function_names(&reference_sources);
         places.iter().map(|place| python::name_of(place)).collect()
     };
+
     let Some(hand_in) = hand_in.or_else(|| names.first().cloned()) else {
         return Err(InvalidValue::new(
             "the suite never names the reference; `hand_in` would give the module or class that \
@@ -77,7 +78,7 @@ pub fn read(
     Ok(Suite {
         extras: extras(&path, root, framework, table),
         package: match language.family {
-            Family::Java => java::package_of(&theirs, &hand_in),
+            Family::Java => java::package_of(&reference_sources, &hand_in),
             _ => None,
         },
         path,

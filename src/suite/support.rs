@@ -8,12 +8,26 @@ use crate::syntax::Family;
 /// Where Debian and Ubuntu install jars.
 const JAR_FOLDER: &str = "/usr/share/java";
 
+/// A file's name and text.
+type RunnerFile = (&'static str, &'static str);
+
+// The files that the runners of one language share.
+pub const JAVA_CASES: RunnerFile = ("accolade/Cases.java", include_str!("runners/Cases.java"));
+pub const PYTHON_CASES: RunnerFile = (
+    "accolade_cases.py",
+    include_str!("runners/accolade_cases.py"),
+);
+pub const GRADESCOPE: RunnerFile = (
+    "accolade_gradescope.py",
+    include_str!("runners/accolade_gradescope.py"),
+);
+
 pub struct Support {
     pub family: Family,
     /// Whether the sources of a suite in that language are written for it.
     pub recognises: fn(&Files) -> bool,
-    /// The name and the text of each file of its runner, the main one first.
-    pub runner: &'static [(&'static str, &'static str)],
+    /// The files of its runner, the main one first.
+    pub runner: &'static [RunnerFile],
     /// The names of its jars where they are installed, the one that must be there first.
     pub jars: &'static [&'static str],
     /// How to get it.

@@ -1,6 +1,6 @@
 //! Python's unittest.
 
-use super::support::Support;
+use super::support::{GRADESCOPE, PYTHON_CASES, Support};
 use crate::syntax::{Code, Family};
 
 pub const SUPPORT: Support = Support {
@@ -16,14 +16,8 @@ pub const SUPPORT: Support = Support {
             "accolade_unittest.py",
             include_str!("runners/accolade_unittest.py"),
         ),
-        (
-            "accolade_cases.py",
-            include_str!("runners/accolade_cases.py"),
-        ),
-        (
-            "accolade_gradescope.py",
-            include_str!("runners/accolade_gradescope.py"),
-        ),
+        PYTHON_CASES,
+        GRADESCOPE,
     ],
     jars: &[],
     remedy: "install Python 3.9 or later",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::language::{Languages, cargo_manifest, with_imports};
-use crate::model::{Package, Program, Source};
+use crate::model::{Package, Program, Source, Test};
 use crate::package::{self, Archive};
 use crate::text;
 
@@ -73,20 +73,7 @@ impl Watched {
         }
 
         for test in &problem.tests {
-            match &test.embedded_in {
-                Some(file) => self.files.extend([file.clone()]),
-                None => self
-                    .files
-                    .extend([&test.input].into_iter().chain(&test.answer).cloned()),
-            }
-            let input = test.embedded_in.as_ref().unwrap_or(&test.input);
-            self.folders.extend(input.parent().map(PathBuf::from));
-            for path in test.files.iter().chain(test.expected.paths()) {
-                self.add_tree(path, &|_| true);
-            }
-            if let Some(command) = &test.command {
-                self.files.extend(command.files.values().cloned());
-            }
+            self.add_test(test);
         }
 
         let jury = problem.spec.task.programs().map(|program| &program.source);
@@ -133,6 +120,22 @@ impl Watched {
                 self.add_tree(&beside, &|_| false);
                 self.folders.insert(beside);
             }
+        }
+    }
+
+    fn add_test(&mut self, test: &Test) {
+        let input = test.embedded_in.as_ref().unwrap_or(&test.input);
+        self.files.insert(input.clone());
+        self.folders.extend(input.parent().map(PathBuf::from));
+        if test.embedded_in.is_none() {
+            self.files.extend(test.answer.clone());
+        }
+
+        for path in test.files.iter().chain(test.expected.paths()) {
+            self.add_tree(path, &|_| true);
+        }
+        if let Some(command) = &test.command {
+            self.files.extend(command.files.values().cloned());
         }
     }
 

@@ -20,7 +20,7 @@ use workspace::{Binary, Rust};
 use super::compile::{QUOTA, STACK, stored};
 use super::warnings::WARNINGS;
 use super::{BuildError, Builder};
-use crate::cache::{Key, files_of_build, stamps_digest};
+use crate::cache::{Key, files_of_build};
 use crate::launch::{Captured, Executable, Quota, capture_command, open, retrying};
 use crate::model::{Diagnostic, Isolation, Limits, MIB, Source};
 use crate::sandbox::{Fault, Sandbox, Step};
@@ -121,16 +121,10 @@ impl Builder<'_> {
             dependencies.add(without_binaries(manifest).unwrap_or_default());
         }
 
-        let is_source =
-            |real: &Path| !own_files::is_made_by_a_tool(real) && !self.sandboxes.hidden().has(real);
-        let stamps = match self.sandboxes.isolation {
-            Isolation::Off => None,
-            _ => stamps_digest(&[own_files, self.sandboxes.exposed()].concat(), &is_source).ok(),
-        };
+        let trees = [own_files, self.sandboxes.exposed()].concat();
+        let stamps = self.stamps(&trees, |real| !own_files::is_made_by_a_tool(real));
         let mut program = dependencies.clone();
-        program
-            .add(&binary.name)
-            .add(stamps.unwrap_or_else(|| fastrand::u128(..).to_string()));
+        program.add(&binary.name).add(stamps);
         (program, dependencies)
     }
 
@@ -184,17 +178,10 @@ impl Builder<'_> {
     }
 
     fn keep_dependencies(&self, key: &Key, sandbox: &Sandbox) -> Result<(), Fault> {
-        let scratch = sandbox.scratch();
-        let names = scratch
-            .files()?
-            .into_iter()
-            .filter(|name| name.starts_with(TARGET));
-        let files = names.map(|name| match scratch.open_existing(&name) {
-            Ok(file) => Ok((name, file)),
-            Err(fault) => Err(Diagnostic::new(&name, fault)),
-        });
+        let mut names = sandbox.scratch().files()?;
+        names.retain(|name| name.starts_with(TARGET));
         // Without them, the next build only takes longer.
-        let _ = self.cache.store_build(key, files);
+        let _ = self.store_from_sandbox(key, sandbox, names);
         Ok(())
     }
 

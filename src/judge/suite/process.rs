@@ -10,7 +10,7 @@ use crate::launch::{
     Contents, Executable, Quota, SandboxFactory, SuiteBuild, diagnosis, open, store,
 };
 use crate::model::{Limits, MIB, SuiteTask};
-use crate::sandbox::{Cancel, Fault, Finished, Input, Sandbox, Step};
+use crate::sandbox::{Cancel, Fault, Finished, Input, Running, Sandbox, Step};
 use crate::suite::protocol::{Ending, Event, Started, Status, Usage};
 use crate::suite::support;
 use crate::text;
@@ -79,7 +79,7 @@ impl Process<'_> {
             let why = "a suite can test only a solution that is given as source";
             return Err(Fault::Permanent(why.into()));
         };
-        let sandbox = factory.create(self.program, quota)?;
+        let sandbox = factory.create_ready(self.program, quota)?;
         self.fill(&sandbox)?;
 
         let limits = Limits {
@@ -98,33 +98,9 @@ impl Process<'_> {
         running.allow(Limits::JURY.time, Limits::JURY.wall());
 
         let mut reported = Reported::default();
-        let mut events = BufReader::new(&mut running);
-        let mut line = Vec::new();
-        let mut last_event = Instant::now();
-        while events
-            .read_until(b'\n', &mut line)
-            .step("read the results")?
-            > 0
-        {
-            let event = line
-                .strip_suffix(b"\n")
-                .and_then(|line| Event::parse(&String::from_utf8_lossy(line), &secret));
-            line.clear();
-            let Some(event) = event else {
-                continue;
-            };
-
-            last_event = Instant::now();
-            let Some(time) = self.follow(event, &mut reported) else {
-                events.get_ref().end();
-                break;
-            };
-            events
-                .get_ref()
-                .allow(time, Limits { time, ..limits }.wall());
-        }
-
+        let last_event = self.read_events(&mut running, &secret, limits, &mut reported)?;
         let finished = running.finish()?;
+
         if let Some(last) = reported.cases.last_mut()
             && last.ending.is_none()
         {
@@ -139,6 +115,39 @@ impl Process<'_> {
             prints,
             finished,
         })
+    }
+
+    /// Follows the runner until it ends or must end, and gives the time of its last event.
+    fn read_events(
+        &self,
+        running: &mut Running,
+        secret: &str,
+        limits: Limits,
+        reported: &mut Reported,
+    ) -> Result<Instant, Fault> {
+        let mut events = BufReader::new(running);
+        let mut last_event = Instant::now();
+
+        loop {
+            let mut line = Vec::new();
+            events
+                .read_until(b'\n', &mut line)
+                .step("read the results")?;
+            let Some(line) = line.strip_suffix(b"\n") else {
+                return Ok(last_event);
+            };
+            let Some(event) = Event::parse(&String::from_utf8_lossy(line), secret) else {
+                continue;
+            };
+
+            last_event = Instant::now();
+            let running = events.get_ref();
+            let Some(time) = self.follow(event, reported) else {
+                running.end();
+                return Ok(last_event);
+            };
+            running.allow(time, Limits { time, ..limits }.wall());
+        }
     }
 
     /// Notes an event. Gives the time that the next step may take, unless the process is to end.
@@ -160,10 +169,10 @@ impl Process<'_> {
             Event::End(usage, ending) => {
                 let last = reported.cases.last_mut()?;
                 // A runtime may go on with the work that it has given up on.
-                let is_spoilt = matches!(ending.status, Status::Memory | Status::Timeout);
+                let may_still_run = matches!(ending.status, Status::Memory | Status::Timeout);
                 last.usage = usage;
                 last.ending = Some(ending);
-                if is_spoilt || (self.is_last)(last) {
+                if may_still_run || (self.is_last)(last) {
                     return None;
                 }
             }
@@ -188,7 +197,6 @@ impl Process<'_> {
     }
 
     fn fill(&self, sandbox: &Sandbox) -> Result<(), Fault> {
-        sandbox.clear()?;
         let mut given = Contents::of(&self.case.test.files)?;
         // A data file must not take the place of the code that is tested.
         if let Some(build) = &self.program.suite {

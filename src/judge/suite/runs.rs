@@ -70,7 +70,7 @@ impl SuiteRuns {
         let cases = &request.task.cases;
         let id = request.job.case.test.case.as_ref().map(|case| &case.id);
         let index = cases.iter().position(|case| Some(&case.id) == id);
-        let index = index.ok_or_else(|| Fault::Permanent("it is no case of the suite".into()))?;
+        let index = index.ok_or_else(|| Fault::Permanent("the suite has no such case".into()))?;
 
         let mut outcome = self.settle(request, index)?;
         let has_crashed = outcome.detail.as_ref().is_some_and(|it| it.crash.is_some());
@@ -277,7 +277,7 @@ impl Part<'_> {
             return outcomes;
         }
 
-        // It got nowhere, and would not if it were tried again for each of these.
+        // The process ended before any case, and would do so again for each of these.
         let outcome = verdicts.of_early_exit(between);
         let scope = &cases[wanted[0]].scope;
         let is_lost = |&&case: &&usize| {
