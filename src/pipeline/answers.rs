@@ -61,10 +61,7 @@ impl<'a> Renewal<'a> {
         if self.takes_any_exit_code(test) {
             tried.exit_code = ExpectedExit::Any;
         }
-        let case = Case {
-            spec: &self.problem.spec,
-            test: &tried,
-        };
+        let case = Case::new(self.problem, &tried);
 
         match runner.observe(solution, case, output.path()) {
             Ok(Ok(observed)) => (self.store_all(test, output.path(), observed), Rerun::Never),
@@ -214,10 +211,7 @@ impl<'a> Renewal<'a> {
             return Ok(Blessing::Written(path));
         }
 
-        let case = Case {
-            spec: &self.problem.spec,
-            test,
-        };
+        let case = Case::new(self.problem, test);
         // An old result that cannot be read counts as changed at line 1.
         let Some(line) = changed_line(case, &path, &mut new).unwrap_or(Some(1)) else {
             return Ok(Blessing::Unchanged);

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use super::answers::Renewal;
-use super::judging::chosen;
 use super::prepare::{Preparer, Purpose, controls};
-use super::problems::Required;
+use super::problems::{Required, chosen};
 use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status, solutions};
 use crate::build::BuildError;

@@ -20,11 +20,8 @@ pub fn replace_own_problem(
     };
 
     let config = ProblemConfig {
-        paths: vec![name.into()],
-        input_patterns: Vec::new(),
         settings: config.settings.clone(),
-        pairs_sources: false,
-        piped_input: None,
+        ..ProblemConfig::for_paths(vec![name.into()])
     };
     let mut found = find_problems(&config, Required::Nothing, &startup.languages);
     if let Some(error) = found.errors().pop() {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::ClassConfig;
 use super::class_files::{ClassFiles, Membership, Register};
 use super::recorder::Recorder;
+use super::{ClassConfig, unconfirmed};
 use crate::class::grading::{StandingsCell, cells};
 use crate::class::submissions::{Class, Download, is_called};
 use crate::class::{absent, unjudged_error};
@@ -167,7 +167,7 @@ pub fn doubtful_overrides(run: &Run, register: &Register) -> Vec<Diagnostic> {
                 )
             }
             (Some(points), _) if points < 0.0 => {
-                format!("leaves {points} points, which is less than none")
+                format!("leaves {points} points, which is below zero")
             }
             (Some(_), _) => return None,
         };
@@ -206,8 +206,8 @@ pub fn add_unjudged(
     });
 }
 
-/// Records the overrides in place of any earlier ones. Gives an error for each piece of work that
-/// is still not judged.
+/// Records the overrides in place of any earlier ones. Also records and gives an error for each
+/// problem and piece of work that is still not graded.
 pub fn apply_overrides(recorder: &Recorder, register: &Register) -> Vec<Diagnostic> {
     recorder.set_overrides(|result| {
         register
@@ -215,11 +215,16 @@ pub fn apply_overrides(recorder: &Recorder, register: &Register) -> Vec<Diagnost
             .get(&(result.person()?, result.problem.clone()))
             .map(|row| row.decision.clone())
     });
-    recorder.read(|run| {
+
+    let errors = recorder.read(|run| {
         let open = run
             .results
             .iter()
             .filter(|result| result.given_points().is_none() && run.complete);
-        open.filter_map(unjudged_error).collect()
-    })
+        let mut errors = unconfirmed::errors(run);
+        errors.extend(open.filter_map(unjudged_error));
+        errors
+    });
+    recorder.set_unjudged_errors(&errors);
+    errors
 }

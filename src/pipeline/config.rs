@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::class::grading::AttemptRule;
 use crate::model::{Isolation, Program, Ranking, Settings};
@@ -18,6 +19,19 @@ pub struct ProblemConfig {
     pub pairs_sources: bool,
     /// The input that the path `-` stands for.
     pub piped_input: Option<Vec<u8>>,
+}
+
+impl ProblemConfig {
+    /// The problems at these paths, as they are.
+    pub fn for_paths(paths: Vec<PathBuf>) -> Self {
+        Self {
+            paths,
+            input_patterns: Vec::new(),
+            settings: Settings::default(),
+            pairs_sources: false,
+            piped_input: None,
+        }
+    }
 }
 
 /// How to use this host.
@@ -116,4 +130,31 @@ pub enum RerunTarget<'a> {
     Program(&'a Program),
     /// The whole class, since the solution is in a zip or has several sources.
     Submissions(&'a Path),
+}
+
+/// What a solution is compared with.
+#[derive(Clone)]
+pub enum Reference {
+    Program(Program),
+    /// The solution itself, as it was in this git revision.
+    Revision(String),
+}
+
+/// The configuration of `stress`. A program that is not given is the problem's.
+pub struct StressConfig {
+    pub problems: ProblemConfig,
+    pub host: HostConfig,
+    /// The solution, unless its file stands for the problem.
+    pub solution: Option<Program>,
+    pub reference: Option<Reference>,
+    /// The name or the input file of a test that is shrunk in place of a search.
+    pub from_test: Option<String>,
+    pub generator: Option<Program>,
+    pub generator_arguments: Vec<String>,
+    pub validator: Option<Program>,
+    pub first_seed: u64,
+    pub runs: usize,
+    pub shrink_time: Duration,
+    /// The folder in which a failing input becomes a test.
+    pub save_in: Option<PathBuf>,
 }

@@ -1,21 +1,17 @@
 //! Runs debug builds after judging, to find the line of a fault.
 
-use std::collections::HashMap;
-
 use super::debugging::{can_be_sanitized, gains_assertions, widen_limits};
 use super::judging::Judging;
+use super::retrials::{self, Retrial};
 use super::source_text;
 use crate::driver::hide_driver;
 use crate::event::{Event, Observer};
 use crate::language::Languages;
-use crate::model::{Package, Problem, Run, SolutionResult, Verdict};
-use crate::plan::{Entry, Selection, Stopping};
+use crate::model::{Package, Run, SolutionResult, Verdict};
+use crate::plan::{Entry, Stopping};
 
 /// The most crashes that are looked into unasked. Each costs a build.
 const MAX_UNASKED: usize = 10;
-
-/// An entry, with the names of the tests on which its faults are looked for.
-pub type Suspect<'a> = (Entry<'a>, Vec<String>);
 
 /// Whether the line of an entry's crash is to be found unasked, after this many others.
 pub fn is_worth_explaining(entry: &Entry, others: usize, languages: &Languages) -> bool {
@@ -34,9 +30,9 @@ pub fn class_samples<'a>(
     entries: &[Entry<'a>],
     run: &Run,
     languages: &Languages,
-) -> Vec<Suspect<'a>> {
+) -> Vec<Retrial<'a>> {
     let by_problem = run.results_by_problem();
-    let suspect = |entry: &Entry<'a>| {
+    let retrial = |entry: &Entry<'a>| {
         let Entry {
             problem, solution, ..
         } = entry;
@@ -53,17 +49,24 @@ pub fn class_samples<'a>(
 
         let has_checks = can_be_sanitized(&solution.program, languages)
             || gains_assertions(&solution.program, languages);
-        (has_checks && !names.is_empty()).then_some((*entry, names))
+        if !has_checks || names.is_empty() {
+            return None;
+        }
+        Some(Retrial {
+            entry: *entry,
+            tests: names,
+        })
     };
-    entries.iter().filter_map(suspect).collect()
+    entries.iter().filter_map(retrial).collect()
 }
 
 /// Runs debug builds of the same programs, and reports each fault that they find. Any other
 /// outcome, such as a host without sanitizers, is ignored.
-pub fn explain(judging: Judging, suspects: &[Suspect], languages: &Languages) {
-    let (own, contestants): (Vec<_>, Vec<_>) = suspects
+pub fn explain(judging: Judging, retrials: &[Retrial], languages: &Languages) {
+    let (own, contestants): (Vec<_>, Vec<_>) = retrials
         .iter()
-        .partition(|(entry, _)| entry.solution.contestant.is_none());
+        .cloned()
+        .partition(|retrial| retrial.entry.solution.contestant.is_none());
     look_for_faults(judging, &contestants, DebugBuild::AllChecks, languages);
 
     // Sanitizers lay out memory in another way, so a wild read may not fail under them.
@@ -80,52 +83,27 @@ enum DebugBuild {
     Traced,
 }
 
-/// Gives the suspects in which nothing was found.
-fn look_for_faults<'s, 'a>(
+/// Gives those in which nothing was found.
+fn look_for_faults<'a>(
     judging: Judging,
-    suspects: &[&'s Suspect<'a>],
+    retrials: &[Retrial<'a>],
     build: DebugBuild,
     languages: &Languages,
-) -> Vec<&'s Suspect<'a>> {
-    let mut problems = HashMap::new();
-    let mut selections = Vec::new();
-    for &suspect in suspects {
-        let (entry, tests) = suspect;
-        problems
-            .entry(&entry.problem.name)
-            .or_insert_with(|| debug_copy(entry.problem, build));
-
-        let names = tests.iter().map(String::as_str);
-        if let Some(selection) = Selection::named(names, Stopping::Never) {
-            selections.push((suspect, selection));
-        }
-    }
-
-    let entries: Vec<_> = selections
-        .iter()
-        .map(|((entry, _), selection)| Entry {
-            problem: &problems[&entry.problem.name],
-            solution: entry.solution,
-            selection,
-        })
-        .collect();
-    if entries.is_empty() || judging.cancel.is_set() {
-        return Vec::new();
-    }
+) -> Vec<Retrial<'a>> {
+    let change = |problem: &mut Package| use_debug_build(problem, build);
 
     let mut unexplained = Vec::new();
-    for (index, judged) in judging.results(&entries).into_iter().enumerate() {
-        if !report_crashes(&entries[index], judged.result, languages, judging.observer) {
-            unexplained.push(selections[index].0);
+    for (retrial, result) in retrials::judge(judging, retrials, Stopping::Never, change) {
+        if !report_crashes(&retrial.entry, result, languages, judging.observer) {
+            unexplained.push(retrial.clone());
         }
     }
     unexplained
 }
 
-/// A copy of a problem that gives debug builds, with the limits that those need.
-fn debug_copy(problem: &Problem, build: DebugBuild) -> Problem {
-    let mut copy = Package::clone(problem);
-    let overlay = &mut copy.overlay;
+/// Makes a problem give debug builds, with the limits that those need.
+fn use_debug_build(problem: &mut Package, build: DebugBuild) {
+    let overlay = &mut problem.overlay;
     match build {
         DebugBuild::AllChecks => overlay.is_debug = true,
         DebugBuild::CrashChecks => {
@@ -134,8 +112,7 @@ fn debug_copy(problem: &Problem, build: DebugBuild) -> Problem {
         }
         DebugBuild::Traced => overlay.traces_crashes = true,
     }
-    widen_limits(&mut copy);
-    Problem::new(copy)
+    widen_limits(problem);
 }
 
 /// Reports each crash that has a line, and says whether there was any.

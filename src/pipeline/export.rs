@@ -11,9 +11,7 @@ use super::{HostConfig, ProblemConfig, Status};
 use crate::event::{Event, Observer};
 use crate::execute::LocalExecutor;
 use crate::export::{self, Draft, Placed, Target, Writer};
-use crate::model::{
-    Diagnostic, Expectation, Problem, Program, Settings, Solution, SolutionResult, Verdict,
-};
+use crate::model::{Diagnostic, Expectation, Problem, Program, Solution, SolutionResult, Verdict};
 use crate::plan::{Entry, Selection, Stopping};
 
 pub struct ExportConfig {
@@ -129,14 +127,7 @@ fn judge(
     solutions: &[Solution],
 ) -> Result<Vec<SolutionResult>, Diagnostic> {
     let selection = &Selection::all(Stopping::Never);
-    let entries: Vec<_> = solutions
-        .iter()
-        .map(|solution| Entry {
-            problem,
-            solution,
-            selection,
-        })
-        .collect();
+    let entries = Entry::of_solutions(solutions, problem, selection);
 
     let results = judging.results(&entries);
     if judging.cancel.is_set() {
@@ -175,13 +166,7 @@ fn require_sound(
 fn read_back(preparer: Preparer, writer: &Writer) -> Result<Vec<Diagnostic>, Diagnostic> {
     let root = writer.draft.root();
     let fault = |why: String| Diagnostic::new(&writer.problem.location, why);
-    let config = ProblemConfig {
-        paths: vec![root.clone()],
-        input_patterns: Vec::new(),
-        settings: Settings::default(),
-        pairs_sources: false,
-        piped_input: None,
-    };
+    let config = ProblemConfig::for_paths(vec![root.clone()]);
     let mut found = find_problems(&config, Required::TestsWithAnswers, preparer.languages);
     if !found.errors.is_empty() {
         return Ok(found.errors());
@@ -220,8 +205,11 @@ fn read_back(preparer: Preparer, writer: &Writer) -> Result<Vec<Diagnostic>, Dia
     let mut differences = Vec::new();
     for (path, &index) in &placed.solutions {
         let (original, before) = &writer.judged[index];
-        let is_it = |it: &Solution| matches!(&it.program, Program::Source(it) if in_draft(&it.path) == *path);
-        let difference = match problem.solutions.iter().position(is_it) {
+        let is_its_copy = |solution: &Solution| match &solution.program {
+            Program::Source(source) => in_draft(&source.path) == *path,
+            _ => false,
+        };
+        let difference = match problem.solutions.iter().position(is_its_copy) {
             Some(found) => export::differences(
                 writer.target,
                 keeps_points,

@@ -237,7 +237,7 @@ impl Output {
 
     fn refusal(&self, input: FileRole) -> Diagnostic {
         let message = format!(
-            "cannot take {}, as this command reads it: it belongs to {input}",
+            "cannot be used for {}, as this command reads it: it belongs to {input}",
             self.role
         );
         Diagnostic::new(&self.path, message).with_help("write to another place")

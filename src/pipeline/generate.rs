@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
-use super::judging::chosen;
 use super::prepare::making;
-use super::problems::Required;
+use super::problems::{Required, chosen};
 use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status};
 use crate::cache::content_digest;
@@ -50,7 +49,8 @@ pub fn generate(config: &GenerateConfig, observer: Observer) -> Result<Status, D
     problems
         .retain(|problem| problem.tests.iter().any(is_generated) || !problem.orphans.is_empty());
     if problems.is_empty() {
-        let help = "a group of problem.toml can have `generate`; `accolade bless` writes answers for stored inputs";
+        let help = "a group of problem.toml can have `generate`; `accolade bless` writes answers \
+                    for stored inputs";
         return Err(Diagnostic::general("no problem here has generated tests").with_help(help));
     }
 
@@ -297,7 +297,7 @@ impl Writer {
 }
 
 fn differs(path: &Path) -> Diagnostic {
-    Diagnostic::new(path, "differs from what is made, and is kept")
+    Diagnostic::new(path, "differs from the newly generated file, and is kept")
         .with_help("--overwrite replaces it")
 }
 

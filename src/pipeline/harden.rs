@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::file_list::FileRole;
 use super::found_tests::Saving;
+use super::new_inputs::{build_validators, check_save_folder, only_problem, uncompared};
 use super::prepare::{Prepared, Preparer, Purpose};
 use super::problems::Required;
 use super::session::Startup;
-use super::stress::{build_validators, uncompared};
 use super::suspects::Gathering;
 use super::{ClassConfig, HostConfig, ProblemConfig, Status, class, class_trials, generators};
 use crate::build::FoundProgram;
@@ -78,17 +78,16 @@ pub fn harden(config: &HardenConfig, observer: Observer) -> Result<Status, Diagn
 
 /// Checks that there is one problem, and that it can take new inputs.
 fn check_problems(problems: &[Package]) -> Result<(), Diagnostic> {
-    let [problem] = problems else {
-        let message = format!("there are {}", counted(problems.len(), "problem"));
-        return Err(Diagnostic::general(message).with_help("name the folder of one"));
-    };
+    let problem = only_problem(problems)?;
 
     let refusal = |why: &str| Diagnostic::new(&problem.location, why);
     if problem.overlay.suite.is_some() {
         return Err(refusal("has a suite, whose cases take no new input"));
     }
     if problem.is_output_only {
-        return Err(refusal("is output-only, so no solution meets a new input"));
+        return Err(refusal(
+            "is output-only, so there is no program to run on new inputs",
+        ));
     }
     if problem.spec.task.answers_are_patterns() {
         return Err(
@@ -144,20 +143,17 @@ fn check_outputs(
     for report in &reports {
         report.check_place()?;
     }
-    if let Some(folder) = config.save_in.as_ref().filter(|folder| folder.exists()) {
-        tempfile::tempfile_in(folder).map_err(|error| {
-            Diagnostic::general(format!("--save {}: {error}", folder.display()))
-        })?;
-    }
+    check_save_folder(config.save_in.as_deref())?;
     Ok(reports)
 }
 
 /// The problem, unless preparing it has shown that it cannot judge.
 fn ready(prepared: Prepared) -> Result<Problem, Diagnostic> {
-    let Prepared { problem, findings } = prepared;
-    let checker_fault = problem.spec.checker_fault.as_ref().map(Diagnostic::general);
-    let error = findings.unmade.errors().pop().or(findings.limit_error);
-    error.or(checker_fault).map_or(Ok(problem), Err)
+    prepared.findings.require_tests_and_limit()?;
+    match &prepared.problem.spec.checker_fault {
+        Some(why) => Err(Diagnostic::general(why)),
+        None => Ok(prepared.problem),
+    }
 }
 
 /// The program of each attempt of a class, as `run` would choose it.

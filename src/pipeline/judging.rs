@@ -6,7 +6,7 @@ use super::witnesses::{Judged, Witnesses};
 use crate::build::BuildError;
 use crate::event::{Activity, Event, Observer, Progress};
 use crate::execute::{EntryResult, Executor};
-use crate::model::{Diagnostic, Package, Reason, Standing};
+use crate::model::{Diagnostic, Reason, Standing};
 use crate::plan::{Entry, Selection, Stopping};
 use crate::sandbox::Cancel;
 
@@ -52,7 +52,7 @@ impl Judging<'_> {
         self.run_unknown(entries, known, |&entry, judged| {
             deliver(witnesses.add(Judged { entry, judged }));
         });
-        self.hear_trusted_solutions(&mut witnesses);
+        self.run_trusted_solutions(&mut witnesses);
         deliver(witnesses.finish());
 
         let warnings: Vec<_> = notes.inexact_integers.into_values().collect();
@@ -71,20 +71,12 @@ impl Judging<'_> {
     }
 
     /// Runs the trusted solutions on the tests on which a driver is still in doubt.
-    fn hear_trusted_solutions(&self, witnesses: &mut Witnesses) {
-        for (problem, tests) in witnesses.open_questions() {
+    fn run_trusted_solutions(&self, witnesses: &mut Witnesses) {
+        for (problem, tests) in witnesses.tests_in_doubt() {
             let selection = &Selection::named(tests, Stopping::Never).unwrap_or_default();
-            let entries: Vec<_> = problem
-                .trusted_solutions()
-                .map(|solution| Entry {
-                    problem,
-                    solution,
-                    selection,
-                })
-                .collect();
-
+            let entries = Entry::of_solutions(problem.trusted_solutions(), problem, selection);
             for (entry, judged) in entries.iter().zip(self.results(&entries)) {
-                witnesses.hear(entry, &judged.result);
+                witnesses.note(entry, &judged.result);
             }
         }
     }
@@ -204,20 +196,4 @@ impl Notes {
         }
         self.skipped.insert(error);
     }
-}
-
-/// The problems that have a chosen test.
-pub fn chosen<'a>(
-    problems: &'a [Package],
-    selection: &Selection,
-) -> Result<Vec<&'a Package>, Diagnostic> {
-    let chosen: Vec<_> = problems
-        .iter()
-        .filter(|problem| selection.touches(problem))
-        .collect();
-    if chosen.is_empty() {
-        return Err(Diagnostic::general("no test matches --test")
-            .with_help("`accolade list` shows the tests' names"));
-    }
-    Ok(chosen)
 }

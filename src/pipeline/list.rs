@@ -5,10 +5,10 @@ use std::path::Path;
 use super::problems::{Required, find_problems};
 use super::session::Startup;
 use super::{ClassConfig, HostConfig, ProblemConfig, Status, class, suites};
-use crate::class::submissions::may_be_work;
+use crate::class::submissions::{Class, may_be_work};
 use crate::class::{Account, Usage};
 use crate::event::{Event, Observer};
-use crate::model::{Contestant, Diagnostic, FileState, ListedContestant};
+use crate::model::{Contestant, Diagnostic, FileState, ListedContestant, Package};
 use crate::plan::Selection;
 use crate::text::counted;
 
@@ -41,32 +41,7 @@ pub fn list(
             &languages,
             observer,
         )?;
-        let accounts: Vec<_> = class.contestants.iter().map(listed).collect();
-        let state = |file| {
-            if may_be_work(file) {
-                FileState::Unexplained
-            } else {
-                FileState::Ignored
-            }
-        };
-        observer(Event::ClassListed {
-            problems: &problems,
-            contestants: &accounts,
-            ownerless: &class
-                .ownerless
-                .iter()
-                .map(|file| (file, state(file)))
-                .collect(),
-        });
-
-        let unjudgeable: usize = accounts.iter().map(unjudgeable).sum();
-        if unjudgeable > 0 {
-            let count = counted(unjudgeable, "submission");
-            errors.push(Diagnostic::new(
-                path,
-                format!("has {count} that cannot be judged"),
-            ));
-        }
+        errors.extend(list_class(&class, path, &problems, observer));
     } else {
         observer(Event::Listed(&found.problems));
     }
@@ -75,6 +50,42 @@ pub fn list(
     observer(Event::Warnings(&found.warnings()));
     observer(Event::Errors(&errors));
     Ok(Status::Success)
+}
+
+/// Shows a class. Gives an error if some of its work cannot be judged.
+fn list_class(
+    class: &Class,
+    path: &Path,
+    problems: &[&Package],
+    observer: Observer,
+) -> Option<Diagnostic> {
+    let accounts: Vec<_> = class.contestants.iter().map(listed).collect();
+    let state = |file| {
+        if may_be_work(file) {
+            FileState::Unexplained
+        } else {
+            FileState::Ignored
+        }
+    };
+    observer(Event::ClassListed {
+        problems,
+        contestants: &accounts,
+        ownerless: &class
+            .ownerless
+            .iter()
+            .map(|file| (file, state(file)))
+            .collect(),
+    });
+
+    let unjudgeable: usize = accounts.iter().map(unjudgeable).sum();
+    if unjudgeable == 0 {
+        return None;
+    }
+    let count = counted(unjudgeable, "submission");
+    Some(Diagnostic::new(
+        path,
+        format!("has {count} that cannot be judged"),
+    ))
 }
 
 fn listed(contestant: &Contestant) -> ListedContestant<'_> {

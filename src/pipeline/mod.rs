@@ -25,14 +25,18 @@ mod library;
 mod list;
 mod listen;
 mod local_macro;
+mod new_inputs;
 mod old_solutions;
 mod prepare;
 mod problems;
 mod recorder;
 mod remeasuring;
 mod report_files;
+mod rerun_command;
+mod retrials;
 mod revision;
 mod run;
+mod run_inputs;
 mod saved_runs;
 mod session;
 mod similar;
@@ -45,6 +49,7 @@ mod stale;
 mod status;
 mod streams;
 mod stress;
+mod stress_programs;
 mod suites;
 mod suspects;
 mod unanswered;
@@ -58,7 +63,8 @@ mod worker;
 
 pub use bless::{BlessConfig, bless};
 pub use config::{
-    BaselineSource, ClassConfig, HostConfig, ProblemConfig, ReportConfig, RerunTarget, RunConfig,
+    BaselineSource, ClassConfig, HostConfig, ProblemConfig, Reference, ReportConfig, RerunTarget,
+    RunConfig, StressConfig,
 };
 pub use doctor::doctor;
 pub use export::{ExportConfig, export};
@@ -72,7 +78,7 @@ pub use run::run;
 pub use saved_runs::{compare, report};
 pub use similar::{SimilarConfig, similar};
 pub use status::{Status, status_of};
-pub use stress::{Reference, StressConfig, stress};
+pub use stress::stress;
 pub use verify::{VerifyConfig, verify};
 pub use watch::watch;
 #[cfg(feature = "queue")]

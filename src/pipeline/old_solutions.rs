@@ -54,11 +54,7 @@ impl OldSolutions {
     pub fn entries<'a>(&'a self, selection: &'a Selection) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
         for (problem, solutions) in &self.by_problem {
-            entries.extend(solutions.iter().map(|solution| Entry {
-                problem,
-                solution,
-                selection,
-            }));
+            entries.extend(Entry::of_solutions(solutions, problem, selection));
         }
         entries
     }
@@ -79,8 +75,8 @@ impl OldSolutions {
             today.results.iter().find(is_same).is_some_and(wanted)
         };
 
-        // A build or every test may fail for want of a file that git does not hold, so that is no
-        // result to beat.
+        // A build or every test may fail because git does not hold some file, so such a result is
+        // not compared.
         let is_unjudged = |result: &SolutionResult| {
             let should_pass_some = result.tests_run() == 0
                 || is_named(result)
@@ -89,7 +85,7 @@ impl OldSolutions {
             result.has_judge_error() || (passes_none && should_pass_some)
         };
         let unjudged = results.extract_if(.., |result| is_unjudged(result));
-        // What is skipped today too, as for want of a toolchain, has been reported.
+        // What is skipped today too, as without its toolchain, has been reported.
         let is_skipped_today =
             |old: &SolutionResult| today_is(old, |new| new.verdict() == Verdict::Skip);
         let errors: Vec<_> = unjudged

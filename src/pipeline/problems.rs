@@ -81,6 +81,22 @@ pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Lan
     found
 }
 
+/// The problems that have a chosen test.
+pub fn chosen<'a>(
+    problems: &'a [Package],
+    selection: &Selection,
+) -> Result<Vec<&'a Package>, Diagnostic> {
+    let chosen: Vec<_> = problems
+        .iter()
+        .filter(|problem| selection.touches(problem))
+        .collect();
+    if chosen.is_empty() {
+        return Err(Diagnostic::general("no test matches --test")
+            .with_help("`accolade list` shows the tests' names"));
+    }
+    Ok(chosen)
+}
+
 /// Where no test has an answer or is to get one, the exit codes that the problem states become what
 /// its tests check.
 pub fn let_exit_codes_decide(problem: &mut Package) {

@@ -83,14 +83,9 @@ impl Recorder {
                 is_complete,
                 isolation,
             } => {
+                let duration = self.started.lock().expect("no thread panics").elapsed();
                 let mut run = self.run();
-                run.duration_ms = self
-                    .started
-                    .lock()
-                    .expect("no thread panics")
-                    .elapsed()
-                    .as_micros() as f64
-                    / 1000.0;
+                run.duration_ms = duration.as_micros() as f64 / 1000.0;
                 run.complete = is_complete;
                 run.sandbox = isolation;
             }

@@ -119,57 +119,70 @@ impl ReportFiles {
     /// replaces nothing, and its gradebook and feedback never get the names that somebody might
     /// upload.
     pub fn save(&self, run: &Run, observer: Observer) {
-        let place = |path: &Path, may_keep_its_name: bool| {
-            if run.complete || may_keep_its_name {
-                return path.to_owned();
-            }
-            let other = name_for_interrupted(path);
-            let message = format!(
-                "is not written, since the run was interrupted; see {}",
-                other.display()
-            );
-            observer(Event::Warnings(&[Diagnostic::new(path, message)]));
-            other
-        };
-
         for destination in &self.destinations {
-            let path = place(&destination.path, !destination.path.exists());
+            let mut path = destination.path.clone();
+            if path.exists() {
+                path = place_for(run, &path, observer);
+            }
             match destination.write(run, &path) {
                 Ok(()) => observer(Event::ReportSaved(&path)),
                 Err(error) => observer(Event::Errors(&[error])),
             }
         }
 
-        if let Some(gradebook) = &self.gradebook
-            && !unconfirmed::errors(run).is_empty()
-        {
-            let message = "is not written, since nothing is known to pass one of the problems";
-            observer(Event::Errors(&[Diagnostic::new(&gradebook.path, message)]));
-        } else if let Some(gradebook) = &self.gradebook {
-            let path = place(&gradebook.path, false);
-            let marks = Standings::from_run(run).rows.iter().map(mark).collect();
-            match gradebook.write(&marks, &path) {
-                Ok(warnings) => {
-                    observer(Event::Warnings(&warnings));
-                    observer(Event::ReportSaved(&path));
-                }
-                Err(error) => observer(Event::Errors(&[error])),
-            }
+        if let Some(gradebook) = &self.gradebook {
+            save_gradebook(gradebook, run, observer);
         }
-
-        let Some(feedback) = &self.feedback else {
-            return;
-        };
-        if run.sandbox == Isolation::Off {
-            let message = "without a sandbox, a program could print hidden tests into its feedback";
-            observer(Event::Warnings(&[Diagnostic::general(message)]));
-        }
-        let path = place(&feedback.path, false);
-        match feedback.write(run, &path) {
-            Ok(pages) => observer(Event::FeedbackSaved { path: &path, pages }),
-            Err(error) => observer(Event::Errors(&[error])),
+        if let Some(feedback) = &self.feedback {
+            save_feedback(feedback, run, observer);
         }
     }
+}
+
+fn save_gradebook(gradebook: &Gradebook, run: &Run, observer: Observer) {
+    if !unconfirmed::errors(run).is_empty() {
+        let message = "is not written, since nothing is known to pass one of the problems";
+        observer(Event::Errors(&[Diagnostic::new(&gradebook.path, message)]));
+        return;
+    }
+
+    let path = place_for(run, &gradebook.path, observer);
+    let marks = Standings::from_run(run).rows.iter().map(mark).collect();
+    match gradebook.write(&marks, &path) {
+        Ok(warnings) => {
+            observer(Event::Warnings(&warnings));
+            observer(Event::ReportSaved(&path));
+        }
+        Err(error) => observer(Event::Errors(&[error])),
+    }
+}
+
+fn save_feedback(feedback: &Feedback, run: &Run, observer: Observer) {
+    if run.sandbox == Isolation::Off {
+        let message = "without a sandbox, a program could print hidden tests into its feedback";
+        observer(Event::Warnings(&[Diagnostic::general(message)]));
+    }
+
+    let path = place_for(run, &feedback.path, observer);
+    match feedback.write(run, &path) {
+        Ok(pages) => observer(Event::FeedbackSaved { path: &path, pages }),
+        Err(error) => observer(Event::Errors(&[error])),
+    }
+}
+
+/// The path that was asked for, or with a warning another one if the run was interrupted.
+fn place_for(run: &Run, path: &Path, observer: Observer) -> PathBuf {
+    if run.complete {
+        return path.into();
+    }
+
+    let other = name_for_interrupted(path);
+    let message = format!(
+        "is not written, since the run was interrupted; see {}",
+        other.display()
+    );
+    observer(Event::Warnings(&[Diagnostic::new(path, message)]));
+    other
 }
 
 /// The first free name such as `run.interrupted.json` or `feedback.interrupted-2`, beside a file or

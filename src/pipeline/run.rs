@@ -1,21 +1,20 @@
 //! `run`: load, prepare, plan, execute, compare.
 
-use super::class_files::Register;
-use super::file_list::{FileList, FileRole, Output, OutputKind};
-use super::judging::{Judging, KnownResults, chosen};
+use super::judging::{Judging, KnownResults};
 use super::old_solutions::OldSolutions;
 use super::prepare::{Prepared, Preparer, Purpose};
 use super::problems::Required;
 use super::recorder::Recorder;
 use super::remeasuring::{Comparison, Side};
 use super::report_files::ReportFiles;
+use super::retrials::Retrial;
+use super::run_inputs::{self, Inputs};
 use super::session::{Session, Startup, cancel_on_signals};
 use super::solutions::{self, RunSolutions};
-use super::streams::{self, Streams};
+use super::streams::Streams;
 use super::{
-    BaselineSource, RerunTarget, RunConfig, Status, baseline, class, class_advice, class_trials,
-    crash_lines, debugging, known_failures, local_macro, source_text, stale, unconfirmed,
-    unoptimized,
+    BaselineSource, RunConfig, Status, baseline, class, class_advice, class_trials, crash_lines,
+    debugging, known_failures, local_macro, rerun_command, source_text, stale, unoptimized,
 };
 use crate::build::Builder;
 use crate::class::{CountingRules, JudgedAttempt, Tally};
@@ -23,14 +22,9 @@ use crate::driver::hide_driver;
 use crate::event::{Event, Observer};
 use crate::execute::{Executor, LocalExecutor};
 use crate::judge::fingerprint;
-use crate::language::cargo_manifest;
-use crate::launch::Authors;
-use crate::model::{
-    ClassSummary, Diagnostic, Problem, Program, Ranking, Run, SolutionResult, Source, SourceFile,
-};
-use crate::package::{self, Found, Known};
+use crate::model::{ClassSummary, Diagnostic, Problem, Ranking, Run, SolutionResult, SourceFile};
+use crate::package::Found;
 use crate::plan::Entry;
-use crate::report::OutputFolder;
 use crate::sandbox::Cancel;
 
 /// What a round of `--watch` adds to a run.
@@ -44,16 +38,6 @@ pub struct Round<'a> {
 pub struct FinishedRun {
     pub run: Run,
     files: ReportFiles,
-}
-
-/// All that is settled before a program runs.
-struct Inputs {
-    solutions: RunSolutions,
-    register: Register,
-    earlier: Option<Run>,
-    files: ReportFiles,
-    /// The folder of `--keep`.
-    kept: Option<OutputFolder>,
 }
 
 pub fn run(config: &RunConfig, observer: Observer) -> Result<Status, Diagnostic> {
@@ -95,7 +79,7 @@ pub fn judge(
         earlier,
         files,
         kept,
-    } = read_inputs(config, &mut startup, observer)?;
+    } = run_inputs::read(config, &mut startup, observer)?;
 
     // Prepare.
     let (session, mut found) =
@@ -185,131 +169,29 @@ pub fn judge(
             .collect();
         class::add_unjudged(&recorder, tally.unjudged(), &register, &names);
 
-        let mut errors = class::apply_overrides(&recorder, &register);
-        errors.splice(..0, recorder.read(unconfirmed::errors));
-        recorder.set_unjudged_errors(&errors);
-        outer(Event::Errors(&errors));
-        observer(Event::Warnings(
-            &recorder.read(|run| class::doubtful_overrides(run, &register)),
-        ));
+        // The recorder has these errors already.
+        outer(Event::Errors(&class::apply_overrides(&recorder, &register)));
+        let warnings = recorder.read(|run| class::doubtful_overrides(run, &register));
+        observer(Event::Warnings(&warnings));
     }
     let will_be_compared = earlier.is_some() || !files.is_empty();
     context.complete(&all_problems, will_be_compared, observer);
 
     // Compare.
     if let Some(old) = &old_solutions {
-        let old_entries = old.entries(&config.selection);
-        let sandboxes = old.sandboxes(&session.sandboxes);
-        let builder = session.builder_in(&sandboxes);
-        // A queue's workers see none of this host's files anyway.
-        let old_executor = if config.uses_a_queue() {
-            None
-        } else {
-            Some(executor(config, &builder, session.jobs)?)
-        };
-        let old_judging = Judging {
-            executor: old_executor.as_deref().unwrap_or(judging.executor),
-            ..judging
-        };
-        let earlier = old.judge(old_judging, &old_entries, recorder.read(Run::clone));
-        context.compare([old_judging, judging], earlier, &old_entries, &entries);
+        context.compare_with_revision(judging, old, &entries)?;
     } else if let Some(earlier) = earlier {
-        context.compare([judging; 2], earlier, &[], &entries);
+        let old = Side {
+            executor: judging.executor,
+            recorder: &Recorder::resume(earlier),
+            entries: &[],
+        };
+        context.compare(judging, old, &entries);
     }
     Ok(Some(FinishedRun {
         run: recorder.finish(),
         files,
     }))
-}
-
-/// Reads and checks all else that the user named, so that a mistake shows before the long work.
-fn read_inputs(
-    config: &RunConfig,
-    startup: &mut Startup,
-    observer: Observer,
-) -> Result<Inputs, Diagnostic> {
-    if config.reports.feedback.is_some() && config.submissions.is_none() {
-        return Err(Diagnostic::general("--feedback needs contestants")
-            .with_help("name their work with --submissions"));
-    }
-
-    let earlier = match &config.baseline {
-        Some(BaselineSource::SavedRun(path)) => Some(baseline::load(path)?),
-        Some(BaselineSource::Revision(_)) if config.submissions.is_some() => {
-            return Err(
-                Diagnostic::general("a class cannot be compared with a git revision")
-                    .with_help("save a run with -r FILE.json, and name that with --baseline"),
-            );
-        }
-        Some(BaselineSource::Revision(_)) | None => None,
-    };
-    let named = solutions::named(&config.solutions, &mut startup.found)?;
-    let known = Known {
-        builtins: &[],
-        languages: &startup.languages,
-    };
-    observer(Event::Warnings(&solutions::on_others_tests(
-        &named,
-        &startup.found,
-        known,
-    )));
-
-    let problems = chosen(&startup.found.problems, &config.selection)?;
-    if let Some(path) = &config.submissions {
-        class::check_origins(&problems, path)?;
-        class::check_juries(&problems)?;
-    }
-    let lacks_problems = !startup.found.errors().is_empty();
-    let read = |path| {
-        class::read(
-            path,
-            &config.class,
-            &problems,
-            lacks_problems,
-            &startup.languages,
-            observer,
-        )
-    };
-    let (class, register) = config.submissions.as_deref().map(read).transpose()?.unzip();
-    let mut register = register.unwrap_or_default();
-    let solutions = RunSolutions { named, class };
-    if solutions.are_the_problems_own() {
-        observer(Event::Warnings(&solutions::idle_problems(&problems)?));
-    }
-
-    let people = solutions
-        .class
-        .iter()
-        .flat_map(|class| &class.contestants)
-        .map(|contestant| &contestant.person);
-    let mut files = ReportFiles::new(
-        &config.reports,
-        register.gradebook.take(),
-        people.chain(&register.absent),
-    )?;
-    if let Some(set) = package::set_folder(&startup.found.problems[0].root) {
-        files.default_to_latest(&set.join("reports"), observer);
-    }
-
-    list_files(config, &solutions, &files, &mut startup.files);
-    startup.files.check(&startup.found.problems)?;
-    files.check_places()?;
-    let kept = config
-        .keep_in
-        .as_deref()
-        .map(streams::open_folder)
-        .transpose()?;
-
-    if solutions.class.is_some() {
-        startup.authors = Authors::Contestants;
-    }
-    Ok(Inputs {
-        solutions,
-        register,
-        earlier,
-        files,
-        kept,
-    })
 }
 
 /// Takes the problems out of `found`, prepares them, and reports what that finds. Also gives the
@@ -344,35 +226,6 @@ fn relocated(found: &Found, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
         .iter()
         .map(|diagnostic| found.relocated(diagnostic))
         .collect()
-}
-
-/// Adds all that a run reads and writes, besides its problems.
-fn list_files(
-    config: &RunConfig,
-    solutions: &RunSolutions,
-    reports: &ReportFiles,
-    list: &mut FileList,
-) {
-    list.add_programs(&config.solutions);
-    if let Some(BaselineSource::SavedRun(path)) = &config.baseline {
-        list.add_inputs(FileRole::Baseline, [path]);
-    }
-    list.add_inputs(FileRole::Submissions, &config.submissions);
-    list.add_inputs(
-        FileRole::Private,
-        solutions.class.iter().map(|class| class.staging_folder()),
-    );
-    list.add_inputs(FileRole::Roster, &config.class.roster);
-    list.add_inputs(FileRole::Overrides, &config.class.overrides);
-
-    reports.add_to(list);
-    if let Some(folder) = &config.keep_in {
-        list.add_output(Output {
-            role: FileRole::KeptOutputs,
-            path: folder.clone(),
-            kind: OutputKind::Folder,
-        });
-    }
 }
 
 fn executor<'a>(
@@ -425,7 +278,7 @@ impl Context<'_> {
         observer(Event::Planned(&solutions));
 
         let languages = &self.session.languages;
-        let mut suspects = Vec::new();
+        let mut crashes = Vec::new();
         judging.judge(entries, known, |entry, judged| {
             streams.add(entry, &judged, judging);
             if let Some(test) = judged.first_crash.map(|index| &judged.result.tests[index])
@@ -433,9 +286,12 @@ impl Context<'_> {
                     .detail
                     .as_ref()
                     .is_none_or(|detail| detail.crash.is_none())
-                && crash_lines::is_worth_explaining(entry, suspects.len(), languages)
+                && crash_lines::is_worth_explaining(entry, crashes.len(), languages)
             {
-                suspects.push((*entry, vec![test.name.clone()]));
+                crashes.push(Retrial {
+                    entry: *entry,
+                    tests: vec![test.name.clone()],
+                });
             }
 
             let result = self.for_the_report(entry, judged.result);
@@ -458,14 +314,27 @@ impl Context<'_> {
             isolation: judging.executor.isolation(),
         });
         streams.finish(observer);
+        self.explain_failures(judging, entries, crashes);
+    }
+
+    /// Looks for the causes of failures, with other builds where that helps. No verdict changes.
+    fn explain_failures<'e>(
+        &self,
+        judging: Judging,
+        entries: &[Entry<'e>],
+        mut crashes: Vec<Retrial<'e>>,
+    ) {
+        let observer = judging.observer;
+        let languages = &self.session.languages;
 
         if self.config.is_debug && self.solutions.class.is_some() {
-            suspects.extend(
-                self.recorder
-                    .read(|run| crash_lines::class_samples(entries, run, languages)),
-            );
+            let samples = self
+                .recorder
+                .read(|run| crash_lines::class_samples(entries, run, languages));
+            crashes.extend(samples);
         }
-        crash_lines::explain(judging, &suspects, languages);
+        crash_lines::explain(judging, &crashes, languages);
+
         if self.config.is_debug && self.solutions.class.is_none() {
             observer(Event::Warnings(&debugging::unchanged_programs(
                 entries, languages,
@@ -487,7 +356,9 @@ impl Context<'_> {
     fn for_the_report(&self, entry: &Entry, mut result: SolutionResult) -> SolutionResult {
         let languages = &self.session.languages;
         let overlay = &entry.problem.overlay;
-        result.rerun = shell_words::join(self.rerun_command(entry));
+        let class = self.solutions.class.as_ref();
+        let rerun = rerun_command::words(entry, self.config, self.found, class, languages);
+        result.rerun = shell_words::join(rerun);
         result.source = source_text::read(&entry.solution.program, languages);
 
         let is_python = |file: &SourceFile| {
@@ -505,60 +376,40 @@ impl Context<'_> {
         result
     }
 
-    fn rerun_command(&self, entry: &Entry) -> Vec<String> {
-        let Entry {
-            problem, solution, ..
-        } = entry;
-        // A source file stands for its tests.
-        let requested = problem
-            .requested
-            .iter()
-            .find(|own| own.program == solution.program)
-            .or(problem.requested.first());
-        let place = match requested.map(|own| &own.program) {
-            Some(Program::Source(source)) if !problem.is_from_checkout => &source.path,
-            _ => &problem.location,
+    fn compare_with_revision(
+        &self,
+        judging: Judging,
+        old: &OldSolutions,
+        entries: &[Entry],
+    ) -> Result<(), Diagnostic> {
+        let sandboxes = old.sandboxes(&self.session.sandboxes);
+        let builder = self.session.builder_in(&sandboxes);
+        // A queue's workers see none of this host's files anyway.
+        let old_executor = if self.config.uses_a_queue() {
+            None
+        } else {
+            Some(executor(self.config, &builder, self.session.jobs)?)
+        };
+        let old_judging = Judging {
+            executor: old_executor.as_deref().unwrap_or(judging.executor),
+            ..judging
         };
 
-        let mut paths = vec![place.as_path()];
-        paths.extend(problem.given_inputs.iter().map(|input| input.as_path()));
-
-        let command = |target| (self.config.rerun_command)(&paths, target);
-        let with_path = |path| {
-            (self.config.rerun_command)(
-                &paths,
-                RerunTarget::Program(&Program::Source(Source::new(path))),
-            )
+        let old_entries = old.entries(&self.config.selection);
+        let earlier = old.judge(old_judging, &old_entries, self.recorder.read(Run::clone));
+        let old = Side {
+            executor: old_judging.executor,
+            recorder: &Recorder::resume(earlier),
+            entries: &old_entries,
         };
-
-        let Program::Source(source) = &solution.program else {
-            return command(RerunTarget::Program(&solution.program));
-        };
-        let (Some(class), Some(_)) = (&self.solutions.class, &solution.contestant) else {
-            return with_path(self.found.as_named(&source.path));
-        };
-        match class.file_of(source, &self.session.languages) {
-            // `-s` would build this file with Cargo, which `--submissions` does not.
-            Some(path) if cargo_manifest(&Source::named(&path)).is_none() => with_path(path),
-            _ => command(RerunTarget::Submissions(&class.path)),
-        }
+        self.compare(judging, old, entries);
+        Ok(())
     }
 
-    /// `old_entries` are those of the `earlier` run that can be run again.
-    fn compare(
-        &self,
-        [old_judging, judging]: [Judging; 2],
-        earlier: Run,
-        old_entries: &[Entry],
-        entries: &[Entry],
-    ) {
+    fn compare(&self, judging: Judging, old: Side, entries: &[Entry]) {
         let comparison = Comparison {
             judging,
-            old: Side {
-                executor: old_judging.executor,
-                recorder: &Recorder::resume(earlier),
-                entries: old_entries,
-            },
+            old,
             new: Side {
                 executor: judging.executor,
                 recorder: self.recorder,

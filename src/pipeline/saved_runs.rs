@@ -6,7 +6,7 @@ use super::class_files::{ClassFiles, Membership};
 use super::file_list::{FileList, FileRole};
 use super::recorder::Recorder;
 use super::report_files::ReportFiles;
-use super::{ClassConfig, ReportConfig, Status, baseline, class, unconfirmed};
+use super::{ClassConfig, ReportConfig, Status, baseline, class};
 use crate::class::gradebook::Gradebook;
 use crate::class::submissions::ProblemNames;
 use crate::event::{Event, Observer};
@@ -98,9 +98,7 @@ fn regrade(
     });
     class::add_unjudged(&recorder, Vec::new(), &register, &problems);
     if config.overrides.is_some() {
-        let mut errors = class::apply_overrides(&recorder, &register);
-        errors.splice(..0, recorder.read(unconfirmed::errors));
-        recorder.set_unjudged_errors(&errors);
+        class::apply_overrides(&recorder, &register);
 
         let warnings = recorder.read(|run| class::doubtful_overrides(run, &register));
         recorder.record(Event::Warnings(&warnings));

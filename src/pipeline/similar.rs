@@ -13,7 +13,7 @@ use super::{HostConfig, ProblemConfig, Status};
 use crate::class::gradebook::Roster;
 use crate::class::submissions::{Download, stated_problems};
 use crate::event::{Event, Observer};
-use crate::model::{Diagnostic, Package, Settings};
+use crate::model::{Diagnostic, Package};
 use crate::report::SimilarityFile;
 use crate::similar::{Exercise, compare};
 
@@ -99,13 +99,7 @@ pub fn similar(config: &SimilarConfig, observer: Observer) -> Result<Status, Dia
 
 /// Unlike the usual start-up, it does not list the cases of suites, as that runs them.
 fn find_named_problems(config: &SimilarConfig, startup: &mut Startup) {
-    let problems = ProblemConfig {
-        paths: config.problems.clone(),
-        input_patterns: Vec::new(),
-        settings: Settings::default(),
-        pairs_sources: false,
-        piped_input: None,
-    };
+    let problems = ProblemConfig::for_paths(config.problems.clone());
     startup.found = find_problems(&problems, Required::Nothing, &startup.languages);
 }
 

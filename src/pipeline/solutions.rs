@@ -144,11 +144,8 @@ pub fn entries<'a>(
             .iter()
             .filter(|work| work.problem == index)
             .flat_map(Work::solutions);
-        entries.extend(solutions.iter().chain(handed_in).map(|solution| Entry {
-            problem,
-            solution,
-            selection,
-        }));
+        let all = solutions.iter().chain(handed_in);
+        entries.extend(Entry::of_solutions(all, problem, selection));
     }
     entries
 }
@@ -189,7 +186,8 @@ pub fn on_others_tests(named: &[Solution], found: &Found, known: Known) -> Vec<D
             return None;
         }
 
-        let message = format!("is judged on all {all} tests here, and {count} have its name");
+        let message =
+            format!("is judged on all {all} tests here, and only {count} are named after it");
         let help = format!("`accolade run {}` takes only those", source.path.display());
         Some(Diagnostic::new(&source.path, message).with_help(help))
     };

@@ -31,7 +31,8 @@ pub fn warnings(run: &Run, problems: &[&Problem]) -> Vec<Diagnostic> {
                 && let Some(agreeing) = majority(&witnesses, index)
             {
                 let why = format!(
-                    "this answer may be stale: no solution passes, and {agreeing} fail in the same way"
+                    "this answer may be stale: no solution passes, and {agreeing} solutions fail \
+                     in the same way"
                 );
                 warnings.push(Diagnostic::new(answer, why));
             }

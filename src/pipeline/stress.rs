@@ -1,64 +1,31 @@
 //! `stress`.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::file_list::FileRole;
 use super::found_tests::Saving;
+use super::new_inputs::{check_save_folder, only_problem, uncompared};
 use super::prepare::{Preparer, Purpose, controls};
 use super::problems::Required;
-use super::revision::Revision;
 use super::session::Startup;
-use super::{HostConfig, ProblemConfig, Status, built_in, generators, solutions};
-use crate::build::{BuildError, Builder, Programs};
+use super::stress_programs::{self, NAME_A_REFERENCE, OldSolution, check_controls, find_test};
+use super::{Reference, Status, StressConfig, built_in, generators};
 use crate::event::{Activity, Event, InputSource, Observer, Progress, StressEvent};
-use crate::execute::{Executor, LocalExecutor};
-use crate::judge::{Case, Validator};
-use crate::launch::{Executable, SandboxFactory};
+use crate::execute::LocalExecutor;
+use crate::judge::Case;
 use crate::model::{Diagnostic, Package, Problem, Program, Test};
 use crate::package;
 use crate::stress::{
-    FailingInput, Generator, Search, StressPrograms, StressWorker, is_repeatable, search, shrink,
-    try_test,
+    FailingInput, Search, StressPrograms, StressWorker, is_repeatable, search, shrink, try_test,
 };
 use crate::text::counted;
-
-const NAME_A_REFERENCE: &str = "name a trusted solution with --against FILE";
 
 /// With more runs than this for each different input, most of them tried nothing new.
 const RUNS_PER_INPUT: usize = 4;
 
 /// How many inputs are made for the controls of a problem that has no tests.
 const CONTROL_INPUTS: u64 = 5;
-
-/// What a solution is compared with.
-#[derive(Clone)]
-pub enum Reference {
-    Program(Program),
-    /// The solution itself, as it was in this git revision.
-    Revision(String),
-}
-
-/// The configuration of `stress`. A program that is not given is the problem's.
-pub struct StressConfig {
-    pub problems: ProblemConfig,
-    pub host: HostConfig,
-    /// The solution, unless its file stands for the problem.
-    pub solution: Option<Program>,
-    pub reference: Option<Reference>,
-    /// The name or the input file of a test that is shrunk in place of a search.
-    pub from_test: Option<String>,
-    pub generator: Option<Program>,
-    pub generator_arguments: Vec<String>,
-    pub validator: Option<Program>,
-    pub first_seed: u64,
-    pub runs: usize,
-    pub shrink_time: Duration,
-    /// The folder in which a failing input becomes a test.
-    pub save_in: Option<PathBuf>,
-}
 
 pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagnostic> {
     let startup =
@@ -89,16 +56,7 @@ pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagn
 
     let purpose = Purpose::Stress(config.validator.as_ref());
     let prepared = preparer.prepare(found.problems.remove(0), purpose)?;
-    let findings = &prepared.findings;
-    if let Some(error) = findings
-        .unmade
-        .errors()
-        .pop()
-        .or(findings.limit_error.clone())
-    {
-        return Err(error);
-    }
-
+    prepared.findings.require_tests_and_limit()?;
     check_controls(config, &builder, &prepared.problem)?;
 
     // A revision's files must outlast the programs that run among them.
@@ -116,13 +74,15 @@ pub fn stress(config: &StressConfig, observer: Observer) -> Result<Status, Diagn
             .map_or(&session.sandboxes, |old| &old.sandboxes),
     );
     let reference_executor = LocalExecutor::new(&reference_builder, session.jobs);
-    let programs = build(
+    let programs = stress_programs::build(
         config,
-        [&executor, &reference_executor],
+        &executor,
+        &reference_executor,
         &prepared.problem,
         old.as_ref(),
         observer,
     )?;
+
     let workers: Result<Vec<_>, _> = (0..executor.jobs())
         .map(|_| StressWorker::new(&programs))
         .collect();
@@ -191,15 +151,13 @@ fn shrink_test(
     observer: Observer,
 ) -> Result<Status, Diagnostic> {
     let fault = |why: String| Diagnostic::general(format!("test {}: {why}", test.name));
-    let case = Case {
-        spec: &programs.problem.spec,
-        test,
-    };
+    let case = Case::new(programs.problem, test);
     if test.lacks_input() {
         return Err(fault(
             "it is only a command, and has no input to shrink".into(),
         ));
     }
+
     let mut input = Vec::new();
     let mut file = case.input().map_err(|why| fault(why.to_string()))?;
     file.read_to_end(&mut input)
@@ -224,41 +182,6 @@ fn shrink_test(
             Err(fault(why.into()).with_help(NAME_A_REFERENCE))
         }
     }
-}
-
-/// The test with this name or this input file.
-fn find_test<'a>(problem: &'a Package, name: &str) -> Result<&'a Test, Diagnostic> {
-    let by_file = || {
-        let file = Path::new(name).canonicalize().ok()?;
-        let has_file = |test: &&Test| test.input.canonicalize().is_ok_and(|input| input == file);
-        problem.tests.iter().find(has_file)
-    };
-    let by_name = problem.tests.iter().find(|test| test.name == name);
-
-    match by_name.or_else(by_file) {
-        Some(test) if test.input.exists() => Ok(test),
-        Some(_) => Err(
-            Diagnostic::general(format!("test {name} has no input file"))
-                .with_help("`accolade generate` writes it"),
-        ),
-        None => Err(
-            Diagnostic::general(format!("{} has no test {name}", problem.name))
-                .with_help("`accolade list` shows the tests' names"),
-        ),
-    }
-}
-
-/// Checks that the controls have left the problem able to judge the solution.
-fn check_controls(
-    config: &StressConfig,
-    builder: &Builder,
-    problem: &Problem,
-) -> Result<(), Diagnostic> {
-    if let Some(why) = &problem.spec.checker_fault {
-        return Err(Diagnostic::general(why));
-    }
-    let tested = tested_program(config, problem);
-    build_solution(builder, problem, &name_of(tested), tested).map(drop)
 }
 
 /// Where the controls have had no test, tries them on the generator's first inputs.
@@ -290,30 +213,6 @@ fn try_controls_without_tests(
     check_controls(config, builder, &Problem::new(package))
 }
 
-fn tested_program<'a>(config: &'a StressConfig, problem: &'a Problem) -> &'a Program {
-    let named = config.solution.as_ref();
-    named.unwrap_or_else(|| &problem.requested[0].program)
-}
-
-fn name_of(tested: &Program) -> String {
-    match tested {
-        Program::Source(source) => package::named_solution(&source.path).name,
-        program => program.name(),
-    }
-}
-
-/// A search compares neither stderr nor files, which matters if the problem's tests do.
-pub(super) fn uncompared(tests: &[Test]) -> Option<Diagnostic> {
-    let expects_more =
-        |test: &Test| test.expected.stderr.is_some() || !test.expected.files.is_empty();
-    if !tests.iter().any(expects_more) {
-        return None;
-    }
-
-    let warning = Diagnostic::general("stderr and written files were not compared");
-    Some(warning.with_help("`--from TEST` compares those that the test expects"))
-}
-
 fn few_inputs(distinct: usize, runs: usize) -> Option<Diagnostic> {
     let message = if distinct == 1 && runs > 1 {
         "the generator gave the same input for every seed".into()
@@ -331,10 +230,7 @@ fn few_inputs(distinct: usize, runs: usize) -> Option<Diagnostic> {
 
 /// Checks that there is one problem, one solution and a generator, and that tests can be saved.
 fn check_config(config: &StressConfig, problems: &[Package]) -> Result<(), Diagnostic> {
-    let [problem] = problems else {
-        let message = format!("there are {}", counted(problems.len(), "problem"));
-        return Err(Diagnostic::general(message).with_help("name the folder of one"));
-    };
+    let problem = only_problem(problems)?;
     if problem.overlay.suite.is_some() {
         return Err(Diagnostic::new(
             &problem.root,
@@ -346,7 +242,8 @@ fn check_config(config: &StressConfig, problems: &[Package]) -> Result<(), Diagn
             .with_help("`accolade stress FILE`, -s FILE or -c COMMAND"));
     }
     if problem.spec.task.answers_are_patterns() {
-        let message = "a reference's output is no pattern, so the checker `regex` cannot be used";
+        let message =
+            "a reference's output is not a pattern, so the checker `regex` cannot be used";
         return Err(Diagnostic::general(message).with_help("choose another with --checker"));
     }
     let has_generator = config.generator.is_some()
@@ -358,176 +255,7 @@ fn check_config(config: &StressConfig, problems: &[Package]) -> Result<(), Diagn
             .with_help("name one with --generator FILE, or in problem.toml"));
     }
 
-    if let Some(folder) = config.save_in.as_ref().filter(|folder| folder.exists()) {
-        tempfile::tempfile_in(folder).map_err(|error| {
-            Diagnostic::general(format!("--save {}: {error}", folder.display()))
-        })?;
-    }
-    Ok(())
-}
-
-fn build<'a>(
-    config: &StressConfig,
-    [executor, reference_executor]: [&'a LocalExecutor; 2],
-    problem: &'a Problem,
-    old: Option<&OldSolution>,
-    observer: Observer,
-) -> Result<StressPrograms<'a>, Diagnostic> {
-    let builder = executor.builder;
-    let tested = tested_program(config, problem);
-    let name = name_of(tested);
-    let solution = build_solution(builder, problem, &name, tested)?;
-
-    let reference = if let Some(old) = old {
-        let built = build_solution(
-            reference_executor.builder,
-            &old.problem,
-            &old.label,
-            &old.program,
-        )?;
-        Some((old.label.clone(), built))
-    } else if let Some(Reference::Program(named)) = &config.reference {
-        build_reference(builder, problem, Some(named), &solution)?
-    } else {
-        build_reference(builder, problem, None, &solution)?
-    };
-    let (reference_name, reference) = reference.unzip();
-    if reference
-        .as_ref()
-        .is_some_and(|reference| reference.is_same_program(&solution))
-    {
-        return Err(
-            Diagnostic::general(format!("{name} is the reference itself"))
-                .with_help(NAME_A_REFERENCE),
-        );
-    }
-
-    // The last test usually has the arguments of the widest group.
-    let mut model = problem.tests.last();
-    let mut generator = None;
-    match &config.from_test {
-        Some(name) => model = Some(find_test(problem, name)?),
-        None => {
-            generator =
-                Some(build_generator(builder, config, problem).map_err(Diagnostic::general)?)
-        }
-    }
-    let validators = build_validators(builder, problem).map_err(Diagnostic::general)?;
-    let jury = builder.build_jury(problem).map_err(Diagnostic::general)?;
-
-    observer(Event::Stress(StressEvent::Started {
-        problem: &problem.name,
-        solution: &name,
-        reference: reference_name.as_deref(),
-        isolation: executor.isolation(),
-    }));
-    let reference = reference.map(|solution| Programs {
-        solution,
-        jury: jury.clone(),
-    });
-    Ok(StressPrograms {
-        executor,
-        reference_executor,
-        problem,
-        model,
-        generator,
-        validators,
-        reference,
-        tested: Programs { solution, jury },
-    })
-}
-
-fn build_solution(
-    builder: &Builder,
-    problem: &Problem,
-    name: &str,
-    program: &Program,
-) -> Result<Arc<Executable>, Diagnostic> {
-    let built = builder.build_solution(&solutions::as_in_problem(problem, program), problem);
-    built.map_err(|why| Diagnostic::general(format!("cannot run {name}: {why}")))
-}
-
-/// The tested solution as it was in a revision.
-struct OldSolution {
-    label: String,
-    program: Program,
-    problem: Problem,
-    sandboxes: SandboxFactory,
-    _revision: Revision,
-}
-
-impl OldSolution {
-    fn check_out(
-        revision: &str,
-        config: &StressConfig,
-        builder: &Builder,
-        problem: &Problem,
-    ) -> Result<Self, Diagnostic> {
-        let tested = tested_program(config, problem);
-        let name = name_of(tested);
-        let mut revision = Revision::new(revision);
-        let old = revision.program(
-            &solutions::as_in_problem(problem, tested),
-            builder.languages,
-        )?;
-
-        Ok(Self {
-            label: revision.label(&name),
-            program: old.ok_or_else(|| revision.lacks(&name))?,
-            problem: revision.problem(problem),
-            sandboxes: revision.sandboxes(builder.sandboxes),
-            _revision: revision,
-        })
-    }
-}
-
-/// The trusted solution and its name. Without a reference, it is the first of the problem's trusted
-/// solutions that builds and is not the tested one.
-fn build_reference(
-    builder: &Builder,
-    problem: &Problem,
-    named: Option<&Program>,
-    tested: &Executable,
-) -> Result<Option<(String, Arc<Executable>)>, Diagnostic> {
-    if let Some(program) = named.or(problem.reference.as_ref()) {
-        return Ok(Some((
-            program.name(),
-            build_solution(builder, problem, &program.name(), program)?,
-        )));
-    }
-
-    for other in problem.trusted_solutions() {
-        if let Ok(built) = builder.build_solution(&other.program, problem)
-            && !built.is_same_program(tested)
-        {
-            return Ok(Some((other.name.clone(), built)));
-        }
-    }
-    Ok(None)
-}
-
-pub(super) fn build_validators(
-    builder: &Builder,
-    problem: &Problem,
-) -> Result<Vec<Validator>, BuildError> {
-    let checks = &problem.self_checks;
-    let build = |program| Validator::build(builder, program, checks.protocol);
-    checks.validators.iter().map(build).collect()
-}
-
-/// The user's generator, or else the problem's, or else its commands with `{seed}` in turn.
-fn build_generator(
-    builder: &Builder,
-    config: &StressConfig,
-    problem: &Problem,
-) -> Result<Generator, BuildError> {
-    if let Some(program) = config.generator.as_ref().or(problem.generator.as_ref()) {
-        return generators::build_generator(builder, program, &config.generator_arguments);
-    }
-
-    let commands = generators::seeded_generators(builder, problem)?.into_iter();
-    let turns = commands.filter_map(|it| Some((it.generator, it.test?.clone())));
-    Ok(Generator::InTurn(turns.collect()))
+    check_save_folder(config.save_in.as_deref())
 }
 
 fn shrink_and_save(
@@ -577,10 +305,9 @@ fn shrink_and_save(
     if is_unchecked {
         observer(Event::Stress(StressEvent::OriginalInput(&original.input)));
     }
-    let result = &small.outcome.to_result(Case {
-        spec: &problem.spec,
-        test: &Test::default(),
-    });
+    let result = &small
+        .outcome
+        .to_result(Case::new(problem, &Test::default()));
     observer(Event::Stress(StressEvent::SmallestInput {
         input: &small.input,
         result,

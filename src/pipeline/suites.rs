@@ -80,7 +80,7 @@ fn complete(
     }
     if !listing.skipped.is_empty() {
         problem.warnings.push(fault(format!(
-            "{} skipped with the reference, and so counted for nobody: {}",
+            "skips {} with the reference, so no solution is judged on: {}",
             counted(listing.skipped.len(), "test"),
             first_of(&listing.skipped)
         )));

@@ -13,6 +13,9 @@ const BUILDING_ENDS: f64 = 0.45;
 const MUTATING_ENDS: f64 = 0.2;
 
 const MAX_MUTATED_SOLUTIONS: usize = 3;
+/// The most mutants of a solution that starts at once, and of any other.
+const MAX_MUTANTS: usize = 200;
+const MAX_SLOW_MUTANTS: usize = 80;
 /// With fewer suspects than this, a solution in Python is mutated too.
 const FEW_SUSPECTS: usize = 100;
 
@@ -199,7 +202,11 @@ impl<'a> Gathering<'a> {
                 break;
             }
 
-            let limit = if start == Start::Instant { 200 } else { 80 };
+            let limit = if start == Start::Instant {
+                MAX_MUTANTS
+            } else {
+                MAX_SLOW_MUTANTS
+            };
             match mutants::build(
                 self.executor.builder,
                 self.problem,

@@ -1,22 +1,20 @@
 //! Finds the contestants whose C or C++ fails only because it is optimized. An IDE builds without
 //! that, so they have seen it work.
 
-use std::collections::HashMap;
-
-use super::crash_lines::Suspect;
 use super::debugging::can_be_sanitized;
 use super::judging::Judging;
+use super::retrials::{self, Retrial};
 use crate::event::Event;
 use crate::language::Languages;
-use crate::model::{Diagnostic, Package, Problem, Run, TestResult, Verdict};
-use crate::plan::{Entry, Selection, Stopping};
+use crate::model::{Diagnostic, Package, Run, TestResult, Verdict};
+use crate::plan::{Entry, Stopping};
 
 const OPTION: &str = "-O0";
 /// The codes of the languages that take it.
 const LANGUAGES: [&str; 2] = ["c", "cpp"];
 
 /// The attempts that count and are built with optimization, each with the tests that it failed.
-pub fn suspects<'a>(entries: &[Entry<'a>], run: &Run, languages: &Languages) -> Vec<Suspect<'a>> {
+pub fn suspects<'a>(entries: &[Entry<'a>], run: &Run, languages: &Languages) -> Vec<Retrial<'a>> {
     let by_problem = run.results_by_problem();
     let mut suspects = Vec::new();
     for entry in entries {
@@ -37,7 +35,10 @@ pub fn suspects<'a>(entries: &[Entry<'a>], run: &Run, languages: &Languages) -> 
             .filter(|test| has_failed(test));
         let names: Vec<_> = failed.map(|test| test.name.clone()).collect();
         if !names.is_empty() {
-            suspects.push((*entry, names));
+            suspects.push(Retrial {
+                entry: *entry,
+                tests: names,
+            });
         }
     }
     suspects
@@ -57,50 +58,30 @@ fn has_failed(test: &TestResult) -> bool {
 
 /// Runs those tests without optimization, and names the setting for each program that passes them
 /// all. No result changes.
-pub fn advise(judging: Judging, suspects: &[Suspect]) {
-    let mut problems = HashMap::new();
-    let mut selections = Vec::new();
-    for (entry, tests) in suspects {
-        problems
-            .entry(&entry.problem.name)
-            .or_insert_with(|| unoptimized_copy(entry.problem));
-
-        let names = tests.iter().map(String::as_str);
-        if let Some(selection) = Selection::named(names, Stopping::AtFirstFailure) {
-            selections.push((entry, selection));
-        }
-    }
-
-    let entries: Vec<_> = selections
-        .iter()
-        .map(|(entry, selection)| Entry {
-            problem: &problems[&entry.problem.name],
-            solution: entry.solution,
-            selection,
-        })
-        .collect();
-    if entries.is_empty() || judging.cancel.is_set() {
-        return;
-    }
+pub fn advise(judging: Judging, suspects: &[Retrial]) {
+    let results = retrials::judge(
+        judging,
+        suspects,
+        Stopping::AtFirstFailure,
+        turn_off_optimization,
+    );
 
     let mut warnings = Vec::new();
-    for (entry, judged) in entries.iter().zip(judging.results(&entries)) {
-        let tests = judged.result.tests.iter();
-        let mut chosen = tests.filter(|test| entry.selection.includes(&test.name));
-        if judged.result.count(Verdict::Ac) > 0 && chosen.all(|test| test.verdict == Verdict::Ac) {
-            warnings.push(advice(entry));
+    for (retrial, result) in results {
+        let tests = result.tests.iter();
+        let mut chosen = tests.filter(|test| retrial.tests.contains(&test.name));
+        if result.count(Verdict::Ac) > 0 && chosen.all(|test| test.verdict == Verdict::Ac) {
+            warnings.push(advice(&retrial.entry));
         }
     }
     (judging.observer)(Event::Warnings(&warnings));
 }
 
-fn unoptimized_copy(problem: &Problem) -> Problem {
-    let mut copy = Package::clone(problem);
+fn turn_off_optimization(problem: &mut Package) {
     for code in LANGUAGES {
-        let flags = copy.overlay.flags.entry(code.into()).or_default();
+        let flags = problem.overlay.flags.entry(code.into()).or_default();
         flags.push(OPTION.into());
     }
-    Problem::new(copy)
 }
 
 fn advice(entry: &Entry) -> Diagnostic {

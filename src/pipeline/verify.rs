@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 
-use super::judging::{Judging, chosen};
+use super::judging::Judging;
+use super::prepare::controls::Part;
 use super::prepare::{Prepared, Preparer, Purpose};
-use super::problems::Required;
+use super::problems::{Required, chosen};
 use super::recorder::Recorder;
 use super::report_files::ReportFiles;
 use super::session::Startup;
@@ -107,9 +108,7 @@ pub fn verify(config: &VerifyConfig, outer: Observer) -> Result<Status, Diagnost
 fn report_files(config: &VerifyConfig, startup: &mut Startup) -> Result<ReportFiles, Diagnostic> {
     let reports = ReportConfig {
         files: config.reports.clone(),
-        feedback: None,
-        reveals_tests: false,
-        shows_times: false,
+        ..ReportConfig::default()
     };
     let files = ReportFiles::new(&reports, None, [])?;
 
@@ -164,7 +163,7 @@ fn check_problem(
         executor: preparer.local,
         problem,
         selection,
-        checker_accepts_anything: control_faults.any(|fault| fault.part == "checker"),
+        checker_accepts_anything: control_faults.any(|fault| fault.part == Part::Checker),
     };
     tests_and_jury(scope, &report);
     report(found_in_preparing(prepared));
@@ -191,7 +190,11 @@ fn check_problem(
 fn found_in_preparing(prepared: &Prepared) -> Vec<Finding> {
     let mut findings = Vec::new();
     for fault in &prepared.findings.control_faults {
-        findings.push(Finding::new(Severity::Fault, fault.part, &fault.message));
+        findings.push(Finding::new(
+            Severity::Fault,
+            fault.part.name(),
+            &fault.message,
+        ));
     }
     if let Some(error) = &prepared.findings.limit_error {
         findings.push(Finding::new(Severity::Unknown, "time limit", error));
@@ -211,15 +214,7 @@ fn judge_solutions(
     report: &dyn Fn(Vec<Finding>),
 ) -> Vec<EntryResult> {
     let problem = &prepared.problem;
-    let entries: Vec<_> = problem
-        .solutions
-        .iter()
-        .map(|solution| Entry {
-            problem,
-            solution,
-            selection,
-        })
-        .collect();
+    let entries = Entry::of_solutions(&problem.solutions, problem, selection);
 
     let mut verdicts = Verdicts::default();
     let mut results = Vec::new();

@@ -24,7 +24,7 @@ pub struct Witnesses<'a> {
 
 impl<'a> Witnesses<'a> {
     /// Takes note of what a result shows of its driver.
-    pub fn hear(&mut self, entry: &Entry, result: &SolutionResult) {
+    pub fn note(&mut self, entry: &Entry, result: &SolutionResult) {
         if entry.problem.overlay.driver.is_none() {
             return;
         }
@@ -40,7 +40,7 @@ impl<'a> Witnesses<'a> {
 
     /// Takes the next result. Gives those that are now settled.
     pub fn add(&mut self, next: Judged<'a>) -> Vec<Judged<'a>> {
-        self.hear(&next.entry, &next.judged.result);
+        self.note(&next.entry, &next.judged.result);
         self.held.push_back(next);
 
         let is_settled = |held: &&Judged| self.doubted_tests(held).is_empty();
@@ -49,7 +49,7 @@ impl<'a> Witnesses<'a> {
     }
 
     /// Each problem that still has crashes in doubt, with the names of their tests.
-    pub fn open_questions(&self) -> Vec<(&'a Problem, BTreeSet<&'a str>)> {
+    pub fn tests_in_doubt(&self) -> Vec<(&'a Problem, BTreeSet<&'a str>)> {
         let mut open = HashMap::new();
         for held in &self.held {
             let problem = held.entry.problem;

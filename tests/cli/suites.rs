@@ -136,7 +136,7 @@ fn gradescopes_decorators_give_points_and_hide_cases() {
     assert_eq!(outcome.test_verdicts("twice/box.py"), "AC WA WA AC");
     assert_eq!(outcome.result("twice/box.py")["score"], 3.0);
     assert_eq!(outcome.json["problems"][0]["max_score"], 9.0);
-    outcome.assert_says("counted for nobody: test_box/A/test_e");
+    outcome.assert_says("so no solution is judged on: test_box/A/test_e");
     assert_eq!(message(&outcome, "peek/box.py", 0), "Exception: not there");
     assert_eq!(message(&outcome, "peek/box.py", 1), "Exception: True");
 

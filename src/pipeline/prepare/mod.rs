@@ -61,6 +61,14 @@ pub struct Findings {
     pub is_widened: bool,
 }
 
+impl Findings {
+    /// Fails if a test could not be made, or the time limit could not be inferred.
+    pub fn require_tests_and_limit(&self) -> Result<(), Diagnostic> {
+        let error = self.unmade.errors().pop().or(self.limit_error.clone());
+        error.map_or(Ok(()), Err)
+    }
+}
+
 impl<'a> Preparer<'a> {
     /// For a command that also judges on this host.
     pub fn on_this_host(

@@ -258,7 +258,7 @@ fn a_driver_that_tests_nothing_or_crashes_judges_nobody() {
     workspace.write("p/driver/main.sh", "twice; exit 1");
     let outcome = workspace.run("p --submissions class");
     assert_eq!((outcome.code, &*outcome.verdicts()), (2, "SKIP"));
-    outcome.assert_says("gives even reference/right.sh RTE");
+    outcome.assert_says("rejects its trusted solution reference/right.sh (RTE)");
 
     workspace.write("p/sample.ans", "\n");
     workspace

@@ -174,7 +174,7 @@ fn a_stale_answer_file_is_pointed_at() {
     workspace.write("problems/sum/secret.ans", "9\n");
 
     let outcome = workspace.run(&format!("--submissions class {ALL_FORMATS}"));
-    let warning = "problems/sum/secret.ans: this answer may be stale: no solution passes, and 2 fail in the same way";
+    let warning = "problems/sum/secret.ans: this answer may be stale: no solution passes, and 2 solutions fail in the same way";
     outcome.assert_says(warning);
     assert_eq!(outcome.json["warnings"], serde_json::json!([warning]));
     assert!(

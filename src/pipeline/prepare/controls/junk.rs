@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::pipeline::prepare::Preparer;
 use crate::plan::{Selection, Stopping};
-use crate::text::counted;
+use crate::text::{counted, shortened};
 use crate::verify::JUNK_TEXT;
 
 /// How often the junk is repeated in each output. Where any one line is right, the long output is
@@ -25,6 +25,8 @@ const REPEATS: [usize; 2] = [1, 300];
 const MAX_TESTS: usize = 20;
 /// A checker that takes longer is at least reading the junk.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// The most characters of the checker's own words that the message quotes.
+const REMARK_WIDTH: usize = 60;
 
 /// What a checker made of the junk on one test.
 #[derive(Serialize, Deserialize)]
@@ -34,7 +36,7 @@ enum Reply {
 }
 
 /// A checker that gives junk full credit wherever it was tried.
-struct Credulous {
+struct JunkAccepted {
     tests: usize,
     remark: Option<String>,
 }
@@ -78,7 +80,7 @@ pub fn checker_fault(preparer: &Preparer, package: &Package) -> Option<String> {
          so it does not check the output"
     );
     if let Some(remark) = found.remark {
-        message += &format!("; it says: {remark}");
+        message += &format!("; it says: {}", shortened(remark.as_bytes(), REMARK_WIDTH));
     }
     Some(message)
 }
@@ -110,7 +112,7 @@ fn with_all_tests_made(preparer: &Preparer, package: &Package) -> Option<Package
 }
 
 /// Stops at the first test on which junk gets less than full credit.
-fn try_tests(preparer: &Preparer, package: &Package, jury: &Jury) -> Option<Credulous> {
+fn try_tests(preparer: &Preparer, package: &Package, jury: &Jury) -> Option<JunkAccepted> {
     let mut spec = package.spec.clone();
     spec.jury_limits.time = spec.jury_limits.time.min(TIME_LIMIT);
 
@@ -126,7 +128,7 @@ fn try_tests(preparer: &Preparer, package: &Package, jury: &Jury) -> Option<Cred
         }
     };
 
-    let mut found = Credulous {
+    let mut found = JunkAccepted {
         tests: 1,
         remark: remark_on(first)?,
     };

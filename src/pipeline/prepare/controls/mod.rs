@@ -15,9 +15,25 @@ use crate::plan::Selection;
 
 /// A part of a problem that does not tell right from wrong.
 pub struct ControlFault {
-    /// `checker`, `driver` or `suite`.
-    pub part: &'static str,
+    pub part: Part,
     pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Checker,
+    Driver,
+    Suite,
+}
+
+impl Part {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Driver => "driver",
+            Self::Suite => "suite",
+        }
+    }
 }
 
 /// Whether the problem has a part that controls try even when nobody is graded.
@@ -38,13 +54,13 @@ impl Preparer<'_> {
     pub fn try_controls(&self, package: &mut Package) -> Result<Vec<ControlFault>, Diagnostic> {
         if let Some(message) = junk::checker_fault(self, package) {
             package.spec.checker_fault = Some(message.clone());
-            let part = "checker";
+            let part = Part::Checker;
             return Ok(vec![ControlFault { part, message }]);
         }
 
         if let Some(message) = idle::suite_fault(self, package)? {
             package.spec.checker_fault = Some(message.clone());
-            let part = "suite";
+            let part = Part::Suite;
             return Ok(vec![ControlFault { part, message }]);
         }
 
@@ -52,7 +68,7 @@ impl Preparer<'_> {
         if let Some(driver) = &mut package.overlay.driver {
             driver.faults.clone_from(&faults);
         }
-        let part = "driver";
+        let part = Part::Driver;
         let messages = faults.into_values();
         Ok(messages
             .map(|message| ControlFault { part, message })

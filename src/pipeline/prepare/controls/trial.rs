@@ -8,9 +8,11 @@ use crate::execute::EntryResult;
 use crate::model::{SolutionResult, Verdict};
 use crate::pipeline::prepare::Preparer;
 use crate::plan::Entry;
+use crate::text::shortened;
 
-/// How many lines of a failure's message are quoted.
+/// How many lines and characters of a failure's message are quoted.
 const MESSAGE_LINES: usize = 2;
+const MESSAGE_WIDTH: usize = 160;
 
 /// How a control did.
 #[derive(Serialize, Deserialize)]
@@ -98,5 +100,6 @@ fn reason(result: &SolutionResult) -> String {
         return place;
     };
     let lines: Vec<_> = message.lines().take(MESSAGE_LINES).collect();
-    format!("{place} ({})", lines.join(" "))
+    let quoted = shortened(lines.join(" ").as_bytes(), MESSAGE_WIDTH);
+    format!("{place} ({quoted})")
 }

@@ -150,10 +150,10 @@ impl Miss<'_> {
     fn as_fault(&self) -> String {
         let name = &self.solution.name;
         let what = match self.trial.verdict {
-            Verdict::Ac => "too little".into(),
+            Verdict::Ac => "too few points".into(),
             verdict => verdict.to_string(),
         };
-        format!("gives even {name} {what}; run that solution to see why")
+        format!("rejects its trusted solution {name} ({what}); run that to see why")
     }
 
     fn warning(&self, problem: &Problem) -> Diagnostic {
