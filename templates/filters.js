@@ -1,96 +1,76 @@
-// Which solutions are shown, and in which order.
+// Which solutions are shown.
 
 // Beyond this many cells, problems start folded.
 const MOST_CELLS_AT_START = 16000;
-const UNEXPECTED = "not as expected";
-const REJECTED = "all but AC";
-const USUAL_SORT = standings ? "points" : "name";
-// Letters that no accent makes.
-const SPELLINGS = { ł: "l", ø: "o", ß: "ss", đ: "d", ð: "d", þ: "th", æ: "ae", œ: "oe", ı: "i", ħ: "h" };
 
-const collator = new Intl.Collator(undefined, { numeric: true });
-const simplified = (text) =>
-  text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/[^\0-~]/g, (letter) => SPELLINGS[letter] ?? letter);
+// What "Show" offers beside the outcomes.
+const KINDS = new Map([
+  ["not as expected", (solution) => solution.asExpected === false],
+  ["all but AC", (solution) => solution.colour !== "AC"],
+  ["late", (solution) => solution.isLate],
+  ["several attempts", (solution) => solution.attempts.length > 1],
+]);
 
-// A problem's name counts only if nobody's does.
+function kindFilter(show) {
+  if (!show) return () => true;
+  return KINDS.get(show) ?? ((solution) => solution.outcome === show);
+}
+
+// A problem's name or title counts only if nobody's name does.
 function nameFilter(typed) {
-  const name = simplified(typed.trim());
-  if (!name) return () => true;
-  const isOwn = (solution) => simplified(titleOf(solution)).includes(name);
-  return [...solutions.values()].some(isOwn) ? isOwn : (solution) => simplified(solution.problem.name).includes(name);
+  const wanted = inPlainLetters(typed.trim());
+  if (!wanted) return () => true;
+
+  const matches = (text) => inPlainLetters(text).includes(wanted);
+  const isOwn = (solution) => matches(titleOf(solution));
+  if (all.some(isOwn)) return isOwn;
+  return ({ problem }) => matches(problem.name) || matches(problem.title ?? "");
 }
 
-function solutionOrder(sort) {
-  if (sort === "name") return (left, right) => left.id - right.id;
-  if (sort === "time" || sort === "memory") return (left, right) => right[sort] - left[sort];
-  return (left, right) => (left.order ?? Infinity) - (right.order ?? Infinity) || 0;
-}
+function applyFilters(view) {
+  // A list drops a value that it does not offer.
+  byId("name").value = view.name ?? "";
+  byId("show").value = view.show ?? "";
+  byId("sort").value = view.sort ?? USUAL_SORT;
+  const sort = byId("sort").value || USUAL_SORT;
+  const sign = view.reverse ? -1 : 1;
+  if (standings) sortStandings(sort, sign);
 
-const solutionsIn = (row) => [...row.querySelectorAll("a")].map((link) => solutions.get(+link.dataset.solution));
-
-function sortStandings(sort, sign) {
-  const headings = [...standings.tHead.rows[0].cells];
-  const heading = headings.find((cell) => cell.dataset.sort === sort);
-  headings.forEach((cell) => cell.removeAttribute("aria-sort"));
-  const key = (row) => {
-    if (!heading) return -Math.max(...solutionsIn(row).map((solution) => solution[sort]));
-    const cell = row.cells[heading.cellIndex];
-    return sort === "name" ? cell.textContent : +cell.dataset.order;
-  };
-  // The most points come first, which is the lowest rank.
-  const isFalling = sort.startsWith("in ") && !heading?.dataset.lowerIsBetter;
-  heading?.setAttribute("aria-sort", sign > 0 !== isFalling ? "ascending" : "descending");
-  const compare = sort === "name" ? collator.compare : (left, right) => left - right || 0;
-  const rows = [...standings.tBodies[0].rows].map((row) => [key(row), +row.cells[0].dataset.order, row]);
-  rows.sort((left, right) => sign * compare(left[0], right[0]) || left[1] - right[1]);
-  if (rows.some(([, , row], place) => row.sectionRowIndex !== place)) standings.tBodies[0].append(...rows.map(([, , row]) => row));
-}
-
-function applyFilters({ name = "", show = "", sort = USUAL_SORT, reverse }) {
-  [byId("name").value, byId("show").value, byId("sort").value] = [name, show, sort];
-  [show, sort] = [byId("show").value, byId("sort").value || USUAL_SORT];
-  const hasOutcome = (solution) =>
-    ({ "": true, [REJECTED]: solution.colour !== "AC", [UNEXPECTED]: solution.asExpected === false })[show] ??
-    solution.outcome === show;
-  const [hasName, order, sign] = [nameFilter(name), solutionOrder(sort), reverse ? -1 : 1];
+  const hasKind = kindFilter(byId("show").value);
+  const hasName = nameFilter(byId("name").value);
   for (const problem of problems) {
-    problem.shown = problem.solutions.filter((solution) => hasOutcome(solution) && hasName(solution)).sort((left, right) => sign * order(left, right));
+    problem.shown = problem.solutions.filter((solution) => hasKind(solution) && hasName(solution));
+    problem.shown.sort(solutionOrder(sort, sign));
     problem.card.hidden = problem.shown.length === 0;
   }
+
   const shown = new Set(problems.flatMap((problem) => problem.shown));
+  const isFiltered = shown.size < solutions.size;
+  byId("shown").value = isFiltered ? `${shown.size} of ${solutions.size} shown` : "";
   if (standings) {
-    for (const row of standings.tBodies[0].rows) row.hidden = shown.size < solutions.size && !solutionsIn(row).some((solution) => shown.has(solution));
-    sortStandings(sort, sign);
+    for (const row of standings.tBodies[0].rows) row.hidden = isFiltered && !solutionsIn(row).some((solution) => shown.has(solution));
     setTabStop(standings, standings.querySelector("button"));
   }
-  byId("shown").value = shown.size < solutions.size ? `${shown.size} of ${solutions.size} shown` : "";
   openWhatFits();
 }
 
 function openWhatFits() {
   let cells = 0;
   for (const problem of problems) {
-    problem.card.open = cells === 0 || cells + problem.shown.length * problem.tests.length <= MOST_CELLS_AT_START;
-    cells += problem.shown.length * problem.tests.length;
+    const own = problem.shown.length * problem.tests.length;
+    problem.card.open = cells === 0 || cells + own <= MOST_CELLS_AT_START;
+    cells += own;
     drawRows(problem);
   }
 }
 
 function setUpFilters() {
-  const all = [...solutions.values()];
-  const outcomes = [REJECTED, ...new Set(all.map((solution) => solution.outcome).sort())];
-  if (all.some((solution) => solution.asExpected === false)) outcomes.unshift(UNEXPECTED);
-  filled(byId("show"), {}, outcomes.map((outcome) => element("option", {}, outcome)));
-  const headings = [...(standings?.tHead.rows[0].cells ?? [])];
-  const sorts = new Set(["points", "name", "time", "memory", ...headings.map((heading) => heading.dataset.sort)]);
-  filled(byId("sort"), {}, [...sorts].map((sort) => element("option", { value: sort }, sort.replace(/^in /, "points in "))));
+  const kinds = [...KINDS.keys()].filter((kind) => all.some(KINDS.get(kind)));
+  const outcomes = new Set(all.map((solution) => solution.outcome).sort());
+  const label = (value) => (VERDICTS[value] ? `${value}: ${VERDICTS[value].meaning}` : value);
+  byId("show").append(...[...kinds, ...outcomes].map((value) => element("option", { value }, label(value))));
+  byId("show").oninput = ({ target }) => go({ show: target.value });
+
   // All letters of a name are one step in the history.
   byId("name").oninput = ({ target }) => go({ name: target.value }, { replaces: Boolean(currentView().name) });
-  byId("show").oninput = ({ target }) => go({ show: target.value });
-  byId("sort").oninput = ({ target }) => go({ sort: target.value, reverse: null });
-  for (const heading of headings) {
-    const { sort } = heading.dataset;
-    heading.replaceChildren(element("button", { tabindex: -1 }, heading.textContent));
-    heading.onclick = () => go({ sort, reverse: heading.hasAttribute("aria-sort") && !currentView().reverse ? "1" : null });
-  }
 }

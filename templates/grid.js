@@ -9,7 +9,7 @@ function meter(value, limit, show) {
 }
 
 function cell({ name, verdict, changes }) {
-  const [sign, meaning] = VERDICTS[verdict];
+  const { sign, meaning } = VERDICTS[verdict];
   const label = [`${name}: ${meaning}`, ...changes.map((change) => change[2])].join("; ");
   const kind = `cell ${verdict}${changes.length > 0 ? " changed" : ""}`;
   return element("button", { class: kind, tabindex: -1, title: label, "aria-label": label }, sign);
@@ -20,30 +20,16 @@ function expectation({ asExpected, expected, colour }) {
   return asExpected && colour !== "AC" && element("small", { class: "plain" }, "as expected");
 }
 
-// The problem's groups, after one for the tests that are in none.
-function columnsOf({ groups, tests }) {
-  const grouped = new Set(groups.flatMap((group) => group.tests));
-  const others = [...tests.keys()].filter((test) => !grouped.has(test));
-  return others.length > 0 ? [{ name: "other", most: null, tests: others }, ...groups] : groups;
-}
-
-// A group's box is as wide in every row, so that boxes line up however they wrap.
-const groupBox = (group, ...content) =>
-  element("div", { class: "group", style: `--across: ${Math.min(25, Math.max(8, Math.ceil(group.tests.length / 4)))}` }, ...content);
-const groupName = ({ name }) => name.replace(/^secret\//, "");
-
-function groupPoints(group, solution) {
-  const result = solution.groups.find(({ name }) => name === group.name);
-  if (!result || result.verdict === "JE") return element("small", { class: "plain", "data-name": groupName(group) }, "\u00a0");
-  const isPartial = result.verdict === "AC" && result.score < group.most - 1e-6;
-  const points = showPoints(result.score) + (group.most === null ? "" : `/${showPoints(group.most)}`);
-  return element("small", { class: isPartial ? "partial" : result.verdict, "data-name": groupName(group) }, result.verdict === "SKIP" ? "not run" : points);
+// The marks that the standings have too.
+function tags({ isLate, attemptsMark }) {
+  if (!isLate && !attemptsMark) return null;
+  return element("small", { class: "tags" }, isLate && element("b", {}, "late"), " ", attemptsMark);
 }
 
 function squares(solution) {
-  if (!solution.hasRun) return (solution.colour === "SKIP" && solution.message) || VERDICTS[solution.verdict][1];
-  if (solution.problem.groups.length === 0) return solution.cells;
-  return solution.problem.columns.map((group) => groupBox(group, groupPoints(group, solution), group.tests.map((test) => solution.cells[test])));
+  if (solution.hasRun) return solution.problem.groups.length > 0 ? groupBoxes(solution) : solution.cells;
+  if (solution.colour === "overridden") return solution.decision;
+  return (solution.colour === "SKIP" && solution.message) || VERDICTS[solution.verdict].meaning;
 }
 
 function rowOf(solution) {
@@ -54,12 +40,14 @@ function rowOf(solution) {
     if (isFeedback) return solution.panel ? fold(solution) : unfold(solution);
     return solution.panel ? closePanel() : go(placeOf(solution));
   };
+
   solution.cells = hasRun ? testsOf(solution).map(cell) : [];
   const cells = element("div", { class: "cells" }, squares(solution));
   cells.onclick = ({ target }) => solution.cells.includes(target) && go(placeOf(solution, solution.cells.indexOf(target)));
+
   const row = element("div", { class: "row" },
     name,
-    element("span", { class: "result" }, badge(solution.colour, solution.outcome), ` ${solution.fraction}`, expectation(solution)),
+    element("span", { class: "result" }, badge(solution.colour, solution.outcome), ` ${solution.fraction}`, expectation(solution), tags(solution)),
     cells,
     solution.isMeasured && [meter(solution.time, problem.timeLimit, showTime), meter(solution.memory, problem.memoryLimit, showMemory)]);
   solution.row = element("div", { class: "solution", id: `s${solution.id}` }, row);
@@ -88,10 +76,20 @@ function unfold(solution, index = -1) {
 }
 
 function fold(solution) {
+  const { row, problem } = solution;
+  const name = row.querySelector(".name");
+  const current = row.querySelector("[aria-current=true]");
+  const hadFocus = row.contains(document.activeElement);
+
   solution.panel?.remove();
   solution.panel = null;
-  solution.row.querySelector(".name").setAttribute("aria-expanded", false);
+  name.setAttribute("aria-expanded", false);
   solution.cells.forEach((button) => button.removeAttribute("aria-current"));
+
+  // The squares of a group with a bar are hidden now, and cannot keep the focus.
+  const control = current?.closest(".group")?.querySelector(".bar") ?? current ?? name;
+  if (row.contains(problem.rows.tabStop)) setTabStop(problem.rows, control);
+  if (hadFocus) control.focus({ preventScroll: true });
 }
 
 function testHeadings(problem) {
@@ -100,17 +98,29 @@ function testHeadings(problem) {
   return problem.tests.map((name, index) => element("span", { title: name }, String(index + 1)));
 }
 
+function columnHeadings(problem) {
+  const heading = (text) => element("span", {}, text);
+  const people = standings?.querySelector("[data-sort=name]").textContent;
+  return element("div", { class: "row heading", "aria-hidden": true },
+    heading(people ?? "Solution"),
+    heading("Result"),
+    element("div", { class: "cells" }, testHeadings(problem)),
+    problem.solutions.some(({ isMeasured }) => isMeasured) && [heading("Most time"), heading("Most memory")]);
+}
+
+// A problem goes by its name, as in every other report and in commands. Its title stands beside that.
 function problemCard(problem) {
   problem.columns = columnsOf(problem);
-  const heading = element("div", { class: "row heading", "aria-hidden": true },
-    element("span", {}, standings ? "Contestant" : "Solution"), element("span", {}, "Result"), element("div", { class: "cells" }, testHeadings(problem)),
-    problem.solutions.some(({ isMeasured }) => isMeasured) && [element("span", {}, "Most time"), element("span", {}, "Most memory")]);
   problem.rows = element("div", { class: "rows" });
-  const conditions = (problem.title ? `${problem.name}, ` : "") + problem.conditions;
+  const summary = element("summary", {},
+    element("h2", {}, problem.name), " ",
+    problem.title !== problem.name && problem.title && element("span", { class: "title" }, problem.title), " ",
+    element("span", { class: "conditions" }, problem.conditions));
+  const grid = element("div", { class: "grid" }, element("div", { class: "head" }, columnHeadings(problem)), problem.rows);
+
   const longest = problem.solutions.reduce((most, solution) => Math.max(most, titleOf(solution).length), 10);
-  problem.card = element("details", { class: "card problem", style: `--name: ${Math.min(25, 1.5 + longest * 0.53)}rem` },
-    element("summary", {}, element("h2", {}, problem.title ?? problem.name), " ", element("span", { class: "conditions" }, conditions)),
-    heading, problem.rows);
+  const style = `--name: ${Math.min(25, 1.5 + longest * 0.53)}rem`;
+  problem.card = element("details", { class: `card problem${hasBars(problem) ? " barred" : ""}`, style }, summary, grid);
   problem.card.ontoggle = () => drawRows(problem);
   return problem.card;
 }

@@ -2,8 +2,10 @@
 
 const FILTERS = ["name", "show", "sort", "reverse"];
 const PLACE = ["problem", "of", "test"];
-const all = [...solutions.values()];
-let [drawnFilters, drawnPlace, opened] = [null, null, null];
+let drawnFilters = null;
+let drawnPlace = null;
+// The solution whose panel the address names.
+let opened = null;
 
 function bringIntoView(node) {
   const scroll = () => node.scrollIntoView({ block: node.offsetHeight < innerHeight && node.matches(".solution") ? "nearest" : "start" });
@@ -12,42 +14,62 @@ function bringIntoView(node) {
   requestAnimationFrame(() => requestAnimationFrame(scroll));
 }
 
-function draw() {
-  const view = currentView();
-  const [filters, place] = [FILTERS, PLACE].map((keys) => JSON.stringify(keys.map((key) => view[key])));
-  const isOnlyFiltered = drawnFilters !== null && filters !== drawnFilters && place === drawnPlace;
-  if (filters !== drawnFilters && !isFeedback) applyFilters(view);
-  [drawnFilters, drawnPlace] = [filters, place];
-  // The panel stays as it is, and the focus in the filter.
-  const isFilteredOut = opened && !opened.problem.shown.includes(opened);
-  if (isOnlyFiltered) return isFilteredOut && go({ problem: null, of: null, test: null }, { replaces: true });
+function reportAbsence(view) {
+  const missing = PLACE.map((key) => view[key]).filter(Boolean).join(", ");
+  document.querySelector("main").prepend(element("p", { id: "absent", class: "notices warning" }, `This report lacks what the link names: ${missing}`));
+  scrollTo(0, 0);
+}
+
+// Opens what the view names. Gives the node to bring into view, if there is one.
+function drawPlace(view) {
   const problem = problems.find(({ name }) => name === view.problem);
   const solution = problem?.solutions.find(({ key }) => key === view.of);
-  if (opened && opened !== solution && !isFeedback) {
-    const hadFocus = opened.row.contains(document.activeElement);
-    const control = opened.row.querySelector("[aria-current=true]") ?? opened.row.querySelector(".name");
-    fold(opened);
-    if (hadFocus && !problem) control.focus({ preventScroll: true });
-  }
+  if (opened && opened !== solution && !isFeedback) fold(opened);
   opened = solution;
+
   byId("absent")?.remove();
-  if (view.problem && (!problem || (view.of && !solution) || (view.test && !problem.tests.includes(view.test)))) {
-    const missing = [view.problem, view.of, view.test].filter(Boolean).join(", ");
-    document.querySelector("main").prepend(element("p", { id: "absent", class: "notices warning" }, `This report lacks what the link names: ${missing}`));
-    return scrollTo(0, 0);
+  if (!view.problem) return null;
+  if (!problem || (view.of && !solution) || (view.test && !problem.tests.includes(view.test))) {
+    reportAbsence(view);
+    return null;
   }
-  if (!problem) return;
-  if (solution ? !problem.shown.includes(solution) : problem.card.hidden) {
+
+  const isFilteredOut = solution ? !problem.shown.includes(solution) : problem.card.hidden;
+  if (isFilteredOut) {
     drawnPlace = null;
-    return go({ name: null, show: null }, { replaces: true });
+    go({ name: null, show: null }, { replaces: true });
+    return null;
   }
+
   problem.card.open = true;
   drawRows(problem);
+  if (!solution) {
+    problem.card.querySelector("summary").focus({ preventScroll: true });
+    return problem.card;
+  }
+
   const test = problem.tests.indexOf(view.test);
-  if (solution) unfold(solution, test);
-  const control = solution ? (solution.cells[test] ?? solution.row.querySelector(".name")) : problem.card.querySelector("summary");
-  control.focus({ preventScroll: true });
-  bringIntoView(solution?.row ?? problem.card);
+  unfold(solution, test);
+  (solution.cells[test] ?? solution.row.querySelector(".name")).focus({ preventScroll: true });
+  return solution.row;
+}
+
+function draw() {
+  const view = currentView();
+  const filters = JSON.stringify(FILTERS.map((key) => view[key]));
+  const place = JSON.stringify(PLACE.map((key) => view[key]));
+  const isOnlyFiltered = filters !== drawnFilters && place === drawnPlace;
+  if (filters !== drawnFilters && !isFeedback) applyFilters(view);
+  drawnFilters = filters;
+  drawnPlace = place;
+
+  // A filter leaves the focus where it is, and closes only a panel that it hides.
+  let node = null;
+  if (!isOnlyFiltered) node = drawPlace(view);
+  else if (opened && !opened.problem.shown.includes(opened)) closePanel({ replaces: true });
+
+  const hasReturned = returnToDeparture();
+  if (node && !hasReturned) bringIntoView(node);
 }
 
 function setUpLinks() {
@@ -56,28 +78,24 @@ function setUpLinks() {
     if (link.closest("table")) link.tabIndex = -1;
     if (solution) linkTo(link, placeOf(solution, link.dataset.test));
   }
-  const contents = problems.map((problem) => linkTo(element("a", { tabindex: -1 }, problem.title ?? problem.name), { problem: problem.name }));
+
+  const contents = problems.map(({ name }) => linkTo(element("a", { tabindex: -1 }, name), { problem: name }));
   if (problems.length > 1) byId("contents")?.append(...contents);
   for (const table of document.querySelectorAll("table, nav")) setTabStop(table, table.querySelector(CONTROLS));
 }
 
 byId("plain")?.remove();
 byId("problems").append(...problems.map(problemCard));
+byId("legend").append(...legendEntries());
 setUpLinks();
 if (byId("changes")) filled(byId("changes").querySelector(".beside"), {}, [timePlot()]);
-
-const occurs = (verdict) => all.some((solution) => solution.hasRun && solution.tests.some((test) => test[0] === verdict));
-filled(byId("legend"), {}, [
-  Object.entries(VERDICTS).filter(([verdict]) => occurs(verdict)).map(([verdict, [sign, meaning]]) =>
-    element("span", {}, element("span", { class: `cell ${verdict}` }, sign), ` ${verdict}: ${meaning}`)),
-  all.some(({ changes }) => changes.length > 0) && element("span", {}, element("span", { class: "cell SKIP changed" }, "\u00a0"), " changed since the baseline"),
-]);
 
 if (isFeedback) {
   openWhatFits();
   all.filter((solution) => !["AC", "SKIP"].includes(solution.colour) || testsOf(solution).some(isNotable)).forEach((solution) => unfold(solution));
 } else {
   setUpFilters();
+  setUpSorting();
 }
 addEventListener("hashchange", draw);
 // A reload restores the old scroll position only after the script has run.

@@ -40,7 +40,7 @@ function evidence(failure) {
 }
 
 function testView({ name, verdict, time, memory, failure, score, changes }, problem) {
-  const facts = [VERDICTS[verdict][1]];
+  const facts = [VERDICTS[verdict].meaning];
   if (verdict !== "SKIP" && memory > 0) facts.push(showTime(time), showMemory(memory));
   if (score !== null) facts.push(`score ${showPoints(score)}`);
   const isWithheld = isFeedback && !problem.samples.includes(name) && !["AC", "SKIP", "JE"].includes(verdict);
@@ -58,24 +58,24 @@ function chart(caption, tests, measure, limit, show) {
   return filled(captioned(caption, element("div", plot, bars)), { class: "chart" }, []);
 }
 
-function groupTable(groups) {
-  const heading = element("tr", {}, ["Group", "Verdict", "Score"].map((text) => element("th", { scope: "col" }, text)));
-  const rows = groups.map(({ name, verdict, score, max_score: most }) =>
-    element("tr", {},
-      element("td", {}, name),
-      element("td", {}, badge(verdict, verdict)),
-      element("td", {}, ["SKIP", "JE"].includes(verdict) ? "–" : showPoints(score), most !== null && ` of ${showPoints(most)}`)));
-  return element("div", { class: "scroll" }, element("table", {}, element("thead", {}, heading), element("tbody", {}, rows)));
+const outOf = (most) => most != null && ` of ${showPoints(most)}`;
+
+function groupTable({ groups, bestGroups, attempts }) {
+  if (bestGroups.length > 0) {
+    const mostOf = (name) => groups.find((group) => group.name === name)?.max_score;
+    const origin = (attempt) => `attempt ${attempt}: ${attempts[attempt - 1].name}`;
+    return table(["Group", "Best score", "From"], bestGroups.map(({ name, score, attempt }) =>
+      [name, [showPoints(score), outOf(mostOf(name))], score > 0 ? origin(attempt) : "–"]));
+  }
+
+  return groups.length > 0 && table(["Group", "Verdict", "Score"], groups.map(({ name, verdict, score, max_score: most }) =>
+    [name, badge(verdict, verdict), [["SKIP", "JE"].includes(verdict) ? "–" : showPoints(score), outOf(most)]]));
 }
 
-function attemptTable(attempts) {
-  const heading = element("tr", {}, ["Attempt", "Verdict", "Points"].map((text) => element("th", { scope: "col" }, text)));
-  const rows = attempts.map(([name, verdict, points, counted]) =>
-    element("tr", {},
-      element("td", {}, name),
-      element("td", {}, badge(verdict, verdict === "SKIP" ? "not judged" : verdict)),
-      element("td", {}, String(points ?? "–"), counted && element("b", {}, " counts"))));
-  return element("div", { class: "scroll" }, element("table", {}, element("thead", {}, heading), element("tbody", {}, rows)));
+function attemptTable({ attempts, bestGroups }) {
+  const role = bestGroups.length > 0 ? " tests shown" : " counts";
+  return attempts.length > 1 && table(["Attempt", "Verdict", "Points"], attempts.map(({ name, verdict, points, counted }, index) =>
+    [`${index + 1}: ${name}`, badge(verdict, verdict === "SKIP" ? "none" : verdict), [String(points ?? "–"), counted && element("b", {}, role)]]));
 }
 
 function sourceView({ name, text }, isOpen) {
@@ -86,23 +86,26 @@ function sourceView({ name, text }, isOpen) {
 }
 
 function panel(solution) {
-  const { problem, message, groups, source, toolchain, hosts, remarks, attempts } = solution;
+  const { problem, message, source, toolchain, hosts, remarks } = solution;
   const tests = testsOf(solution);
   const isRejected = solution.verdict === "CE";
+  const messageCaption = solution.colour === "overridden" ? "why it has no verdict" : solution.outcome;
+
   return element("div", { class: "panel" },
     element("header", {},
-      element("b", {}, `${problem.title ?? problem.name}: ${titleOf(solution)}`),
-      !isFeedback && Object.assign(element("button", { class: "close" }, "Close"), { onclick: closePanel })),
+      element("b", {}, `${problem.name}: ${titleOf(solution)}`),
+      !isFeedback && Object.assign(element("button", { class: "close" }, "Close"), { onclick: () => closePanel() })),
     solution.changes.filter(([test]) => test === null).map(changeNote),
     remarks.length > 0 && element("p", { class: "note remarks" }, `${solution.name}: ${remarks.join("; ")}`),
-    isRejected ? diagnostics("compiler message", message) : excerpt(solution.outcome, message),
+    isRejected ? diagnostics("compiler message", message) : excerpt(messageCaption, message),
+    !isFeedback && overridesView(solution),
     diagnostics("compiler warnings", solution.warnings),
     element("div", { class: "tests", "aria-live": "polite" }),
-    groups.length > 0 && groupTable(groups),
-    attempts.length > 0 && attemptTable(attempts),
+    groupTable(solution),
+    attemptTable(solution),
     solution.isMeasured && element("div", { class: "beside" },
       chart("CPU time by test", tests, "time", problem.timeLimit, showTime),
       chart("memory by test", tests, "memory", problem.memoryLimit, showMemory)),
-    source.map((file, index) => sourceView(file, isRejected && index === 0)),
+    solution.candidates.length === 0 && source.map((file, index) => sourceView(file, isRejected && index === 0)),
     element("p", { class: "note" }, [solution.name, toolchain, hosts && `judged on ${hosts}`].filter(Boolean).join(" · ")));
 }

@@ -1,18 +1,10 @@
-// Names and source are hostile. They enter the page here, and only as text.
+// Filters the pairs, and draws the one that the address names.
 
-const byId = (id) => document.getElementById(id);
 const problems = JSON.parse(byId("data").textContent);
 const TONES = 4;
 
 // The link of the pair that is open, to which the reader returns.
 let openLink = null;
-
-function element(tag, attributes, ...children) {
-  const node = document.createElement(tag);
-  for (const name in attributes) node.setAttribute(name, attributes[name]);
-  for (const child of children.flat()) if (child) node.append(child);
-  return node;
-}
 
 const linkOf = (problem, rank) => document.querySelector(`.pair a[href="#${problem}-${rank}"]`);
 
@@ -76,6 +68,7 @@ function showPair(problem, rank) {
     element("div", { class: "parts" }, parts.map((part, index) => linkPart(part, index, sides))),
     element("div", { class: "sides" }, sides.map(({ figure }) => figure)),
   );
+  byId("pair").querySelector(".parts button")?.click();
   title.focus();
 }
 
@@ -91,9 +84,9 @@ function followAddress() {
 }
 
 byId("name").addEventListener("input", ({ target }) => {
-  const wanted = target.value.trim().toLowerCase();
+  const wanted = inPlainLetters(target.value.trim());
   for (const cell of document.querySelectorAll(".pair")) {
-    cell.parentNode.hidden = !cell.textContent.toLowerCase().includes(wanted);
+    cell.parentNode.hidden = !inPlainLetters(cell.textContent).includes(wanted);
   }
 });
 addEventListener("keydown", ({ key }) => {

@@ -8,8 +8,9 @@ use super::doubt::doubt;
 use super::grading::{AttemptRule, attempt_points, counted_attempt};
 use super::plan::{Chosen, Work};
 use crate::model::{
-    Attempt, AttemptId, AttemptResult, BuildCause, Diagnostic, Problem, ProblemSummary, Ranking,
-    Reason, SCORE_ROUNDING, SolutionResult, Stamp, Standing, Verdict, rounded,
+    Attempt, AttemptId, AttemptResult, BuildCause, Candidate, CandidateSource, Diagnostic,
+    Likelihood, Problem, ProblemSummary, Ranking, Reason, SCORE_ROUNDING, SolutionResult, Source,
+    SourceFile, Stamp, Standing, Verdict, rounded,
 };
 
 /// What judging one attempt gave.
@@ -26,12 +27,16 @@ pub struct CountingRules {
     pub ranking: Ranking,
 }
 
+/// Gives as much of a program's source as a report keeps.
+pub type SourceReader<'a> = &'a dyn Fn(&Source) -> Vec<SourceFile>;
+
 /// Collects the results of attempts, which may come in any order.
 pub struct Tally<'a> {
     works: &'a [Work<'a>],
     problems: &'a [&'a Problem],
     summaries: Vec<ProblemSummary>,
     rules: CountingRules,
+    read_source: SourceReader<'a>,
     /// The index of the work that each attempt with a program belongs to.
     work_of: HashMap<AttemptId, usize>,
     /// The results so far of each work that still lacks some, by its index.
@@ -47,6 +52,7 @@ impl<'a> Tally<'a> {
         problems: &'a [&'a Problem],
         summaries: Vec<ProblemSummary>,
         rules: CountingRules,
+        read_source: SourceReader<'a>,
     ) -> Self {
         let mut work_of = HashMap::new();
         for (index, work) in works.iter().enumerate() {
@@ -59,6 +65,7 @@ impl<'a> Tally<'a> {
             problems,
             summaries,
             rules,
+            read_source,
             work_of,
             pending: HashMap::new(),
             program_counts,
@@ -97,7 +104,8 @@ impl<'a> Tally<'a> {
         let problem = self.problems[work.problem];
         let summary = &self.summaries[work.problem];
         if work.attempts.is_empty() {
-            return work.leftover.result(&problem.name, work.person);
+            let result = work.leftover.result(&problem.name, work.person);
+            return self.with_candidates(result, work, &[]);
         }
 
         let mut results = Vec::new();
@@ -123,10 +131,56 @@ impl<'a> Tally<'a> {
         {
             attempts.clear();
         }
-        SolutionResult {
+
+        let result = SolutionResult {
             attempts,
             ..results.swap_remove(counted)
+        };
+        self.with_candidates(result, work, &work.attempts[counted].attempt.candidates)
+    }
+
+    /// Adds the programs that may be the work to a result that is not judged. `own` are those of
+    /// the attempt that counts.
+    fn with_candidates(
+        &self,
+        mut result: SolutionResult,
+        work: &Work,
+        own: &[Candidate],
+    ) -> SolutionResult {
+        if !matches!(result.standing, Standing::NotJudged(_)) {
+            return result;
         }
+
+        let mut candidates: Vec<_> = own.iter().collect();
+        if own.iter().any(|it| it.likelihood != Likelihood::Helper) {
+            candidates.retain(|it| it.likelihood != Likelihood::Helper);
+        }
+        if let Some(leftover) = self.leftover_program(work)
+            && candidates.iter().all(|it| it.name != leftover.name)
+        {
+            candidates.push(leftover);
+        }
+
+        // The program that was tried is no choice by itself.
+        if candidates.iter().any(|it| it.name != result.solution) {
+            let with_source = |candidate: &Candidate| CandidateSource {
+                name: candidate.name.clone(),
+                source: (self.read_source)(&candidate.source),
+            };
+            result.candidates = candidates.into_iter().map(with_source).collect();
+        }
+        result
+    }
+
+    /// The unused file that may be this work, if it is a candidate for any problem.
+    fn leftover_program(&self, work: &Work) -> Option<&'a Candidate> {
+        let name = work.leftover.name()?;
+        self.works
+            .iter()
+            .filter(|other| other.person == work.person)
+            .flat_map(|other| &other.attempts)
+            .flat_map(|planned| &planned.attempt.candidates)
+            .find(|candidate| candidate.name == name)
     }
 
     /// The index of the attempt that counts.
@@ -258,9 +312,7 @@ pub fn unjudged_error(result: &SolutionResult) -> Option<Diagnostic> {
 mod tests {
     use super::*;
     use crate::class::plan::PlannedAttempt;
-    use crate::model::{
-        Candidate, Likelihood, Package, Person, Program, Solution, Source, Test, TestResult,
-    };
+    use crate::model::{Package, Person, Program, Solution, Test, TestResult};
 
     fn candidate(has_unused_sources: bool) -> Candidate {
         Candidate {
@@ -323,11 +375,18 @@ mod tests {
         }];
 
         let problems = [&problem];
+        let no_source = |_: &Source| Vec::new();
         let rules = CountingRules {
             attempt: rule,
             ranking: Ranking::Points,
         };
-        let mut tally = Tally::new(&works, &problems, vec![(&*problem).into()], rules);
+        let mut tally = Tally::new(
+            &works,
+            &problems,
+            vec![(&*problem).into()],
+            rules,
+            &no_source,
+        );
         let mut results = Vec::new();
         for &(index, verdict, causes) in arrivals {
             let result = SolutionResult {

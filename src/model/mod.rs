@@ -67,11 +67,12 @@ pub use limits::{Limits, MIB, MIN_MEMORY_LIMIT, parse_size, parse_time, show_siz
 pub use mutant::{Mistake, Mutant};
 pub use offered_files::OfferedFiles;
 pub use output_names::{OutputName, OutputNames, stored_output_name, usual_output_name};
-pub use person::{CourseSystem, Person, name_words, without_accents};
+pub use person::{CourseSystem, PLAIN_SPELLINGS, Person, name_words, without_accents};
 pub use problem::{KnownOutput, Package, Problem, Scoring, Setting, Timing};
 pub use recipe::{AnswerOrigin, GeneratorCall, InputOrigin, Provenance, Recipe, WrittenFile};
 pub use result::{
-    ExpectationSummary, GroupResult, SolutionResult, SourceFile, TestResult, Timeout,
+    CandidateSource, ExpectationSummary, GroupResult, SolutionResult, SourceFile, TestResult,
+    Timeout,
 };
 pub use run::{Host, Isolation, ProblemSummary, Run};
 pub use scores::ScoreComparison;

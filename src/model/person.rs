@@ -1,9 +1,24 @@
 //! People, their names, and the systems that give them ids.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
+
+/// The letters that are no plain letter with an accent, and how they are typed without them.
+pub const PLAIN_SPELLINGS: [(char, &str); 10] = [
+    ('ł', "l"),
+    ('ø', "o"),
+    ('ß', "ss"),
+    ('đ', "d"),
+    ('ð', "d"),
+    ('þ', "th"),
+    ('æ', "ae"),
+    ('œ', "oe"),
+    ('ı', "i"),
+    ('ħ', "h"),
+];
 
 /// A contestant. Two with one name differ in the id that their course system gives them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +60,13 @@ impl Person {
     pub fn key(&self) -> &str {
         self.id.as_ref().unwrap_or(&self.name)
     }
+
+    /// The order of every list of people: 2 comes before 10, and case and accents do not count.
+    pub fn alphabetical_order(&self, other: &Self) -> Ordering {
+        let own_name = in_plain_letters(&self.to_string());
+        let other_name = in_plain_letters(&other.to_string());
+        alphanumeric_sort::compare_str(own_name, other_name).then_with(|| self.cmp(other))
+    }
 }
 
 impl fmt::Display for Person {
@@ -78,9 +100,32 @@ pub fn without_accents(text: &str) -> String {
         .collect()
 }
 
+fn in_plain_letters(name: &str) -> String {
+    let mut plain = String::new();
+    for letter in without_accents(&name.to_lowercase()).chars() {
+        match PLAIN_SPELLINGS.iter().find(|(own, _)| *own == letter) {
+            Some((_, spelling)) => plain.push_str(spelling),
+            None => plain.push(letter),
+        }
+    }
+    plain
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn people_are_ordered_by_their_plain_letters() {
+        let names = [
+            "Ann", "Åsa", "bo", "Lena", "Łukasz", "Max", "Øyvind", "Team 2", "Team 10", "Zoe",
+        ];
+        let mut people = names.map(Person::named);
+        people.reverse();
+
+        people.sort_by(Person::alphabetical_order);
+        assert_eq!(people.map(|person| person.name), names);
+    }
 
     #[test]
     fn only_case_and_separators_do_not_count() {

@@ -361,6 +361,15 @@ impl Package {
             .collect()
     }
 
+    fn subtask_names(&self) -> Vec<String> {
+        if self.scoring.is_none() {
+            return Vec::new();
+        }
+
+        let name = |index: usize| self.groups[index].name.clone();
+        self.subtasks().into_iter().map(name).collect()
+    }
+
     /// The highest score, if there is a bound and higher is better.
     pub fn max_score(&self) -> Option<f64> {
         self.worth.or(self.unscaled_max_score())
@@ -395,6 +404,7 @@ impl From<&Package> for ProblemSummary {
             tests_left_out: Some(0),
             trusted: problem.trusted_trial,
             group_tests: problem.group_tests(),
+            subtasks: problem.subtask_names(),
             fingerprints: BTreeMap::new(),
         }
     }

@@ -48,6 +48,8 @@ pub struct SolutionResult {
     pub choice: Option<Choice>,
     pub overridden: Option<Override>,
     pub source: Vec<SourceFile>,
+    /// The programs that may be the work, if it is not judged and the choice is open.
+    pub candidates: Vec<CandidateSource>,
     pub tests: Vec<TestResult>,
 }
 
@@ -72,6 +74,15 @@ pub struct SourceFile {
     pub name: String,
     /// With its invisible bytes escaped. Ends in an ellipsis if there is more.
     pub text: String,
+}
+
+/// A program that the overrides can name as the one to judge.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CandidateSource {
+    /// The path of its main file among the submissions.
+    pub name: String,
+    pub source: Vec<SourceFile>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -176,6 +187,7 @@ impl SolutionResult {
             choice: None,
             overridden: None,
             source: Vec::new(),
+            candidates: Vec::new(),
             tests: Vec::new(),
         }
     }
@@ -200,6 +212,21 @@ impl SolutionResult {
             name: self.contestant.clone()?,
             id: self.contestant_id.clone(),
         })
+    }
+
+    /// Whether the course system marks the attempt that counts as late.
+    pub fn is_late(&self) -> bool {
+        self.attempts
+            .iter()
+            .any(|attempt| attempt.counted && attempt.stamp.late)
+    }
+
+    pub fn attempt_count(&self) -> usize {
+        if self.is_missing() {
+            0
+        } else {
+            self.attempts.len().max(1)
+        }
     }
 
     /// The points that the overrides give it.

@@ -88,6 +88,10 @@ pub struct ProblemSummary {
     /// The indices of the tests that lie directly in each of the groups that make up the score.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub group_tests: BTreeMap<String, Vec<usize>>,
+    /// The groups that an attempt's `subtask_points` are for. Those end with the points of the
+    /// tests that are in none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<String>,
     /// A hash of each test's data, by its name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub fingerprints: BTreeMap<String, String>,

@@ -12,7 +12,6 @@ use crate::class::{absent, unjudged_error};
 use crate::event::{Event, Observer};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Package, Person, Ranking, Run, Setting, SolutionResult, rounded};
-use crate::package::natural_order;
 
 /// Reads the submissions for `problems`, and checks the other files against them. `lacks_problems`
 /// says that further problems could not be read.
@@ -192,17 +191,13 @@ pub fn add_unjudged(
     }
 
     let columns: HashMap<_, _> = problems.iter().copied().zip(0..).collect();
-    let name = |result: &SolutionResult| {
-        result
-            .person()
-            .map(|person| person.to_string())
-            .unwrap_or_default()
-    };
+    let column = |result: &SolutionResult| columns.get(result.problem.as_str()).copied();
     recorder.add_unjudged(results, |left, right| {
-        let column = |result: &SolutionResult| columns.get(result.problem.as_str()).copied();
-        column(left)
-            .cmp(&column(right))
-            .then_with(|| natural_order(&name(left), &name(right)))
+        let by_name = || match (left.person(), right.person()) {
+            (Some(left), Some(right)) => left.alphabetical_order(&right),
+            (left, right) => left.is_some().cmp(&right.is_some()),
+        };
+        column(left).cmp(&column(right)).then_with(by_name)
     });
 }
 

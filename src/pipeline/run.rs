@@ -140,7 +140,9 @@ pub fn judge(
         attempt: config.attempt,
         ranking: standings,
     };
-    let mut tally = Tally::new(&works, &problems, summaries, rules);
+    let read_source =
+        |source: &Source| source_text::read(&Program::Source(source.clone()), &session.languages);
+    let mut tally = Tally::new(&works, &problems, summaries, rules, &read_source);
     let summary = |problem: &&Problem| config.selection.summary(problem);
     recorder.set_problems(all_problems.iter().map(summary).collect());
 

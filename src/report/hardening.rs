@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::destination::{check_writable, has_signature, replace};
-use super::markdown::{inline, longest_backticks};
+use super::markdown_text::{inline, longest_backticks};
 use crate::model::{Diagnostic, Hardening, NewTest, Survivor, SuspectName, TrustedFault};
 use crate::text::{counted, excerpt, has_extension};
 

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use super::markdown_text::{inline, longest_backticks, table_cell};
 use super::{changes, figures, remarks, scores, summary, terminal, times};
 use crate::class::grading::{Standings, StandingsCell, cells};
 use crate::model::{Baseline, Run};
-use crate::text::{counted, excerpt, shortened, visible};
+use crate::text::{counted, excerpt, shortened};
 
 /// What a comment on GitHub holds.
 const MAX_CHARACTERS: usize = 65_536;
@@ -75,17 +76,16 @@ fn write_share(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
 
     let standings = Standings::from_run(run);
     if standings.is_class {
-        class(&standings, share, out)?;
+        standings_table(&standings, share, out)?;
+        class_remarks(&standings, share, out)?;
         overviews(&standings, share, out)?;
     }
     solutions(run, share, out)?;
     time_tables(run, share, out)?;
 
     for lines in scores::all(run).iter().take(share.of(MAX_DETAILS)) {
-        writeln!(out, "\n**Scores:** {}\n", inline(&lines[0]))?;
-        lines[1..]
-            .iter()
-            .try_for_each(|line| writeln!(out, "- {}", inline(line)))?;
+        writeln!(out, "\n**Scores:** {}", inline(&lines[0]))?;
+        bullets(out, &lines[1..])?;
     }
     details(run, share, out)?;
 
@@ -150,69 +150,47 @@ fn overviews(standings: &Standings, share: Share, out: &mut dyn Write) -> io::Re
             inline(&overview.problem.name),
             overview.headline()
         )?;
-        for (index, line) in overview.lines().iter().enumerate() {
-            writeln!(
-                out,
-                "{}- {}",
-                if index == 0 { "\n" } else { "" },
-                inline(line)
-            )?;
-        }
+        bullets(out, &overview.lines())?;
     }
 
     rest(out, overviews.len(), share.of(MAX_OVERVIEWS), "problem")
 }
 
-fn class(standings: &Standings, share: Share, out: &mut dyn Write) -> io::Result<()> {
-    let problems: String = standings
-        .problems
-        .iter()
-        .map(|problem| format!(" {} |", table_cell(&problem.name)))
-        .collect();
-    let (heading, rule) = if standings.has_penalties {
-        (" Penalty |", "--:|")
-    } else {
-        ("", "")
-    };
-    writeln!(
-        out,
-        "\n| Rank | Contestant |{problems} {} |{heading}",
-        standings.total_heading()
-    )?;
-    writeln!(
-        out,
-        "|--:|---|{}--:|{rule}",
-        "---|".repeat(standings.problems.len())
-    )?;
+fn standings_table(standings: &Standings, share: Share, out: &mut dyn Write) -> io::Result<()> {
+    let mut headings = vec!["Rank".into(), standings.person_heading()];
+    headings.extend(
+        standings
+            .problems
+            .iter()
+            .map(|problem| table_cell(&problem.name)),
+    );
+    headings.push(standings.total_heading().into());
+    let mut rule = format!("|--:|---|{}--:|", "---|".repeat(standings.problems.len()));
+    if standings.has_penalties {
+        headings.push("Penalty".into());
+        rule += "--:|";
+    }
+    writeln!(out, "\n| {} |\n{rule}", headings.join(" | "))?;
 
     let shown = share.of(standings.rows.len().min(MAX_CHARACTERS / 20));
     for row in &standings.rows[..shown] {
-        let label = |cell: &Option<StandingsCell>| {
-            format!(
-                " {} |",
-                cell.as_ref().map(StandingsCell::label).unwrap_or_default()
-            )
-        };
-        let cells: String = row.cells.iter().map(label).collect();
-        let penalty = if standings.has_penalties {
-            format!(" {} |", row.penalty())
-        } else {
-            String::new()
-        };
-        let name = table_cell(&row.label());
-        writeln!(
-            out,
-            "| {} | {name} |{cells} **{}** |{penalty}",
-            row.rank_text(),
-            row.total_text()
-        )?;
+        let mut cells = vec![row.rank_text(), table_cell(&row.label())];
+        for cell in &row.cells {
+            cells.push(cell.as_ref().map(StandingsCell::label).unwrap_or_default());
+        }
+        cells.push(format!("**{}**", row.total_text()));
+        if standings.has_penalties {
+            cells.push(row.penalty().to_string());
+        }
+        writeln!(out, "| {} |", cells.join(" | "))?;
     }
-    rest(out, standings.rows.len(), shown, "contestant")?;
+    rest(out, standings.rows.len(), shown, standings.person_noun)
+}
 
-    standings
-        .notes()
-        .iter()
-        .try_for_each(|note| writeln!(out, "\n{note}"))?;
+fn class_remarks(standings: &Standings, share: Share, out: &mut dyn Write) -> io::Result<()> {
+    for note in standings.notes() {
+        writeln!(out, "\n{note}")?;
+    }
 
     let mut all = standings.remarks();
     for cell in standings.rows.iter().flat_map(|row| &row.cells).flatten() {
@@ -221,15 +199,10 @@ fn class(standings: &Standings, share: Share, out: &mut dyn Write) -> io::Result
             all.push(format!("{}: {remarks}", cell.result.solution));
         }
     }
-    for (index, remark) in all.iter().take(share.of(MAX_REMARKS)).enumerate() {
-        writeln!(
-            out,
-            "{}- {}",
-            if index == 0 { "\n" } else { "" },
-            inline(remark)
-        )?;
-    }
-    rest(out, all.len(), share.of(MAX_REMARKS), "remark")
+
+    let shown = share.of(MAX_REMARKS).min(all.len());
+    bullets(out, &all[..shown])?;
+    rest(out, all.len(), shown, "remark")
 }
 
 fn solutions(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
@@ -347,6 +320,16 @@ fn details(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n</details>")
 }
 
+fn bullets(out: &mut dyn Write, lines: &[String]) -> io::Result<()> {
+    if !lines.is_empty() {
+        writeln!(out)?;
+    }
+    for line in lines {
+        writeln!(out, "- {}", inline(line))?;
+    }
+    Ok(())
+}
+
 fn rest(out: &mut dyn Write, count: usize, shown: usize, noun: &str) -> io::Result<()> {
     if count > shown {
         writeln!(
@@ -357,30 +340,4 @@ fn rest(out: &mut dyn Write, count: usize, shown: usize, noun: &str) -> io::Resu
     } else {
         Ok(())
     }
-}
-
-pub(super) fn longest_backticks(text: &str) -> usize {
-    text.split(|character| character != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0)
-}
-
-/// Text that is safe within a line. Unless it is plain it becomes a code span, as only that also
-/// keeps GitHub from making links and @mentions.
-pub(super) fn inline(text: &str) -> String {
-    let text = visible(text);
-    let is_plain = |character: char| character.is_alphanumeric() || " -/.,'".contains(character);
-    if text.chars().all(is_plain) && !text.to_lowercase().contains("www.") {
-        return text;
-    }
-    let ticks = "`".repeat(longest_backticks(&text) + 1);
-    let space = if text.contains('`') { " " } else { "" };
-    format!("{ticks}{space}{text}{space}{ticks}")
-}
-
-/// Text that is safe in a table, which is split into cells before anything else is read. Parsers
-/// differ on a backslash before an escaped bar, so none is left there.
-fn table_cell(text: &str) -> String {
-    inline(text).replace("\\|", "\\ |").replace('|', "\\|")
 }

@@ -11,6 +11,7 @@ mod hardening;
 mod html;
 mod junit;
 mod markdown;
+mod markdown_text;
 mod output_folder;
 mod overview;
 mod remarks;

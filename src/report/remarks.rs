@@ -2,25 +2,17 @@
 
 use crate::model::{AttemptResult, ChoiceBasis, Override, SolutionResult, Verdict, rounded};
 
-/// Which attempt and which file counted, and whether it was late.
+/// Which attempt and which file the result is of, and whether it was late.
 pub fn on_work(result: &SolutionResult) -> Vec<String> {
     let mut remarks = Vec::new();
-    if let Some((index, attempt)) = result
-        .attempts
-        .iter()
-        .enumerate()
-        .find(|(_, attempt)| attempt.counted)
+    let attempts = &result.attempts;
+    if attempts.len() > 1
+        && let Some(index) = attempts.iter().position(|attempt| attempt.counted)
     {
-        if result.attempts.len() > 1 {
-            remarks.push(format!(
-                "attempt {} of {} counts",
-                index + 1,
-                result.attempts.len()
-            ));
-        }
-        if attempt.stamp.late {
-            remarks.push("late".into());
-        }
+        remarks.push(format!("attempt {} of {}", index + 1, attempts.len()));
+    }
+    if result.is_late() {
+        remarks.push("late".into());
     }
 
     if let Some(choice) = &result.choice {

@@ -4,6 +4,14 @@ use super::remarks;
 use crate::class::grading::{Objective, Row, Standings, StandingsCell};
 use crate::model::{Ranking, Standing, Verdict, rounded};
 
+/// A group of tests in IOI standings, with its best points over all attempts.
+pub struct BestGroup {
+    pub name: String,
+    pub points: f64,
+    /// The number of the attempt that earned them, counted from 1.
+    pub attempt: usize,
+}
+
 impl Standings<'_> {
     /// What a reader must know about the totals.
     pub fn notes(&self) -> Vec<&'static str> {
@@ -29,6 +37,12 @@ impl Standings<'_> {
         notes
     }
 
+    /// "Student" or "Contestant".
+    pub fn person_heading(&self) -> String {
+        let (initial, rest) = self.person_noun.split_at(1);
+        initial.to_uppercase() + rest
+    }
+
     pub fn total_heading(&self) -> &'static str {
         if self.ranking == Ranking::Icpc {
             "Solved"
@@ -37,24 +51,14 @@ impl Standings<'_> {
         }
     }
 
-    /// The overrides, and the verdicts that differ from a contest's own, each with its contestant
-    /// and problem.
+    /// The remarks of all cells, each with its contestant and problem.
     pub fn remarks(&self) -> Vec<String> {
         let mut all = Vec::new();
         for row in &self.rows {
-            for StandingsCell {
-                problem, result, ..
-            } in row.cells.iter().flatten()
-            {
-                let overridden = result.overridden.as_ref().and_then(remarks::on_override);
-                let differing = result
-                    .attempts
-                    .iter()
-                    .filter_map(remarks::on_original_verdict);
-                let own = overridden.into_iter().chain(differing);
-                all.extend(
-                    own.map(|remark| format!("{}, {}: {remark}", row.label(), problem.name)),
-                );
+            for cell in row.cells.iter().flatten() {
+                for remark in cell.remarks() {
+                    all.push(format!("{}, {}: {remark}", row.label(), cell.problem.name));
+                }
             }
         }
         all
@@ -95,6 +99,7 @@ impl StandingsCell<'_> {
         let verdict = match self.result.standing {
             Standing::Judged(verdict) => verdict,
             Standing::Missing => return "missing".into(),
+            Standing::NotJudged(_) if self.is_settled_by_override() => return "overridden".into(),
             Standing::NotJudged(_) => return "not judged".into(),
         };
         if verdict != Verdict::Je && self.result.has_judge_error() {
@@ -102,6 +107,12 @@ impl StandingsCell<'_> {
         } else {
             verdict.to_string()
         }
+    }
+
+    /// Whether it has no verdict, and the overrides give its points.
+    pub fn is_settled_by_override(&self) -> bool {
+        matches!(self.result.standing, Standing::NotJudged(_))
+            && self.result.given_points().is_some()
     }
 
     /// Whether ICPC standings count it as solved, whichever attempt the result shows.
@@ -126,6 +137,8 @@ impl StandingsCell<'_> {
     pub fn style(&self) -> &'static str {
         if self.is_partial() {
             "partial"
+        } else if self.is_settled_by_override() {
+            "overridden"
         } else {
             self.colour().code()
         }
@@ -134,21 +147,12 @@ impl StandingsCell<'_> {
     /// Its points out of the most, such as "3/5", for a solution that ran. In a timed contest, when
     /// it was solved.
     pub fn fraction(&self) -> Option<String> {
-        let Self {
-            problem, result, ..
-        } = self;
+        let result = self.result;
         if result.given_points().is_none() && result.adjustment().is_none() {
             if self.is_pass_fail() {
-                let solve = self
-                    .solve()
-                    .filter(|solve| solve.is_solved && self.rules.standings == Ranking::Icpc)?;
-                let rejections = if solve.rejections > 0 {
-                    format!(" +{}", solve.rejections)
-                } else {
-                    String::new()
-                };
-                return Some(format!("{} min{rejections}", solve.minute?));
-            } else if result.is_missing()
+                return self.solve_time();
+            }
+            if result.is_missing()
                 || (result.verdict() == Verdict::Ce && self.points() == Some(0.0))
             {
                 return None;
@@ -156,35 +160,55 @@ impl StandingsCell<'_> {
         }
 
         let points = self.points()?;
-        let most = if self.is_pass_fail()
-            || result.tests.is_empty()
-            || result.verdict() == Verdict::Skip
-        {
+        Some(match self.denominator() {
+            Some(most) => format!("{points}/{}", rounded(most)),
+            None => points.to_string(),
+        })
+    }
+
+    /// Such as "25 min +1", for a problem that was solved after one rejection.
+    fn solve_time(&self) -> Option<String> {
+        let solve = self.solve()?;
+        if self.rules.standings != Ranking::Icpc || !solve.is_solved {
+            return None;
+        }
+
+        let minute = solve.minute?;
+        Some(match solve.rejections {
+            0 => format!("{minute} min"),
+            rejections => format!("{minute} min +{rejections}"),
+        })
+    }
+
+    /// What its points are out of.
+    fn denominator(&self) -> Option<f64> {
+        let result = self.result;
+        if self.is_pass_fail() || result.tests.is_empty() || result.verdict() == Verdict::Skip {
             self.max_points()
-        } else if result.score.is_some() || problem.max_score.is_some() {
-            problem.max_score
+        } else if result.score.is_some() || self.problem.max_score.is_some() {
+            self.problem.max_score
         } else {
             Some(result.tests.len() as f64)
-        };
-        Some(most.map_or(points.to_string(), |most| {
-            format!("{points}/{}", rounded(most))
-        }))
+        }
     }
 
     /// A remark if the points were overridden or adjusted, or tests were left out that might have
     /// earned some.
     pub fn caveat(&self) -> String {
+        if self.is_settled_by_override() {
+            return String::new();
+        }
         if self.result.given_points().is_some() {
             return " (overridden)".into();
-        } else if self.result.adjustment().is_some() && self.points().is_some() {
+        }
+        if self.result.adjustment().is_some() && self.points().is_some() {
             return " (adjusted)".into();
-        } else if self.is_pass_fail() {
-            return String::new();
         }
 
         let not_run = self.result.count(Verdict::Skip);
-        let could_earn_more =
-            self.result.score.is_none() && (1..self.result.tests.len()).contains(&not_run);
+        let could_earn_more = !self.is_pass_fail()
+            && self.result.score.is_none()
+            && (1..self.result.tests.len()).contains(&not_run);
         if could_earn_more {
             format!(" ({not_run} not run)")
         } else {
@@ -192,9 +216,84 @@ impl StandingsCell<'_> {
         }
     }
 
-    /// The whole cell, such as "WA 3/5".
+    /// Such as "3 attempts", unless there is one, or the time of a solve counts them already.
+    pub fn attempts_mark(&self) -> Option<String> {
+        let count = self.result.attempt_count();
+        if count <= 1 || self.solve_time().is_some() {
+            None
+        } else if self.best_groups().is_empty() {
+            Some(format!("{count} attempts"))
+        } else {
+            Some(format!("{count} attempts combined"))
+        }
+    }
+
+    /// The whole cell, such as "WA 3/5, late, 2 attempts".
     pub fn label(&self) -> String {
-        let fraction = self.fraction().map(|fraction| format!(" {fraction}"));
-        self.outcome() + &fraction.unwrap_or_default() + &self.caveat()
+        let mut label = self.outcome();
+        if let Some(fraction) = self.fraction() {
+            label += &format!(" {fraction}");
+        }
+        label += &self.caveat();
+
+        if self.result.is_late() {
+            label += ", late";
+        }
+        if let Some(attempts) = self.attempts_mark() {
+            label += &format!(", {attempts}");
+        }
+        label
+    }
+
+    /// The groups that add up to its points, if those come from several attempts.
+    pub fn best_groups(&self) -> Vec<BestGroup> {
+        let bests = self.combined_subtasks();
+        let mut groups = Vec::new();
+        for (index, best) in bests.iter().enumerate() {
+            let is_rest = index + 1 == bests.len();
+            let name = match self.problem.subtasks.get(index) {
+                Some(name) => name.clone(),
+                None if is_rest && best.points == 0.0 => continue,
+                None if is_rest => "other".into(),
+                // Earlier releases did not save the names.
+                None => format!("group {}", index + 1),
+            };
+            groups.push(BestGroup {
+                name,
+                points: rounded(best.points),
+                attempt: best.attempt + 1,
+            });
+        }
+        groups
+    }
+
+    /// What the overrides say, which attempts its points come from, and the verdicts that differ
+    /// from a contest's own.
+    fn remarks(&self) -> Vec<String> {
+        let result = self.result;
+        let mut all = Vec::from_iter(result.overridden.as_ref().and_then(remarks::on_override));
+
+        let earned: Vec<_> = self
+            .best_groups()
+            .iter()
+            .filter(|group| group.points > 0.0)
+            .map(|group| {
+                format!(
+                    "{} for {} (attempt {})",
+                    group.points, group.name, group.attempt
+                )
+            })
+            .collect();
+        if !earned.is_empty() {
+            all.push(earned.join(" + "));
+        }
+
+        all.extend(
+            result
+                .attempts
+                .iter()
+                .filter_map(remarks::on_original_verdict),
+        );
+        all
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    self, AttemptResult, Choice, ExpectationSummary, GroupResult, Override, SourceFile, Standing,
-    TestResult, Verdict,
+    self, AttemptResult, CandidateSource, Choice, ExpectationSummary, GroupResult, Override,
+    SourceFile, Standing, TestResult, Verdict,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,6 +55,9 @@ pub struct SolutionResult {
     overridden: Option<Override>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     source: Vec<SourceFile>,
+    /// The programs that may be the work, if it is not judged and the choice is open.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    candidates: Vec<CandidateSource>,
     tests: Vec<TestResult>,
 }
 
@@ -81,6 +84,7 @@ impl From<model::SolutionResult> for SolutionResult {
             choice: result.choice,
             overridden: result.overridden,
             source: result.source,
+            candidates: result.candidates,
             tests: result.tests,
         }
     }
@@ -114,6 +118,7 @@ impl From<SolutionResult> for model::SolutionResult {
             choice: saved.choice,
             overridden: saved.overridden,
             source: saved.source,
+            candidates: saved.candidates,
             tests: saved.tests,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use crate::model::{ComparedProgram, ProblemSimilarity, SimilarPair};
+use crate::model::{ComparedProgram, Person, ProblemSimilarity, SimilarPair};
 
 /// The least score of a pair that stands out.
 const STANDS_OUT_FROM: f64 = 0.5;
@@ -91,7 +91,10 @@ fn clusters(pairs: &[SimilarPair], programs: &[ComparedProgram]) -> Vec<Vec<Stri
             queue.extend(links.remove(next).unwrap_or_default());
         }
         if cluster.len() > 2 {
-            clusters.push(cluster.into_iter().cloned().collect());
+            let mut names: Vec<String> = cluster.into_iter().cloned().collect();
+            names
+                .sort_by(|one, other| Person::named(one).alphabetical_order(&Person::named(other)));
+            clusters.push(names);
         }
     }
     clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));

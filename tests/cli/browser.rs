@@ -29,8 +29,8 @@ const HELPERS: &str = "
     const reload = () => after(frame, 'load', () => page().location.reload());
     const back = () => after(page(), 'hashchange', () => page().history.back());
     const click = async (node) => { node.focus(); node.dispatchEvent(new (page().MouseEvent)('click', { bubbles: true, cancelable: true })); await pause(); };
-    const press = async (key) => {
-        page().document.activeElement.dispatchEvent(new (page().KeyboardEvent)('keydown', { key, bubbles: true }));
+    const press = async (key, options) => {
+        page().document.activeElement.dispatchEvent(new (page().KeyboardEvent)('keydown', { key, bubbles: true, ...options }));
         await pause();
     };
     const choose = async (id, value) => {
@@ -76,8 +76,8 @@ impl Browser {
         }
     }
 
-    /// Starts it on `driver.html`, with all that it prints in one pipe.
-    fn start(self, workspace: &Workspace, output: std::io::PipeWriter) -> Child {
+    /// The command that starts it without a window, with a profile in the workspace.
+    fn command(self, workspace: &Workspace) -> Command {
         let mut command = Command::new(self.program());
         let profile = workspace.path(self.program());
         match self {
@@ -112,6 +112,12 @@ impl Browser {
             }
         }
 
+        command
+    }
+
+    /// Starts it on `driver.html`, with all that it prints in one pipe.
+    fn start(self, workspace: &Workspace, output: std::io::PipeWriter) -> Child {
+        let mut command = self.command(workspace);
         command.arg(format!(
             "file://{}",
             workspace.path("driver.html").display()
@@ -162,4 +168,20 @@ impl Browser {
 /// [`Browser::evaluate`] in Chromium.
 pub fn evaluate(workspace: &Workspace, page: &str, script: &str) -> Value {
     Browser::Chromium.evaluate(workspace, page, script)
+}
+
+/// The text of each sheet of a page, as Chromium prints it. This needs `pdftotext`.
+pub fn printed_sheets(workspace: &Workspace, page: &str) -> Vec<String> {
+    let pdf = workspace.path("printed.pdf");
+    let printing = Browser::Chromium
+        .command(workspace)
+        .arg(format!("--print-to-pdf={}", pdf.display()))
+        .arg(format!("file://{}", workspace.path(page).display()))
+        .output()
+        .unwrap();
+    assert!(printing.status.success(), "{printing:?}");
+
+    let reading = Command::new("pdftotext").arg(pdf).arg("-").output();
+    let text = String::from_utf8(reading.unwrap().stdout).unwrap();
+    text.split('\u{c}').map(String::from).collect()
 }

@@ -97,28 +97,45 @@ pub fn counted_attempt(
         .unwrap_or(best)
 }
 
+/// The most points that any attempt earned in one subtask.
+pub struct SubtaskBest {
+    pub points: f64,
+    /// The index of the attempt.
+    pub attempt: usize,
+}
+
+/// The best of each subtask, in their order. Among equals the attempt that counts is named.
+pub fn subtask_bests(attempts: &[AttemptResult]) -> Vec<SubtaskBest> {
+    let mut bests = Vec::<SubtaskBest>::new();
+    for (index, attempt) in attempts.iter().enumerate() {
+        for (subtask, &points) in attempt.subtask_points.iter().enumerate() {
+            let own = SubtaskBest {
+                points: points.max(0.0),
+                attempt: index,
+            };
+            match bests.get_mut(subtask) {
+                None => bests.push(own),
+                Some(best) if own.points > best.points => *best = own,
+                Some(best) if own.points == best.points && attempt.counted => *best = own,
+                Some(_) => {}
+            }
+        }
+    }
+    bests
+}
+
 /// The sum of each subtask's best points; nothing if an attempt that was not judged could raise it.
 pub fn best_of_each_subtask(attempts: &[AttemptResult], max_points: Option<f64>) -> Option<f64> {
-    let count = attempts
-        .iter()
-        .map(|attempt| attempt.subtask_points.len())
-        .max()
-        .unwrap_or(0);
-    let best = |subtask| {
-        attempts
-            .iter()
-            .filter_map(|attempt| attempt.subtask_points.get(subtask).copied())
-            .fold(0.0, f64::max)
-    };
+    let bests = subtask_bests(attempts);
     let best_whole = attempts
         .iter()
         .filter_map(|attempt| attempt.points)
         .fold(f64::NEG_INFINITY, f64::max);
 
-    let total = rounded(if count == 0 {
+    let total = rounded(if bests.is_empty() {
         best_whole
     } else {
-        best_whole.max((0..count).map(best).sum())
+        best_whole.max(bests.iter().map(|best| best.points).sum())
     });
 
     let is_full = max_points.is_some_and(|most| total >= rounded(most));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::attempts::{Solve, best_of_each_subtask};
+use super::attempts::{Solve, SubtaskBest, best_of_each_subtask, subtask_bests};
 use crate::model::{
     ClassSummary, ProblemSummary, Ranking, Run, SolutionResult, Standing, Verdict, rounded,
 };
@@ -85,7 +85,7 @@ impl StandingsCell<'_> {
                     .map(|solve| if solve.is_solved { 1.0 } else { 0.0 });
             }
             (_, Some(points)) => return Some(points),
-            (Ranking::Ioi, None) if attempts.len() > 1 && !self.problem.lower_is_better => {
+            (Ranking::Ioi, None) if self.combines_attempts() => {
                 best_of_each_subtask(attempts, self.max_points())?
             }
             (Ranking::Ioi | Ranking::Points, None) => self.judged_points()?,
@@ -96,6 +96,30 @@ impl StandingsCell<'_> {
                 .adjustment()
                 .map_or(earned, |adjustment| rounded(earned + adjustment)),
         )
+    }
+
+    fn combines_attempts(&self) -> bool {
+        self.rules.standings == Ranking::Ioi
+            && self.result.given_points().is_none()
+            && self.result.attempts.len() > 1
+            && !self.problem.lower_is_better
+    }
+
+    /// The parts of which IOI standings make its points, if they come from several attempts.
+    pub fn combined_subtasks(&self) -> Vec<SubtaskBest> {
+        if !self.combines_attempts() {
+            return Vec::new();
+        }
+
+        let attempts = &self.result.attempts;
+        let bests = subtask_bests(attempts);
+        let sum = rounded(bests.iter().map(|best| best.points).sum());
+        let adds_up = best_of_each_subtask(attempts, self.max_points()) == Some(sum);
+        if adds_up && bests.iter().any(|best| !attempts[best.attempt].counted) {
+            bests
+        } else {
+            Vec::new()
+        }
     }
 
     /// The score, else the number of tests passed; nothing if the fault is not the solution's.

@@ -11,11 +11,13 @@ use crate::model::{Person, ProblemSummary, Ranking, Run, Verdict, rounded};
 pub struct Standings<'a> {
     /// False if the run has no contestants, and a row is a solution.
     pub is_class: bool,
+    /// What its people are called.
+    pub person_noun: &'static str,
     pub ranking: Ranking,
     /// Ties are broken by penalty.
     pub has_penalties: bool,
     pub problems: Vec<&'a ProblemSummary>,
-    /// The rows. A class has its best first.
+    /// The rows. A class has its best first, and equals in alphabetical order.
     pub rows: Vec<Row<'a>>,
 }
 
@@ -62,7 +64,8 @@ impl<'a> Standings<'a> {
             .filter(|problem| judged.contains(&problem.name))
             .collect();
 
-        let ranking = run.class.unwrap_or_default().standings;
+        let class = run.class.unwrap_or_default();
+        let ranking = class.standings;
         let mut attempts = cells.iter().flat_map(|cell| &cell.result.attempts);
         let has_penalties = ranking == Ranking::Icpc
             && attempts.any(|attempt| attempt.stamp.contest_time_ms.is_some());
@@ -77,6 +80,7 @@ impl<'a> Standings<'a> {
 
         Self {
             is_class,
+            person_noun: class.person_noun(),
             ranking,
             has_penalties,
             problems,
@@ -143,16 +147,16 @@ fn into_rows<'a>(
     for row in &mut rows {
         row.has_namesake = uses[row.name] > 1;
     }
-
     rows
 }
 
-/// Puts the best row first, and ranks those whose totals are known.
+/// Puts the best row first, and gives a rank to each that has a total.
 fn rank(rows: &mut [Row]) {
     rows.sort_by(|left, right| {
-        left.cost()
-            .partial_cmp(&right.cost())
+        let by_cost = left.cost().partial_cmp(&right.cost());
+        by_cost
             .unwrap_or(Ordering::Equal)
+            .then_with(|| left.person().alphabetical_order(&right.person()))
     });
 
     let costs: Vec<_> = rows

@@ -41,7 +41,6 @@ use crate::language::Languages;
 use crate::model::{
     ClassSummary, Contestant, CourseSystem, Diagnostic, HandedIn, Nature, Package, Person, Source,
 };
-use crate::package::natural_order;
 use fit::Target;
 use layout::Layout;
 use part::{Form, Part};
@@ -215,9 +214,7 @@ impl<'a> Download<'a> {
                 files: inventory::of_person(uploads, &self.names, self.languages),
             });
         }
-        contestants.sort_by(|left, right| {
-            natural_order(&left.person.to_string(), &right.person.to_string())
-        });
+        contestants.sort_by(|left, right| left.person.alphabetical_order(&right.person));
 
         if contestants
             .iter()

@@ -84,6 +84,7 @@ fn censored(result: &SolutionResult, problem: &ProblemSummary) -> SolutionResult
         choice: result.choice.clone(),
         overridden: result.overridden.clone(),
         source: result.source.clone(),
+        candidates: Vec::new(),
     }
 }
 

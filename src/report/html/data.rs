@@ -7,8 +7,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::changes::{self, LinkedRow};
+use super::override_rows;
 use crate::class::grading::{StandingsCell, cells};
-use crate::model::{AttemptResult, GroupResult, Person, Run, TestResult, Verdict};
+use crate::model::{
+    AttemptResult, CandidateSource, GroupResult, Person, ProblemSummary, Run, TestResult, Verdict,
+};
+use crate::report::standings::BestGroup;
 use crate::report::{diff, figures, remarks};
 use crate::text::visible;
 
@@ -64,30 +68,11 @@ impl Data {
 
         for problem in &run.problems {
             let cells = by_problem.remove(&problem.name).unwrap_or_default();
-            let Some(fullest) = cells.iter().max_by_key(|cell| cell.result.tests.len()) else {
+            if cells.is_empty() {
                 continue;
-            };
+            }
 
-            let named = cells
-                .iter()
-                .map(|cell| &cell.result.groups)
-                .max_by_key(|groups| groups.len());
-            let group = |group: &GroupResult| {
-                let tests = problem.group_tests.get(&group.name)?;
-                Some(json!({ "name": group.name, "most": group.max_score, "tests": tests }))
-            };
-            let tests = &fullest.result.tests;
-            let facts = json!({
-                "name": visible(&problem.name),
-                "groups": named.into_iter().flatten().filter_map(group).collect::<Vec<_>>(),
-                "samples": problem.samples.iter().map(visible).collect::<Vec<_>>(),
-                "title": problem.title.as_ref().map(visible),
-                "conditions": visible(figures::conditions(problem)),
-                "timeLimit": problem.time_limit_ms,
-                "memoryLimit": problem.memory_limit_kib,
-                "tests": tests.iter().map(|test| visible(&test.name)).collect::<Vec<_>>(),
-            });
-
+            let facts = problem_facts(problem, &cells);
             let solutions = cells
                 .iter()
                 .map(|cell| {
@@ -101,46 +86,6 @@ impl Data {
 
     fn solution(&mut self, cell: &StandingsCell, changes: Vec<Value>) -> Solution {
         let result = cell.result;
-        let mut remarks = remarks::on_work(result);
-        remarks.extend(result.overridden.as_ref().and_then(remarks::on_override));
-
-        let attempt = |attempt: &AttemptResult| {
-            json!([
-                visible(&attempt.solution),
-                attempt.verdict,
-                attempt.points,
-                attempt.counted
-            ])
-        };
-        let attempts: Vec<_> = if result.attempts.len() > 1 {
-            result.attempts.iter().map(attempt).collect()
-        } else {
-            Vec::new()
-        };
-
-        let facts = json!({
-            "id": cell.index,
-            "name": visible(&result.solution),
-            "key": visible(result.person().as_ref().map_or(&*result.solution, Person::key)),
-            "changes": changes,
-            "contestant": result.person().map(|person| visible(person.to_string())),
-            "remarks": remarks.iter().map(visible).collect::<Vec<_>>(),
-            "attempts": attempts,
-            "verdict": result.verdict(),
-            "colour": cell.style(),
-            "outcome": cell.outcome(),
-            "order": cell.order(),
-            "fraction": cell.fraction().unwrap_or_default() + &cell.caveat(),
-            "expected": result.expected,
-            "asExpected": result.as_expected,
-            "groups": result.groups,
-            "message": result.message,
-            "warnings": result.warnings,
-            "toolchain": result.toolchain,
-            "hosts": visible(result.hosts().join(", ")),
-            "source": result.source,
-        });
-
         let test = |test: &TestResult| {
             (
                 test.verdict,
@@ -151,7 +96,7 @@ impl Data {
             )
         };
         Solution {
-            facts,
+            facts: solution_facts(cell, changes),
             tests: result.tests.iter().map(test).collect(),
         }
     }
@@ -182,4 +127,89 @@ impl Data {
                 self.parts.len() - 1
             })
     }
+}
+
+/// A run names tests and groups only in its results, so they are taken from the fullest of `cells`.
+fn problem_facts(problem: &ProblemSummary, cells: &[StandingsCell]) -> Value {
+    let results = cells.iter().map(|cell| cell.result);
+    let tests = results
+        .clone()
+        .map(|result| &result.tests)
+        .max_by_key(|tests| tests.len());
+    let groups = results
+        .map(|result| &result.groups)
+        .max_by_key(|groups| groups.len());
+
+    let test_names = tests.into_iter().flatten().map(|test| visible(&test.name));
+    let group = |group: &GroupResult| {
+        let tests = problem.group_tests.get(&group.name)?;
+        Some(json!({ "name": group.name, "most": group.max_score, "tests": tests }))
+    };
+
+    json!({
+        "name": visible(&problem.name),
+        "title": problem.title.as_ref().map(visible),
+        "conditions": visible(figures::conditions(problem)),
+        "timeLimit": problem.time_limit_ms,
+        "memoryLimit": problem.memory_limit_kib,
+        "tests": test_names.collect::<Vec<_>>(),
+        "samples": problem.samples.iter().map(visible).collect::<Vec<_>>(),
+        "groups": groups.into_iter().flatten().filter_map(group).collect::<Vec<_>>(),
+    })
+}
+
+fn solution_facts(cell: &StandingsCell, changes: Vec<Value>) -> Value {
+    let result = cell.result;
+    let decision = result.overridden.as_ref().and_then(remarks::on_override);
+    let mut remarks = remarks::on_work(result);
+    remarks.extend(decision.clone());
+
+    let attempt = |attempt: &AttemptResult| {
+        json!({
+            "name": visible(&attempt.solution),
+            "verdict": attempt.verdict,
+            "points": attempt.points,
+            "counted": attempt.counted,
+        })
+    };
+    let best_group = |group: &BestGroup| json!({ "name": group.name, "score": group.points, "attempt": group.attempt });
+    let candidate = |candidate: &CandidateSource| {
+        json!({
+            "name": visible(&candidate.name),
+            "source": candidate.source,
+            "row": override_rows::for_file(cell, &candidate.name),
+        })
+    };
+
+    json!({
+        "id": cell.index,
+        "name": visible(&result.solution),
+        "key": visible(result.person().as_ref().map_or(&*result.solution, Person::key)),
+        "contestant": result.person().map(|person| visible(person.to_string())),
+
+        "verdict": result.verdict(),
+        "colour": cell.style(),
+        "outcome": cell.outcome(),
+        "order": cell.order(),
+        "fraction": cell.fraction().unwrap_or_default() + &cell.caveat(),
+        "expected": result.expected,
+        "asExpected": result.as_expected,
+        "groups": result.groups,
+        "changes": changes,
+
+        "isLate": result.is_late(),
+        "attempts": result.attempts.iter().map(attempt).collect::<Vec<_>>(),
+        "attemptsMark": cell.attempts_mark(),
+        "bestGroups": cell.best_groups().iter().map(best_group).collect::<Vec<_>>(),
+        "remarks": remarks.iter().map(visible).collect::<Vec<_>>(),
+        "decision": decision.map(visible),
+        "candidates": result.candidates.iter().map(candidate).collect::<Vec<_>>(),
+        "pointsRow": override_rows::for_points(cell),
+
+        "message": result.message,
+        "warnings": result.warnings,
+        "toolchain": result.toolchain,
+        "hosts": visible(result.hosts().join(", ")),
+        "source": result.source,
+    })
 }

@@ -5,6 +5,7 @@ mod changes;
 mod data;
 mod feedback;
 mod histogram;
+mod override_rows;
 pub mod similarity;
 
 use std::io::{self, Write};
@@ -13,7 +14,7 @@ use askama::Template;
 
 use super::tone::Tone;
 use super::{remarks, scores, summary, terminal, times};
-use crate::class::grading::{Standings, StandingsCell};
+use crate::class::grading::{Objective, Row, Standings, StandingsCell};
 use crate::model::Run;
 use crate::text::{counted, visible};
 use changes::LinkedRow;
@@ -22,6 +23,8 @@ use data::Data;
 // With more problems than this, or more tests in a problem, the page is laid out densely.
 const MAX_ROOMY_PROBLEMS: usize = 6;
 const MAX_ROOMY_TESTS: usize = 20;
+/// A longer list of notices or remarks starts folded.
+const MAX_UNFOLDED: usize = 5;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -58,6 +61,22 @@ impl<'a> Page<'a> {
                 .problems
                 .iter()
                 .any(|problem| problem.test_count > MAX_ROOMY_TESTS)
+    }
+
+    /// Each row's place in the alphabetical order, so that the script need not know that order.
+    fn alphabetical_places(&self) -> Vec<usize> {
+        let people: Vec<_> = self.standings.rows.iter().map(Row::person).collect();
+        let mut sorted: Vec<_> = people.iter().collect();
+        sorted.sort_by(|left, right| left.alphabetical_order(right));
+
+        let place =
+            |person| sorted.partition_point(|other| other.alphabetical_order(person).is_lt());
+        people.iter().map(place).collect()
+    }
+
+    fn is_highest_total_best(&self) -> bool {
+        let mut rows = self.standings.rows.iter();
+        rows.all(|row| row.objective == Objective::Highest)
     }
 
     fn notices(&self) -> [(&str, &[String]); 2] {

@@ -5,7 +5,6 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
 use crate::class::grading::{Row, Standings, StandingsCell};
-use crate::model::ProblemSummary;
 use crate::text::visible;
 
 const GAP: &str = "  ";
@@ -33,85 +32,20 @@ impl Column {
             cells,
         }
     }
+
+    fn width_with_gap(&self) -> usize {
+        GAP.len() + self.width
+    }
 }
 
 pub fn table(standings: &Standings, window: usize) -> String {
-    let rows = &standings.rows;
-    let rank = Column::new("#", rows, |row| (DIM, row.rank_text()));
-    let mut totals = vec![Column::new(
-        &standings.total_heading().to_lowercase(),
-        rows,
-        |row| (BOLD, row.total_text()),
-    )];
-    if standings.has_penalties {
-        totals.push(Column::new("penalty", rows, |row| {
-            (PLAIN, row.penalty().to_string())
-        }));
+    let mut text = grid(standings, window);
+    for remark in standings.remarks() {
+        text += &format!("{}\n", paint(PLAIN, remark));
     }
-
-    let fixed_columns = [&rank].into_iter().chain(&totals);
-    let fixed_width = fixed_columns.map(|column| column.width + GAP.len()).sum();
-    let room = window.saturating_sub(fixed_width);
-
-    let names = |width| Column::new("contestant", rows, |row| (PLAIN, cut(&row.label(), width)));
-    let problem_columns = |width| {
-        let column = |(index, problem): (usize, &&ProblemSummary)| {
-            Column::new(&cut(&problem.name, width), rows, |row| {
-                cell(row.cells[index])
-            })
-        };
-        standings
-            .problems
-            .iter()
-            .enumerate()
-            .map(column)
-            .collect::<Vec<_>>()
-    };
-
-    let mut name = names(usize::MAX);
-    let mut problems = problem_columns(usize::MAX);
-    let problems_width: usize = problems.iter().map(|column| GAP.len() + column.width).sum();
-    if name.width + problems_width > room {
-        problems = problem_columns(MAX_HEADING_WIDTH);
-        let widest = problems
-            .iter()
-            .map(|column| GAP.len() + column.width)
-            .max()
-            .unwrap_or(0);
-        name = names(
-            room.saturating_sub(widest)
-                .clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH),
-        );
+    for note in standings.notes() {
+        text += &format!("{}\n", paint(WARN, note));
     }
-
-    let mut text = String::new();
-    let mut rest = problems.iter().peekable();
-    while let Some(first) = rest.next() {
-        let mut columns = vec![&rank, &name, first];
-        let mut used = name.width + GAP.len() + first.width;
-        while let Some(next) = rest.next_if(|next| used + GAP.len() + next.width <= room) {
-            used += GAP.len() + next.width;
-            columns.push(next);
-        }
-        if rest.peek().is_none() {
-            columns.extend(&totals);
-        }
-        text.push('\n');
-        text.extend((0..=rows.len()).map(|index| line(&columns, index)));
-    }
-
-    text.extend(
-        standings
-            .remarks()
-            .iter()
-            .map(|remark| paint(PLAIN, remark) + "\n"),
-    );
-    text.extend(
-        standings
-            .notes()
-            .iter()
-            .map(|note| paint(WARN, note) + "\n"),
-    );
 
     for overview in standings.overviews() {
         text += &format!(
@@ -127,6 +61,69 @@ pub fn table(standings: &Standings, window: usize) -> String {
         );
     }
     text
+}
+
+fn grid(standings: &Standings, window: usize) -> String {
+    let rank = Column::new("#", &standings.rows, |row| (DIM, row.rank_text()));
+    let totals = total_columns(standings);
+    let fixed_columns = [&rank].into_iter().chain(&totals);
+    let room = window.saturating_sub(fixed_columns.map(Column::width_with_gap).sum());
+
+    let mut name = name_column(standings, usize::MAX);
+    let mut problems = problem_columns(standings, usize::MAX);
+    if name.width + problems.iter().map(Column::width_with_gap).sum::<usize>() > room {
+        problems = problem_columns(standings, MAX_HEADING_WIDTH);
+        let widest = problems.iter().map(Column::width_with_gap).max();
+        let name_room = room.saturating_sub(widest.unwrap_or(0));
+        name = name_column(standings, name_room.clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH));
+    }
+
+    let mut text = String::new();
+    let mut rest = problems.iter().peekable();
+    while let Some(first) = rest.next() {
+        let mut columns = vec![&rank, &name, first];
+        let mut used = name.width + first.width_with_gap();
+        while let Some(next) = rest.next_if(|next| used + next.width_with_gap() <= room) {
+            used += next.width_with_gap();
+            columns.push(next);
+        }
+        if rest.peek().is_none() {
+            columns.extend(&totals);
+        }
+
+        text.push('\n');
+        text.extend((0..=standings.rows.len()).map(|index| line(&columns, index)));
+    }
+    text
+}
+
+fn name_column(standings: &Standings, max_width: usize) -> Column {
+    Column::new(standings.person_noun, &standings.rows, |row| {
+        (PLAIN, cut(&row.label(), max_width))
+    })
+}
+
+fn problem_columns(standings: &Standings, max_heading_width: usize) -> Vec<Column> {
+    let mut columns = Vec::new();
+    for (index, problem) in standings.problems.iter().enumerate() {
+        let heading = cut(&problem.name, max_heading_width);
+        columns.push(Column::new(&heading, &standings.rows, |row| {
+            cell(row.cells[index])
+        }));
+    }
+    columns
+}
+
+fn total_columns(standings: &Standings) -> Vec<Column> {
+    let rows = &standings.rows;
+    let heading = standings.total_heading().to_lowercase();
+    let mut columns = vec![Column::new(&heading, rows, |row| (BOLD, row.total_text()))];
+    if standings.has_penalties {
+        columns.push(Column::new("penalty", rows, |row| {
+            (PLAIN, row.penalty().to_string())
+        }));
+    }
+    columns
 }
 
 fn line(columns: &[&Column], index: usize) -> String {

@@ -32,7 +32,7 @@ fn the_last_attempt_counts_or_the_best() {
             "e (1).sh WA"
         ]
     );
-    last.assert_says("attempt 2 of 2 counts");
+    last.assert_says("attempt 2 of 2");
     last.assert_says("e (1).sh is taken to be an attempt by `e`");
 
     if has(&["chromium"]) {
@@ -40,10 +40,10 @@ fn the_last_attempt_counts_or_the_best() {
         assert_eq!(
             evaluate(&workspace, "report.html", script),
             json!([
-                "a/sub_9/sum.sh",
+                "1: a/sub_9/sum.sh",
                 "AC",
                 "2",
-                "a/sub_10/sum.sh",
+                "2: a/sub_10/sum.sh",
                 "WA",
                 "1 counts"
             ])

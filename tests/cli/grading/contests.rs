@@ -104,7 +104,7 @@ fn a_contest_package_is_ranked_by_problems_solved_and_penalty() {
         (outcome.code, standings(&outcome)),
         (0, expected.map(String::from).into())
     );
-    assert_eq!(sheet(&workspace)[1], "Rook,1,1,2,2,AC,AC,rook,2,100,85");
+    assert_eq!(sheet(&workspace)[1], "Rook,1,1,2,2,AC,AC,rook,2,100,85,3,1");
 
     workspace.write(
         "ccs/contest.yaml",
@@ -112,7 +112,7 @@ fn a_contest_package_is_ranked_by_problems_solved_and_penalty() {
     );
     workspace
         .accolade("run set --submissions ccs --standings points -r saved.json")
-        .assert_says("attempt 3 of 3 counts");
+        .assert_says("attempt 3 of 3");
     assert_eq!(
         standings(&workspace.accolade("report saved.json --standings icpc"))[0],
         "1 Rook AC 25 min +1 AC 40 min 2 70"
@@ -165,15 +165,15 @@ fn ioi_standings_take_each_groups_best() {
 
     assert_eq!(
         standings(&workspace.accolade("run problems/sum --submissions class -r saved.json")),
-        ["1 a WA 30/100 30"]
+        ["1 a WA 30/100, 2 attempts 30"]
     );
 
     assert_eq!(
         standings(&workspace.accolade("report saved.json --standings ioi"))[0],
-        "1 a WA 100/100 100"
+        "1 a WA 100/100, 2 attempts combined 100"
     );
     assert_eq!(
         standings(&workspace.run("problems/sum --submissions class --standings ioi"))[0],
-        "1 a WA 100/100 100"
+        "1 a WA 100/100, 2 attempts combined 100"
     );
 }

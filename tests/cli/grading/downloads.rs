@@ -189,7 +189,10 @@ fn brightspace_attempts_are_in_the_order_of_their_times() {
         let (workspace, outcome) = judge(&files);
         assert_eq!(
             sheet(&workspace),
-            ["Ann Lee-Park,2,2,1,AC,21,2,100", "Bo Kim,2,2,1,AC,22,2,100"]
+            [
+                "Ann Lee-Park,2,2,1,AC,21,2,100,3",
+                "Bo Kim,2,2,1,AC,22,2,100,1"
+            ]
         );
         let attempts = outcome.result("edition.sh")["attempts"]
             .as_array()

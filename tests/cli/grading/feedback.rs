@@ -39,7 +39,7 @@ fn hidden_tests_and_other_contestants_are_left_out() {
     }
 
     if has(&["chromium"]) {
-        let script = "await click(all('.cell.RTE')[0]); return [text(one('h1')), text(one('.test .conditions')), ...all('.test p').map(text)]";
+        let script = "await click(all('.row .cell.RTE')[0]); return [text(one('h1')), text(one('.test .conditions')), ...all('.test p').map(text)]";
         let kind = "crashed, or ended with the wrong exit code";
         let shown = [
             "Feedback for spy",

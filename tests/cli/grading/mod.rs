@@ -18,6 +18,8 @@ mod overrides;
 mod overview;
 mod overwriting;
 pub mod own_folder;
+mod page_standings;
+mod page_use;
 mod pages;
 mod programs;
 mod saved_runs;

@@ -25,7 +25,7 @@ fn overrides_settle_what_was_not_judged_and_show_their_reason() {
     let rows = [
         "Ann,2,2,1,AC,1,2,100",
         "Bo Kim,2,2,1,AC,3,2,100",
-        "Ann,1.5,1.5,3,not judged (overridden to 1.5: =seen in class),2,2,75",
+        "Ann,1.5,1.5,3,overridden to 1.5: =seen in class,2,2,75",
     ];
     assert_eq!(
         (outcome.code, sheet(&workspace)),
@@ -54,10 +54,7 @@ fn a_saved_run_takes_points_but_not_another_file() {
     let outcome = workspace.accolade("report saved.json --overrides overrides.csv -r run.json");
     assert_eq!(
         standings(&outcome)[..2],
-        [
-            "1 Ann (2) not judged 1/2 (overridden) 1",
-            "- Ann (1) not judged 0+?"
-        ]
+        ["1 Ann (2) overridden 1/2 1", "- Ann (1) not judged 0+?"]
     );
     assert_eq!(outcome.json["errors"].as_array().unwrap().len(), 1);
 

@@ -65,7 +65,7 @@ fn markdown_fits_into_a_comment() {
 
     workspace.accolade("report saved.json -r summary.md");
     let text = read(&workspace, "summary.md");
-    assert!((50_000..=65_536).contains(&text.chars().count()) && text.contains("more contestants"));
+    assert!((50_000..=65_536).contains(&text.chars().count()) && text.contains("more students"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_failure_opens_onto_its_evidence() {
             [captions, "A1C2E1", ["2!"], "A"],
             ["compiler message"],
             true,
-            "A Knight's Journey: Team Pawn",
+            "knights-journey: Team Pawn",
             true
         ])
     );
@@ -84,7 +84,7 @@ fn the_page_filters_and_sorts_both_tables() {
     let filtered = ["Gambit", "Gambit Gambit", "Castle Pawn", "2 of 10 shown"];
     let by_name = [
         "Bishop Castle Gambit Pawn Rook",
-        "Contestant ascending",
+        "Student ascending",
         "knights-journey descending",
     ];
     let reversed = [
@@ -137,7 +137,7 @@ fn a_few_keys_lead_anywhere() {
         seen,
         json!([
             true,
-            "Knight's Tour",
+            "knights-tour",
             1,
             0,
             "s2",
@@ -161,7 +161,8 @@ fn the_address_holds_the_view_through_reload_back_and_regrading() {
         await choose('#show', 'all but AC');
         await choose('#sort', 'name');
         await click(all('#s1 .cell')[6]);
-        await click(all('#s8 .cell')[0]);
+        all('#s8 .cell')[0].click();
+        await pause();
         const seen = [view()];
         await back();
         seen.push(view());
@@ -174,11 +175,11 @@ fn the_address_holds_the_view_through_reload_back_and_regrading() {
         return [...seen, text(one('#absent'))]";
 
     let view = |panel: &str| json!(["all but AC", "name", panel, true]);
-    let seventh = view("A Knight's Journey: Team Castle,AC test-6-repeats");
+    let seventh = view("knights-journey: Team Castle,AC test-6-repeats");
     let absent = "This report lacks what the link names: knights-tour, Nobody";
     for browser in Browser::all() {
         let expected = json!([
-            view("Knight's Tour: Team Pawn,WA sample"),
+            view("knights-tour: Team Pawn,WA sample"),
             seventh,
             seventh,
             seventh,
