@@ -106,8 +106,9 @@ fn in_ioi_standings_the_groups_add_up_and_each_names_its_attempt() {
     ]);
 
     workspace
-        .run("problems/sum --submissions class --standings ioi -r report.html")
+        .run("problems/sum --submissions class --standings ioi -r report.html --feedback pages")
         .assert_says("a, sum: 30 for small (attempt 2) + 70 for large (attempt 1)");
+    assert!(read(&workspace, "pages/a.html").contains("Group large: 70, from attempt 1"));
 
     let script = "
         await click(one('#standings a'));
