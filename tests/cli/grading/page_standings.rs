@@ -80,7 +80,7 @@ fn work_that_is_not_judged_opens_onto_its_programs_and_rows_that_settle_it() {
     };
     let row = |index: usize| seen[2][index].as_str().unwrap();
     assert_eq!(standings(&run_with(row(1)))[0], "1 Lee, Ann AC 2/2 2");
-    run_with(row(2)).assert_says("`POINTS` is no number");
+    run_with(row(2)).assert_says("`POINTS` is not a number");
     assert_eq!(
         standings(&run_with(&row(2).replace("POINTS", "1.5")))[0],
         "1 Lee, Ann overridden 1.5/2 1.5"
