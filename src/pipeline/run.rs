@@ -22,7 +22,9 @@ use crate::driver::hide_driver;
 use crate::event::{Event, Observer};
 use crate::execute::{Executor, LocalExecutor};
 use crate::judge::fingerprint;
-use crate::model::{ClassSummary, Diagnostic, Problem, Ranking, Run, SolutionResult, SourceFile};
+use crate::model::{
+    ClassSummary, Diagnostic, Problem, Program, Ranking, Run, SolutionResult, Source, SourceFile,
+};
 use crate::package::Found;
 use crate::plan::Entry;
 use crate::sandbox::Cancel;
