@@ -6,7 +6,13 @@ const MOST_FEEDBACK_FAILURES = 5;
 const hiddenFailures = [...document.querySelectorAll("[data-hidden-failure-of]")];
 
 const isShownFailure = (test, problem) => isNotable(test) && problem.samples.includes(test.name);
-const feedbackTests = (tests, problem) => tests.filter((test) => isShownFailure(test, problem)).slice(0, MOST_FEEDBACK_FAILURES);
+
+// The true samples come before the tests that are only revealed.
+function feedbackTests(tests, problem) {
+  const place = (test) => problem.samples.indexOf(test.name);
+  const failures = tests.filter((test) => isShownFailure(test, problem));
+  return failures.sort((left, right) => place(left) - place(right)).slice(0, MOST_FEEDBACK_FAILURES);
+}
 
 // What follows those tests.
 function furtherFailures(solution) {

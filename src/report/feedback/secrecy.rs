@@ -8,7 +8,7 @@ use crate::model::{
 };
 
 /// A run for each contestant, with only their own results. Its samples are the tests that are shown
-/// in full.
+/// in full: the problem's own samples, and then any that are revealed.
 pub fn own_runs(run: &Run, reveals_tests: bool) -> BTreeMap<Person, Run> {
     let mut runs = BTreeMap::new();
     for cell in cells(run) {

@@ -6,7 +6,7 @@ use crate::text::counted;
 
 /// What can be acted on comes first.
 pub struct Tests<'a> {
-    /// The tests that are shown in full. Failures come first.
+    /// The tests that are shown in full. Failures come first, in the order of the samples.
     pub shown: Vec<&'a TestResult>,
     /// Failures come first here too.
     pub hidden: Vec<HiddenTests<'a>>,
@@ -26,7 +26,8 @@ impl<'a> Tests<'a> {
 
     fn new(tests: &'a [TestResult], samples: &[String]) -> Self {
         let mut tests: Vec<_> = tests.iter().collect();
-        tests.sort_by_key(|test| !test.verdict.is_failure());
+        let place = |test: &TestResult| samples.iter().position(|name| *name == test.name);
+        tests.sort_by_cached_key(|test| (!test.verdict.is_failure(), place(test)));
 
         let mut shown = Vec::new();
         let mut hidden = Vec::<HiddenTests>::new();

@@ -51,7 +51,7 @@ fn feedback_starts_with_the_sample_and_tells_of_hidden_timeouts_once() {
         workspace.write(&format!("problems/sum/big{number}.in"), "5 5");
         workspace.write(&format!("problems/sum/big{number}.ans"), "10");
     }
-    workspace.run("problems/sum --submissions class -t 100ms --feedback pages");
+    let outcome = workspace.run("problems/sum --submissions class -t 100ms --feedback pages");
 
     let page = read(&workspace, "pages/ann.html");
     let markup = page.split("<script").next().unwrap();
@@ -72,6 +72,13 @@ fn feedback_starts_with_the_sample_and_tells_of_hidden_timeouts_once() {
         ["TLE big1time limit exceeded"]
     ]);
     assert_shows(&workspace, "pages/ann.html", script, &expected);
+
+    workspace.write("saved.json", outcome.json.to_string());
+    workspace.accolade("report saved.json --feedback pages --reveal-tests");
+    let page = read(&workspace, "pages/ann.html");
+    assert!(page.find("expected 3, got 4").unwrap() < page.find("of CPU time").unwrap());
+    let script = "return text(one('.test h3 .mark'))";
+    assert_shows(&workspace, "pages/ann.html", script, &json!("WA"));
 }
 
 #[test]
