@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 use super::{csv, html, junit, markdown, saved};
 use crate::atomic::AtomicFile;
 use crate::model::{Diagnostic, Run};
+use crate::text::has_extension;
 
 /// The bytes at the start of a report within which it has its signature.
 const SIGNATURE_WITHIN: u64 = 256;
@@ -24,7 +25,7 @@ static FORMATS: [Format; 5] = [
     Format {
         extension: "json",
         write: saved::write,
-        signatures: &["{\n  \"schema\": "],
+        signatures: &[r#"{"schema": 1, "version":"#],
     },
     Format {
         extension: "html",
@@ -86,18 +87,8 @@ impl Destination {
         has_signature(&self.path, self.format.signatures)
     }
 
-    /// Checks that the file can be written. A CSV file that is not a report is refused, since it
-    /// may be a roster that the command does not name.
     pub fn check_place(&self) -> Result<(), Diagnostic> {
-        check_writable(&self.path)?;
-
-        let has_content = self.path.metadata().is_ok_and(|file| file.len() > 0);
-        if self.format.extension == "csv" && has_content && !self.holds_a_report() {
-            let error = Diagnostic::new(&self.path, "is in the way: it is no report of accolade's");
-            return Err(error
-                .with_help("move it away, or choose another name; --gradebook fills in a roster"));
-        }
-        Ok(())
+        check_replaceable(&self.path, self.holds_a_report())
     }
 
     /// Writes the report to `path`, which is its own or one beside that.
@@ -106,7 +97,8 @@ impl Destination {
     }
 }
 
-/// Whether a file has one of these texts near its start.
+/// Whether a file has one of these texts near its start. White space is ignored, as git or a
+/// formatter may have changed it.
 pub fn has_signature(path: &Path, signatures: &[&str]) -> bool {
     if !path.is_file() {
         return false;
@@ -115,7 +107,29 @@ pub fn has_signature(path: &Path, signatures: &[&str]) -> bool {
     let mut start = Vec::new();
     let read =
         File::open(path).and_then(|file| file.take(SIGNATURE_WITHIN).read_to_end(&mut start));
-    read.is_ok() && signatures.iter().any(|text| start.contains_str(text))
+    start.retain(|byte| !byte.is_ascii_whitespace());
+
+    let is_there = |signature: &&str| {
+        start.contains_str(String::from_iter(signature.split_ascii_whitespace()))
+    };
+    read.is_ok() && signatures.iter().any(is_there)
+}
+
+/// Checks that a report can be written, and would replace only an empty file or an earlier report.
+pub fn check_replaceable(path: &Path, holds_a_report: bool) -> Result<(), Diagnostic> {
+    check_writable(path)?;
+
+    let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
+    if holds_a_report || !has_content {
+        return Ok(());
+    }
+
+    let mut help = String::from("move it away, or choose another name");
+    if has_extension(path, &["csv"]) {
+        help += "; `run --gradebook` fills in a roster";
+    }
+    let message = "is in the way: it is not an earlier report of this kind";
+    Err(Diagnostic::new(path, message).with_help(help))
 }
 
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {

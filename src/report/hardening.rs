@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::destination::{check_writable, has_signature, replace};
+use super::destination::{check_replaceable, has_signature, replace};
 use super::markdown_text::{inline, longest_backticks};
 use crate::model::{Diagnostic, Hardening, NewTest, Survivor, SuspectName, TrustedFault};
 use crate::text::{counted, excerpt, has_extension};
@@ -48,7 +48,7 @@ impl HardeningFile {
     }
 
     pub fn check_place(&self) -> Result<(), Diagnostic> {
-        check_writable(&self.path)
+        check_replaceable(&self.path, self.holds_a_report())
     }
 
     pub fn write(&self, report: &Hardening) -> Result<(), Diagnostic> {

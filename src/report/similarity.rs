@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use csv::{Terminator, WriterBuilder};
 
 use super::csv::{BYTE_ORDER_MARK, inert};
-use super::destination::{check_writable, has_signature, replace};
+use super::destination::{check_replaceable, has_signature, replace};
 use super::html;
 use crate::model::{
     ComparedProgram, Diagnostic, ProblemSimilarity, SimilarPair, Similarity, Uncompared,
@@ -65,18 +65,8 @@ impl SimilarityFile {
         has_signature(&self.path, &[signature])
     }
 
-    /// Checks that the file can be written. Any other file is refused, as it may hold the grades.
     pub fn check_place(&self) -> Result<(), Diagnostic> {
-        check_writable(&self.path)?;
-
-        let has_content = self.path.metadata().is_ok_and(|file| file.len() > 0);
-        if has_content && !self.holds_a_report() {
-            return Err(
-                Diagnostic::new(&self.path, "is in the way: it is no report of `similar`")
-                    .with_help("move it away, or choose another name"),
-            );
-        }
-        Ok(())
+        check_replaceable(&self.path, self.holds_a_report())
     }
 
     pub fn write(&self, found: &Similarity) -> Result<(), Diagnostic> {

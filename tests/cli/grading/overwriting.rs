@@ -181,3 +181,32 @@ fn keep_replaces_and_removes_only_its_own_files() {
         "kept/secret.stderr",
     );
 }
+
+#[test]
+fn a_report_replaces_only_an_earlier_one_or_an_empty_file() {
+    let workspace = class();
+    for (file, text) in [
+        ("README.md", "# Course\n"),
+        ("package.json", "{\n  \"schema\": \"api.graphql\"\n}\n"),
+        ("index.html", "<!DOCTYPE html>\n"),
+        ("pom.xml", "<project/>\n"),
+    ] {
+        workspace.write(file, text);
+        let command = format!("{RUN} -r {file}");
+        assert_refused(&workspace, &command, file);
+
+        workspace.write(file, "");
+        for _ in 0..2 {
+            assert_eq!(workspace.accolade(&command).code, 0, "{file}");
+        }
+    }
+
+    let released = include_str!("../../fixtures/run-0.1.0-class.json");
+    workspace.write("old.json", released.replace('\n', "\r\n"));
+    assert_eq!(workspace.accolade(&format!("{RUN} -r old.json")).code, 0);
+
+    workspace.write("right.sh", ADDS);
+    workspace.write("notes.md", "my notes");
+    let command = "harden problems/sum --against right.sh -r notes.md";
+    assert_refused(&workspace, command, "notes.md");
+}
