@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
 
 use crate::cache::Cache;
 use crate::event::Blessing;
@@ -15,6 +17,20 @@ use crate::{package, text};
 
 /// From this code on, a shell reports a program that could not start or that was killed.
 const FIRST_SHELL_CODE: i32 = 126;
+
+/// A longer output is not taken for an error message.
+const MAX_MESSAGE_BYTES: u64 = 4096;
+
+/// How the system and most programs report a file that they cannot get at.
+static FILE_ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    let phrases = [
+        "no ?such ?file|ENOENT|EACCES|permission denied|not permitted|read-only file system",
+        "(file|folder|directory|module|command|:) ?not ?found|does(n't| not) exist|no module named",
+        "(can ?not|can't|could not|couldn't|unable to|failed to|error) (open|load|access)",
+        "(read|find|missing) (the )?(file|folder|directory|module)",
+    ];
+    Regex::new(&format!("(?i){}", phrases.join("|"))).expect("the pattern is tested")
+});
 
 /// The writing of one problem's expected results.
 pub struct Renewal<'a> {
@@ -87,7 +103,10 @@ impl<'a> Renewal<'a> {
         let code = observed.exit_code;
         let stderr = observed.stderr.as_deref().unwrap_or_default().to_vec();
         let is_error = code != 0 && !stderr.is_empty() && is_empty(output);
-        if let Some(remedy) = self.objection(test, code, is_error) {
+        let objection = self
+            .objection(test, code, is_error)
+            .or_else(|| self.doubt_about_sandbox(test, code, output, &stderr));
+        if let Some(remedy) = objection {
             return vec![Blessing::Refused {
                 code,
                 stderr,
@@ -154,6 +173,33 @@ impl<'a> Renewal<'a> {
 
         let answer = test.answer.as_ref()?;
         (is_error && !is_empty(answer)).then(|| format!("delete {}", answer.display()))
+    }
+
+    /// What the user must do first, if a new test fails for want of a file. Only they know whether
+    /// that is the point of the test, or the sandbox has hidden the file.
+    fn doubt_about_sandbox(
+        &self,
+        test: &Test,
+        code: i32,
+        output: &Path,
+        stderr: &[u8],
+    ) -> Option<String> {
+        if test.answer.is_some() || test.expected.has_exit_code || code >= FIRST_SHELL_CODE {
+            return None;
+        }
+
+        // A pipeline ends with 0 even if the solution in it has failed.
+        let has_failed = self.is_unexpected(test, code) || is_empty(output);
+        let reports_file = |text: &[u8]| FILE_ERROR.is_match(&String::from_utf8_lossy(text));
+        if !has_failed || !(reports_file(stderr) || reports_file(&as_message(output))) {
+            return None;
+        }
+
+        let file = package::result_path(self.problem, test, "rc");
+        Some(format!(
+            "write {code} into {}; if the sandbox hides a file, name it with --expose",
+            file.display()
+        ))
     }
 
     /// The path and the content of each result that the test is to expect, besides its answer.
@@ -235,6 +281,14 @@ fn is_empty(file: &Path) -> bool {
     file.metadata().is_ok_and(|facts| facts.len() == 0)
 }
 
+/// An output, if it is short enough to be an error message.
+fn as_message(output: &Path) -> Vec<u8> {
+    match output.metadata() {
+        Ok(facts) if facts.len() <= MAX_MESSAGE_BYTES => std::fs::read(output).unwrap_or_default(),
+        _ => Vec::new(),
+    }
+}
+
 fn judge_error(why: impl ToString) -> Blessing {
     Blessing::Failed {
         verdict: Verdict::Je,
@@ -287,5 +341,25 @@ fn first_differing_line(old: impl Read, new: impl Read) -> io::Result<Option<usi
         line += memchr::memchr_iter(b'\n', &left[..same]).count();
         old.consume(same);
         new.consume(same);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FILE_ERROR;
+
+    #[test]
+    fn an_error_about_a_file_is_told_from_one_about_the_input() {
+        for (message, is_about_a_file) in [
+            ("cat: table: No such file or directory", true),
+            ("java.io.FileNotFoundException: table", true),
+            ("c Could not open table.dat", true),
+            ("Error opening file", true),
+            ("solve.sh: 3: minisat: not found", true),
+            ("variable x not found", false),
+            ("division by zero", false),
+        ] {
+            assert_eq!(FILE_ERROR.is_match(message), is_about_a_file, "{message}");
+        }
     }
 }

@@ -154,3 +154,33 @@ fn an_error_replaces_no_result_and_is_never_recorded_silently() {
     outcome.assert_says("if that is right, write 1 into t/a.rc\n          oops");
     assert_eq!(files(), [Some("1\n".into()), None, Some("3\n".into())]);
 }
+
+#[test]
+fn a_failure_for_want_of_a_file_is_recorded_only_when_asked() {
+    let workspace = Workspace::new(&[
+        ("t/a.x", "plain"),
+        ("t/b.x", "table"),
+        ("t/c.x", "absent"),
+        ("data/table", "7\n"),
+        ("data/plain", "1\n"),
+    ]);
+    let data = workspace.path("data");
+    workspace.write("a.sh", format!("read name; cat {}/$name", data.display()));
+    let bless =
+        |options: &str| workspace.accolade(&format!("bless t --inputs '*.x' -s a.sh {options}"));
+
+    let outcome = bless("--expose data/plain");
+    assert_eq!(outcome.code, 1);
+    outcome.assert_says("write 1 into t/b.rc");
+    assert_eq!(
+        ["t/a.ans", "t/b.ans", "t/b.rc", "t/b.err"].map(|name| answer(&workspace, name)),
+        [Some("1\n".into()), None, None, None]
+    );
+
+    workspace.write("t/c.rc", "1");
+    assert_eq!(bless("--expose data").code, 0);
+    assert_eq!(
+        ["t/b.ans", "t/c.ans"].map(|name| answer(&workspace, name).unwrap()),
+        ["7\n", ""]
+    );
+}
