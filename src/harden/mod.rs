@@ -19,6 +19,7 @@ mod rounds;
 mod scope;
 mod search;
 mod selection;
+mod slow_inputs;
 mod summary;
 mod suspects;
 mod test_order;
@@ -68,5 +69,6 @@ pub fn harden(
 
     bench.clock.end_step_at(1.0);
     search.run_remaining_tests(workers);
+    slow_inputs::settle(&mut search, workers);
     Ok(summary::findings(search, &chosen, seed))
 }

@@ -4,11 +4,11 @@
 //! sandbox, and the result does not depend on the number of workers.
 
 use super::inputs::InputMaker;
-use super::leads;
 use super::pace::{Cost, Pace, Round};
 use super::probe::{self, Probe, Rejection};
-use super::search::Search;
+use super::search::{Search, SlowInput};
 use super::workbench::Worker;
+use super::{leads, slow_inputs};
 
 /// All trusted solutions meet the inputs of one round in this many, and every input that catches.
 const ROUNDS_PER_CROSS_CHECK: usize = 8;
@@ -23,6 +23,9 @@ const ENDS_WITH_CATCHES: f64 = 0.7;
 const ENDS_WITHOUT: f64 = 0.85;
 /// The further share in which a round's leads may be confirmed.
 const CONFIRMING: f64 = 0.1;
+/// If nothing is found by this share, slow inputs go before new ones, so that the search can end
+/// with all of them settled.
+const SETTLING_STARTS: f64 = 0.5;
 
 /// Goes on until the time or the tries are used up, or nothing is left to find.
 pub(super) fn run<'a>(
@@ -58,6 +61,11 @@ pub(super) fn run<'a>(
             idle_tries += size;
         } else {
             idle_tries = 0;
+        }
+
+        if search.catchers.is_empty() && bench.clock.used() >= SETTLING_STARTS {
+            bench.clock.end_step_at(1.0);
+            slow_inputs::settle(search, workers);
         }
     }
 }
@@ -96,6 +104,17 @@ fn run_round<'a>(
 
     let mut probes = Vec::new();
     for (input, result) in inputs.iter().zip(answered) {
+        let slow = SlowInput {
+            scope,
+            input: input.clone(),
+        };
+        match &result {
+            // Without a validator, a hang would only show that the input may be illegal.
+            Err(Rejection::Slow) if bench.checks_legality() => _ = search.slow_inputs.insert(slow),
+            Ok(_) | Err(Rejection::TrustedFails(_)) => _ = search.slow_inputs.remove(&slow),
+            Err(_) => {}
+        }
+
         match result {
             Ok(probe) => probes.push(probe),
             Err(rejection) => reject(search, maker, input, rejection),

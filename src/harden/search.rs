@@ -23,6 +23,8 @@ pub(super) struct Search<'s, 'a> {
     pub catchers: Vec<Catcher>,
     /// The shortest input on which each trusted solution fails.
     pub faults: BTreeMap<String, (Vec<u8>, TrustedFailure)>,
+    /// The legal inputs that have yet to be tried under the problem's own time limit.
+    pub slow_inputs: BTreeSet<SlowInput>,
     pub counts: InputCounts,
     pub notes: Vec<String>,
 }
@@ -36,6 +38,13 @@ pub(super) struct Record {
     /// It failed on a new input that a trusted solution fails too.
     pub has_disputed_lead: bool,
     pub is_caught: bool,
+}
+
+/// An input that was too slow for a quick round.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct SlowInput {
+    pub scope: usize,
+    pub input: Vec<u8>,
 }
 
 /// An input that all trusted solutions pass, with the confirmed failures of suspects.
@@ -61,6 +70,7 @@ impl<'s, 'a> Search<'s, 'a> {
             records: vec![Record::default(); suspects.len()],
             catchers: Vec::new(),
             faults: BTreeMap::new(),
+            slow_inputs: BTreeSet::new(),
             counts: InputCounts::default(),
             notes,
         }

@@ -26,6 +26,7 @@ pub(super) fn findings(search: Search, chosen: &[usize], seed: u64) -> Findings 
         seed,
         legality_checked: bench.checks_legality(),
         interrupted: bench.clock.is_interrupted(),
+        unchecked_slow_inputs: search.slow_inputs.len(),
         ..Hardening::default()
     };
     for index in 0..search.suspects.len() {

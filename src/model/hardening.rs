@@ -21,6 +21,8 @@ pub struct Hardening {
     /// The suspects that no test and no input caught.
     pub survivors: Vec<Survivor>,
     pub inputs: InputCounts,
+    /// How many legal inputs a trusted solution was stopped on early, and never finished.
+    pub unchecked_slow_inputs: usize,
     /// What was left out, and why.
     pub notes: Vec<String>,
     pub interrupted: bool,
@@ -107,9 +109,12 @@ impl Hardening {
         !self.tests.is_empty() || !self.faults.is_empty()
     }
 
-    /// Whether every suspect was examined, so that a lack of findings means something.
+    /// Whether every suspect and slow input was examined, so that a lack of findings means something.
     pub fn is_conclusive(&self) -> bool {
-        !self.interrupted && self.suspects.not_examined == 0 && self.suspects.total() > 0
+        !self.interrupted
+            && self.suspects.not_examined == 0
+            && self.unchecked_slow_inputs == 0
+            && self.suspects.total() > 0
     }
 }
 
@@ -138,5 +143,20 @@ impl fmt::Display for SuspectName {
                 solution,
             } => write!(formatter, "{contestant} ({solution})"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unchecked_slow_input_leaves_the_search_open() {
+        let mut report = Hardening::default();
+        report.suspects.survived = 1;
+        assert!(report.is_conclusive());
+
+        report.unchecked_slow_inputs = 1;
+        assert!(!report.is_conclusive());
     }
 }

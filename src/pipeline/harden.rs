@@ -267,6 +267,13 @@ fn status(report: &Hardening) -> Result<Status, Diagnostic> {
         return Ok(Status::Success);
     }
 
+    if report.unchecked_slow_inputs > 0 {
+        let slow = counted(report.unchecked_slow_inputs, "slow input");
+        let message = format!("time ran out before {slow}, on which a trusted solution may hang");
+        return Err(Diagnostic::general(message).with_help(
+            "raise --budget, or use --tries N, which gives every input the full limit",
+        ));
+    }
     if report.suspects.total() == 0 {
         return Err(
             Diagnostic::general("there was no suspect to examine").with_help(

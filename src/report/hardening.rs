@@ -185,6 +185,10 @@ pub(super) fn accounts(report: &Hardening) -> Vec<String> {
         ),
     ];
 
+    if report.unchecked_slow_inputs > 0 {
+        let slow = counted(report.unchecked_slow_inputs, "slow input");
+        lines.push(format!("{slow} not tried under the full time limit"));
+    }
     lines.extend(submissions(report));
     if !report.legality_checked {
         let caveat =

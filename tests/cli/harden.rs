@@ -377,3 +377,22 @@ fn what_cannot_work_is_refused() {
         outcome.assert_says(message);
     }
 }
+
+#[test]
+fn an_input_on_which_the_reference_hangs_is_a_fault() {
+    let hangs = "read n; [ $n = 0 ] && sleep 20; echo $n\n";
+    let workspace = echo(
+        "validator = 'valid.sh'\ntime_limit = '300ms'",
+        &[
+            ("problems/p/solve.sh", hangs),
+            ("problems/p/valid.sh", "grep -qx '[0-3]'"),
+            ("class/ada/p.sh", "read n; echo $((n % 2 * 3))"),
+        ],
+    );
+
+    // The only suspect is caught at once, so the search ends before any costly round.
+    let outcome = harden(&workspace, "problems/p --submissions class");
+    let fault = &outcome.json["faults"][0];
+    assert_eq!((outcome.code, fault["input"].as_str()), (1, Some("0\n")));
+    assert_eq!(fault["verdict"], "TLE");
+}
