@@ -38,6 +38,7 @@ mod quota;
 mod recording;
 mod result_cache;
 mod runner;
+mod stray_files;
 mod suite;
 mod validator;
 mod working_folder;

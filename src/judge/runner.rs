@@ -12,7 +12,7 @@ use super::quota::solution_quota;
 use super::suite::{self, Listing, SuiteRuns};
 use super::{
     AcceptedOutputs, AnswerFailure, Case, Job, Observed, Outcome, Recording, Rerun, answer, batch,
-    command_setup, generator, passes,
+    command_setup, generator, passes, stray_files,
 };
 use crate::build::{Builder, Jury, Programs, Role};
 use crate::cache::Cache;
@@ -335,6 +335,7 @@ impl<'a> Runner<'a> {
             cancel: self.cancel,
         };
         let outcome = passes::run(job, sandboxes, factory, quota)?;
+        let outcome = stray_files::conceal(outcome, job, sandboxes, factory, quota)?;
 
         if outcome.failure.is_some() {
             self.check_builds(job.programs)?;

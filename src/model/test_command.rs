@@ -26,6 +26,10 @@ pub struct TestCommand {
     pub names_input: bool,
     /// The package's other files, by their names.
     pub files: BTreeMap<String, PathBuf>,
+    /// The names of those files that a sample gets only because they are in its folder. They may
+    /// belong to hidden tests.
+    #[serde(default)]
+    pub stray_files: Vec<String>,
     /// The names of those files that it starts, and that must therefore stay as they are.
     pub tools: Vec<String>,
     /// The test's own folder, which is there even if it gets no file.

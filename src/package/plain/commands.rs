@@ -42,6 +42,7 @@ struct Layout<'a> {
     /// The shared files, by the nearest folder above them that holds tests.
     shared: HashMap<PathBuf, Vec<PathBuf>>,
     program_names: Vec<String>,
+    has_hidden_tests: bool,
 }
 
 /// Completes the commands of a problem whose settings have been read. `files` start from its folder.
@@ -88,6 +89,7 @@ impl<'a> Layout<'a> {
             files: BTreeMap::new(),
             shared: HashMap::new(),
             program_names,
+            has_hidden_tests: problem.tests.iter().any(|test| !test.is_sample),
         };
         layout.add_files(problem, files);
         layout
@@ -211,7 +213,26 @@ impl<'a> Layout<'a> {
             command.files.remove(name);
         }
         command.tools = tools_of(&command, test, self.languages);
+        if test.is_sample && self.has_hidden_tests {
+            command.stray_files = self.stray_files(&command, test, folder);
+        }
         Ok(command)
+    }
+
+    /// The shared files that neither a test's command, nor its input, nor its `files` name.
+    fn stray_files(&self, command: &TestCommand, test: &Test, folder: &Path) -> Vec<String> {
+        let mut words = file_words(&command.text);
+        words.extend(file_words(&small_text(&test.input)));
+        let found = words.iter().filter_map(|word| self.find(word, folder));
+        let named: Vec<_> = found.map(|(path, _)| path).chain(&test.files).collect();
+
+        let is_stray = |name: &&PathBuf| {
+            let path = &self.files[*name].0;
+            !named.iter().any(|own| path.starts_with(own))
+        };
+        let shared = self.shared.get(folder).into_iter().flatten();
+        let names = shared.filter(is_stray).map(|name| name.to_string_lossy());
+        names.map(String::from).collect()
     }
 
     /// Adds the files that the command, its setup or the input names. The error is a word that names

@@ -235,6 +235,31 @@ fn a_contestant_sees_no_secret_of_a_command_and_replaces_no_tool() {
 }
 
 #[test]
+fn a_stray_file_serves_a_sample_but_stays_out_of_the_feedback() {
+    let workspace = Workspace::new(&[
+        ("p/tests/sample.run", "{program}"),
+        ("p/tests/sample.out", "hi\n"),
+        ("p/tests/2.run", "{program} x"),
+        ("p/tests/2.out", "hi\n"),
+        ("p/tests/greeting.txt", "hi\n"),
+        ("p/tests/answers.txt", "31337\n"),
+        ("class/ada/p.sh", "cat tests/greeting.txt"),
+        ("class/bob/p.sh", "cat tests/answers.txt"),
+        ("class/cy/p.sh", "echo howdy; cat tests/answers.txt >&2"),
+    ]);
+    let run = || workspace.run("p --submissions class --feedback pages");
+    let page = |name: &str| read(&workspace, &format!("pages/{name}.html"));
+
+    assert_eq!(run().verdicts(), "AC WA WA");
+    assert!(page("bob").contains("is not shown") && !page("bob").contains("31337"));
+    assert!(page("cy").contains("howdy") && !page("cy").contains("31337"));
+
+    workspace.write("p/problem.toml", "files = ['tests/answers.txt']");
+    assert_eq!(run().verdicts(), "AC WA WA");
+    assert!(page("bob").contains("31337"));
+}
+
+#[test]
 fn tests_in_the_settings_have_their_own_points_and_exit_codes() {
     let settings = "[[test]]\nname = 'even'\ninput = '2 2'\nanswer = 4\npoints = 2\n\
                     [[test]]\nname = 'piped'\ninput = '-5 2'\nanswer = '3'\n\
