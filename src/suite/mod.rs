@@ -4,6 +4,7 @@
 //! Each framework has one file here, and one runner in `runners/`.
 
 mod framework;
+mod hidden_data;
 mod java;
 mod junit4;
 mod junit5;

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex_lite::Regex;
 
-use super::pytest;
+use super::{hidden_data, pytest};
 use crate::language::{Files, ProjectError};
 use crate::model::{Definition, Suite};
 use crate::syntax::{Code, Family, Function, functions};
@@ -74,6 +74,8 @@ pub fn without_hidden(whole: &Files, suite: &Suite, family: Family) -> Result<Fi
             (function.span, filler)
         }));
     }
+
+    hidden_data::remove(&mut files, whole, family);
     Ok(files)
 }
 

@@ -88,6 +88,12 @@ impl<'a> Code<'a> {
         names.into_iter().map(String::from).collect()
     }
 
+    /// Its strings and characters, with their quotes.
+    pub fn literals(&self) -> impl Iterator<Item = &str> {
+        let literals = self.tokens().filter(|token| token.kind == Kind::Literal);
+        literals.map(|token| token.text)
+    }
+
     /// The text with spaces in place of its comments and literals.
     pub fn without_prose(&self) -> String {
         let blanks = self

@@ -435,6 +435,36 @@ fn hidden_cases_show_a_failed_import_and_nothing_of_themselves() {
 }
 
 #[test]
+fn visible_cases_run_without_the_data_of_hidden_ones() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let case = |file: &str| {
+        format!(
+            "import unittest, box\nclass A(unittest.TestCase):\n    \
+             def test_a(self): assert box.area(int(open('tests/{file}').read())) > 0\n"
+        )
+    };
+    let peek = "import glob\n\
+        def area(n): raise Exception([open(f).read() for f in glob.glob('tests/*.txt')])\n";
+    let workspace = Workspace::new(&[
+        ("box/problem.toml", SETTINGS),
+        ("box/box.py", BOX),
+        ("box/tests/test_samples.py", &case("small.txt")),
+        ("box/tests/test_more.py", &case("big.txt")),
+        ("box/tests/small.txt", "27182"),
+        ("box/tests/big.txt", "31337"),
+        ("class/ada/box.py", BOX),
+        ("class/peek/box.py", peek),
+    ]);
+
+    let outcome = workspace.run("box --submissions class --feedback feedback");
+    assert_eq!(outcome.verdicts(), "AC RTE");
+    let page = page(&workspace, "peek");
+    assert!(page.contains("27182") && !page.contains("31337"));
+}
+
+#[test]
 fn a_mask_hides_no_fault_of_the_host_and_backups_stay_out() {
     if !has(&["python3"]) {
         return;
