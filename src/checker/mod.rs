@@ -12,7 +12,7 @@ mod whole_text;
 mod word_hash;
 
 pub use compare::{Mismatch, compare};
-pub use contains::{Hedge, OutputSummary, contains, find_hedges, result_hashes};
+pub use contains::{OutputSummary, contains, find_hedges, result_hashes};
 pub use number::Deviation;
 pub use pattern::{PatternError, matches_pattern};
 pub use unordered::same_lines;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::progress::{Built, EntryProgress};
 use crate::build::BuildError;
-use crate::checker::{Deviation, Hedge, OutputSummary, find_hedges, result_hashes};
+use crate::checker::{Deviation, OutputSummary, find_hedges, result_hashes};
 use crate::judge::{Case, DriverDoubt, Outcome, Recording};
 use crate::launch::{Executable, Failure};
 use crate::model::{
@@ -210,11 +210,10 @@ fn rejected_hedges(problem: &Problem, outcomes: &[Option<&Outcome>]) -> Vec<(usi
         if let (Some(hedge), Some(outcome @ Outcome { failure: None, .. })) =
             (hedge, outcomes[test])
         {
-            let failure = match hedge {
-                Hedge::SameOutput | Hedge::OnlyInThePrompt | Hedge::LongerChoice => {
-                    Failure::WrongAnswer(hedge.to_string())
-                }
-                Hedge::Undecided => Failure::JudgeError(hedge.to_string()),
+            let failure = if hedge.is_wrong() {
+                Failure::WrongAnswer(hedge.to_string())
+            } else {
+                Failure::JudgeError(hedge.to_string())
             };
             let rejected = Outcome {
                 failure: Some(failure),

@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Search;
+use super::echo::{self, Finding};
 use super::summary::{Hash, OutputSummary};
 use crate::model::Comparison;
 
@@ -29,6 +30,34 @@ pub enum Hedge {
          give two inputs the same answer, or give the tests of fixed texts the same input"
     )]
     Undecided,
+    #[error("prints the answer only where it repeats the input, and then gives another number")]
+    OnlyInTheEcho,
+    #[error(
+        "it prints the answer only where it repeats the input, \
+         and the tests do not show if that is its result; \
+         put a label in the answers, as in `Largest: 9`, or use the checker `regex`"
+    )]
+    PerhapsAnEcho,
+    /// That is a missing `else` if the other answer is "odd", and right if it is "Welcome".
+    #[error(
+        "it also prints another test's answer, as it does whatever the input, \
+         and the tests do not show if that is wrong; \
+         if that is a fixed text, give its test the input of this one; \
+         if not, use the checker `regex`"
+    )]
+    SecondAnswer,
+}
+
+impl Hedge {
+    /// Whether no right program prints such outputs.
+    pub fn is_wrong(self) -> bool {
+        match self {
+            Self::SameOutput | Self::OnlyInThePrompt | Self::LongerChoice | Self::OnlyInTheEcho => {
+                true
+            }
+            Self::Undecided | Self::PerhapsAnEcho | Self::SecondAnswer => false,
+        }
+    }
 }
 
 /// For each test of one solution, why its answer does not count, if it does not.
@@ -60,7 +89,28 @@ pub fn find_hedges(tests: &[&OutputSummary], rules: Comparison) -> Vec<Option<He
             .collect();
     }
 
-    choices.map_or_else(|| vec![None; tests.len()], |choices| choices.hedges(tests))
+    let of_choices = choices.map_or_else(|| vec![None; tests.len()], |it| it.hedges(tests));
+    let hedges = of_choices.into_iter().zip(echo_hedges(tests));
+    hedges.map(|(choice, echo)| choice.or(echo)).collect()
+}
+
+/// An output may have the input's words by chance, so they are an echo only if every test has them.
+fn echo_hedges(tests: &[&OutputSummary]) -> Vec<Option<Hedge>> {
+    let echoes: Vec<_> = tests.iter().filter_map(|test| test.echo.as_ref()).collect();
+    if echoes.len() < tests.len() || all_agree(tests, |test| &test.input) {
+        return vec![None; tests.len()];
+    }
+
+    let hedge = |(test, finding): (&&OutputSummary, Option<Finding>)| match finding? {
+        _ if !test.holds_answer => None,
+        Finding::OtherResult => Some(Hedge::OnlyInTheEcho),
+        Finding::Unclear => Some(Hedge::PerhapsAnEcho),
+    };
+    tests
+        .iter()
+        .zip(echo::findings(&echoes))
+        .map(hedge)
+        .collect()
 }
 
 fn all_agree(tests: &[&OutputSummary], part: fn(&OutputSummary) -> &Hash) -> bool {
@@ -115,12 +165,12 @@ impl<'a> Choices<'a> {
         // An answer that is never said may be a fixed text, such as a greeting, which a test is
         // right to look for.
         let ever_said: HashSet<_> = said.iter().flatten().flatten().collect();
+        let has_fallback = said
+            .as_ref()
+            .is_some_and(|said| self.has_fallback(tests, said));
 
         let hedge = |(index, test): (usize, &&OutputSummary)| {
-            let wanted = self
-                .texts
-                .iter()
-                .position(|text| Some(*text) == test.choice.as_deref())?;
+            let wanted = self.wanted_by(test)?;
             let counts = &self.counts[index];
             // A negation comes first, as in "not prime". What follows an answer may only add to it.
             let negates =
@@ -133,11 +183,31 @@ impl<'a> Choices<'a> {
                 is_negated.then_some(Hedge::LongerChoice)
             } else if ever_said.contains(&wanted) && said.as_ref()?[index] != Some(wanted) {
                 Some(Hedge::OnlyInThePrompt)
+            } else if has_fallback && ever_said.contains(&wanted) {
+                Some(Hedge::SecondAnswer)
             } else {
                 None
             }
         };
         tests.iter().enumerate().map(hedge).collect()
+    }
+
+    fn wanted_by(&self, test: &OutputSummary) -> Option<usize> {
+        let mut texts = self.texts.iter();
+        texts.position(|text| Some(*text) == test.choice.as_deref())
+    }
+
+    /// Whether every test asks for a choice, and one choice is always printed, but is expected only
+    /// where no other is. A fixed text would also be expected beside another choice.
+    fn has_fallback(&self, tests: &[&OutputSummary], said: &[Option<usize>]) -> bool {
+        let is_fallback = |choice: usize| {
+            let mut results = tests.iter().zip(said);
+            self.counts.iter().all(|counts| counts[choice] > 0)
+                && !said.contains(&Some(choice))
+                && results
+                    .all(|(test, said)| self.wanted_by(test) != Some(choice) || said.is_none())
+        };
+        tests.iter().all(|test| test.choice.is_some()) && (0..self.texts.len()).any(is_fallback)
     }
 
     /// The index of the choice that each output makes, if any. The fewest times that a choice

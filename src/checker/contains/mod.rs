@@ -5,6 +5,7 @@
 //! output, and `hedging` from the outputs of all tests.
 
 mod counting;
+mod echo;
 mod hedging;
 mod prompts;
 mod summary;
@@ -17,7 +18,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
 use counting::Counting;
-pub use hedging::{Hedge, find_hedges};
+pub use hedging::find_hedges;
 pub use prompts::result_hashes;
 pub use summary::OutputSummary;
 use tokens::{earlier_part_of_number, remove_escape_codes, rest_of_number, tokens};

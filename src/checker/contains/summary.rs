@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::echo::Echo;
 use super::tokens::tokens;
 use super::{NotFound, contains, lines_of};
 use crate::checker::word_hash::hash;
@@ -25,6 +26,8 @@ pub struct OutputSummary {
     /// The answer, if it is one short line without digits.
     pub(super) choice: Option<Vec<u8>>,
     pub(super) short_output: Option<Vec<u8>>,
+    /// Present if the output is short, and repeats the input.
+    pub(super) echo: Option<Echo>,
     pub(super) input_start: Vec<u8>,
     pub(super) answer_start: Vec<u8>,
 }
@@ -64,6 +67,11 @@ impl OutputSummary {
         let is_choice = answer.len() <= MAX_KEPT_BYTES
             && lines_of(answer).count() == 1
             && !answer.iter().any(u8::is_ascii_digit);
+        let mut echo = None;
+        if input.len().max(output.len()) <= MAX_KEPT_BYTES {
+            echo = Echo::find(&input_words, &answer_words, &output_words, rules);
+        }
+
         Self {
             input: blake3::hash(input).into(),
             answer: hash(&answer_words).into(),
@@ -72,6 +80,7 @@ impl OutputSummary {
             output_without_echo: hash(output_words.iter().filter(|word| !is_echo(word))).into(),
             choice: is_choice.then(|| answer_words.join(&b' ')),
             short_output: (output.len() <= MAX_KEPT_BYTES).then(|| output.into()),
+            echo,
             input_start: input[..input.len().min(MAX_KEPT_BYTES)].into(),
             answer_start: answer[..answer.len().min(MAX_KEPT_BYTES)].into(),
         }

@@ -1,3 +1,4 @@
+use super::hedging::Hedge;
 use super::*;
 use crate::model::Tolerance;
 
@@ -216,7 +217,7 @@ fn verdicts(tests: &[(&str, &str)], program: impl Fn(&str) -> String) -> String 
 
     let hedges = find_hedges(&summaries.iter().collect::<Vec<_>>(), rules);
     let verdict = |((input, answer), hedge): (&(&str, &str), Option<Hedge>)| match hedge {
-        Some(Hedge::Undecided) => "JE",
+        Some(hedge) if !hedge.is_wrong() => "JE",
         None if holds(answer, &program(input), rules) => "AC",
         _ => "WA",
     };
@@ -398,4 +399,68 @@ fn the_message_names_a_longer_number() {
         "found `2` only as part of a longer number"
     );
     assert_eq!(message("Score: 1/3"), "did not find `2` in the output");
+}
+
+#[test]
+fn an_echo_of_the_input_is_no_answer() {
+    let maxima = [("3 9", "9"), ("8 2", "8"), ("4 2", "4")];
+    let with = |form: &str| {
+        verdicts(&maxima, |input| {
+            let numbers = || input.split(' ');
+            form.replace("INPUT", input)
+                .replace("MAX", numbers().max().unwrap())
+                .replace("MIN", numbers().min().unwrap())
+        })
+    };
+
+    for (form, expected) in [
+        ("You entered INPUT\nLargest: MIN", "WA WA WA"),
+        ("You entered INPUT\nLargest: 0", "JE JE JE"),
+        ("Enter 2 numbers: INPUT", "JE JE JE"),
+        ("You entered INPUT\nLargest: MAX", "AC AC AC"),
+        ("MAX is the largest of INPUT", "AC AC AC"),
+        ("INPUT: MAX is larger than MIN", "AC AC AC"),
+        ("MAX is larger than MIN", "AC AC AC"),
+        ("Enter 2 numbers: MAX", "AC AC AC"),
+    ] {
+        assert_eq!(with(form), expected, "{form}");
+    }
+
+    let lists = [("3\n4 9 2", "9"), ("2\n1 5", "5")];
+    let first = |input: &str| format!("{} gives {}", &input[2..], &input[2..3]);
+    assert_eq!(verdicts(&lists, first), "WA WA");
+}
+
+#[test]
+fn an_answer_may_be_the_input_itself() {
+    let factors = [("7", "7"), ("12", "2 2 3")];
+    let right = |input: &str| {
+        let text = if input == "7" { "is prime" } else { "= 2 2 3" };
+        format!("From 1 to 100? {input} {text}")
+    };
+    assert_eq!(verdicts(&factors, right), "AC AC");
+
+    let people = [("Ann 20", "Ann"), ("Ben 31", "Ben")];
+    assert_eq!(verdicts(&people, |it| format!("Hello, {it}")), "AC AC");
+
+    let absolute = [("5", "5"), ("-3", "3")];
+    let negates = |input: &str| format!("{input} gives {}", -input.parse::<i32>().unwrap());
+    assert_eq!(verdicts(&absolute, negates), "JE AC");
+}
+
+#[test]
+fn a_choice_beside_one_that_is_always_printed_is_not_judged() {
+    let without_else = |input: &str| match parity(input) {
+        "even" => "even\nodd".into(),
+        _ => "odd".into(),
+    };
+    assert_eq!(verdicts(&PARITIES, without_else), "AC JE AC JE");
+
+    let greets = |input: &str| format!("Welcome\n{}", if input == "-1" { "Error" } else { "" });
+    assert_eq!(
+        verdicts(&[("1", "Welcome"), ("-1", "Error")], greets),
+        "AC JE"
+    );
+    let tests = [("1", "Welcome"), ("-1", "Welcome"), ("-1", "Error")];
+    assert_eq!(verdicts(&tests, greets), "AC AC AC");
 }

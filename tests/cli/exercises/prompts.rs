@@ -89,6 +89,23 @@ fn contains_gives_nothing_for_printing_every_candidate() {
 }
 
 #[test]
+fn contains_takes_no_echo_for_the_answer() {
+    let prints =
+        |sign: &str| format!("read a b; echo You entered $a $b; echo $((a {sign} b ? a : b))");
+    let files = [
+        ("p/2.in", "8 2"),
+        ("p/2.ans", "8"),
+        ("max.sh", &prints(">")),
+        ("min.sh", &prints("<")),
+        ("none.sh", "read a b; echo You entered $a $b"),
+    ];
+    let workspace = exercise("checker = 'contains'", "3 9", "9", &files);
+
+    let outcome = workspace.run("p -s max.sh -s min.sh -s none.sh");
+    assert_eq!(outcome.verdicts(), "AC WA JE");
+}
+
+#[test]
 fn regex_searches_and_a_bad_pattern_blames_no_solution() {
     assert_eq!(
         verdicts(
