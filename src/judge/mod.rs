@@ -21,6 +21,7 @@ mod comparing;
 mod crash;
 mod detail;
 mod early_exit;
+mod excuses;
 mod fingerprint;
 mod further_results;
 mod generator;

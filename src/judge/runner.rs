@@ -12,7 +12,7 @@ use super::quota::solution_quota;
 use super::suite::{self, Listing, SuiteRuns};
 use super::{
     AcceptedOutputs, AnswerFailure, Case, Job, Observed, Outcome, Recording, Rerun, answer, batch,
-    command_setup, generator, passes, stray_files,
+    command_setup, excuses, generator, passes, stray_files,
 };
 use crate::build::{Builder, Jury, Programs, Role};
 use crate::cache::Cache;
@@ -80,7 +80,7 @@ impl<'a> Runner<'a> {
     /// The job's outcome, or nothing if it was cancelled.
     pub fn judge(&mut self, job: &Job) -> Option<Outcome> {
         let outcome = match self.with_retries(|runner| runner.attempt(job)) {
-            Ok(outcome) => outcome,
+            Ok(outcome) => excuses::apply(outcome, job.case),
             Err(Fault::Cancelled) => return None,
             Err(fault @ Fault::DiskFull(_)) => Outcome {
                 rerun: Rerun::IfHostWasShared,

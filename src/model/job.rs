@@ -1,6 +1,7 @@
 //! What it takes to judge a solution on a test, apart from the solution and the test.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,8 @@ pub struct JobSpec {
     pub jury_limits: Limits,
     /// Why the checker program or the suite cannot judge, if a control has shown that.
     pub checker_fault: Option<String>,
+    /// A source that is named like a checker or an interactor, while no setting says what judges.
+    pub unused_jury: Option<PathBuf>,
     /// Tests reach programs byte for byte.
     pub raw_input: bool,
     /// The checker and the interactor find the solution's files in their working folder.
@@ -101,6 +104,7 @@ impl Default for JobSpec {
             shows_submission: false,
             has_objective: false,
             explainer: None,
+            unused_jury: None,
             is_being_solved: false,
         }
     }

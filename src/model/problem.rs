@@ -60,8 +60,6 @@ pub struct Package {
     pub is_output_only: bool,
     /// The name, without an extension, that a contestant's program must have.
     pub hand_in: Option<String>,
-    /// A source that is named like a checker or an interactor, and is not used as one.
-    pub unused_jury: Option<PathBuf>,
     /// The program that turns the results in a group into its verdict and score. Kattis calls it a
     /// grader.
     pub group_scorer: Option<Source>,

@@ -11,7 +11,7 @@ use crate::class::submissions::{Class, Download, is_called};
 use crate::class::{absent, unjudged_error};
 use crate::event::{Event, Observer};
 use crate::language::Languages;
-use crate::model::{Diagnostic, Package, Person, Ranking, Run, Setting, SolutionResult, rounded};
+use crate::model::{Diagnostic, Package, Person, Ranking, Run, SolutionResult, rounded};
 
 /// Reads the submissions for `problems`, and checks the other files against them. `lacks_problems`
 /// says that further problems could not be read.
@@ -94,12 +94,7 @@ pub fn check_origins(problems: &[&Package], submissions: &Path) -> Result<(), Di
 /// Right answers that differ from the reference's would fail.
 pub fn check_juries(problems: &[&Package]) -> Result<(), Diagnostic> {
     for problem in problems {
-        let is_stated = [Setting::Checker, Setting::Interactor]
-            .iter()
-            .any(|setting| problem.origins.contains_key(setting));
-        if let Some(path) = &problem.unused_jury
-            && !is_stated
-        {
+        if let Some(path) = &problem.spec.unused_jury {
             let help = "name it in problem.toml, or write `checker = \"tokens\"` there";
             return Err(
                 Diagnostic::new(path, "is not used, so the class is not graded").with_help(help),

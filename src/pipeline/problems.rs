@@ -55,6 +55,9 @@ pub fn find_problems(config: &ProblemConfig, required: Required, languages: &Lan
             Err(why) => Some(Diagnostic::new(&problem.root, why)),
         };
         forget_warnings_of_its_jury(&mut problem);
+        if states_its_jury(&problem) {
+            problem.spec.unused_jury = None;
+        }
         match error {
             Some(error) => found.errors.push(error),
             None => found.problems.push(problem),
@@ -123,6 +126,12 @@ fn uncheckable_exit_code(config: &ProblemConfig, problem: &Package) -> Option<Di
 
     let message = "an interactive problem takes no --exit-code";
     Some(Diagnostic::new(&problem.root, message))
+}
+
+fn states_its_jury(problem: &Package) -> bool {
+    [Setting::Checker, Setting::Interactor]
+        .iter()
+        .any(|setting| problem.origins.contains_key(setting))
 }
 
 /// A checker that the package does not use may be the one that the command line names.

@@ -145,7 +145,7 @@ pub fn settle(
     }
 
     problem.refusals = refusals;
-    problem.unused_jury = unused_jury;
+    problem.spec.unused_jury = unused_jury;
     problem.warnings.extend(warnings);
 }
 

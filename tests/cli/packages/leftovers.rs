@@ -99,3 +99,22 @@ fn a_problem_set_with_its_solutions_has_no_leftovers() {
     let outcome = workspace.accolade("list .");
     assert_eq!((outcome.code, &*outcome.stderr), (0, ""));
 }
+
+#[test]
+fn an_output_that_an_unused_checker_might_accept_is_not_judged() {
+    let workspace = Workspace::new(&[
+        ("p/checker.sh", "grep -qx -e 3 -e '1 + 2' $2"),
+        ("a.sh", SUM),
+        ("b.sh", "echo 1 + 2"),
+    ]);
+    add_test(&workspace, "p/1", 1, 2);
+
+    for (options, verdicts) in [
+        ("", "AC JE"),
+        ("--checker p/checker.sh", "AC AC"),
+        ("--checker tokens", "AC WA"),
+    ] {
+        let outcome = workspace.run(&format!("p -s a.sh -s b.sh {options}"));
+        assert_eq!(outcome.verdicts(), verdicts, "{options}");
+    }
+}

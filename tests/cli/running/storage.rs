@@ -169,8 +169,11 @@ fn a_program_that_outlives_the_cap_on_files_is_not_blamed() {
         let capped = workspace.finish(setting.command(&workspace, &launcher, arguments));
         assert_eq!(
             ["says.sh", "leaves.sh", "hides.sh"].map(|name| capped.test_verdicts(name)),
-            ["JE", "JE", "WA"]
+            ["JE", "JE", "JE"]
         );
+        let within_cap = "p -c true --output-limit 3M";
+        let capped = workspace.finish(setting.command(&workspace, &launcher, within_cap));
+        assert_eq!(capped.verdicts(), "WA");
 
         assert_eq!(setting.run(&workspace, arguments).verdicts(), "AC AC AC");
     }
