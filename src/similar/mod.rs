@@ -21,6 +21,8 @@ use pool::{Member, Pool};
 
 /// How many of a problem's pairs get their matching parts.
 const PAIRS_WITH_PARTS: usize = 200;
+/// The share of a program's fingerprints from which the rest is only a small change.
+const NEARLY_ALL: f64 = 0.8;
 
 /// All programs for one problem.
 pub struct Exercise {
@@ -51,8 +53,33 @@ struct Digest {
     fingerprints: Vec<Fingerprint>,
 }
 
-/// The fingerprints of each contestant's usual code.
-type Templates = HashMap<String, Vec<Fingerprint>>;
+/// Each contestant's usual code.
+type Templates = HashMap<String, Template>;
+
+struct Template {
+    /// Sorted.
+    fingerprints: Vec<Fingerprint>,
+    /// At least two problems have it beside much other code, so it is not a solution itself.
+    is_proven: bool,
+}
+
+impl Template {
+    fn fills(&self, program: &Digest) -> bool {
+        let all = program.fingerprints.iter();
+        let usual = all.filter(|it| self.fingerprints.binary_search(it).is_ok());
+        usual.count() as f64 >= NEARLY_ALL * program.fingerprints.len() as f64
+    }
+
+    /// What does not count in a program. One that was handed in again, with small changes or as a
+    /// part of a larger one, counts whole.
+    fn ignored_in(&self, program: &Digest) -> &[Fingerprint] {
+        if self.is_proven || !self.fills(program) {
+            &self.fingerprints
+        } else {
+            &[]
+        }
+    }
+}
 
 /// Compares the programs of each exercise. With `finds_parts`, the closest pairs get their evidence.
 pub fn compare(exercises: Vec<Exercise>, finds_parts: bool) -> Similarity {
@@ -148,7 +175,14 @@ fn templates(exercises: &[Exercise], digests: &[Vec<Digest>]) -> Templates {
 
         let repeats = all.chunk_by(|one, other| one == other);
         let usual = repeats.filter(|repeat| 2 * repeat.len() > problems.len());
-        templates.insert(contestant.clone(), usual.map(|repeat| *repeat[0]).collect());
+        let mut template = Template {
+            fingerprints: usual.map(|repeat| *repeat[0]).collect(),
+            is_proven: false,
+        };
+
+        let has_own_code = |attempts: &&Vec<&Digest>| attempts.iter().any(|it| !template.fills(it));
+        template.is_proven = problems.values().filter(has_own_code).count() >= 2;
+        templates.insert(contestant.clone(), template);
     }
     templates
 }
@@ -168,7 +202,7 @@ fn pools<'a>(
             fingerprints: &digest.fingerprints,
             template: templates
                 .get(&program.contestant)
-                .map_or(&[], Vec::as_slice),
+                .map_or(&[], |template| template.ignored_in(digest)),
         };
         let family = match program.family {
             Family::C => Family::Cpp,

@@ -191,6 +191,33 @@ fn a_program_that_was_also_sent_for_a_wrong_problem_is_no_template() {
 }
 
 #[test]
+fn a_program_that_was_handed_in_again_with_changes_is_no_template() {
+    for addition in ["print(-count)", OTHER] {
+        let again = format!("{RUNS}{addition}");
+        let exercises = vec![
+            exercise("a", Python, &[RUNS, RUNS]),
+            exercise("b", Python, &[&again, "print(2)"]),
+        ];
+        let found = compare(exercises, false);
+        assert_eq!(standing_out(&found.problems[0]), [[0, 1]]);
+    }
+}
+
+#[test]
+fn a_proven_template_counts_for_nothing_in_a_tiny_solution() {
+    let with_template = |own: &str| format!("{RUNS}{own}");
+    let other_work: String = (0..20)
+        .map(|n| format!("while count % {n} > values[{n}]:\n    count -= abs(count) // {n}\n"))
+        .collect();
+    let exercises = vec![
+        exercise("a", Python, &[&with_template("print(1)"), RUNS]),
+        exercise("b", Python, &[&with_template(OTHER)]),
+        exercise("c", Python, &[&with_template(&other_work)]),
+    ];
+    assert!(standing_out(&compare(exercises, false).problems[0]).is_empty());
+}
+
+#[test]
 fn a_function_that_most_define_counts_though_nothing_calls_it() {
     let functions = RUNS.split("count = int").next().unwrap();
     let text = format!("{functions}input()");
