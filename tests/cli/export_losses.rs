@@ -113,3 +113,18 @@ os._exit(0 if sys.stdin.readline() == '3\\n' else 1)
     let texts = ["the same results for 1 solution", "limits are not applied"];
     assert_export(&workspace, "domjudge", 0, &texts);
 }
+
+#[test]
+fn samples_with_different_arguments_are_a_loss_for_domjudge() {
+    let settings = "validator = 'valid.sh'
+[[group]]\nname = 'small'\ntests = '1'\nsample = true
+[[group]]\nname = 'large'\ntests = '2'\nsample = true";
+    let workspace = sum(&[
+        ("problems/sum/problem.toml", settings),
+        ("problems/sum/valid.sh", "read a b"),
+        ("problems/sum/2.in", "2 2\n"),
+        ("problems/sum/2.ans", "4\n"),
+    ]);
+    let loss = "all samples are validated with the arguments of the first";
+    assert_export(&workspace, "domjudge", 0, &[loss]);
+}
