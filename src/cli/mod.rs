@@ -4,9 +4,12 @@ mod commands;
 mod logging;
 mod options;
 mod piped_input;
+mod short_help;
 
+use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::event::Observer;
@@ -20,22 +23,23 @@ use commands::{
     similar, solve, stress, verify,
 };
 
-/// An offline judge: runs programs against problem folders, isolated and under limits.
+/// An offline judge: runs programs on tests, isolated and under time and memory limits
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 #[command(after_help = "Examples:
-  accolade run tests/ -s a.cpp    one program on a folder of .in and .out files
-  accolade run contest.zip        a Kattis, DOMjudge or Polygon package, with its jury's solutions
-  accolade doctor                 what works on this host
+  accolade run b.cpp                        test a file on b1.in, b1.out, ...
+  accolade run tests -c ./solver            test a program on a folder of tests
+  accolade run lab --submissions class.zip  grade a class
+  accolade verify problems/sum              check a problem that you wrote
 
 Exit codes:
-  0  everything was judged, and every expectation holds
-  1  an expectation failed, or a comparison found a regression
+  0  everything was judged, and nothing failed that should pass
+  1  a solution or a check failed, or a comparison found a regression
   2  something could not be judged")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// When to use colours; NO_COLOR is honoured
+    /// When to use colours; NO_COLOR also turns them off
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
 }
@@ -44,45 +48,50 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Judge solutions against problems
+    /// Run solutions on tests, and show their verdicts
     Run(Box<run::Arguments>),
-    /// Show the problems, tests, limits and solutions found, and where each setting came from
+    /// Show the problems, tests, limits and solutions that a run would use
     List(Box<list::Arguments>),
-    /// Show what changed between two saved runs
-    Compare(compare::Arguments),
     /// Show a saved run, or write it in other formats
     Report(report::Arguments),
-    /// Check the problems themselves: tests, validators, checker, solutions and time limit
-    Verify(Box<verify::Arguments>),
-    /// Write a package's generated tests into it, where its own tool would
-    Generate(Box<generate::Arguments>),
-    /// Write answer files from a trusted solution
-    Bless(Box<bless::Arguments>),
     /// Find an input on which a solution fails, and shrink it
     Stress(Box<stress::Arguments>),
-    /// Find wrong programs that pass all tests, and the few small tests that catch them
+    /// Show what changed between two saved runs
+    Compare(compare::Arguments),
+    /// Show which submissions are alike, without running them
+    Similar(Box<similar::Arguments>),
+    /// Check a problem's tests, validators, checker, solutions and time limit
+    Verify(Box<verify::Arguments>),
+    /// Write the tests' answers with a solution that you trust
+    Bless(Box<bless::Arguments>),
+    /// Run a problem's generators, and save the tests in its folder
+    Generate(Box<generate::Arguments>),
+    /// Find wrong programs that pass every test, and new tests that catch them
     Harden(Box<harden::Arguments>),
     /// Write a problem as a package for Kattis, DOMjudge or CMS
     Export(Box<export::Arguments>),
-    /// Show which submissions are alike; nothing is run
-    Similar(Box<similar::Arguments>),
-    /// Receive problems and contests from the browser extension Competitive Companion
+    /// Receive problems from the browser extension Competitive Companion
     Listen(listen::Arguments),
-    /// Run a built-in solver from stdin to stdout
+    /// Solve a built-in problem: read an input on stdin, and print its answer
     Solve(solve::Arguments),
-    /// Judge what `run --queue` hands out through a NATS server, until Ctrl-C
+    /// Show which isolation and languages work here, and how to fix the rest
+    Doctor(doctor::Arguments),
+    /// Judge for `run --queue` on another machine, until you press Ctrl-C
     #[cfg(feature = "queue")]
     Worker(worker::Arguments),
-    /// Show which isolation and which languages work on this host, and how to fix the rest
-    Doctor(doctor::Arguments),
-    /// Print a shell's completions
+    /// Print the script that lets a shell complete commands and options
     Completions(completions::Arguments),
     /// Print the manual page
     Man(man::Arguments),
 }
 
+const USAGE_ERROR: u8 = 2;
+
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return show_help_or_error(&error),
+    };
     match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -92,7 +101,10 @@ pub fn main() -> ExitCode {
     let console = Console::default();
     let observer: Observer = &|event| console.show(event);
     logging::start(observer);
-    let mut status = run_command(&cli.command, &console, observer);
+    let mut status = match &cli.command {
+        Command::Run(arguments) if arguments.watch => run::watch(arguments, observer),
+        command => status_of(observer, |observer| execute(command, &console, observer)),
+    };
     if let Some(failure) = console.write_failure() {
         status = status_of(observer, |_| Err(failure.clone()));
     }
@@ -104,58 +116,52 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn run_command(command: &Command, console: &Console, observer: Observer) -> Status {
-    let print = |text: Result<String, Diagnostic>| {
-        status_of(observer, |_| {
-            console.print(&text?);
-            Ok(Status::Success)
-        })
+/// Leaves it to clap, apart from the pages of `-h`. As there, a failure to write is ignored.
+fn show_help_or_error(error: &clap::Error) -> ExitCode {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    if words.is_empty() {
+        let page = short_help::overview(&Cli::command());
+        let _ = std::io::stderr().write_all(page.as_bytes());
+        return ExitCode::from(USAGE_ERROR);
+    }
+
+    if error.kind() == ErrorKind::DisplayHelp
+        && let Some(flag) = words.iter().position(|word| word == "-h")
+    {
+        let mut earlier = words[..flag].iter().filter_map(|word| word.to_str());
+        let name = earlier.find(|word| Command::has_subcommand(word));
+        let page = name.and_then(|name| short_help::page(Cli::command(), name));
+        let page = page.unwrap_or_else(|| short_help::overview(&Cli::command()));
+        let _ = std::io::stdout().write_all(page.as_bytes());
+        return ExitCode::SUCCESS;
+    }
+    error.exit()
+}
+
+fn execute(command: &Command, console: &Console, observer: Observer) -> Result<Status, Diagnostic> {
+    let print = |text: String| {
+        console.print(&text);
+        Ok(Status::Success)
     };
 
     match command {
         Command::Run(arguments) => run::run(arguments, observer),
-        Command::List(arguments) => status_of(observer, |observer| list::run(arguments, observer)),
-        Command::Compare(arguments) => {
-            status_of(observer, |observer| compare::run(arguments, observer))
-        }
-        Command::Report(arguments) => {
-            status_of(observer, |observer| report::run(arguments, observer))
-        }
-        Command::Verify(arguments) => {
-            status_of(observer, |observer| verify::run(arguments, observer))
-        }
-        Command::Generate(arguments) => {
-            status_of(observer, |observer| generate::run(arguments, observer))
-        }
-        Command::Export(arguments) => {
-            status_of(observer, |observer| export::run(arguments, observer))
-        }
-        Command::Bless(arguments) => {
-            status_of(observer, |observer| bless::run(arguments, observer))
-        }
-        Command::Stress(arguments) => {
-            status_of(observer, |observer| stress::run(arguments, observer))
-        }
+        Command::List(arguments) => list::run(arguments, observer),
+        Command::Report(arguments) => report::run(arguments, observer),
+        Command::Stress(arguments) => stress::run(arguments, observer),
+        Command::Compare(arguments) => compare::run(arguments, observer),
+        Command::Similar(arguments) => similar::run(arguments, observer),
+        Command::Verify(arguments) => verify::run(arguments, observer),
+        Command::Bless(arguments) => bless::run(arguments, observer),
+        Command::Generate(arguments) => generate::run(arguments, observer),
+        Command::Harden(arguments) => harden::run(arguments, observer),
+        Command::Export(arguments) => export::run(arguments, observer),
+        Command::Listen(arguments) => listen::run(arguments, observer),
+        Command::Solve(arguments) => print(solve::answer(arguments)?),
+        Command::Doctor(arguments) => doctor::run(arguments, observer),
         #[cfg(feature = "queue")]
-        Command::Worker(arguments) => {
-            status_of(observer, |observer| worker::run(arguments, observer))
-        }
-        Command::Doctor(arguments) => {
-            status_of(observer, |observer| doctor::run(arguments, observer))
-        }
-        Command::Harden(arguments) => {
-            status_of(observer, |observer| harden::run(arguments, observer))
-        }
-        Command::Similar(arguments) => {
-            status_of(observer, |observer| similar::run(arguments, observer))
-        }
-        Command::Listen(arguments) => {
-            status_of(observer, |observer| listen::run(arguments, observer))
-        }
-        Command::Solve(arguments) => print(solve::answer(arguments)),
-        Command::Completions(arguments) => {
-            print(Ok(completions::script(arguments, Cli::command())))
-        }
-        Command::Man(_) => print(man::page(Cli::command()).map_err(Diagnostic::general)),
+        Command::Worker(arguments) => worker::run(arguments, observer),
+        Command::Completions(arguments) => print(completions::script(arguments, Cli::command())),
+        Command::Man(_) => print(man::page(Cli::command()).map_err(Diagnostic::general)?),
     }
 }

@@ -18,8 +18,8 @@ pub use stress::{InputSource, StressEvent};
 pub use verify::{Finding, Severity, Tally, VerifyEvent};
 
 use crate::model::{
-    AccountedFiles, Baseline, Crash, Diagnostic, Isolation, ListedContestant, Package, Run,
-    Similarity, Solution, SolutionResult, Stream, TestResult,
+    AccountedFiles, Baseline, ClassSummary, Crash, Diagnostic, Isolation, ListedContestant,
+    Package, ProblemSummary, Run, Similarity, Solution, SolutionResult, Stream, TestResult,
 };
 
 /// The receiver of events. Any thread may call it.
@@ -39,9 +39,14 @@ pub enum Event<'a> {
     ProgressEnded,
 
     /// What `list` has found.
-    Listed(&'a [Package]),
+    Listed {
+        problems: &'a [Package],
+        /// The user asked for the name of every test.
+        in_full: bool,
+    },
     /// Each contestant's attempts go with `problems`.
     ClassListed {
+        class: ClassSummary,
         problems: &'a [&'a Package],
         contestants: &'a [ListedContestant<'a>],
         ownerless: &'a AccountedFiles<'a>,
@@ -53,21 +58,8 @@ pub enum Event<'a> {
         problem: &'a Package,
         files: usize,
     },
-    /// What `generate` did with a problem's files. Those that are `kept` differ from what is made.
-    TestsWritten {
-        problem: &'a Package,
-        written: usize,
-        unchanged: usize,
-        removed: usize,
-        kept: usize,
-    },
-    /// A package is written, and this many solutions have the same results in it.
-    Exported {
-        path: &'a Path,
-        tests: usize,
-        solutions: usize,
-        losses: &'a [String],
-    },
+    TestsWritten(TestsWritten<'a>),
+    Exported(Exported<'a>),
     TimeLimitInferred(&'a Package),
     /// These solutions are about to be judged.
     Planned(&'a [&'a Solution]),
@@ -80,7 +72,7 @@ pub enum Event<'a> {
         /// Nobody asked for them, so the start of each is enough.
         is_brief: bool,
     },
-    Judged(&'a Package, &'a SolutionResult),
+    Judged(&'a ProblemSummary, &'a SolutionResult),
     /// A build with sanitizers has found a fault of a solution that was judged before.
     Explained {
         problem: &'a Package,
@@ -108,11 +100,11 @@ pub enum Event<'a> {
         path: &'a Path,
         pages: usize,
     },
-
     OutputsSaved {
         path: &'a Path,
         tests: usize,
     },
+
     Watch(WatchEvent<'a>),
     Worker(WorkerEvent<'a>),
     Listen(ListenEvent<'a>),
@@ -123,6 +115,28 @@ pub enum Event<'a> {
     /// What `similar` has found.
     Similar(&'a Similarity),
     Doctor(DoctorEvent<'a>),
+}
+
+/// What `generate` did with a problem's files.
+#[derive(Clone, Copy)]
+pub struct TestsWritten<'a> {
+    pub problem: &'a Package,
+    pub written: usize,
+    pub unchanged: usize,
+    pub removed: usize,
+    /// They differ from what is generated now, or their command is gone.
+    pub kept: usize,
+}
+
+/// The package that `export` wrote.
+#[derive(Clone, Copy)]
+pub struct Exported<'a> {
+    pub path: &'a Path,
+    pub tests: usize,
+    /// How many solutions were found to have the same results in it.
+    pub solutions: usize,
+    /// What the other judge's format cannot hold.
+    pub losses: &'a [String],
 }
 
 /// The work that progress is counted for.

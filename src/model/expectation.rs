@@ -18,6 +18,8 @@ pub struct Expectation {
     pub rules: Vec<Rule>,
     /// The rules are about each group's tests up to its first failure, so the rest need not run.
     pub stops_with_groups: bool,
+    /// Nobody stated it.
+    pub is_assumed: bool,
 }
 
 /// A demand on some of the tests.
@@ -54,6 +56,14 @@ impl Expectation {
 
     pub fn accepted() -> Self {
         Self::any_of(&[Verdict::Ac])
+    }
+
+    /// For a program that the user names and says no more about: it should be accepted.
+    pub fn assumed() -> Self {
+        Self {
+            is_assumed: true,
+            ..Self::accepted()
+        }
     }
 
     /// What a folder's name says of the solutions in it.

@@ -26,6 +26,8 @@ pub struct SolutionResult {
     pub expected: Option<String>,
     /// The expectation as data.
     pub expectation: Option<ExpectationSummary>,
+    /// Nobody stated the expectation: a program that the user names should simply be accepted.
+    pub expectation_assumed: bool,
     /// Nothing without an expectation, or when too little was judged to tell.
     pub as_expected: Option<bool>,
     /// Nothing unless the problem has scoring rules.
@@ -175,6 +177,7 @@ impl SolutionResult {
             standing: Standing::NotJudged(Reason::NoProgram),
             expected: None,
             expectation: None,
+            expectation_assumed: false,
             as_expected: None,
             score: None,
             groups: Vec::new(),
@@ -199,6 +202,11 @@ impl SolutionResult {
 
     pub fn is_missing(&self) -> bool {
         self.standing == Standing::Missing
+    }
+
+    /// Whether its package or its folder says what it should get.
+    pub fn has_stated_expectation(&self) -> bool {
+        self.expected.is_some() && !self.expectation_assumed
     }
 
     pub fn is_of(&self, problem: &Package, solution: &Solution) -> bool {

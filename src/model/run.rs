@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, ClassSummary, Person, SolutionResult, TrustedTrial};
+use super::{Baseline, ClassSummary, Person, Ranking, SolutionResult, TrustedTrial};
 
 /// All that one `accolade run` found.
 #[derive(Clone, Debug)]
@@ -104,6 +104,17 @@ impl fmt::Display for Isolation {
             Self::Landlock => "landlock",
             Self::Off => "off",
         })
+    }
+}
+
+impl Ranking {
+    /// The ranking for these problems, unless the user chooses one.
+    pub fn usual_for(problems: &[ProblemSummary]) -> Self {
+        if problems.iter().all(|problem| problem.pass_fail) {
+            Self::Icpc
+        } else {
+            Self::Points
+        }
     }
 }
 

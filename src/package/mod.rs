@@ -49,7 +49,7 @@ pub use paths::{lower_case_name, tell_apart};
 pub use received::{ReceivedProblem, ReceivedSettings, ReceivedTest};
 pub use record::Record;
 pub use solutions::{named_solution, own_solution, set_folder};
-pub use writing::{add_test, answer_path, result_path, write_test_file};
+pub use writing::{add_test, answer_path, check_writable, result_path, write_test_file};
 
 use self::accounting::Ledger;
 use self::paths::{folder_name, matches_name_or_folder, real, scratch_file_name, stays_within};

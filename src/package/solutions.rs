@@ -131,7 +131,7 @@ pub fn named_solution(path: &Path) -> Solution {
     Solution {
         name: parts[parts.len().saturating_sub(shown)..].join("/"),
         program: Program::Source(Source::named(without_dot(path))),
-        expectation: Some(expectation.unwrap_or_else(Expectation::accepted)),
+        expectation: Some(expectation.unwrap_or_else(Expectation::assumed)),
         contestant: None,
         attempt: None,
         named: true,

@@ -4,13 +4,29 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::folder;
 use super::paths::with_ending;
+use super::{Archive, folder, is_built_in};
 use crate::atomic::AtomicFile;
 use crate::model::{Diagnostic, Package, Test};
 
 /// The most tests that are looked at to learn how answers are named.
 const EXAMPLES: usize = 50;
+
+/// Refuses a problem that is not a folder of the user's.
+pub fn check_writable(problem: &Package) -> Result<(), Diagnostic> {
+    let place = &problem.location;
+    if is_built_in(place) {
+        return Err(Diagnostic::new(
+            place,
+            "a built-in problem cannot be changed",
+        ));
+    }
+    if Archive::containing(place).is_some() {
+        let error = Diagnostic::new(place, "files cannot be written into a zip");
+        return Err(error.with_help("unpack it first"));
+    }
+    Ok(())
+}
 
 /// Where the answer of a test that has none belongs.
 pub fn answer_path(problem: &Package, input: &Path) -> PathBuf {

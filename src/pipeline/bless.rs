@@ -11,7 +11,7 @@ use crate::build::BuildError;
 use crate::event::{Activity, BlessEvent, BlessTotals, Blessing, Event, Observer, Progress};
 use crate::execute::LocalExecutor;
 use crate::model::{Diagnostic, Method, Package, Problem, Program, Refusal, Test};
-use crate::package::{Archive, is_built_in, is_settings_file};
+use crate::package::{check_writable, is_settings_file};
 use crate::plan::Selection;
 use crate::text::counted;
 
@@ -198,12 +198,7 @@ fn bless_problem(
     observer: Observer,
 ) -> Result<Vec<Vec<Blessing>>, Diagnostic> {
     let error = |message: &str| Diagnostic::general(format!("{}: {message}", problem.name));
-    if is_built_in(&problem.location) {
-        return Err(error("a built-in problem cannot be changed"));
-    }
-    if Archive::containing(&problem.location).is_some() {
-        return Err(error("answers cannot be written into a zip").with_help("unpack it first"));
-    }
+    check_writable(problem)?;
     if problem.spec.task.answers_are_patterns() {
         return Err(error("the answers are patterns, which no solution prints"));
     }

@@ -8,7 +8,7 @@ use super::prepare::{Prepared, Preparer, Purpose};
 use super::problems::{Required, find_problems};
 use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status};
-use crate::event::{Event, Observer};
+use crate::event::{Event, Exported, Observer};
 use crate::execute::LocalExecutor;
 use crate::export::{self, Draft, Placed, Target, Writer};
 use crate::model::{Diagnostic, Expectation, Problem, Program, Solution, SolutionResult, Verdict};
@@ -86,12 +86,12 @@ pub fn export(config: &ExportConfig, observer: Observer) -> Result<Status, Diagn
     }
 
     draft.publish(config.target)?;
-    observer(Event::Exported {
+    observer(Event::Exported(Exported {
         path: &config.output,
         tests: writer.placed.tests.len(),
         solutions: writer.placed.solutions.len(),
         losses: &writer.losses,
-    });
+    }));
     Ok(Status::Success)
 }
 

@@ -9,11 +9,11 @@ use super::problems::{Required, chosen};
 use super::session::Startup;
 use super::{HostConfig, ProblemConfig, Status};
 use crate::cache::content_digest;
-use crate::event::{Event, Observer};
+use crate::event::{Event, Observer, TestsWritten};
 use crate::execute::LocalExecutor;
 use crate::generate::{MadeTest, MakeError, Maker, Stored};
 use crate::model::{Diagnostic, InputOrigin, Package, Provenance, Test, WrittenFile};
-use crate::package::{self, Archive, Record};
+use crate::package::{self, Record};
 use crate::plan::Selection;
 
 /// The configuration of `generate`.
@@ -80,13 +80,13 @@ pub fn generate(config: &GenerateConfig, observer: Observer) -> Result<Status, D
         observer(Event::Errors(result.err().as_slice()));
         observer(Event::Errors(record.save().err().as_slice()));
         observer(Event::Warnings(&kept));
-        observer(Event::TestsWritten {
+        observer(Event::TestsWritten(TestsWritten {
             problem,
             written,
             unchanged,
             removed,
             kept: kept.len(),
-        });
+        }));
 
         if session.cancel.is_set() {
             return Err(Diagnostic::general("interrupted"));
@@ -104,18 +104,7 @@ fn write_problem(
     writer: &mut Writer,
     observer: Observer,
 ) -> Result<(), Diagnostic> {
-    if package::is_built_in(&problem.location) {
-        return Err(Diagnostic::new(
-            &problem.location,
-            "a built-in problem cannot be changed",
-        ));
-    }
-    if Archive::containing(&problem.location).is_some() {
-        return Err(
-            Diagnostic::new(&problem.location, "tests cannot be written into a zip")
-                .with_help("unpack it first"),
-        );
-    }
+    package::check_writable(problem)?;
 
     let orphans: HashSet<_> = problem.orphans.iter().collect();
     if selection.tests.is_empty() {

@@ -8,7 +8,9 @@ use super::{ClassConfig, HostConfig, ProblemConfig, Status, class, suites};
 use crate::class::submissions::{Class, may_be_work};
 use crate::class::{Account, Usage};
 use crate::event::{Event, Observer};
-use crate::model::{Contestant, Diagnostic, FileState, ListedContestant, Package};
+use crate::model::{
+    ClassSummary, Contestant, Diagnostic, FileState, ListedContestant, Package, Ranking,
+};
 use crate::plan::Selection;
 use crate::text::counted;
 
@@ -16,6 +18,7 @@ use crate::text::counted;
 pub fn list(
     problems: &ProblemConfig,
     submissions: Option<&Path>,
+    names_tests: bool,
     host: &HostConfig,
     observer: Observer,
 ) -> Result<Status, Diagnostic> {
@@ -43,7 +46,10 @@ pub fn list(
         )?;
         errors.extend(list_class(&class, path, &problems, observer));
     } else {
-        observer(Event::Listed(&found.problems));
+        observer(Event::Listed {
+            problems: &found.problems,
+            in_full: names_tests,
+        });
     }
 
     // Warnings and errors come last, so that a long list does not push them off the screen.
@@ -67,7 +73,15 @@ fn list_class(
             FileState::Ignored
         }
     };
+    let summaries: Vec<_> = problems
+        .iter()
+        .map(|it| Selection::default().summary(it))
+        .collect();
     observer(Event::ClassListed {
+        class: ClassSummary {
+            standings: Ranking::usual_for(&summaries),
+            ..class.summary
+        },
         problems,
         contestants: &accounts,
         ownerless: &class

@@ -95,7 +95,7 @@ pub fn chosen<'a>(
         .collect();
     if chosen.is_empty() {
         return Err(Diagnostic::general("no test matches --test")
-            .with_help("`accolade list` shows the tests' names"));
+            .with_help("`accolade list --tests` shows the tests' names"));
     }
     Ok(chosen)
 }

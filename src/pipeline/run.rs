@@ -131,11 +131,7 @@ pub fn judge(
         .iter()
         .map(|problem| config.selection.summary(problem))
         .collect();
-    let default_ranking = if summaries.iter().all(|problem| problem.pass_fail) {
-        Ranking::Icpc
-    } else {
-        Ranking::Points
-    };
+    let default_ranking = Ranking::usual_for(&summaries);
     let standings = config.class.standings.unwrap_or(default_ranking);
     class::check_adjustments(&register, standings)?;
     let rules = CountingRules {
@@ -310,7 +306,8 @@ impl Context<'_> {
                 None => Some(result),
             };
             if let Some(result) = counted {
-                observer(Event::Judged(entry.problem, &result));
+                let problem = entry.selection.summary(entry.problem);
+                observer(Event::Judged(&problem, &result));
             }
         });
         observer(Event::JudgingEnded {

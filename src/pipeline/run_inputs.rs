@@ -30,8 +30,8 @@ pub fn read(
     observer: Observer,
 ) -> Result<Inputs, Diagnostic> {
     if config.reports.feedback.is_some() && config.submissions.is_none() {
-        return Err(Diagnostic::general("--feedback needs contestants")
-            .with_help("name their work with --submissions"));
+        return Err(Diagnostic::general("--feedback needs the work of a class")
+            .with_help("name it with --submissions"));
     }
 
     let earlier = saved_baseline(config)?;

@@ -33,7 +33,7 @@ pub fn report(
             "grading"
         };
         let message = format!(
-            "{option} needs contestants, and {} was judged without --submissions",
+            "{option} needs the work of a class, and {} was judged without --submissions",
             path.display()
         );
         return Err(Diagnostic::general(message));

@@ -86,8 +86,8 @@ pub fn read_works(
     }
     if 2 * with_several > class.contestants.len() {
         let message = format!(
-            "has {} with several programs, and one contestant's are not compared with each other",
-            counted(with_several, "contestant")
+            "has {} with several programs, and one author's programs are not compared with each other",
+            counted(with_several, "author")
         );
         let help =
             "if the work is for several problems, or is sorted by problem, name the problems";

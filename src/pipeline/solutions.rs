@@ -40,7 +40,7 @@ pub fn named(programs: &[Program], found: &mut Found) -> Result<Vec<Solution>, D
         } else {
             short
         };
-        let solution = Solution::new(name, program.clone(), Some(Expectation::accepted()));
+        let solution = Solution::new(name, program.clone(), Some(Expectation::assumed()));
         solutions.push(Solution {
             named: true,
             ..solution

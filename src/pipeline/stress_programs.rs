@@ -214,7 +214,7 @@ pub fn find_test<'a>(problem: &'a Package, name: &str) -> Result<&'a Test, Diagn
         ),
         None => Err(
             Diagnostic::general(format!("{} has no test {name}", problem.name))
-                .with_help("`accolade list` shows the tests' names"),
+                .with_help("`accolade list --tests` shows the tests' names"),
         ),
     }
 }

@@ -180,7 +180,8 @@ fn check_problem(
     for (solution, judged) in problem.solutions.iter().zip(&results) {
         let mut result = judged.result.clone();
         result.source = source_text::read(&solution.program, preparer.languages);
-        reporter.recorder.record(Event::Judged(problem, &result));
+        let summary = selection.summary(problem);
+        reporter.recorder.record(Event::Judged(&summary, &result));
     }
     report(check_margins(judging, problem, &results));
     report(solutions::tolerance(problem, &results));

@@ -192,6 +192,7 @@ impl<'a> Entry<'a> {
             standing: Standing::new(scorer.verdict, &scorer.tests),
             expected: self.expectation().map(ToString::to_string),
             expectation: self.expectation().map(Expectation::summary),
+            expectation_assumed: self.expectation().is_some_and(|it| it.is_assumed),
             score: scorer.score,
             groups: scorer.groups,
             message: scorer.message,

@@ -21,9 +21,10 @@ pub fn memory(kib: u64) -> String {
 pub fn conditions(problem: &ProblemSummary) -> String {
     let time = show_time(Duration::from_millis(problem.time_limit_ms));
     let memory = show_size(problem.memory_limit_kib.saturating_mul(1024));
-    format!(
-        "{}, {time}, {memory}, checker: {}",
-        counted(problem.test_count, "test"),
-        problem.checker
-    )
+
+    let mut tests = counted(problem.test_count, "test");
+    if let Some(left_out @ 1..) = problem.tests_left_out {
+        tests = format!("{} of {tests}", problem.test_count.saturating_sub(left_out));
+    }
+    format!("{tests}, {time}, {memory}, checker: {}", problem.checker)
 }

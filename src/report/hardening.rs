@@ -91,7 +91,7 @@ fn markdown(report: &Hardening, out: &mut dyn Write) -> io::Result<()> {
     }
 
     for fault in &report.faults {
-        writeln!(out, "\n### A fault of the problem\n")?;
+        writeln!(out, "\n### A fault in the problem\n")?;
         writeln!(out, "{}", inline(&fault_text(fault)))?;
         block(out, &fault.input)?;
     }
@@ -120,7 +120,7 @@ fn suspect(name: &SuspectName) -> String {
         }
         SuspectName::Mutant(mutant) => {
             let (changed, original) = (inline(&mutant.changed), inline(&mutant.original));
-            format!("{shown}: {changed} for {original}")
+            format!("{shown}: {changed} in place of {original}")
         }
         SuspectName::Jury { .. } | SuspectName::Submission { .. } => shown,
     }
@@ -131,7 +131,7 @@ pub(super) fn headline(report: &Hardening) -> String {
     let mut parts = Vec::new();
     if !report.tests.is_empty() {
         parts.push(format!(
-            "the tests miss {}, caught by {}",
+            "the tests miss {}, which {} would catch",
             counted(report.suspects.caught_by_new_inputs, "wrong program"),
             counted(report.tests.len(), "new test")
         ));
@@ -144,7 +144,7 @@ pub(super) fn headline(report: &Hardening) -> String {
     if !parts.is_empty() {
         parts.join("; ")
     } else if report.is_conclusive() {
-        let suspects = counted(report.suspects.total(), "suspect");
+        let suspects = counted(report.suspects.total(), "program");
         let inputs = counted(report.inputs.used, "new input");
         format!("no findings among {suspects}, on {inputs}")
     } else {
@@ -157,12 +157,12 @@ pub(super) fn accounts(report: &Hardening) -> Vec<String> {
     let (suspects, inputs) = (&report.suspects, &report.inputs);
     let mut lines = vec![
         breakdown(
-            counted(suspects.total(), "suspect"),
+            counted(suspects.total(), "program"),
             &[
                 (suspects.caught_by_tests, "caught by the tests"),
                 (suspects.too_slow, "stopped as far too slow"),
                 (suspects.caught_by_new_inputs, "caught only by new inputs"),
-                (suspects.survived, "caught by nothing"),
+                (suspects.survived, "never caught"),
                 (
                     suspects.unconfirmed,
                     "with a failure that was not confirmed",
@@ -180,7 +180,10 @@ pub(super) fn accounts(report: &Hardening) -> Vec<String> {
                 (inputs.used, "used"),
                 (inputs.repeated, "repeated"),
                 (inputs.refused, "refused by the validator"),
-                (inputs.set_aside, "set aside"),
+                (
+                    inputs.set_aside,
+                    "too large, too slow or without a trusted answer",
+                ),
             ],
         ),
     ];
@@ -192,7 +195,7 @@ pub(super) fn accounts(report: &Hardening) -> Vec<String> {
     lines.extend(submissions(report));
     if !report.legality_checked {
         let caveat =
-            "legality was not checked by a validator: compare each input with the statement";
+            "no validator checked the new inputs, so compare each with the problem's statement";
         lines.push(caveat.into());
     }
     lines
@@ -221,7 +224,7 @@ fn submissions(report: &Hardening) -> Option<String> {
 
     (!caught.is_empty() || survivors > 0).then(|| {
         let caught = caught.len();
-        format!("submissions that pass the tests: {caught} caught, {survivors} not")
+        format!("submissions that pass the tests: {caught} shown to be wrong, {survivors} not")
     })
 }
 
@@ -229,8 +232,8 @@ fn submissions(report: &Hardening) -> Option<String> {
 pub(super) fn test_title(index: usize, test: &NewTest, show: fn(&str) -> String) -> String {
     let group = test.group.as_deref().map(show);
     let group = group.map_or(String::new(), |group| format!(", for group {group},"));
-    let suspects = counted(test.catches.len(), "suspect");
-    format!("test {}{group} catches {suspects}", index + 1)
+    let suspects = counted(test.catches.len(), "program");
+    format!("new test {}{group} catches {suspects}", index + 1)
 }
 
 pub(super) fn fault_text(fault: &TrustedFault) -> String {
@@ -249,15 +252,15 @@ pub(super) fn fault_text(fault: &TrustedFault) -> String {
 }
 
 pub(super) fn survivors_title(report: &Hardening) -> String {
-    let suspects = counted(report.survivors.len(), "suspect");
-    format!("no input told {suspects} from the reference")
+    let suspects = counted(report.survivors.len(), "program");
+    format!("{suspects} gave the same results as the reference")
 }
 
 pub(super) fn survivor_trials(survivor: &Survivor) -> String {
     let inputs = counted(survivor.inputs, "input");
     if survivor.ran_all_tests {
-        inputs
+        format!("passed {inputs}")
     } else {
-        format!("{inputs}, and not all tests")
+        format!("passed {inputs}, but was not run on every test")
     }
 }

@@ -23,6 +23,9 @@ pub struct SolutionResult {
     /// The expectation as data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     expectation: Option<ExpectationSummary>,
+    /// Nobody stated the expectation: a program that the user names should simply be accepted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    expectation_assumed: bool,
     /// Null without an expectation, or when too little was judged to tell.
     as_expected: Option<bool>,
     /// Null unless the problem has scoring rules.
@@ -72,6 +75,7 @@ impl From<model::SolutionResult> for SolutionResult {
             contestant_id: result.contestant_id,
             expected: result.expected,
             expectation: result.expectation,
+            expectation_assumed: result.expectation_assumed,
             as_expected: result.as_expected,
             score: result.score,
             groups: result.groups,
@@ -106,6 +110,7 @@ impl From<SolutionResult> for model::SolutionResult {
             contestant_id: saved.contestant_id,
             expected: saved.expected,
             expectation: saved.expectation,
+            expectation_assumed: saved.expectation_assumed,
             as_expected: saved.as_expected,
             score: saved.score,
             groups: saved.groups,

@@ -43,7 +43,7 @@ pub fn check(scope: Scope) -> Vec<Finding> {
             let key = (input, own_group, other_data(case));
             let first = *seen.entry(key).or_insert(&test.name);
             if *first != test.name {
-                let text = format!("{} has the same input as {first}", test.name);
+                let text = format!("test {} has the same input as test {first}", test.name);
                 findings.add_once(Severity::Fault, first, &test.name, text);
             }
         }

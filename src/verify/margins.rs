@@ -288,7 +288,7 @@ fn check_limit(problem: &Problem, limit: Duration, mut sides: Sides) -> Vec<Find
         return findings.finish();
     };
     let from_above = match sides.slow.len() {
-        0 => "no solution bounds it from above".into(),
+        0 => "no slow solution was measured".into(),
         count => format!(
             "{} over {margin} times the limit",
             counted(count, "slow solution")

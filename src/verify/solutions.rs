@@ -6,6 +6,7 @@ use crate::execute::EntryResult;
 use crate::model::{
     CheckerScoreRule, Problem, SCORE_ROUNDING, Solution, SolutionResult, Verdict, rounded,
 };
+use crate::text::counted;
 
 /// How many lines of a failure's message a finding quotes.
 const MESSAGE_LINES: usize = 2;
@@ -111,7 +112,7 @@ impl Verdicts {
             findings.add(Severity::Fault, text);
         }
         findings.or_good(format!(
-            "{} as expected, and the answers agree with the accepted",
+            "{} as expected, and the accepted solutions confirm the answers",
             self.as_expected
         ))
     }
@@ -200,10 +201,10 @@ pub fn catches(results: &[EntryResult]) -> Vec<Finding> {
         }
 
         let text = format!(
-            "{} by {} of {}: {}",
+            "{} fails {} of {}, namely {}",
             result.solution,
             names.len(),
-            result.tests_run(),
+            counted(result.tests_run(), "test"),
             some_of(&names)
         );
         findings.add(Severity::Good, text);

@@ -125,7 +125,7 @@ pub fn expect_valid(
     match refusal {
         Ok(None) => return true,
         Ok(Some(why)) => {
-            let text = format!("{name} is refused by {why}");
+            let text = format!("test {name} is refused by {why}");
             findings.add_once(Severity::Fault, &without_numbers(&why), name, text);
         }
         Err(fault) => findings.undecided(name, &fault),

@@ -73,7 +73,7 @@ fn stress_trusts_the_solution_that_bless_trusts() {
     let outcome = workspace.accolade("stress problems/sum -s wrong.sh --generator generator.sh");
     assert_eq!(outcome.code, 1);
     outcome.assert_says("right.sh");
-    outcome.assert_says("WA");
+    outcome.assert_says("wrong answer");
 }
 
 #[test]

@@ -196,7 +196,7 @@ fn comparisons_keep_their_corner_cases() {
             workspace.write(&format!("words/{number}.in"), output);
             workspace.write(&format!("words/{number}.ans"), outputs[0]);
         }
-        export(&workspace, "words", target, "nothing was compared");
+        export(&workspace, "words", target, "it was not tried");
 
         for problem in ["words", target] {
             let outcome = workspace.run(&format!("{problem} -s echo.sh --all-tests"));
@@ -235,7 +235,7 @@ fn a_statement_brings_only_the_images_that_it_shows() {
             ("sum/statement/solution.pdf", "secret"),
         ]);
         workspace.write(&format!("sum/statement/problem.{extension}"), text);
-        export(&workspace, "sum", "kattis", "nothing was compared");
+        export(&workspace, "sum", "kattis", "it was not tried");
 
         assert!(workspace.path("kattis/statement/board.png").exists());
         assert!(!workspace.path("kattis/statement/solution.pdf").exists());
@@ -305,7 +305,7 @@ fn no_secret_test_becomes_an_attachment() {
     ]);
     let link = workspace.path("sum/public/link.txt");
     std::os::unix::fs::symlink("1.ans", link).unwrap();
-    export(&workspace, "sum", "kattis", "nothing was compared");
+    export(&workspace, "sum", "kattis", "it was not tried");
 
     let attachments = fs::read_dir(workspace.path("kattis/attachments")).unwrap();
     let names: Vec<_> = attachments.map(|it| it.unwrap().file_name()).collect();
@@ -335,7 +335,7 @@ fn a_kattis_package_keeps_its_credits_title_and_shown_samples() {
         ("kattis", "credits: Ada"),
         ("domjudge", "time_multiplier: 1.5"),
     ] {
-        export(&workspace, "sum", target, "nothing was compared");
+        export(&workspace, "sum", target, "it was not tried");
         let file = |name| read(&workspace, &format!("{target}/{name}"));
         for line in [own_line, "license: cc0", "uuid: abc-1", "name: A Sum"] {
             assert!(file("problem.yaml").contains(line), "{line}");
@@ -402,7 +402,7 @@ fn the_knight_problems_get_validators() {
             "knight/problem.toml",
             format!("validator = 'knights-{name}'"),
         );
-        export(&workspace, "knight", "domjudge", "nothing was compared");
+        export(&workspace, "knight", "domjudge", "it was not tried");
 
         let code = |input| {
             workspace.write("input", input);

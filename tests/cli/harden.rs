@@ -88,7 +88,7 @@ fn saved_tests_catch_the_mutants_and_the_work_that_passed() {
     assert_eq!(outcome.code, 1);
     assert_eq!(caught(&outcome, "contestant"), ["ben"]);
     assert!(caught(&outcome, "file").contains(&"solve.c"));
-    outcome.assert_says("submissions that pass the tests: 1 caught, 1 not");
+    outcome.assert_says("submissions that pass the tests: 1 shown to be wrong, 1 not");
     outcome.assert_says("+ if (x >= best) best = x;");
     assert!(!caught(&outcome, "changed").contains(&"if (x >= best) best = x;"));
     let page = fs::read_to_string(workspace.path("found.md")).unwrap();
@@ -196,7 +196,7 @@ fn without_a_validator_it_says_that_legality_was_not_checked() {
     let outcome = harden(&workspace, "problems/p --tries 40");
     assert_eq!(outcome.code, 1);
     assert_eq!(caught(&outcome, "solution"), ["wrong_answer/abs.sh"]);
-    outcome.assert_says("legality was not checked");
+    outcome.assert_says("no validator checked the new inputs");
 }
 
 #[test]

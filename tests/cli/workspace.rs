@@ -140,6 +140,8 @@ impl Workspace {
             .env("ACCOLADE_CACHE_DIR", self.cache("namespaces"))
             .env("XDG_CONFIG_HOME", self.path(".config"));
         command.env("PATH", search_path());
+        // No message is wrapped, so that tests can look for it.
+        command.env("COLUMNS", "10000");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }

@@ -8,8 +8,10 @@ use crate::plan::Stopping;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade bless                                the missing answers, from each problem's reference
-  accolade bless tests/ -s slow.py --overwrite  all answers, from this solution")]
+  Write the missing answers with each problem's reference solution:
+    accolade bless
+  Write all answers again with this solution:
+    accolade bless tests -s slow.py --overwrite")]
 pub struct Arguments {
     #[command(flatten)]
     solution: OneSolution,

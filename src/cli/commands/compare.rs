@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::options::ThresholdOptions;
+use crate::cli::options::{ThresholdOptions, heading};
 use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, ReportConfig, Status};
@@ -20,9 +20,9 @@ pub struct Arguments {
     new: PathBuf,
     #[command(flatten)]
     thresholds: ThresholdOptions,
-    /// Write the later run with its changes, in the format that the extension names: .md .html
-    /// .json; repeatable
-    #[arg(short, long = "report", value_name = "FILE", help_heading = "Output")]
+    /// Write the later run with its changes. The extension chooses the format: .md, .html or .json;
+    /// can be repeated
+    #[arg(short, long = "report", value_name = "FILE", help_heading = heading::REPORTS)]
     reports: Vec<PathBuf>,
 }
 

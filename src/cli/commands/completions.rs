@@ -4,11 +4,11 @@ use clap_complete::Shell;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade completions bash > ~/.local/share/bash-completion/completions/accolade
-  accolade completions fish > ~/.config/fish/completions/accolade.fish
-  source <(accolade completions zsh)")]
+  source <(accolade completions bash)
+  source <(accolade completions zsh)
+  accolade completions fish > ~/.config/fish/completions/accolade.fish")]
 pub struct Arguments {
-    /// The shell that is to read them
+    /// The shell that you use
     shell: Shell,
 }
 

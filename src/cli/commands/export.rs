@@ -10,8 +10,10 @@ use crate::pipeline::{self, ExportConfig, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade export problems/sum --to domjudge -o sum.zip  a zip for DOMjudge's importer
-  accolade export polygon.zip --to cms -o sum            a folder for cmsImportTask")]
+  Write a zip for DOMjudge's importer:
+    accolade export problems/sum --to domjudge -o sum.zip
+  Write a folder for cmsImportTask:
+    accolade export polygon.zip --to cms -o sum")]
 pub struct Arguments {
     /// kattis (the 2025-09 format), domjudge or cms
     #[arg(long, value_name = "JUDGE", value_parser = Target::parse)]

@@ -8,10 +8,11 @@ use crate::plan::Stopping;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade generate problems/sum              the files that are missing
-  accolade generate problems/sum --overwrite  also those that differ")]
+  accolade generate problems/sum              write the files that are missing
+  accolade generate problems/sum --overwrite  also replace those that differ")]
 pub struct Arguments {
-    /// Also replace files that differ from what is made, and remove those whose command is gone
+    /// Also replace files that differ from the generated ones, and remove those that no command
+    /// generates any more
     #[arg(long)]
     overwrite: bool,
     #[command(flatten)]

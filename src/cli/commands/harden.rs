@@ -15,25 +15,26 @@ use crate::pipeline::{self, HardenConfig, Status};
   accolade harden problems/sum --submissions class --save problems/sum")]
 #[command(mut_arg("paths", |argument| argument.help("The problem's folder or zip")))]
 pub struct Arguments {
-    /// Also examine the work in this folder or zip that passes all tests; no grade changes
+    /// Also look for bugs in the submissions in this folder or zip that pass every test. No grade
+    /// changes
     #[arg(long, value_name = "DIR")]
     submissions: Option<PathBuf>,
     /// The trusted solution that gives the answers [default: the problem's]
     #[arg(long, value_name = "FILE", value_parser = trusted_program)]
     against: Option<Program>,
-    /// How long it may take, once the problem's tests and its own programs are ready
+    /// How long to search, after the problem's tests and its own programs are ready
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_time)]
     budget: Duration,
     /// How many inputs to make [default: as many as the budget allows]
     #[arg(long, value_name = "N")]
     tries: Option<NonZeroUsize>,
-    /// Decides which inputs are made
+    /// The seed for the random inputs
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
     /// Write the inputs that it finds and their answers into this folder, as new tests
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// Write a report, as .json or .md; may be repeated
+    /// Write a report, as .json or .md; can be repeated
     #[arg(short, long = "report", value_name = "FILE")]
     reports: Vec<PathBuf>,
     #[command(flatten)]

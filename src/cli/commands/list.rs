@@ -9,9 +9,12 @@ use crate::pipeline::{self, ProblemConfig, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade list problems/knights-tour
+  accolade list knights-tour
   accolade list problems --submissions download.zip")]
 pub struct Arguments {
+    /// Name every test, group and data file
+    #[arg(long, conflicts_with = "submissions")]
+    tests: bool,
     /// Show who handed in what in this folder or zip, without judging
     #[arg(long, value_name = "DIR")]
     submissions: Option<PathBuf>,
@@ -28,6 +31,7 @@ pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnost
             ..arguments.problems.config()
         },
         arguments.submissions.as_deref(),
+        arguments.tests,
         &arguments.languages.config(),
         observer,
     )

@@ -7,10 +7,10 @@ use crate::pipeline::{self, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  accolade listen       then send a contest from the browser; problem B goes into tests/b/
-  accolade run b.cpp")]
+  accolade listen     then send a contest from the browser
+  accolade run b.cpp  test this on problem B, which was saved in tests/b/")]
 pub struct Arguments {
-    /// The port on localhost; the extension sends to this one without being set up
+    /// The port on localhost. The extension sends to the default one without any setup
     #[arg(long, value_name = "N", default_value = "4244")]
     port: u16,
     #[command(flatten)]

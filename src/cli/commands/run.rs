@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::class::grading::AttemptRule;
 use crate::cli::options::{
     ClassOptions, HostOptions, ProblemOptions, ReportOptions, SolutionOptions, TestFilter,
-    ThresholdOptions,
+    ThresholdOptions, heading,
 };
 use crate::cli::piped_input;
 use crate::event::Observer;
@@ -17,13 +17,20 @@ use crate::plan::Stopping;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade run                          every problem, with the solutions that belong to it
-  accolade run b.cpp                    one file on its own tests, such as b1.in and b1.out
-  accolade run b.cpp my.in              its output for one input; with -, for one that you paste
-  accolade run b.cpp --debug --show     with sanitizers, and all that it prints
-  accolade run tests/ -s a.cpp -t 1s    one program on a folder of .in and .out files
-  accolade run -c 'python3 a.py' -r run.json
-  accolade run problems --submissions class/ -r grades.csv -r report.html")]
+  Test your solution on the tests beside it, such as b1.in and b1.out:
+    accolade run b.cpp
+  Grade a class:
+    accolade run lab --submissions class.zip -r grades.csv -r report.html
+  Check that a solver is still right, and no slower than in a saved run:
+    accolade run tests -c './solver {input}' --baseline before.json
+  Check that each solution in a problem package gets its expected verdict:
+    accolade run problems/sum
+
+More examples:
+  accolade run b.cpp my.in           print its output for one input
+  accolade run b.cpp -               the same for an input that you paste
+  accolade run b.cpp --debug --show  look for the line of a bug
+  accolade run tests -s a.cpp -t 1s  run it on a folder of .in and .out files")]
 #[command(mut_arg("threshold", |argument| argument.requires("baseline")))]
 #[command(mut_arg("roster", |argument| argument.requires("submissions")))]
 #[command(mut_arg("overrides", |argument| argument.requires("submissions")))]
@@ -36,58 +43,48 @@ pub struct Arguments {
     #[command(flatten)]
     tests: TestFilter,
     /// Stop each solution at its first failure
-    #[arg(long, conflicts_with = "all_tests", help_heading = "Judging")]
+    #[arg(long, conflicts_with = "all_tests", help_heading = heading::TESTS)]
     fail_fast: bool,
-    /// Never stop a solution early
-    #[arg(long, help_heading = "Judging")]
+    /// Run every test, even when a failure has already decided the result
+    #[arg(long, help_heading = heading::TESTS)]
     all_tests: bool,
-    /// Build with sanitizers, overflow checks, assertions, warnings and LOCAL; with --submissions,
-    /// explain samples
-    #[arg(long, help_heading = "Building")]
+    /// Build with sanitizers, overflow checks, assertions and warnings, and define LOCAL. With
+    /// --submissions, this only explains failed samples
+    #[arg(long, help_heading = heading::DEBUGGING)]
     debug: bool,
-    /// Print each test's whole input, output, stderr and dialogue; run inputs that have no answer
+    /// Print each test's whole input, output, stderr and dialogue. Inputs without an answer are run
     /// too
-    #[arg(long, conflicts_with = "reuse", help_heading = "Output")]
+    #[arg(long, conflicts_with = "reuse", help_heading = heading::DEBUGGING)]
     show: bool,
-    /// Save each test's output, stderr and dialogue in this folder; run inputs that have no answer
-    /// too
-    #[arg(
-        long,
-        value_name = "DIR",
-        conflicts_with = "reuse",
-        help_heading = "Output"
-    )]
+    /// Save each test's output, stderr and dialogue in this folder. Inputs without an answer are
+    /// run too
+    #[arg(long, value_name = "DIR", conflicts_with = "reuse", help_heading = heading::DEBUGGING)]
     keep: Option<PathBuf>,
-    /// Which of a contestant's attempts counts [default: last]
-    #[arg(
-        long,
-        value_name = "WHICH",
-        requires = "submissions",
-        help_heading = "Class"
-    )]
+    /// Which attempt counts, if somebody handed in several [default: last]
+    #[arg(long, value_name = "WHICH", requires = "submissions", help_heading = heading::CLASS)]
     attempt: Option<Attempt>,
     #[command(flatten)]
     class: ClassOptions,
     /// Compare with a run that was saved with -r FILE.json, or with the solutions as they were in a
     /// git revision, and exit with 1 on a regression
-    #[arg(long, value_name = "RUN.json|git:REV", help_heading = "Regression")]
+    #[arg(long, value_name = "RUN.json|git:REV", help_heading = heading::REGRESSIONS)]
     baseline: Option<PathBuf>,
     #[command(flatten)]
     thresholds: ThresholdOptions,
-    /// Keep results, and run only the tests for which something has changed
-    #[arg(long, help_heading = "Regression")]
+    /// Remember results, and run only the tests for which something has changed
+    #[arg(long, help_heading = heading::REGRESSIONS)]
     reuse: bool,
     /// Judge again whenever a solution or a test is saved
-    #[arg(long, help_heading = "Regression")]
-    watch: bool,
+    #[arg(long, help_heading = heading::DEBUGGING)]
+    pub watch: bool,
+    #[command(flatten)]
+    reports: ReportOptions,
     #[command(flatten)]
     host: HostOptions,
     /// Judge on the workers of this NATS server; see `accolade worker --help`
     #[cfg(feature = "queue")]
-    #[arg(long, value_name = "URL", conflicts_with_all = ["reuse", "expose", "show", "keep", "include_folders"], help_heading = "Host")]
+    #[arg(long, value_name = "URL", conflicts_with_all = ["reuse", "expose", "show", "keep", "include_folders"], help_heading = heading::HOST)]
     queue: Option<String>,
-    #[command(flatten)]
-    reports: ReportOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -96,13 +93,19 @@ enum Attempt {
     Best,
 }
 
-pub fn run(arguments: &Arguments, observer: Observer) -> Status {
+pub fn run(arguments: &Arguments, observer: Observer) -> Result<Status, Diagnostic> {
+    let rerun_command =
+        |paths: &[&Path], target: RerunTarget| arguments.rerun_command(paths, target);
+    pipeline::run(&arguments.config(&rerun_command)?, observer)
+}
+
+/// `run --watch`. Each round has a status of its own, whatever errors an earlier one had.
+pub fn watch(arguments: &Arguments, observer: Observer) -> Status {
     let rerun_command =
         |paths: &[&Path], target: RerunTarget| arguments.rerun_command(paths, target);
     match arguments.config(&rerun_command) {
-        // Each round has a status of its own, whatever errors an earlier one had.
-        Ok(config) if arguments.watch => pipeline::watch(&config, observer),
-        config => status_of(observer, |observer| pipeline::run(&config?, observer)),
+        Ok(config) => pipeline::watch(&config, observer),
+        Err(error) => status_of(observer, |_| Err(error)),
     }
 }
 

@@ -18,13 +18,13 @@ pub struct Arguments {
     /// The folder or zip with everybody's work
     #[arg(long, value_name = "DIR")]
     submissions: PathBuf,
-    /// A folder, zip or file with code that was handed out, which counts for nothing; repeatable
+    /// A folder, zip or file with code that you handed out, which is not compared; can be repeated
     #[arg(long, value_name = "DIR")]
     starter: Vec<PathBuf>,
     /// Who worked together: Moodle's grading worksheet, or a class list with a column `team`
     #[arg(long, value_name = "FILE.csv")]
     roster: Option<PathBuf>,
-    /// Write a report, as .html, .csv or .json; repeatable
+    /// Write a report, as .html, .csv or .json; can be repeated
     #[arg(short, long = "report", value_name = "FILE")]
     reports: Vec<PathBuf>,
     #[command(flatten)]

@@ -11,7 +11,8 @@ use crate::text;
 const MAX_INPUT: u64 = 64 * MIB;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  accolade solve knights-tour < problems/knights-tour/sample.in")]
+#[command(after_help = "Example:
+  accolade solve knights-tour < problems/knights-tour/sample.in")]
 pub struct Arguments {
     /// The problem to solve
     #[arg(value_parser = PossibleValuesParser::new(Puzzle::ALL.map(Puzzle::name)))]

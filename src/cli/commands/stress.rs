@@ -13,24 +13,27 @@ use crate::pipeline::{self, GIT_PREFIX, Reference, Status, StressConfig};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  accolade stress mine.cpp --against knights-tour
-  accolade stress a.cpp --against slow.py --generator 'gen.py 50 {seed}' --save .")]
+  Compare a fast solution with a slow one, on inputs from a generator:
+    accolade stress a.cpp --against slow.py --generator 'gen.py 50 {seed}'
+  Compare a solution of a built-in problem with its built-in solver:
+    accolade stress mine.cpp --against knights-tour")]
 #[command(mut_arg("paths", |argument| argument.help("The solution's file, or the problem's folder; neither needs tests")))]
 pub struct Arguments {
     #[command(flatten)]
     solution: OneSolution,
-    /// The trusted solution: a file, a command line, a knight problem, or the solution as it was in
-    /// a git revision; without one, only crashes and broken limits may show [default: the problem's reference]
+    /// The solution that you trust: a file, a command line, a built-in problem's name, or the
+    /// solution as it was in a git revision. Without one, wrong answers may go unnoticed [default:
+    /// the problem's reference]
     #[arg(long, value_name = "FILE|CMD|git:REV", value_parser = parse_reference)]
     against: Option<Reference>,
     /// Shrink this failing test, given by its name or its input file, and use no generator
     #[arg(long, value_name = "TEST", conflicts_with_all = ["generator", "runs", "seed"])]
     from: Option<String>,
-    /// Prints an input for a seed, which it gets in the place of {seed} or as its last argument
-    /// [default: the problem's]
+    /// A program that prints an input for a seed. It gets the seed in place of {seed}, or as its
+    /// last argument [default: the problem's]
     #[arg(long, value_name = "FILE [ARG]...", value_parser = parse_generator)]
     generator: Option<(Program, Vec<String>)>,
-    /// Reads an input, and exits with 0 if it is legal [default: the problem's]
+    /// A program that reads an input, and exits with 0 if it is valid [default: the problem's]
     #[arg(long, value_name = "FILE", value_parser = program_at)]
     validator: Option<Program>,
     /// How many seeds to try

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::options::{HostOptions, ProblemOptions, TestFilter};
+use crate::cli::options::{HostOptions, ProblemOptions, TestFilter, heading};
 use crate::event::Observer;
 use crate::model::Diagnostic;
 use crate::pipeline::{self, Status, VerifyConfig};
@@ -15,9 +15,9 @@ pub struct Arguments {
     problems: ProblemOptions,
     #[command(flatten)]
     tests: TestFilter,
-    /// Write the findings and the solutions' results, in the format that the extension names: .json
-    /// .html .csv .md .xml (JUnit); repeatable
-    #[arg(short, long = "report", value_name = "FILE", help_heading = "Output")]
+    /// Write the findings and the solutions' results. The extension chooses the format: .html,
+    /// .csv, .json, .md or .xml (JUnit); can be repeated
+    #[arg(short, long = "report", value_name = "FILE", help_heading = heading::REPORTS)]
     reports: Vec<PathBuf>,
     #[command(flatten)]
     host: HostOptions,

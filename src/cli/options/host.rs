@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::heading;
 use crate::model::Isolation;
 use crate::pipeline::HostConfig;
 
 #[derive(clap::Args)]
 pub struct LanguageOptions {
-    /// Add or change languages [default: ~/.config/accolade/languages.toml]
-    #[arg(long, value_name = "FILE", help_heading = "Host")]
+    /// A file that adds or changes languages [default: ~/.config/accolade/languages.toml]
+    #[arg(long, value_name = "FILE", help_heading = heading::HOST)]
     languages: Option<PathBuf>,
 }
 
@@ -34,19 +35,14 @@ enum Level {
 
 #[derive(clap::Args)]
 pub struct HostOptions {
-    /// How many programs run at once [default: the usable cores]
-    #[arg(short, long, value_name = "N", help_heading = "Host")]
+    /// How many programs run at once [default: the number of usable cores]
+    #[arg(short, long, value_name = "N", help_heading = heading::HOST)]
     jobs: Option<NonZeroUsize>,
     /// How programs are isolated; auto takes the strongest level that works here
-    #[arg(
-        long,
-        value_name = "LEVEL",
-        default_value = "auto",
-        help_heading = "Host"
-    )]
+    #[arg(long, value_name = "LEVEL", default_value = "auto", help_heading = heading::HOST)]
     sandbox: Level,
-    /// Let programs read this file or folder too; tests stay hidden; repeatable
-    #[arg(long, value_name = "PATH", help_heading = "Host")]
+    /// Let programs read this file or folder too, apart from any tests in it; can be repeated
+    #[arg(long, value_name = "PATH", help_heading = heading::HOST)]
     expose: Vec<PathBuf>,
     #[command(flatten)]
     languages: LanguageOptions,

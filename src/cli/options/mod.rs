@@ -1,6 +1,7 @@
 //! A file for each group of options that commands share.
 
 mod class;
+pub mod heading;
 mod host;
 mod problems;
 #[cfg(feature = "queue")]

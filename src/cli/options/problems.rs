@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::heading;
 use crate::model::{
     Checker, ExpectedExit, InvalidValue, JuryProgram, Overlay, Settings, Source, Tolerance,
     parse_exit_code, parse_size, parse_time, show_size,
@@ -15,45 +16,44 @@ pub struct ProblemOptions {
     /// problems/ if it exists, else .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The files that are the tests' inputs, such as '*.cnf'; each PATH is then one problem;
-    /// repeatable
-    #[arg(long, value_name = "GLOB", help_heading = "Judging")]
+    /// Use the files that match, such as '*.cnf', as the tests' inputs. Each PATH is then one
+    /// problem; can be repeated
+    #[arg(long, value_name = "GLOB", help_heading = heading::TESTS)]
     inputs: Vec<String>,
-    /// CPU time per test: 2, 1.5s, 500ms [default: the problem's, else 2s]
-    #[arg(short, long, value_name = "TIME", value_parser = parse_time, help_heading = "Judging")]
+    /// CPU time for each test, such as 2, 1.5s or 500ms [default: the problem's, else 2s]
+    #[arg(short, long, value_name = "TIME", value_parser = parse_time, help_heading = heading::LIMITS)]
     time_limit: Option<Duration>,
-    /// Memory per test: 256, 256M and 256MB all mean 256 MiB [default: the problem's, else 1G]
-    #[arg(short, long, value_name = "SIZE", value_parser = parse_size, help_heading = "Judging")]
+    /// Memory for each test; 256, 256M and 256MB all mean 256 MiB [default: the problem's, else 1G]
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_size, help_heading = heading::LIMITS)]
     memory_limit: Option<u64>,
-    /// Output per test [default: the problem's, else 64M]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Judging")]
+    /// How much a program may print in each test [default: the problem's, else 64M]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = heading::LIMITS)]
     output_limit: Option<u64>,
-    /// tokens, lines, exact, contains, regex, unordered, or the path of a testlib-style checker
-    /// [default: the problem's, else tokens]
-    #[arg(long, value_parser = parse_checker, help_heading = "Judging")]
+    /// How to compare the output with the answer: tokens, lines, exact, contains, regex, unordered,
+    /// or the path of a testlib-style checker [default: the problem's, else tokens]
+    #[arg(long, value_parser = parse_checker, help_heading = heading::CHECKING)]
     checker: Option<Checker>,
     /// A testlib-style program that talks to the solution [default: the problem's]
-    #[arg(long, value_name = "FILE", value_parser = existing_path, help_heading = "Judging")]
+    #[arg(long, value_name = "FILE", value_parser = existing_path, help_heading = heading::CHECKING)]
     interactor: Option<PathBuf>,
-    /// Let numbers differ by E, absolute or relative
-    #[arg(short = 'e', long, value_name = "E", value_parser = Tolerance::parse, help_heading = "Judging")]
+    /// Accept numbers with an absolute or relative error of up to E, such as 1e-6
+    #[arg(short = 'e', long, value_name = "E", value_parser = Tolerance::parse, help_heading = heading::CHECKING)]
     tolerance: Option<Tolerance>,
-
-    /// Take the letters A to Z for a to z
-    #[arg(long, help_heading = "Judging")]
+    /// Ignore upper and lower case in ASCII letters
+    #[arg(long, help_heading = heading::CHECKING)]
     ignore_case: bool,
-    /// The code with which a solution must exit, several such as 10,20, or any [default: the
+    /// The exit code that a solution must have: one, a list such as 10,20, or any [default: the
     /// problem's, else 0]
-    #[arg(long, value_name = "CODES", value_parser = parse_exit_code, help_heading = "Judging")]
+    #[arg(long, value_name = "CODES", value_parser = parse_exit_code, help_heading = heading::CHECKING)]
     exit_code: Option<ExpectedExit>,
-    /// A folder with headers for C and C++; repeatable
-    #[arg(short = 'I', value_name = "DIR", value_parser = parse_folder, help_heading = "Building")]
+    /// Look for headers in this folder too; can be repeated
+    #[arg(short = 'I', value_name = "DIR", value_parser = parse_folder, help_heading = heading::BUILDING)]
     include_folders: Vec<PathBuf>,
-    /// A macro for solutions in C and C++; repeatable
-    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define, help_heading = "Building")]
+    /// Define a macro for solutions; can be repeated
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define, help_heading = heading::BUILDING)]
     defines: Vec<String>,
-    /// Leave a macro undefined, such as ONLINE_JUDGE or the LOCAL of --debug; repeatable
-    #[arg(short = 'U', value_name = "NAME", value_parser = parse_macro, help_heading = "Building")]
+    /// Do not define this macro, such as ONLINE_JUDGE, or LOCAL with --debug; can be repeated
+    #[arg(short = 'U', value_name = "NAME", value_parser = parse_macro, help_heading = heading::BUILDING)]
     undefines: Vec<String>,
 }
 
@@ -108,13 +108,6 @@ impl ProblemOptions {
             vec![".".into()]
         };
 
-        let Self {
-            time_limit,
-            memory_limit,
-            output_limit,
-            tolerance,
-            ..
-        } = *self;
         let checker = match self.checker.clone() {
             Some(Checker::Program(program)) => {
                 Some(Checker::Program(self.jury_program(&program.source.path)))
@@ -122,15 +115,15 @@ impl ProblemOptions {
             other => other,
         };
         let settings = Settings {
-            time_limit,
-            memory_limit,
-            output_limit,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
             checker,
             interactor: self
                 .interactor
                 .as_deref()
                 .map(|path| self.jury_program(path)),
-            tolerance,
+            tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),
             exit_code: self.exit_code,
             include_folders: self.include_folders(),
@@ -172,53 +165,45 @@ impl ProblemOptions {
 
     /// The options again, as words of a command line.
     pub fn flags(&self) -> Vec<String> {
-        let checker = self.checker.as_ref().map(|checker| match checker {
-            Checker::Program(program) => program.source.path.display().to_string(),
-            built_in => built_in.to_string(),
-        });
-        let size = |bytes| show_size(bytes).replace(' ', "");
-        let flags = [
-            (
-                "-t",
-                self.time_limit.map(|time| time.as_secs_f64().to_string()),
-            ),
-            ("-m", self.memory_limit.map(size)),
-            ("--output-limit", self.output_limit.map(size)),
-            ("--checker", checker),
-            (
-                "--exit-code",
-                self.exit_code
-                    .map(|codes| codes.to_string().replace(" or ", ",")),
-            ),
-            (
-                "--interactor",
-                self.interactor
-                    .as_ref()
-                    .map(|path| path.display().to_string()),
-            ),
-            (
-                "-e",
-                self.tolerance
-                    .map(|tolerance| format!("{:e}", tolerance.absolute)),
-            ),
-        ];
+        let mut words = Vec::new();
+        let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
 
-        let mut words: Vec<_> = flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.into(), value?]))
-            .flatten()
-            .collect();
+        if let Some(time) = self.time_limit {
+            add("-t", time.as_secs_f64().to_string());
+        }
+        if let Some(bytes) = self.memory_limit {
+            add("-m", show_size(bytes).replace(' ', ""));
+        }
+        if let Some(bytes) = self.output_limit {
+            add("--output-limit", show_size(bytes).replace(' ', ""));
+        }
+
+        match &self.checker {
+            Some(Checker::Program(program)) => {
+                add("--checker", program.source.path.display().to_string());
+            }
+            Some(built_in) => add("--checker", built_in.to_string()),
+            None => {}
+        }
+        if let Some(codes) = self.exit_code {
+            add("--exit-code", codes.to_string().replace(" or ", ","));
+        }
+        if let Some(path) = &self.interactor {
+            add("--interactor", path.display().to_string());
+        }
+        if let Some(tolerance) = self.tolerance {
+            add("-e", format!("{:e}", tolerance.absolute));
+        }
         for pattern in &self.inputs {
-            words.extend(["--inputs".into(), pattern.clone()]);
+            add("--inputs", pattern.clone());
         }
         if self.ignore_case {
             words.push("--ignore-case".into());
         }
-        words.extend(
-            self.include_folders
-                .iter()
-                .flat_map(|folder| ["-I".into(), folder.display().to_string()]),
-        );
+
+        for folder in &self.include_folders {
+            words.extend(["-I".into(), folder.display().to_string()]);
+        }
         words.extend(self.defines.iter().map(|define| format!("-D{define}")));
         words.extend(self.undefines.iter().map(|name| format!("-U{name}")));
         words

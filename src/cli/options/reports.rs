@@ -2,22 +2,23 @@
 
 use std::path::PathBuf;
 
+use super::heading;
 use crate::pipeline::ReportConfig;
 
 #[derive(clap::Args)]
 pub struct ReportOptions {
-    /// Write a report, in the format that its extension names: .json .html .csv .md .xml (JUnit);
-    /// repeatable
-    #[arg(short, long = "report", value_name = "FILE", help_heading = "Output")]
+    /// Write a report. Its extension chooses the format: .html, .csv, .json, .md or .xml (JUnit);
+    /// can be repeated
+    #[arg(short, long = "report", value_name = "FILE", help_heading = heading::REPORTS)]
     reports: Vec<PathBuf>,
-    /// Show each test's CPU time, wall time and memory for each solution, with totals and ratios
-    #[arg(long, help_heading = "Output")]
+    /// Show a table of each test's CPU time, wall time and memory for each solution
+    #[arg(long, help_heading = heading::REPORTS)]
     times: bool,
-    /// Write a page for each contestant into this folder or .zip, with only their own work
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    /// Write a page for each student into this folder or .zip, with only their own work
+    #[arg(long, value_name = "DIR", help_heading = heading::REPORTS)]
     feedback: Option<PathBuf>,
-    /// Let the feedback show the contents, time and memory of all tests, not only of samples
-    #[arg(long, requires = "feedback", help_heading = "Output")]
+    /// Let those pages show the contents, time and memory of all tests, not only of samples
+    #[arg(long, requires = "feedback", help_heading = heading::REPORTS)]
     reveal_tests: bool,
 }
 

@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
+use super::heading;
 use crate::knight::Puzzle;
 use crate::model::{InvalidValue, Program, Source};
 
 #[derive(clap::Args)]
 pub struct SolutionOptions {
-    /// A source file, an executable, or a folder that is one program; repeatable
-    #[arg(short, long = "solution", value_name = "PATH")]
+    /// A source file, an executable, or a folder that is one program; can be repeated
+    #[arg(short, long = "solution", value_name = "PATH", help_heading = heading::SOLUTIONS)]
     solutions: Vec<PathBuf>,
-    /// A command line as the solution, such as 'python3 a.py' or 'solver {input}'; repeatable
-    #[arg(short, long = "command", value_name = "CMD", value_parser = parse_command)]
+    /// A command line as the solution, such as 'python3 a.py' or 'solver {input}'; can be repeated
+    #[arg(short, long = "command", value_name = "CMD", value_parser = parse_command, help_heading = heading::SOLUTIONS)]
     commands: Vec<Program>,
-    /// Contestants' work: a course system's download, or a folder or zip of CONTESTANT/PROBLEM.ext
-    /// or PROBLEM/CONTESTANT.ext
-    #[arg(long, value_name = "DIR")]
+    /// Everybody's work: a download from a course system, or a folder or zip with files named like
+    /// PERSON/PROBLEM.py or PROBLEM/PERSON.py
+    #[arg(long, value_name = "DIR", help_heading = heading::SOLUTIONS)]
     pub submissions: Option<PathBuf>,
 }
 

@@ -2,13 +2,14 @@
 
 use globset::{Glob, GlobSet};
 
+use super::heading;
 use crate::model::Diagnostic;
 use crate::plan::{Selection, Stopping};
 
 #[derive(clap::Args)]
 pub struct TestFilter {
-    /// Only the tests, or folders of tests, whose name matches; repeatable
-    #[arg(long = "test", value_name = "GLOB", help_heading = "Judging")]
+    /// Use only the tests, or folders of tests, whose names match; can be repeated
+    #[arg(long = "test", value_name = "GLOB", help_heading = heading::TESTS)]
     tests: Vec<Glob>,
 }
 

@@ -74,6 +74,7 @@ fn censored(result: &SolutionResult, problem: &ProblemSummary) -> SolutionResult
         contestant_id: result.contestant_id.clone(),
         expected: result.expected.clone(),
         expectation: result.expectation.clone(),
+        expectation_assumed: result.expectation_assumed,
         as_expected: result.as_expected,
         score: result.score,
         groups: result.groups.clone(),

@@ -2,27 +2,24 @@
 
 use std::collections::HashSet;
 
-use unicode_width::UnicodeWidthStr;
-
-use super::paint::{BAD, BOLD, DIM, PLAIN, WARN, padded, paint};
-use crate::model::{AccountedFiles, Attempt, FileState, HandedIn, ListedContestant, Package};
+use super::paint::{self, BAD, BOLD, DIM, PLAIN, WARN, padded, paint};
+use crate::model::{
+    AccountedFiles, Attempt, ClassSummary, FileState, HandedIn, ListedContestant, Package,
+};
 use crate::report::remarks::beside;
-use crate::text::{counted, visible};
+use crate::text::counted;
 
 pub fn listing(
+    class: ClassSummary,
     problems: &[&Package],
     contestants: &[ListedContestant],
     ownerless: &AccountedFiles,
 ) -> String {
-    let width = problems
-        .iter()
-        .map(|problem| visible(&problem.name).width())
-        .max()
-        .unwrap_or(0);
+    let width = paint::widest(problems.iter().map(|problem| problem.name.as_str()));
 
     let mut text = String::new();
     for listed in contestants {
-        text += &format!("{}\n", paint(BOLD, listed.contestant.person.to_string()));
+        text += &paint::line(BOLD, listed.contestant.person.to_string());
         for (index, problem) in problems.iter().enumerate() {
             let mut label = problem.name.as_str();
             for line in work_lines(listed, index) {
@@ -34,14 +31,14 @@ pub fn listing(
     }
 
     if !ownerless.is_empty() {
-        text += &format!("{}\n", paint(BOLD, "Without an owner"));
+        text += &paint::line(BOLD, "Files whose owner is unknown");
         text.extend(
             ownerless
                 .iter()
                 .map(|(file, state)| file_line(file, *state)),
         );
     }
-    format!("{text}\n{}\n", summary(contestants, ownerless))
+    format!("{text}\n{}\n", summary(class, contestants, ownerless))
 }
 
 /// A line for each of a contestant's attempts at a problem.
@@ -88,7 +85,11 @@ fn file_line(file: &HandedIn, state: FileState) -> String {
     format!("    {text}\n")
 }
 
-fn summary(contestants: &[ListedContestant], ownerless: &AccountedFiles) -> String {
+fn summary(
+    class: ClassSummary,
+    contestants: &[ListedContestant],
+    ownerless: &AccountedFiles,
+) -> String {
     let work = contestants
         .iter()
         .flat_map(|listed| listed.contestant.attempts.iter().zip(&listed.obstacles));
@@ -96,7 +97,7 @@ fn summary(contestants: &[ListedContestant], ownerless: &AccountedFiles) -> Stri
         .clone()
         .filter(|(attempts, obstacle)| !attempts.is_empty() || obstacle.is_some());
     let mut phrases = vec![
-        counted(contestants.len(), "contestant"),
+        counted(contestants.len(), class.person_noun()),
         counted(handed_in.count(), "submission"),
     ];
 
@@ -104,7 +105,8 @@ fn summary(contestants: &[ListedContestant], ownerless: &AccountedFiles) -> Stri
         .filter(|(attempts, _)| attempts.last().is_some_and(is_left_to_samples))
         .count();
     if doubtful > 0 {
-        phrases.push(paint(WARN, format!("{doubtful} for the samples to decide")));
+        let text = format!("{doubtful} whose program the samples will choose");
+        phrases.push(paint(WARN, text));
     }
 
     let files = contestants.iter().flat_map(other_files).chain(ownerless);
@@ -144,10 +146,10 @@ fn line(attempt: &Attempt, index: usize, count: usize) -> String {
         if !rivals.is_empty() {
             parts.push(paint(
                 WARN,
-                format!("or {}: the samples decide", rivals.join(" or ")),
+                format!("or {}; the samples will decide", rivals.join(" or ")),
             ));
         } else if first.needs_sample {
-            parts.push(paint(WARN, "if it passes a sample"));
+            parts.push(paint(WARN, "counts only if it passes a sample"));
         }
 
         if first.has_added_sources {

@@ -62,7 +62,7 @@ fn level_lines(levels: &[(Isolation, Result<(), Diagnostic>)]) -> String {
     }
 
     let remark = if matches!(levels, [(Isolation::Off, _)]) {
-        "Isolation needs Linux, so --submissions needs --sandbox off, and no worker runs here."
+        "Isolation needs Linux, so --submissions needs --sandbox off, and `worker` does not run here."
     } else if chosen.is_none() {
         "Programs that you trust can still be judged with --sandbox off."
     } else {

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::paint::{BOLD, DIM, PLAIN, padded, paint, verdict_style};
+use super::paint::{self, BOLD, DIM, PLAIN, padded, paint, verdict_style};
 use crate::model::{GroupResult, Run, SolutionResult, Verdict, rounded};
 use crate::text::visible;
 
@@ -27,6 +27,7 @@ pub fn tables(run: &Run, window: usize) -> String {
             .collect();
 
         if let Some(first) = results.first() {
+            text += &format!("\n{}", paint::line(DIM, "points in each group of tests"));
             text += &table(&problem.name, &innermost(&first.groups), &results, window);
         }
     }
@@ -48,11 +49,7 @@ fn innermost(groups: &[GroupResult]) -> Vec<usize> {
 /// Groups that do not fit the window go into further tables.
 fn table(problem: &str, groups: &[usize], results: &[&SolutionResult], window: usize) -> String {
     let names = results.iter().map(|result| result.solution.as_str());
-    let name_width = names
-        .chain([problem])
-        .map(|name| visible(name).width())
-        .max()
-        .unwrap_or(0);
+    let name_width = paint::widest(names.chain([problem]));
 
     let mut text = String::new();
     let mut lines = Vec::new();
@@ -73,7 +70,9 @@ fn table(problem: &str, groups: &[usize], results: &[&SolutionResult], window: u
             .unwrap_or(0);
 
         if lines.is_empty() || used + GAP.len() + width > window {
-            text += &joined(&lines);
+            if !lines.is_empty() {
+                text += &(joined(&lines) + "\n");
+            }
             lines = vec![paint(BOLD, padded(problem, name_width))];
             lines.extend(
                 results
@@ -111,13 +110,6 @@ fn cell(group: &GroupResult) -> (anstyle::Style, String) {
 }
 
 fn joined(lines: &[String]) -> String {
-    let text: String = lines
-        .iter()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect();
-    if text.is_empty() {
-        text
-    } else {
-        format!("\n{text}")
-    }
+    let end = |line: &String| format!("{}\n", line.trim_end());
+    lines.iter().map(end).collect()
 }

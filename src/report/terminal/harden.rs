@@ -1,6 +1,7 @@
 //! The view of `harden`.
 
 use super::paint::{self, BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
+use super::window::wrap;
 use crate::event::HardenEvent;
 use crate::model::{Catch, Hardening, NewTest, SuspectName};
 use crate::report::hardening::{
@@ -14,41 +15,45 @@ const SHOWN_WIDTH: usize = 160;
 /// Each list is cut off after this many mutants. People and the jury's solutions are all named.
 const SHOWN_MUTANTS: usize = 8;
 
-pub fn text(event: HardenEvent) -> String {
+const MUTANTS: &str = "A mutant is a copy of a trusted solution with one small mistake put in.";
+
+pub fn text(event: HardenEvent, window: usize) -> String {
     match event {
         HardenEvent::Started {
             problem,
             reference,
             isolation,
         } => {
-            let title = format!("answers from {reference}, sandbox: {isolation}");
-            format!("{}  {}\n", paint(BOLD, problem), paint(DIM, title))
+            let facts = format!("answers from {reference}, sandbox: {isolation}");
+            wrap(&paint::heading(problem, facts), window)
         }
         HardenEvent::Screened { suspects, left } => {
-            let suspects = counted(suspects, "suspect");
-            paint(
-                DIM,
-                format!("{suspects}, {left} left after the quick tests"),
-            ) + "\n"
+            let programs = counted(suspects, "program");
+            let text =
+                format!("{programs} that may be wrong; the quick tests leave {left} to examine");
+            wrap(&paint::line(DIM, text), window)
         }
-        HardenEvent::Ended(report) => findings(report) + &survivors(report) + &summary(report),
+        HardenEvent::Ended(report) => {
+            findings(report, window) + &wrap(&(survivors(report) + &summary(report)), window)
+        }
     }
 }
 
-fn findings(report: &Hardening) -> String {
+fn findings(report: &Hardening, window: usize) -> String {
     let mut text = String::new();
     for (index, test) in report.tests.iter().enumerate() {
         let title = test_title(index, test, str::to_owned);
-        text += &format!("\n{}\n{}", paint(BOLD, title + ":"), block(&test.input));
-        text += &catches(test);
+        text += &format!("\n{}{}", paint::line(BOLD, title + ":"), block(&test.input));
+        text += &wrap(&catches(test), window);
         if let Some(path) = &test.saved_as {
-            text += &(paint(DIM, format!("saved {} and its answer", path.display())) + "\n");
+            text += &paint::line(DIM, format!("saved {} and its answer", path.display()));
         }
     }
 
     for fault in &report.faults {
-        let label = paint(BAD.bold(), "fault of the problem:");
-        text += &format!("\n{label} {}\n", paint(PLAIN, fault_text(fault)));
+        let label = paint(BAD.bold(), "fault in the problem:");
+        let headline = format!("\n{label} {}", paint::line(PLAIN, fault_text(fault)));
+        text += &wrap(&headline, window);
         text += &block(&fault.input);
     }
     text
@@ -57,7 +62,7 @@ fn findings(report: &Hardening) -> String {
 /// An input. It is not indented, so that it can be copied.
 fn block(input: &str) -> String {
     let shown = excerpt(input.as_bytes(), SHOWN_LINES, 0, SHOWN_WIDTH);
-    shown.lines().map(|it| paint(PLAIN, it) + "\n").collect()
+    shown.lines().map(|it| paint::line(PLAIN, it)).collect()
 }
 
 fn catches(test: &NewTest) -> String {
@@ -66,11 +71,16 @@ fn catches(test: &NewTest) -> String {
 
     let mut text = String::new();
     for catch in others.iter().chain(mutants.iter().take(SHOWN_MUTANTS)) {
-        let verdict = paint::verdict(catch.verdict, 3);
+        let verdict = paint::meaning(catch.verdict);
         let name = paint(PLAIN, catch.suspect.to_string());
         text += &match &catch.suspect {
-            SuspectName::Mutant(_) => format!("  {verdict} {name}\n{}", change(&catch.suspect)),
-            _ => format!("  {verdict} {name}  {}\n", paint(DIM, line(&catch.message))),
+            SuspectName::Mutant(_) => {
+                format!("  {verdict}: mutant {name}\n{}", change(&catch.suspect))
+            }
+            _ => format!(
+                "  {verdict}: {name}  {}\n",
+                paint(DIM, line(&catch.message))
+            ),
         };
     }
     text + &rest(mutants.len())
@@ -95,7 +105,7 @@ fn rest(mutants: usize) -> String {
         return String::new();
     }
     let more = counted(mutants - SHOWN_MUTANTS, "more mutant");
-    paint(DIM, format!("  and {more}; -r FILE.md lists all")) + "\n"
+    paint::line(DIM, format!("  and {more}; -r FILE.md lists all"))
 }
 
 /// Submissions that seem right are only counted.
@@ -121,14 +131,25 @@ fn survivors(report: &Hardening) -> String {
     if lines.is_empty() {
         return lines;
     }
-    let title = paint(BOLD, survivors_title(report) + "; these are no findings:");
+    let title = paint(BOLD, survivors_title(report) + "; they may be right:");
     format!("\n{title}\n{lines}{}", rest(mutants))
 }
 
 fn summary(report: &Hardening) -> String {
-    let notes = report.notes.iter().map(|note| paint(DIM, note) + "\n");
-    let accounts = accounts(report).into_iter().map(|line| line + "\n");
-    let lines: String = notes.chain(accounts).collect();
+    let catches = report.tests.iter().flat_map(|test| &test.catches);
+    let caught = catches.map(|catch| &catch.suspect);
+    let mut named = caught.chain(report.survivors.iter().map(|it| &it.suspect));
+
+    let mut lines = String::new();
+    if named.any(|suspect| matches!(suspect, SuspectName::Mutant(_))) {
+        lines += &paint::line(DIM, MUTANTS);
+    }
+    for note in &report.notes {
+        lines += &paint::line(DIM, note);
+    }
+    for account in accounts(report) {
+        lines += &paint::line(PLAIN, account);
+    }
 
     let style = if report.has_findings() {
         BAD

@@ -3,232 +3,245 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::paint::{BOLD, DIM, PLAIN, padded, paint};
-use crate::model::{ExpectedExit, Package, Setting, Test, rounded, show_size, show_time};
+use super::paint::{self, BOLD, DIM, PLAIN, padded, paint};
+use crate::model::{ExpectedExit, Package, Setting, rounded, show_size, show_time};
+use crate::text::counted;
 
-const LINE_WIDTH: usize = 80;
-const LABEL_WIDTH: usize = 13;
+const LABEL_WIDTH: usize = 12;
+const VALUE_WIDTH: usize = 8;
+/// How many items a list has, unless the view is in full.
+const MAX_ITEMS: usize = 8;
 
-pub fn problems(problems: &[Package]) -> String {
-    problems.iter().map(describe).collect::<Vec<_>>().join("\n")
+/// `in_full`, every test is named, and no list is cut.
+pub fn problems(problems: &[Package], in_full: bool) -> String {
+    let cards: Vec<_> = problems
+        .iter()
+        .map(|problem| Card::describe(problem, in_full))
+        .collect();
+    cards.join("\n")
 }
 
-fn describe(problem: &Package) -> String {
-    let title = problem
-        .title
-        .as_ref()
-        .map(|title| format!("  {}", paint(PLAIN, title)))
-        .unwrap_or_default();
+/// What is shown of one problem: a heading, and fields that each have a label.
+struct Card<'a> {
+    problem: &'a Package,
+    in_full: bool,
+    text: String,
+}
 
-    let mut text = format!("{}{title}\n", paint(BOLD, &problem.name));
-    text += &field("folder", [paint(PLAIN, problem.location.to_string_lossy())]);
-    text += &field("format", [paint(PLAIN, &problem.format)]);
-    text += &settings(problem);
-    text += &field(
-        "input file",
-        problem
-            .spec
-            .task
-            .input_file()
-            .map(|name| paint(PLAIN, name)),
-    );
-    text += &field(
-        "output file",
-        problem
-            .spec
-            .task
-            .output_file()
-            .map(|name| paint(PLAIN, name)),
-    );
-    if let Some(offered) = &problem.spec.offered_files {
-        text += &field("may read", offered.inputs.iter().map(|it| paint(PLAIN, it)));
-        text += &field(
-            "may write",
-            offered.outputs.iter().map(|it| paint(PLAIN, it)),
-        );
-    }
-    text += &building(problem);
-    text += &test_settings(problem);
+impl<'a> Card<'a> {
+    fn describe(problem: &'a Package, in_full: bool) -> String {
+        let mut text = paint(BOLD, &problem.name);
+        if let Some(title) = &problem.title {
+            text += &format!("  {}", paint(PLAIN, title));
+        }
+        let mut card = Self {
+            problem,
+            in_full,
+            text: text + "\n",
+        };
 
-    text += &field(
-        "worth",
-        problem
-            .max_score()
-            .map(|most| format!("{} points", rounded(most))),
-    );
-    if problem.scoring.is_some() {
-        let named = problem.groups.iter().filter(|group| !group.name.is_empty());
-        let groups = named.filter_map(|group| {
-            Some(paint(
-                PLAIN,
-                format!("{} ({})", group.name, rounded(group.max_score?)),
-            ))
-        });
-        text += &field("points", wrapped(groups));
+        card.field("folder", [problem.location.to_string_lossy()]);
+        card.field("format", [&problem.format]);
+        card.limits();
+        card.checker();
+        card.streams();
+        card.building();
+        card.test_settings();
+        card.points();
+        card.tests();
+        card.solutions();
+        card.text
     }
 
-    let tests = wrapped(problem.tests.iter().map(|test| paint(PLAIN, &test.name)));
-    text += &field(&format!("tests ({})", problem.tests.len()), tests);
-    let generated = problem
-        .tests
-        .iter()
-        .filter(|test| test.is_unmade() && test.copy_of.is_none())
-        .count();
-    if generated > 0 {
-        text += &field(
-            "generated",
-            [format!("{generated} of these, when they are needed")],
-        );
+    fn limits(&mut self) {
+        let limits = self.problem.spec.limits;
+        if self.problem.timing.infer_in_steps_of.is_some() {
+            let origin = "a run infers it from the accepted solutions";
+            self.setting("time limit", "unstated", origin);
+        } else {
+            let origin = self.origin(Setting::TimeLimit);
+            self.setting("time limit", &show_time(limits.time), &origin);
+        }
+
+        let origin = self.origin(Setting::MemoryLimit);
+        self.setting("memory limit", &show_size(limits.memory), &origin);
+        let origin = self.origin(Setting::OutputLimit);
+        self.setting("output limit", &show_size(limits.output), &origin);
     }
-    text += &field(
-        "not made",
-        problem
-            .tests
+
+    fn checker(&mut self) {
+        let is_set = |setting| self.problem.origins.contains_key(&setting);
+        let mut origin = if is_set(Setting::Interactor) {
+            self.origin(Setting::Interactor)
+        } else {
+            self.origin(Setting::Checker)
+        };
+        if is_set(Setting::Tolerance) {
+            origin += &format!("; tolerance {}", self.origin(Setting::Tolerance));
+        }
+        if is_set(Setting::IgnoreCase) {
+            origin += &format!("; letter case {}", self.origin(Setting::IgnoreCase));
+        }
+
+        self.setting("checker", &self.problem.spec.task.to_string(), &origin);
+    }
+
+    /// The files that solutions use in place of stdin and stdout.
+    fn streams(&mut self) {
+        let spec = &self.problem.spec;
+        self.field("input file", spec.task.input_file());
+        self.field("output file", spec.task.output_file());
+        if let Some(offered) = &spec.offered_files {
+            self.field("may read", &offered.inputs);
+            self.field("may write", &offered.outputs);
+        }
+    }
+
+    /// What the problem demands of solutions, and adds to them.
+    fn building(&mut self) {
+        let problem = self.problem;
+        let overlay = &problem.overlay;
+        if problem.is_output_only {
+            self.field("hand in", ["outputs, in a folder or zip"]);
+        }
+        self.field("languages", on_one_line(overlay.languages.clone()));
+
+        let flags = overlay.flags.iter();
+        let flags = flags.map(|(code, words)| format!("{code}: {}", shell_words::join(words)));
+        self.field("flags", flags);
+
+        if let Some(driver) = &overlay.driver {
+            self.field("driver", [within(problem, &driver.path)]);
+        }
+        self.field("hand in", problem.hand_in());
+    }
+
+    /// The data files and the exit codes that any test has.
+    fn test_settings(&mut self) {
+        let problem = self.problem;
+        let files: BTreeSet<_> = problem.tests.iter().flat_map(|test| &test.files).collect();
+        let files = files.iter().map(|path| within(problem, path)).collect();
+        self.field("files", on_one_line(self.cut(files, "file")));
+
+        let codes = || problem.tests.iter().map(|test| test.exit_code);
+        if codes().any(|code| code != ExpectedExit::default()) {
+            let codes: BTreeSet<_> = codes().map(|code| code.to_string()).collect();
+            self.field("exit code", on_one_line(Vec::from_iter(codes)));
+        }
+    }
+
+    fn points(&mut self) {
+        let problem = self.problem;
+        self.field("worth", problem.max_score().map(points));
+        if problem.scoring.is_none() {
+            return;
+        }
+
+        let mut groups = Vec::new();
+        for group in problem.groups.iter().filter(|it| !it.name.is_empty()) {
+            if let Some(most) = group.max_score {
+                groups.push(format!("{}: {}", group.name, points(most)));
+            }
+        }
+        self.field("groups", self.cut(groups, "group"));
+    }
+
+    fn tests(&mut self) {
+        let tests = &self.problem.tests;
+        let mut summary = counted(tests.len(), "test");
+        let samples = self.problem.samples().count();
+        if samples > 0 {
+            summary += &format!(", including {}", counted(samples, "sample"));
+        }
+        if !self.in_full && !tests.is_empty() {
+            summary += "; --tests shows the names";
+        }
+        self.field("tests", [summary]);
+        if self.in_full {
+            self.field("test names", tests.iter().map(|test| &test.name));
+        }
+
+        let generated = tests
             .iter()
-            .filter_map(|test| Some(paint(PLAIN, &test.why_missing()?))),
-    );
+            .filter(|test| test.is_unmade() && test.copy_of.is_none())
+            .count();
+        if generated > 0 {
+            let text = format!("{generated} of these, when they are needed");
+            self.field("generated", [text]);
+        }
+        let missing = tests.iter().filter_map(|test| test.why_missing()).collect();
+        self.field("not made", self.cut(missing, "test"));
+    }
 
-    let solutions = problem.to_judge().iter().map(|solution| {
-        let expected = solution
-            .expectation
-            .as_ref()
-            .map_or("no expectation".into(), |expected| {
-                format!("expected {expected}")
+    fn solutions(&mut self) {
+        let solutions = self.problem.to_judge();
+        let width = paint::widest(solutions.iter().map(|solution| solution.name.as_str()));
+
+        let lines = solutions
+            .iter()
+            .map(|solution| match &solution.expectation {
+                Some(expected) if !expected.is_assumed => {
+                    let expected = paint(DIM, format!("expected {expected}"));
+                    format!("{}  {expected}", padded(&solution.name, width))
+                }
+                _ => paint(PLAIN, &solution.name),
             });
-        format!("{}  {}", paint(PLAIN, &solution.name), paint(DIM, expected))
-    });
-    text + &field("solutions", solutions)
+        self.painted_field("solutions", lines);
+    }
+
+    fn origin(&self, setting: Setting) -> String {
+        match self.problem.origins.get(&setting) {
+            Some(origin) => format!("from {origin}"),
+            None => "default".into(),
+        }
+    }
+
+    /// The first items, and the number of the others.
+    fn cut(&self, mut items: Vec<String>, noun: &str) -> Vec<String> {
+        if !self.in_full && items.len() > MAX_ITEMS {
+            let rest = counted(items.len() - MAX_ITEMS, &format!("more {noun}"));
+            items.truncate(MAX_ITEMS);
+            items.push(format!("and {rest}; --tests shows all"));
+        }
+        items
+    }
+
+    /// A value, with where it came from.
+    fn setting(&mut self, label: &str, value: &str, origin: &str) {
+        let line = format!("{}  {}", padded(value, VALUE_WIDTH), paint(DIM, origin));
+        self.painted_field(label, [line]);
+    }
+
+    /// Lines, with the label before the first. Without lines there is no field.
+    fn field(&mut self, label: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.painted_field(label, lines.into_iter().map(|line| paint(PLAIN, line)));
+    }
+
+    fn painted_field(&mut self, mut label: &str, lines: impl IntoIterator<Item = String>) {
+        for line in lines {
+            self.text += &format!("  {label:LABEL_WIDTH$}  {line}\n");
+            label = "";
+        }
+    }
 }
 
-/// The limits and the checker, each with where it came from.
-fn settings(problem: &Package) -> String {
-    let origin = |setting| {
-        problem
-            .origins
-            .get(&setting)
-            .map_or("default".into(), |origin| format!("from {origin}"))
-    };
-    let line = |label, value: &str, origin: &str| {
-        field(
-            label,
-            [format!("{} {}", padded(value, 9), paint(DIM, origin))],
-        )
-    };
-
-    let limits = problem.spec.limits;
-    let mut text = if problem.timing.infer_in_steps_of.is_some() {
-        line(
-            "time limit",
-            "unstated",
-            "a run infers it from the accepted solutions",
-        )
+fn on_one_line(items: Vec<String>) -> Option<String> {
+    if items.is_empty() {
+        None
     } else {
-        line(
-            "time limit",
-            &show_time(limits.time),
-            &origin(Setting::TimeLimit),
-        )
-    };
-    text += &line(
-        "memory limit",
-        &show_size(limits.memory),
-        &origin(Setting::MemoryLimit),
-    );
-    text += &line(
-        "output limit",
-        &show_size(limits.output),
-        &origin(Setting::OutputLimit),
-    );
+        Some(items.join(", "))
+    }
+}
 
-    let has_own_interactor = problem.origins.contains_key(&Setting::Interactor);
-    let mut checker_origin = origin(if has_own_interactor {
-        Setting::Interactor
+fn points(amount: f64) -> String {
+    if amount == 1.0 {
+        "1 point".into()
     } else {
-        Setting::Checker
-    });
-    if problem.origins.contains_key(&Setting::Tolerance) {
-        checker_origin += &format!("; tolerance {}", origin(Setting::Tolerance));
+        format!("{} points", rounded(amount))
     }
-    if problem.origins.contains_key(&Setting::IgnoreCase) {
-        checker_origin += &format!("; letter case {}", origin(Setting::IgnoreCase));
-    }
-    text + &line("checker", &problem.spec.task.to_string(), &checker_origin)
-}
-
-/// What the problem demands of solutions, and adds to them.
-fn building(problem: &Package) -> String {
-    let overlay = &problem.overlay;
-    let driver = overlay.driver.as_ref();
-    let flags = overlay
-        .flags
-        .iter()
-        .map(|(code, words)| paint(PLAIN, format!("{code}: {}", shell_words::join(words))));
-
-    [
-        field(
-            "hand in",
-            problem
-                .is_output_only
-                .then(|| paint(PLAIN, "outputs, in a folder or zip")),
-        ),
-        field(
-            "languages",
-            wrapped(overlay.languages.iter().map(|code| paint(PLAIN, code))),
-        ),
-        field("flags", flags),
-        field(
-            "driver",
-            driver.map(|driver| paint(PLAIN, within(problem, &driver.path))),
-        ),
-        field("hand in", problem.hand_in().map(|name| paint(PLAIN, name))),
-    ]
-    .concat()
-}
-
-/// The data files and the exit codes that any test has.
-fn test_settings(problem: &Package) -> String {
-    let files: BTreeSet<_> = problem.tests.iter().flat_map(|test| &test.files).collect();
-    let show = |test: &Test| test.exit_code.to_string();
-    let mut codes: BTreeSet<_> = problem.tests.iter().map(show).collect();
-    if problem
-        .tests
-        .iter()
-        .all(|test| test.exit_code == ExpectedExit::default())
-    {
-        codes.clear();
-    }
-    field(
-        "files",
-        wrapped(files.iter().map(|path| paint(PLAIN, within(problem, path)))),
-    ) + &field("exit code", wrapped(codes.into_iter()))
 }
 
 fn within(problem: &Package, path: &Path) -> String {
-    path.strip_prefix(&problem.root)
-        .unwrap_or(path)
-        .to_string_lossy()
-        .into()
-}
-
-/// Lines, with the label before the first.
-fn field(label: &str, lines: impl IntoIterator<Item = String>) -> String {
-    let mut text = String::new();
-    for line in lines {
-        let label = if text.is_empty() { label } else { "" };
-        text += &format!("  {label:LABEL_WIDTH$} {line}\n");
-    }
-    text
-}
-
-fn wrapped(words: impl Iterator<Item = String>) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words {
-        match lines.last_mut() {
-            Some(line) if LABEL_WIDTH + line.len() + word.len() + 5 <= LINE_WIDTH => {
-                *line += &format!(", {word}")
-            }
-            _ => lines.push(word),
-        }
-    }
-    lines
+    let inner = path.strip_prefix(&problem.root).unwrap_or(path);
+    inner.to_string_lossy().into()
 }

@@ -1,7 +1,6 @@
 //! The view of `listen`.
 
-use std::path::Path;
-
+use super::files::without_dot;
 use super::paint::{BOLD, DIM, PLAIN, paint};
 use crate::event::{Arrival, ListenEvent};
 use crate::text::counted;
@@ -10,7 +9,7 @@ pub fn text(event: ListenEvent) -> String {
     match event {
         ListenEvent::Ready { port } => {
             let advice =
-                "click Competitive Companion's button on a problem or a contest; Ctrl-C ends";
+                "click Competitive Companion's button on a problem or a contest; Ctrl-C stops";
             format!("listening on port {port}\n{}\n", paint(DIM, advice))
         }
         ListenEvent::Received(arrival) => format!(
@@ -65,8 +64,4 @@ fn next_step(arrival: &Arrival) -> String {
     } else {
         format!("create {source}, then: {command}")
     }
-}
-
-fn without_dot(path: &Path) -> String {
-    path.strip_prefix(".").unwrap_or(path).display().to_string()
 }

@@ -18,6 +18,21 @@ pub fn paint(style: Style, text: impl AsRef<str>) -> String {
     format!("{style}{}{style:#}", visible(text.as_ref()))
 }
 
+pub fn line(style: Style, text: impl AsRef<str>) -> String {
+    paint(style, text) + "\n"
+}
+
+/// A line with a name, and some facts about what it names.
+pub fn heading(name: &str, facts: impl AsRef<str>) -> String {
+    format!("{}  {}", paint(BOLD, name), line(DIM, facts))
+}
+
+/// The width of the column that holds these texts.
+pub fn widest<'a>(texts: impl IntoIterator<Item = &'a str>) -> usize {
+    let widths = texts.into_iter().map(|text| visible(text).width());
+    widths.max().unwrap_or(0)
+}
+
 pub fn padded(text: &str, width: usize) -> String {
     let text = visible(text);
     let padding = " ".repeat(width.saturating_sub(text.width()));
@@ -32,6 +47,11 @@ pub fn verdict(verdict: Verdict, width: usize) -> String {
         style.bold()
     };
     paint(style, format!("{verdict:width$}"))
+}
+
+/// The verdict in words, such as "wrong answer".
+pub fn meaning(verdict: Verdict) -> String {
+    paint(verdict_style(verdict).bold(), verdict.meaning())
 }
 
 pub fn verdict_style(verdict: Verdict) -> Style {

@@ -1,11 +1,9 @@
 //! The view of `similar`.
 
-use unicode_width::UnicodeWidthStr;
-
-use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint};
+use super::paint::{self, DIM, PLAIN, WARN, padded, paint};
 use crate::model::{ProblemSimilarity, Similarity};
 use crate::report::similarity::{CAUTION, headline};
-use crate::text::{counted, visible};
+use crate::text::counted;
 
 const SHOWN_PAIRS: usize = 10;
 const SHOWN_FILES: usize = 20;
@@ -13,15 +11,15 @@ const SHOWN_FILES: usize = 20;
 pub fn text(found: &Similarity) -> String {
     let mut text = String::new();
     for problem in &found.problems {
-        text += &format!(
-            "{}  {}\n",
-            paint(BOLD, &problem.name),
-            paint(DIM, headline(problem))
-        );
+        text += &paint::heading(&problem.name, headline(problem));
         text += &pairs(problem);
         for cluster in &problem.clusters {
-            let line = format!("  cluster of {}: {}", cluster.len(), cluster.join(", "));
-            text += &(paint(PLAIN, line) + "\n");
+            let line = format!(
+                "  {} people have similar work: {}",
+                cluster.len(),
+                cluster.join(", ")
+            );
+            text += &paint::line(PLAIN, line);
         }
         text += "\n";
     }
@@ -32,18 +30,15 @@ pub fn text(found: &Similarity) -> String {
     }
     if found.uncompared.len() > SHOWN_FILES {
         let rest = counted(found.uncompared.len() - SHOWN_FILES, "more file");
-        text += &(paint(DIM, format!("and {rest}, which the page and the JSON name")) + "\n");
+        text += &paint::line(DIM, format!("and {rest}; -r FILE.html lists all"));
     }
-    text + &paint(DIM, CAUTION) + "\n"
+    text + &paint::line(DIM, CAUTION)
 }
 
 fn pairs(problem: &ProblemSimilarity) -> String {
     let shown = &problem.pairs[..problem.pairs.len().min(SHOWN_PAIRS)];
     let programs = shown.iter().flat_map(|pair| problem.programs_of(pair));
-    let width = programs
-        .map(|it| visible(&it.contestant).width())
-        .max()
-        .unwrap_or(0);
+    let width = paint::widest(programs.map(|it| it.contestant.as_str()));
 
     let mut text = String::new();
     for pair in shown {
@@ -62,11 +57,14 @@ fn pairs(problem: &ProblemSimilarity) -> String {
 
     if problem.pairs.len() > shown.len() {
         let rest = counted(problem.pairs.len() - shown.len(), "more pair");
-        let mut line = format!("  {rest} in the CSV and the JSON");
+        let mut line = format!("  and {rest}, which -r FILE.csv lists");
         if problem.omitted_pairs > 0 {
-            line += &format!("; the lowest {} are left out", problem.omitted_pairs);
+            line += &format!(
+                "; no report has the {} least similar pairs",
+                problem.omitted_pairs
+            );
         }
-        text += &(paint(DIM, line) + "\n");
+        text += &paint::line(DIM, line);
     }
     text
 }

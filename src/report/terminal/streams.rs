@@ -24,13 +24,13 @@ pub fn show(
     let verdict = if test.unchecked {
         paint(WARN, "unchecked")
     } else {
-        paint::verdict(test.verdict, 0)
+        paint::meaning(test.verdict)
     };
     let message = match &test.message {
         Some(message) if !test.unchecked => format!(": {}", visible(message)),
         _ => String::new(),
     };
-    let title = paint(BOLD, format!("══ {}, test {}", result.solution, test.name));
+    let title = paint(BOLD, format!("══ {}, test {}:", result.solution, test.name));
     print(&format!("{title} {verdict}{message}\n"));
 
     for (stream, path) in files {
@@ -41,19 +41,19 @@ pub fn show(
         };
         if path.metadata().is_ok_and(|file| file.len() == 0) {
             if matches!(stream, Stream::Input | Stream::Output | Stream::Dialogue) {
-                print(&(paint(DIM, format!("── {name}: empty")) + "\n"));
+                print(&paint::line(DIM, format!("── {name}: empty")));
             }
             continue;
         }
 
-        print(&(paint(DIM, format!("── {name}")) + "\n"));
+        print(&paint::line(DIM, format!("── {name}")));
         let shown = if is_brief {
             show_start(path, print)
         } else {
             File::open(path).and_then(|file| show_text(file, print))
         };
         if let Err(error) = shown {
-            print(&(paint(WARN, format!("cannot be read: {error}")) + "\n"));
+            print(&paint::line(WARN, format!("cannot be read: {error}")));
         }
     }
     print("\n");
@@ -69,7 +69,7 @@ fn show_start(path: &Path, print: &dyn Fn(&str)) -> io::Result<()> {
 
     show_text(&start[..length], print)?;
     if path.metadata()?.len() > length as u64 {
-        print(&(paint(DIM, "… --show prints the rest") + "\n"));
+        print(&paint::line(DIM, "… --show prints the rest"));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::paint::{BOLD, DIM, padded, paint};
+use super::paint::{self, BOLD, DIM, padded, paint};
 use crate::model::Run;
 use crate::report::times::{self, COLUMNS, MAX_SOLUTIONS, Row, Table};
 use crate::text::visible;
@@ -23,7 +23,7 @@ pub fn tables(run: &Run, window: usize) -> String {
 
 fn text(table: &Table) -> String {
     let rows = table.tests.iter().chain([&table.total]);
-    let name_width = rows.map(|row| visible(row.name).width()).max().unwrap_or(0);
+    let name_width = paint::widest(rows.map(|row| row.name));
     let line = |row: &Row| {
         let mut line = format!("  {}", padded(row.name, name_width));
         for cell in &row.cells {

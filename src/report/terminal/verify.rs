@@ -1,6 +1,6 @@
 //! The view of `verify`.
 
-use super::paint::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, paint};
+use super::paint::{self, BAD, DIM, GOOD, PLAIN, WARN, paint};
 use crate::event::{Finding, Severity, Tally, VerifyEvent};
 use crate::text::counted;
 
@@ -10,51 +10,46 @@ const MAX_ALIKE: usize = 25;
 pub fn text(event: VerifyEvent) -> String {
     match event {
         VerifyEvent::ProblemStarted(problem) => {
-            format!(
-                "{}  {}\n",
-                paint(BOLD, &problem.name),
-                paint(DIM, &problem.format)
-            )
+            paint::heading(&problem.name, format!("format: {}", problem.format))
         }
         VerifyEvent::Found(findings) => lines(findings),
         VerifyEvent::ProblemDone => "\n".into(),
         VerifyEvent::Ended {
             problems,
             tests_left_out,
-            tally:
-                Tally {
-                    warnings,
-                    faults,
-                    unchecked,
-                },
+            tally,
             isolation,
         } => {
-            let mut summary = if faults > 0 {
-                paint(BAD, counted(faults, "fault"))
-            } else if unchecked > 0 {
-                paint(PLAIN, "no faults in what was checked")
-            } else {
-                paint(GOOD, "no faults found")
-            };
-            if unchecked > 0 {
-                summary += &paint(BAD, format!(", {unchecked} that could not be checked"));
-            }
-            if warnings > 0 {
-                summary += &paint(
-                    WARN,
-                    format!(", {} to look at", counted(warnings, "warning")),
-                );
-            }
+            let mut phrases = vec![counted(problems, "problem")];
+            phrases.extend(totals(tally));
             if tests_left_out > 0 {
-                summary += &format!(", {} left out", counted(tests_left_out, "test"));
+                phrases.push(format!("{} left out", counted(tests_left_out, "test")));
             }
-            format!(
-                "{}, {summary}  {}\n",
-                counted(problems, "problem"),
-                paint(DIM, format!("sandbox: {isolation}"))
-            )
+
+            let sandbox = paint(DIM, format!("sandbox: {isolation}"));
+            format!("{}  {sandbox}\n", phrases.join(", "))
         }
     }
+}
+
+fn totals(tally: Tally) -> Vec<String> {
+    let mut phrases = vec![if tally.faults > 0 {
+        paint(BAD, counted(tally.faults, "fault"))
+    } else if tally.unchecked > 0 {
+        paint(PLAIN, "no faults in what was checked")
+    } else {
+        paint(GOOD, "no faults found")
+    }];
+
+    if tally.unchecked > 0 {
+        let checks = counted(tally.unchecked, "check");
+        phrases.push(paint(BAD, format!("{checks} could not be made")));
+    }
+    if tally.warnings > 0 {
+        let warnings = counted(tally.warnings, "warning");
+        phrases.push(paint(WARN, format!("{warnings} to look at")));
+    }
+    phrases
 }
 
 fn lines(findings: &[Finding]) -> String {
@@ -77,14 +72,17 @@ fn lines(findings: &[Finding]) -> String {
                 paint(PLAIN, content)
             )
         };
-        text.extend(
-            alike
-                .iter()
-                .take(MAX_ALIKE)
-                .map(|finding| line(&finding.text)),
-        );
-        if alike.len() > MAX_ALIKE {
-            text += &line(&format!("and {} more", alike.len() - MAX_ALIKE));
+
+        // No report lists what is in order, so none of that is cut.
+        let shown = if alike[0].severity == Severity::Good {
+            alike.len()
+        } else {
+            alike.len().min(MAX_ALIKE)
+        };
+        text.extend(alike[..shown].iter().map(|finding| line(&finding.text)));
+        if shown < alike.len() {
+            let rest = alike.len() - shown;
+            text += &line(&format!("and {rest} more; -r FILE.json lists all"));
         }
     }
     text

@@ -75,7 +75,7 @@ fn groups_score_each_or_all_and_wait_for_those_they_require() {
     assert_eq!(scores(&workspace.run("p -s fails3.sh")), [Some(2.0)]);
     workspace
         .accolade("list p")
-        .assert_says("small (2), large (3)");
+        .assert_says("small: 2 points\n                large: 3 points");
 }
 
 #[test]

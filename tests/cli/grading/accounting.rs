@@ -133,11 +133,11 @@ fn list_shows_the_state_of_every_file() {
     ignored: Ann/notes.pdf is not a program
     unexplained: Ann/work.xyz is of an unknown kind
     ignored: Ann/__pycache__ looks like a backup or a tool's file
-Without an owner
+Files whose owner is unknown
     unexplained: late.pdf does not say whose it is, or which problem it is for
     ignored: README.md is a note or a tool's settings
 
-1 contestant, 1 submission, 2 unexplained files
+1 student, 1 submission, 2 unexplained files
 ";
     assert_eq!((outcome.code, outcome.stdout.as_str()), (2, expected));
 }

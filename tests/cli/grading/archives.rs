@@ -75,7 +75,7 @@ fn a_virtual_environment_in_a_zip_is_not_unpacked() {
     assert_eq!(
         outcome.stdout,
         "a\n  sum  a/sum.sh\n    ignored: a/env/pyvenv.cfg is a note or a tool's settings\n    \
-         ignored: a/env/Scripts looks like a backup or a tool's file\nb\n  sum  b/sum.sh\n\n2 contestants, 2 submissions\n"
+         ignored: a/env/Scripts looks like a backup or a tool's file\nb\n  sum  b/sum.sh\n\n2 students, 2 submissions\n"
     );
 }
 

@@ -290,10 +290,10 @@ fn list_shows_people_attempts_and_doubts_without_running_anything() {
 
     let outcome = workspace.accolade("list problems/sum --submissions class");
     let expected = "Ann (1)\n  sum  Ann (1)/sum.sh  attempt 1 of 2\n       Ann (1)/sum (1).sh  attempt 2 of 2\n\
-        Bo (2)\n  sum  Bo (2)/a.sh  or b.sh: the samples decide\n\
+        Bo (2)\n  sum  Bo (2)/a.sh  or b.sh; the samples will decide\n\
         Cy (3)\n  sum  not judged: Cy (3)/sum.rar is an archive, and only zips are opened; unpack it\n    \
         unexplained: Cy (3)/sum.rar is an archive, and only zips are opened; unpack it\n\n\
-        3 contestants, 3 submissions, 1 for the samples to decide, 1 unexplained file\n";
+        3 students, 3 submissions, 1 whose program the samples will choose, 1 unexplained file\n";
     assert_eq!((outcome.code, outcome.stdout.as_str()), (2, expected));
     assert!(!workspace.path(".cache").exists());
 }

@@ -128,7 +128,7 @@ fn feedback_needs_contestants() {
 
     for command in ["run -s a.sh", "report saved.json"] {
         let outcome = workspace.accolade(&format!("{command} --feedback pages"));
-        outcome.assert_says("--feedback needs contestants");
+        outcome.assert_says("--feedback needs the work of a class");
         assert_eq!(outcome.code, 2);
     }
 }

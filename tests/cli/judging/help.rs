@@ -34,9 +34,58 @@ fn every_command_has_an_example_and_a_part_of_the_man_page() {
     for name in commands {
         let help = workspace.accolade(&format!("{name} --help")).stdout;
         let (_, examples) = help.split_once("\nExample").unwrap();
-        assert!(examples.contains(&format!("\n  accolade {name}")), "{name}");
+        assert!(examples.contains(&format!("  accolade {name}")), "{name}");
         assert!(page.contains(&format!(".SH \"accolade {name}\"")), "{name}");
     }
+}
+
+#[test]
+fn each_short_help_fits_one_screen_and_names_only_options_that_exist() {
+    let workspace = Workspace::new(&[]);
+    let flag = regex_lite::Regex::new(r" --?[a-z][a-z-]*").unwrap();
+
+    for name in commands(&workspace) {
+        let short = workspace.accolade(&format!("{name} -h"));
+        assert_eq!(short.code, 0);
+        assert_fits_one_screen(&short.stdout);
+        short.assert_says(&format!("Usage: accolade {name}"));
+
+        let long = workspace.accolade(&format!("{name} --help")).stdout;
+        let (long, _) = long.split_once("\nExample").unwrap();
+        let options: Vec<_> = flag.find_iter(long).map(|it| it.as_str()).collect();
+        // What follows a pipe is another program's command line.
+        for line in short
+            .stdout
+            .lines()
+            .filter_map(|line| line.split('|').next())
+        {
+            for option in flag.find_iter(line) {
+                assert!(options.contains(&option.as_str()), "{name}: {line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_bare_command_gives_an_overview_of_all_commands() {
+    let workspace = Workspace::new(&[]);
+    let bare = workspace.accolade("");
+    assert_eq!(bare.code, 2);
+    assert_eq!(bare.stderr, workspace.accolade("-h").stdout);
+    assert_fits_one_screen(&bare.stderr);
+
+    let (_, listed) = bare.stderr.split_once("Commands:").unwrap();
+    let words: Vec<_> = listed.split([' ', ',', '\n']).collect();
+    for name in commands(&workspace) {
+        assert!(words.contains(&name.as_str()), "{name}");
+    }
+}
+
+/// The last of the 24 rows is for the prompt.
+#[track_caller]
+fn assert_fits_one_screen(page: &str) {
+    assert!(page.lines().count() < 24, "{page}");
+    assert!(page.lines().all(|line| line.len() <= 80), "{page}");
 }
 
 #[test]

@@ -46,5 +46,7 @@ fn list_shows_tests_limits_and_expectations() {
     assert!(line_with("77 MiB").contains("from the command line"));
     assert!(line_with("output limit").contains("default"));
     assert!(line_with("wrong_answer/greedy.py").contains("expected WA"));
-    outcome.assert_says("test-5-all-boards");
+    outcome.assert_says("7 tests, including 1 sample; --tests shows the names");
+    assert!(!outcome.stdout.contains("test-5-all-boards"));
+    in_the_repository("list --tests").assert_says("test-5-all-boards");
 }

@@ -76,9 +76,49 @@ fn the_printed_command_reruns_just_the_failed_test() {
 #[test]
 fn a_failure_shows_the_input_and_stderr() {
     let outcome = adding(&[("a.sh", "echo 41; echo checking >&2")]).run("-s a.sh");
-    for text in ["test 1", "line 1, column 1", "20 22", "checking"] {
+    for text in ["test 1", "line 1, column 2", "20 22", "checking"] {
         outcome.assert_says(text);
     }
+}
+
+#[test]
+fn one_program_gets_its_verdict_in_words_and_no_expectation() {
+    let workspace = adding(&[("a.sh", "echo 41"), ("accepted/b.sh", "echo 41")]);
+    let judged = workspace.accolade("run -s a.sh -r saved.json").stdout;
+    for shown in [judged, workspace.accolade("report saved.json").stdout] {
+        assert!(shown.contains("\nwrong answer  "));
+        assert!(!shown.contains("expected AC") && !shown.contains("as expected"));
+    }
+
+    let stated = workspace.run("-s accepted/b.sh");
+    for text in ["expected AC", "1 not as expected", "WA = wrong answer"] {
+        stated.assert_says(text);
+    }
+}
+
+#[test]
+fn long_lines_are_wrapped_and_what_is_cut_can_be_seen() {
+    let workspace = Workspace::new(&[("sum/sample.in", "1"), ("sum/sample.ans", "1")]);
+    for number in 1..=25 {
+        workspace.write(&format!("class/{number}/sum.sh"), "cat");
+        workspace.write(&format!("class/{number}/sum_v2.sh"), "cat -");
+    }
+    workspace.write("class/ann/sum.sh", "cat");
+    for number in 1..=6 {
+        workspace.write(&format!("class/ann/a_rather_long_name_{number}.sh"), "true");
+    }
+
+    let mut command = workspace.command("run sum --submissions class");
+    command.env("COLUMNS", "60");
+    let outcome = workspace.finish(command);
+    let mut lines = outcome.stdout.lines().chain(outcome.stderr.lines());
+    assert!(lines.all(|line| line.chars().count() <= 60));
+    outcome.assert_says("and 5 more; set ACCOLADE_LOG=warn to see them");
+
+    let mut command = workspace.command("run sum --submissions class");
+    command.env("ACCOLADE_LOG", "warn");
+    let logged = workspace.finish(command).stderr;
+    assert_eq!(logged.matches("could be the program").count(), 25);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn no_folder_vanishes_from_the_list() {
     workspace.write("unknown/src/a.sh", SUM);
     workspace.write("papers/notes.txt", "");
 
-    let outcome = workspace.accolade("list .");
+    let outcome = workspace.accolade("list . --tests");
     assert!(outcome.code == 2 && outcome.stdout.contains("secret/2"));
     outcome.assert_says("terry/task.yaml: holds settings of Terry");
     outcome.assert_says(

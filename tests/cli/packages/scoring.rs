@@ -260,5 +260,5 @@ fn every_pattern_that_demands_a_score_must_hold() {
 #[test]
 fn tests_that_a_filter_left_out_are_counted_on_a_failure_too() {
     let outcome = scored(CURRENT, &[]).run("p -s some.sh --test secret/b-large/2");
-    outcome.assert_says("4 not run");
+    outcome.assert_says("4 tests left out by --test");
 }

@@ -28,7 +28,7 @@ fn a_sound_package_passes_and_shows_what_catches_each_mistake() {
     assert_eq!(outcome.code, 0);
     for says in [
         ", and go up to at least 0.6 s",
-        "wrong_answer/b.sh by 1 of 3: secret/2",
+        "wrong_answer/b.sh fails 1 of 3 tests, namely secret/2",
         "1 slow solution over 2 times",
         "1e-3; the largest error of an accepted solution is 1.0e-4",
     ] {
@@ -60,7 +60,7 @@ fn every_fault_is_reported_in_one_pass() {
     let outcome = workspace.accolade("verify p");
     assert_eq!(outcome.code, 1);
     for says in [
-        "secret/3 has the same input as secret/1",
+        "secret/3 has the same input as test secret/1",
         "secret/2 is refused by v.sh: exit code 43: 7 is too large",
         "invalid_input/fine is meant to be invalid",
         "accepts empty output on sample/1",

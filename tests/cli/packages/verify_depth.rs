@@ -202,7 +202,7 @@ fn one_cause_is_one_fault_and_reaches_the_report() {
     outcome.assert_says(", 2 faults");
     assert_eq!(outcome.verdicts(), "WA WA");
     let first = outcome.json["errors"][0].as_str().unwrap();
-    assert!(first.starts_with("p: fault: inputs: sample/1 is refused"));
+    assert!(first.starts_with("p: fault: inputs: test sample/1 is refused"));
 
     workspace.write("p/input_validators/v.sh", STRICT);
     let outcome = workspace.accolade("verify p --test sample");

@@ -43,7 +43,7 @@ fn a_run_that_fails_writes_nothing() {
 
     let outcome = workspace.accolade("bless p -s picky --overwrite --output-limit 1k");
     assert_eq!(outcome.code, 1);
-    outcome.assert_says("3: OLE");
+    outcome.assert_says("test 3: output limit exceeded");
     let answers = ["p/1.out", "p/2.out", "p/3.out"].map(|name| answer(&workspace, name));
     assert_eq!(answers, [Some("5\n".into()), Some("42\n".into()), None]);
 }
@@ -145,7 +145,12 @@ fn an_error_replaces_no_result_and_is_never_recorded_silently() {
     assert_eq!(files(), [None, None, None]);
 
     let outcome = bless("picky.sh");
-    for text in ["b: exit code 3", "by zero", "--expose", "2 answers written"] {
+    for text in [
+        "test b now expects exit code 3",
+        "by zero",
+        "--expose",
+        "2 answers written",
+    ] {
         outcome.assert_says(text);
     }
 

@@ -422,7 +422,7 @@ fn verify_tells_commands_apart_and_validates_only_inputs() {
     workspace.write("p/4.run", "echo 8 2 | {program}");
     let outcome = workspace.accolade("verify p");
     assert_eq!(outcome.code, 1);
-    outcome.assert_says("4 has the same input as 3");
+    outcome.assert_says("test 4 has the same input as test 3");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_known_failure_hides_no_other_and_is_reported_when_it_passes() {
     workspace.write("a", "#!/bin/sh\necho 4");
     let worse = workspace.run("p -s a --baseline old.json --threshold 100s,1G");
     assert_eq!(worse.code, 1);
-    worse.assert_says("but test 3 is WA");
+    worse.assert_says("wrong answer on test 3");
     worse.assert_says("1 regression");
 
     workspace.write("a", SUM);

@@ -71,7 +71,7 @@ fn a_run_that_is_out_of_date_is_cancelled() {
     let watch = Background::start(workspace.command("run p -s sum -t 100 -j 1 --watch --reuse"));
     wait_for_a_result(&workspace);
     save_by_renaming(&workspace, "sum", SUM);
-    assert_eq!(watch.until(&["2/2", IDLE]).matches("1 solution").count(), 1);
+    assert_eq!(watch.until(&["2/2", IDLE]).matches("sandbox:").count(), 1);
 }
 
 #[test]

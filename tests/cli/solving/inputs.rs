@@ -19,8 +19,8 @@ fn a_named_input_takes_the_place_of_the_tests_and_has_its_output_shown() {
     let outcome = workspace.run("b.sh mine.txt");
     assert_eq!((outcome.verdicts(), outcome.code), ("SKIP".into(), 0));
     assert_eq!(test_names(&outcome, "b.sh"), "mine.txt");
-    outcome.assert_says("test mine.txt unchecked\n── output\n42\n");
-    outcome.assert_says("1 solution, 1 unchecked");
+    outcome.assert_says("test mine.txt: unchecked\n── output\n42\n");
+    outcome.assert_says("no verdict, 1 unchecked test");
     assert_eq!(outcome.stderr, "");
 
     let outcome = workspace.run("b.sh b1.in b1.out");
@@ -66,7 +66,7 @@ fn a_piped_input_is_run_under_the_limits_of_the_sources_problem() {
 
     let outcome = workspace.finish(command);
     assert_eq!((outcome.code, &*outcome.stderr), (0, ""));
-    outcome.assert_says("test stdin unchecked\n── output\n42\n");
+    outcome.assert_says("test stdin: unchecked\n── output\n42\n");
     outcome.assert_says("1 test, 7 s");
 
     workspace.run("-").assert_says("needs a source file");
@@ -80,9 +80,9 @@ fn a_test_without_an_answer_is_shown_each_time_and_does_not_count_as_passed() {
         let outcome = workspace.run("a.sh --reuse");
         assert_eq!((outcome.verdicts(), outcome.code), ("AC".into(), 0));
         assert_eq!(outcome.test_verdicts("a.sh"), "AC SKIP");
-        outcome.assert_says("test cph/2 unchecked\n── input\n7 8\n── output\n15\n");
-        outcome.assert_says("1/2");
-        outcome.assert_says("1 unchecked");
+        outcome.assert_says("test cph/2: unchecked\n── input\n7 8\n── output\n15\n");
+        outcome.assert_says(" 1/1 ");
+        outcome.assert_says("1 test passed, 1 unchecked test");
     }
 
     assert_eq!(workspace.accolade("list a.sh").code, 0);

@@ -71,7 +71,7 @@ fn an_input_without_an_answer_is_unchecked_and_never_accepted() {
         ["AC SKIP", "RTE RTE"]
     );
     assert_eq!(outcome.result("a.sh")["tests"][1]["unchecked"], true);
-    outcome.assert_says("test 2 unchecked\n── input\n7\n── output\n2\n");
+    outcome.assert_says("test 2: unchecked\n── input\n7\n── output\n2\n");
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn an_interactor_needs_no_reference() {
 
     workspace
         .accolade("stress a.sh --generator gen.sh --interactor talk.sh --shrink-time 1ms")
-        .assert_says("WA on seed 4");
+        .assert_says("wrong answer on seed 4");
 }
 
 #[test]

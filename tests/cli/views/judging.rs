@@ -87,7 +87,7 @@ fn packages() {
     transcript.run("run scored");
     transcript.run("run talk files -s echo.sh");
     transcript.run("list scored talk files problems -m 100");
-    transcript.run("list files --color always");
+    transcript.run("list files --tests --color always");
     transcript.assert_matches("packages");
 }
 
@@ -151,6 +151,9 @@ fn help() {
         "doctor", "listen",
     ] {
         transcript.run(&format!("{command} --help"));
+    }
+    for line in ["-h", "run -h", "stress -h", "doctor -h"] {
+        transcript.run(line);
     }
     transcript.assert_matches("help");
 }
