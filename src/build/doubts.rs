@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use super::dotnet;
 use super::toolchain::Toolchain;
-use crate::language::Project;
+use crate::language::{Project, newer};
 use crate::syntax::{Family, java};
 
 /// What a message may say, and what the program then needs.
@@ -16,14 +16,27 @@ struct Sign {
     need: &'static str,
 }
 
-const SIGNS: [Sign; 7] = [
+const SIGNS: [Sign; 8] = [
     Sign {
         families: &[Family::Java],
         pattern: concat!(
             r"preview feature|(is|are) not supported in|as of release \d+, the underscore|'_' is a keyword",
-            r"|symbol: +method (getFirst|getLast|removeFirst|removeLast|reversed)\(\)"
+            r"|symbol: +method (getFirst|getLast|removeFirst|removeLast|reversed)\(\)",
+            r"|symbol: +(class Sequenced(Collection|Map|Set)|variable (IO|Gatherers))\b",
+            r"|no suitable method found for indexOf\(\w+,int,int\)|call to (super|this) must be first",
+            // These are in the source line that follows the error.
+            r"|expected\n(.*\b(instanceof|case) +[A-Z][\w.]*(<.*>)?\(|import module )",
         ),
         need: "a newer Java",
+    },
+    Sign {
+        families: &[Family::Python],
+        pattern: concat!(
+            r"\n *(type +\w+(\[.*\])? *=|(async +)?def +\w+\[.*\] *\(|class +\w+\[.*\] *[(:]",
+            r#"|except *\*|match +.*:|.*[ (=,]t["']).*\n[ ^]*\nSyntaxError: (invalid syntax|expected '[(:]')"#,
+            r"|multiple exception types must be parenthesized",
+        ),
+        need: "a newer Python",
     },
     Sign {
         families: &[Family::Python],
@@ -78,20 +91,23 @@ const LASTING_ERRORS: [&str; 8] = [
 ];
 
 /// What a contestant's program may need in order to build, if its message or its project says so.
-pub fn need(project: &Project, message: &str) -> Option<&'static str> {
+pub fn need(project: &Project, message: &str) -> Option<String> {
     let family = project.languages[0].family;
     let has_items = |text: String| MSBUILD_ITEMS.iter().any(|item| text.contains(item));
     if family == Family::CSharp && dotnet::project_files(project).any(has_items) {
-        return Some("what its project file refers to, and MSBuild is not run");
+        return Some("what its project file refers to, and MSBuild is not run".into());
     }
     let is_compact = |name| java::classes(&project.files[name]).is_compact;
     if family == Family::Java
         && message.contains("error: class, interface")
         && project.sources.iter().any(is_compact)
     {
-        return Some("a newer Java, in which `main` needs no class");
+        return Some("a newer Java, in which `main` needs no class".into());
     }
-    need_in(message, family)
+    if let Some(name) = newer::java_name(message) {
+        return Some(format!("a newer Java, which has `{name}`"));
+    }
+    need_in(message, family).map(String::from)
 }
 
 fn need_in(message: &str, family: Family) -> Option<&'static str> {
@@ -170,6 +186,32 @@ mod tests {
             ),
             (Python, "SyntaxError: f-string: unmatched '['", true),
             (Python, "SyntaxError: invalid syntax", false),
+            (
+                Python,
+                "\n  type P = int\n  ^\nSyntaxError: invalid syntax",
+                true,
+            ),
+            (
+                Python,
+                "\n  def f[T](x):\n  ^\nSyntaxError: expected '('",
+                true,
+            ),
+            (
+                Python,
+                "\n  def f[x]:\n  ^\nSyntaxError: expected '('",
+                false,
+            ),
+            (
+                Python,
+                "\n  type(x) = 1\n  ^\nSyntaxError: invalid syntax",
+                false,
+            ),
+            (
+                Java,
+                "error: ')' expected\nif (a instanceof P(int x)) {",
+                true,
+            ),
+            (Java, "error: ')' expected\nif (a instanceof P {", false),
         ] {
             assert_eq!(need_in(message, family).is_some(), is_lack, "{message}");
         }

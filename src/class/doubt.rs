@@ -3,7 +3,9 @@
 use super::plan::{Chosen, Work};
 use super::surroundings;
 use crate::language::cargo_manifest;
-use crate::model::{Attempt, BuildCause, Candidate, Likelihood, SolutionResult, Source, Verdict};
+use crate::model::{
+    Attempt, BuildCause, Candidate, Likelihood, Problem, SolutionResult, Source, Verdict,
+};
 
 /// Why a failure may not be the contestant's.
 pub fn doubt(
@@ -12,6 +14,7 @@ pub fn doubt(
     chosen: &Chosen,
     attempt: &Attempt,
     work: &Work,
+    problem: &Problem,
 ) -> Option<String> {
     let candidate = chosen.candidate;
     if let Some(why) = doubt_about_the_build(candidate, causes) {
@@ -23,7 +26,7 @@ pub fn doubt(
         return Some(format!("it gets {verdict}, and {damage}"));
     }
 
-    if let Some(need) = surroundings::need(result, &candidate.source, work.files) {
+    if let Some(need) = surroundings::need(result, &candidate.source, work.files, problem) {
         return Some(format!("it gets {verdict}, and may need {need}"));
     }
     if let Some(other) = chosen.equal

@@ -1,9 +1,11 @@
-//! Failures that may come from where we run a program: not in its author's IDE, and not on Windows.
+//! Failures that may come from where we run a program: not in its author's IDE or notebook, not on
+//! Windows, and not in the newest version of its language.
 
 use std::path::Path;
 
-use crate::model::{HandedIn, Nature, SolutionResult, Source};
-use crate::syntax::{Code, Family};
+use crate::language::{newer, notebook};
+use crate::model::{Crash, HandedIn, Nature, Problem, SolutionResult, Source, Verdict};
+use crate::syntax::{Code, Family, printing, python};
 use crate::text::{self, has_extension};
 
 /// What stderr may say, and what the program then needs.
@@ -23,12 +25,85 @@ const NOT_FOUND: [&str; 4] = [
 
 /// What a program that failed had at home and lacks here, if its failure points to that. `files` are
 /// all that its author handed in.
-pub fn need(result: &SolutionResult, source: &Source, files: &[HandedIn]) -> Option<String> {
+pub fn need(
+    result: &SolutionResult,
+    source: &Source,
+    files: &[HandedIn],
+    problem: &Problem,
+) -> Option<String> {
     let details = result.failures().filter_map(|test| test.detail.as_ref());
     let mut lines = details.flat_map(|detail| detail.stderr.lines().chain(detail.trace.lines()));
-    lines
-        .find_map(|line| need_in(line, files))
-        .or_else(|| writes_utf_16(source).then(|| "Windows' console".into()))
+    if let Some(need) = lines.find_map(|line| need_in(line, files)) {
+        return Some(need);
+    }
+    if let Some(need) = newer_version(result, source) {
+        return Some(need);
+    }
+
+    let is_a_program = !problem.overlay.calls_solution();
+    if is_a_program && result.verdict() == Verdict::Wa && only_shows_values(source) {
+        return Some("Jupyter to show its result, as it never calls `print`".into());
+    }
+    writes_utf_16(source).then(|| "Windows' console".into())
+}
+
+/// The version of its language in which a program would not have failed so.
+fn newer_version(result: &SolutionResult, source: &Source) -> Option<String> {
+    let text = text::read_settings(&source.path).unwrap_or_default();
+    for test in result.failures() {
+        let Some(detail) = &test.detail else {
+            continue;
+        };
+
+        // A unit test's exception is in its message.
+        let mut lines = detail.stderr.lines().chain(test.message.as_deref());
+        if let Some(name) = lines.find_map(newer::python_name) {
+            return Some(format!("a newer Python, which has `{name}`"));
+        }
+        if detail
+            .crash
+            .as_ref()
+            .is_some_and(|crash| annotates_too_early(crash, &text))
+        {
+            return Some("Python 3.14, in which an annotation may name a later class".into());
+        }
+        if detail.stderr.contains("Error: Main method") && has_newer_main(&text) {
+            return Some("Java 25, in which `main` has more forms".into());
+        }
+    }
+    None
+}
+
+/// Whether Python stopped at an annotation with a class that the source defines only later.
+fn annotates_too_early(crash: &Crash, source: &str) -> bool {
+    let name = crash.cause.strip_prefix("NameError: name '");
+    let Some((name, _)) = name.and_then(|rest| rest.split_once('\'')) else {
+        return false;
+    };
+
+    let line = Code::new(crash.code.as_bytes(), Family::Python);
+    let is_annotation = line.has_words(&["def"])
+        || line.has_words(&[":", name])
+        || line.has_words(&["[", name, "]"]);
+    is_annotation && Code::new(source.as_bytes(), Family::Python).has_words(&["class", name])
+}
+
+/// Whether a Java source has a `main` that Java 25 starts even if it is not public and static.
+fn has_newer_main(source: &str) -> bool {
+    let code = Code::new(source.as_bytes(), Family::Java);
+    code.has_words(&["void", "main", "(", ")"])
+        || code.has_words(&["void", "main", "(", "String", "["])
+}
+
+/// Whether it is a notebook that prints nothing, and has an expression that Jupyter would show.
+fn only_shows_values(source: &Source) -> bool {
+    if !notebook::is_notebook(&source.path) {
+        return false;
+    }
+
+    let text = notebook::read(&source.path).unwrap_or_default();
+    let code = Code::new(text.as_bytes(), Family::Python);
+    !printing::prints(&code) && python::has_bare_expression(&code)
 }
 
 fn need_in(line: &str, files: &[HandedIn]) -> Option<String> {

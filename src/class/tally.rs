@@ -116,7 +116,7 @@ impl<'a> Tally<'a> {
                     let judged = judged
                         .remove(&planned.id)
                         .expect("each program has a result");
-                    with_choice(judged, chosen, planned.attempt, work)
+                    with_choice(judged, chosen, planned.attempt, work, problem)
                 }
                 Err(why) => without_a_program(&problem.name, work.person, why),
             };
@@ -253,6 +253,7 @@ fn with_choice(
     chosen: &Chosen,
     attempt: &Attempt,
     work: &Work,
+    problem: &Problem,
 ) -> SolutionResult {
     let mut result = judged.result;
     result.choice.clone_from(&chosen.choice);
@@ -260,7 +261,14 @@ fn with_choice(
         return result;
     }
 
-    if let Some(why) = doubt(&result, &judged.build_causes, chosen, attempt, work) {
+    if let Some(why) = doubt(
+        &result,
+        &judged.build_causes,
+        chosen,
+        attempt,
+        work,
+        problem,
+    ) {
         result.message = Some(match result.message {
             Some(message) => format!("{why}:\n{message}"),
             None => why,

@@ -15,6 +15,8 @@ mod lacking;
 mod layout;
 mod library_names;
 mod make;
+pub mod missing_commands;
+pub mod newer;
 pub mod notebook;
 mod outline;
 mod overlay;

@@ -76,7 +76,7 @@ impl Judging<'_> {
             let selection = &Selection::named(tests, Stopping::Never).unwrap_or_default();
             let entries = Entry::of_solutions(problem.trusted_solutions(), problem, selection);
             for (entry, judged) in entries.iter().zip(self.results(&entries)) {
-                witnesses.note(entry, &judged.result);
+                witnesses.note(entry, &judged);
             }
         }
     }

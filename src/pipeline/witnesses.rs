@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use crate::execute::EntryResult;
 use crate::judge::DriverDoubt;
-use crate::model::{Problem, SolutionResult, Standing, Verdict};
+use crate::model::{Problem, Standing, Verdict};
 use crate::plan::Entry;
 
 /// A result, with the entry that it is of.
@@ -24,15 +24,21 @@ pub struct Witnesses<'a> {
 
 impl<'a> Witnesses<'a> {
     /// Takes note of what a result shows of its driver.
-    pub fn note(&mut self, entry: &Entry, result: &SolutionResult) {
+    pub fn note(&mut self, entry: &Entry, judged: &EntryResult) {
         if entry.problem.overlay.driver.is_none() {
             return;
         }
 
+        let result = &judged.result;
         let key = (result.problem.clone(), result.toolchain.clone());
         let survived = self.survived.entry(key).or_default();
         for (index, test) in result.tests.iter().enumerate() {
-            if matches!(test.verdict, Verdict::Ac | Verdict::Wa) || test.unchecked {
+            let has_ended = matches!(test.verdict, Verdict::Ac | Verdict::Wa) || test.unchecked;
+            if has_ended
+                && !judged
+                    .driver_doubts
+                    .contains(&(index, DriverDoubt::MissingCommand))
+            {
                 survived.insert(index);
             }
         }
@@ -40,7 +46,7 @@ impl<'a> Witnesses<'a> {
 
     /// Takes the next result. Gives those that are now settled.
     pub fn add(&mut self, next: Judged<'a>) -> Vec<Judged<'a>> {
-        self.note(&next.entry, &next.judged.result);
+        self.note(&next.entry, &next.judged);
         self.held.push_back(next);
 
         let is_settled = |held: &&Judged| self.doubted_tests(held).is_empty();
@@ -86,7 +92,9 @@ impl<'a> Witnesses<'a> {
             let key = (result.problem.clone(), result.toolchain.clone());
             let survived = self.survived.get(&key);
             let is_settled = match doubt {
-                DriverDoubt::TracedToDriver => survived.is_some_and(|tests| tests.contains(&test)),
+                DriverDoubt::TracedToDriver | DriverDoubt::MissingCommand => {
+                    survived.is_some_and(|tests| tests.contains(&test))
+                }
                 // Nothing points to the driver, so it is doubted only if it has never worked, and
                 // only where a grade is at stake.
                 DriverDoubt::Untraced => {
@@ -102,10 +110,14 @@ impl<'a> Witnesses<'a> {
 }
 
 fn blame_the_driver(judged: &mut EntryResult, index: usize) {
+    let lacks_command = judged
+        .driver_doubts
+        .contains(&(index, DriverDoubt::MissingCommand));
     let result = &mut judged.result;
     let test = &mut result.tests[index];
     let crash = test.detail.as_ref().and_then(|it| it.crash.as_ref());
     let what = match crash {
+        _ if lacks_command => "the driver calls a command that is not found".into(),
         Some(crash) => format!("the driver crashed in {}:{}", crash.file, crash.line),
         None => format!(
             "{}, perhaps in the driver",

@@ -21,6 +21,17 @@ const PRINTS: [&str; 12] = [
     "fprintln",
 ];
 
+/// Whether a source has any statement that may print.
+pub fn prints(code: &Code) -> bool {
+    code.tokens()
+        .any(|token| match &*token.text.to_lowercase() {
+            // In the other languages it is a logarithm.
+            "log" => code.family == Family::JavaScript,
+            "stdout" | "putchar" | "pprint" => true,
+            word => PRINTS.contains(&word),
+        })
+}
+
 /// The spans of the strings in the statements that print, without their quotes. What such a
 /// statement passes to another function is not printed.
 pub fn printed_strings(code: &Code) -> Vec<Range<usize>> {

@@ -54,6 +54,44 @@ pub fn modules(code: &Code) -> BTreeSet<String> {
     names
 }
 
+/// The source with the module `new` imported wherever it imports `old`, and under that name.
+pub fn with_module_renamed(code: &Code, old: &str, new: &str) -> Vec<u8> {
+    let tokens: Vec<_> = code.tokens().collect();
+    let mut edits = Vec::new();
+    // The first word of the statement.
+    let mut keyword = "";
+    let mut previous = "";
+
+    for (index, token) in tokens.iter().enumerate() {
+        if token.starts_line || matches!(previous, ";" | ":") {
+            keyword = token.text;
+        }
+        let has_alias = tokens.get(index + 1).is_some_and(|next| next.text == "as");
+        let is_imported = keyword == "import" && matches!(previous, "import" | ",");
+        if token.text == old && is_imported && !has_alias {
+            edits.push((token.span(), format!("{new} as {old}")));
+        } else if token.text == old && (is_imported || (keyword == "from" && previous == "from")) {
+            edits.push((token.span(), new.into()));
+        }
+        previous = token.text;
+    }
+    code.edited(edits)
+}
+
+/// Whether a statement at the top is only an expression, whose value a notebook would show.
+pub fn has_bare_expression(code: &Code) -> bool {
+    let Some(tree) = tree::parse(code) else {
+        return false;
+    };
+
+    let is_bare = |statement: &Node| {
+        let kind = statement.child(0).map_or("", |first| first.kind());
+        statement.kind() == "expression_statement"
+            && !matches!(kind, "assignment" | "augmented_assignment")
+    };
+    tree::children(tree.root_node()).iter().any(is_bare)
+}
+
 /// Whether the source asks if it is the module that was started.
 pub(super) fn has_main(code: &Code) -> bool {
     code.tokens()
@@ -107,6 +145,22 @@ mod tests {
         ] {
             let found = Vec::from_iter(imports(&python(source)));
             assert_eq!(found.join(" "), names, "{source}");
+        }
+    }
+
+    #[test]
+    fn only_the_imports_of_a_module_are_renamed() {
+        for (source, expected) in [
+            ("import b, a\nf(b, a)", "import b, z as a\nf(b, a)"),
+            ("import a as b", "import z as b"),
+            ("if x: from a import b, a", "if x: from z import b, a"),
+            (
+                "from b import a\nyield from a",
+                "from b import a\nyield from a",
+            ),
+        ] {
+            let found = with_module_renamed(&python(source), "a", "z");
+            assert_eq!(found, expected.as_bytes(), "{source}");
         }
     }
 

@@ -1,5 +1,5 @@
-//! Finds the failures of a run that may not be the solution's: a missing library, and a crash in
-//! the driver.
+//! Finds the failures of a run that may not be the solution's: a missing library or tool, and a
+//! crash in the driver.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::trace::Trace;
 use crate::cache::files_of_build;
-use crate::language::lack_in_run;
+use crate::language::{lack_in_run, missing_commands};
 use crate::launch::{Executable, Failure};
 use crate::model::Verdict;
 use crate::sandbox::{ExitStatus, Finished};
@@ -45,10 +45,12 @@ pub enum DriverDoubt {
     TracedToDriver,
     /// A signal ended the program, and nothing says where.
     Untraced,
+    /// The driver calls a command that is not found: a tool, or a function of the solution.
+    MissingCommand,
 }
 
 /// The failure that takes the place of a crash or a wrong answer, if the program could not import a
-/// library.
+/// library or start a tool.
 pub fn lacking_library(
     verdict: Verdict,
     finished: &Finished,
@@ -63,11 +65,51 @@ pub fn lacking_library(
         .iter()
         .flat_map(|build| files_of_build(build));
     let names: Vec<_> = files.map(|(name, _)| name).collect();
-    let library = lack_in_run(&finished.stderr.to_str_lossy(), &names)?;
+    let stderr = finished.stderr.to_str_lossy();
+    let library = lack_in_run(&stderr, &names).or_else(|| lacking_tool(&stderr, program))?;
     Some(Failure::LacksLibrary(text::shortened(
         library.as_bytes(),
         80,
     )))
+}
+
+/// A tool that one of the solution's own scripts calls, and that this host lacks.
+fn lacking_tool(stderr: &str, program: &Executable) -> Option<String> {
+    let missing: Vec<_> = missing_commands::in_stderr(stderr).collect();
+    if missing.is_empty() {
+        return None;
+    }
+
+    // A script with a `#!` line runs without a build.
+    let built = program
+        .folder
+        .iter()
+        .flat_map(|build| files_of_build(build));
+    let mut scripts: Vec<_> = built.map(|(_, path)| path).collect();
+    scripts.extend(program.files.iter().filter(|path| path.is_file()).cloned());
+    let has_complained = |path: &PathBuf| missing.iter().any(|it| path.ends_with(it.script));
+    scripts.retain(|path| has_complained(path) || text::has_extension(path, &["sh", "bash"]));
+
+    let texts = scripts.iter().flat_map(|path| text::read_settings(path));
+    let code = Vec::from_iter(texts).join("\n");
+    let mut own = missing.iter().filter(|command| {
+        let is_caller = |path: &PathBuf| path.ends_with(command.script);
+        scripts.iter().any(is_caller) && !program.driver_files.iter().any(is_caller)
+    });
+    let tool = own.find(|command| missing_commands::is_tool(command.name, &code))?;
+    Some(tool.name.into())
+}
+
+/// Whether a shell says that a command in the driver is not found.
+fn driver_lacks_command(finished: &Finished, program: &Executable) -> bool {
+    let stderr = finished.stderr.to_str_lossy();
+    let mut missing = missing_commands::in_stderr(&stderr);
+    missing.any(|command| {
+        program
+            .driver_files
+            .iter()
+            .any(|name| name.ends_with(command.script))
+    })
 }
 
 pub fn driver_doubt(
@@ -75,12 +117,17 @@ pub fn driver_doubt(
     finished: &Finished,
     program: &Executable,
 ) -> Option<DriverDoubt> {
-    let Failure::Crash(status) = *failure else {
-        return None;
-    };
     if program.driver_files.is_empty() {
         return None;
     }
+    if matches!(failure.verdict(), Verdict::Rte | Verdict::Wa)
+        && driver_lacks_command(finished, program)
+    {
+        return Some(DriverDoubt::MissingCommand);
+    }
+    let Failure::Crash(status) = *failure else {
+        return None;
+    };
 
     let folder = program.folder.as_ref()?;
     let stderr = finished

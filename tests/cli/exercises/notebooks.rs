@@ -66,3 +66,22 @@ fn a_driver_imports_a_students_notebook() {
     assert_eq!(outcome.verdicts(), "AC WA SKIP AC");
     outcome.assert_says("`%run other.py` in cell 2");
 }
+
+#[test]
+fn a_notebook_that_only_shows_its_result_gets_no_zero() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let files = [
+        (
+            "class/ann/p.ipynb",
+            &*notebook(&["n = int(input())\n2 * n"]),
+        ),
+        ("class/bo/p.ipynb", &notebook(&["n = int(input())"])),
+        ("class/cy/p.ipynb", &notebook(&["n = 1\nn", "print(n)"])),
+    ];
+
+    let outcome = exercise("", "21", "42", &files).run("p --submissions class");
+    assert_eq!(outcome.verdicts(), "SKIP WA WA");
+    outcome.assert_says("it never calls `print`");
+}

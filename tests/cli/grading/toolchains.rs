@@ -255,3 +255,34 @@ fn a_makefiles_product_is_run_by_the_users_command() {
     let outcome = workspace.run("p --submissions class --languages own.toml");
     assert_eq!(judged(&outcome), ["a/Makefile WA", "b/Makefile AC"]);
 }
+
+#[test]
+fn right_code_for_a_newer_python_or_java_gets_no_zero() {
+    if !has(&["python3", "javac"]) {
+        return;
+    }
+
+    let java = |head: &str, value: &str| {
+        format!("public class P {{ {head} {{ System.out.println({value}); }} }}")
+    };
+    let usual = "public static void main(String[] words)";
+    let outcome = judge(&[
+        ("class/a/p.py", "type Number = int\nprint(3)"),
+        ("class/b/p.py", "def same[T](x: T): return x\nprint(3)"),
+        ("class/c/p.py", "from itertools import batched\nprint(3)"),
+        ("class/d/p.py", "import math\nprint(math.sumprod([3], [1]))"),
+        (
+            "class/e/p.py",
+            "class A:\n  def f(self) -> A: pass\nprint(3)",
+        ),
+        ("class/f/P.java", &java(usual, "Math.clamp(9, 0, 3)")),
+        ("class/g/P.java", &java("void main()", "3")),
+        ("class/x/p.py", "import math\nprint(math.squareroot(9))"),
+        ("class/y/p.py", "def same[x]: return x"),
+        ("class/z/P.java", &java(usual, "Math.limit(9, 0, 3)")),
+    ]);
+
+    // A host with the newest versions accepts them.
+    let verdicts = outcome.verdicts().replace("AC", "SKIP");
+    assert_eq!(verdicts, "SKIP ".repeat(7) + "RTE CE CE");
+}
