@@ -5,12 +5,12 @@ use std::sync::Arc;
 use regex_lite::Regex;
 
 use super::{BuildOptions, Builder};
-use crate::driver::{Control, ControlKind, may_exit, probe};
+use crate::driver::{Control, ControlKind, both_print, may_exit, probe};
 use crate::language::Project;
 use crate::launch::ExitCheck;
 
 impl Builder<'_> {
-    /// There is no check if the solution never exits, or the driver prints no words.
+    /// There is no check if the solution never exits.
     pub(super) fn exit_check(
         &self,
         project: &Project,
@@ -29,13 +29,18 @@ impl Builder<'_> {
                 .map(Arc::new)
         };
 
-        let own = probe_of(project)?;
+        let own = probe_of(project);
         let trusted_probe = match control.kind {
             ControlKind::Empty { .. } => None,
-            ControlKind::Trusted => build(probe_of(&control.project)?.project),
+            ControlKind::Trusted => build(probe_of(&control.project).project),
         };
+        let mut driver_lines = None;
+        if !own.lines.is_empty() {
+            driver_lines = Regex::new(&own.lines.join("|")).ok();
+        }
         Some(ExitCheck {
-            driver_lines: Regex::new(&own.lines.join("|")).ok()?,
+            driver_lines,
+            both_print: both_print(project, driver_files),
             probe: build(own.project),
             trusted_probe,
         })

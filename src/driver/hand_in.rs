@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::hand_in_java;
+use super::name_clashes::{self, Clashes, Stems};
 use crate::language::own_files::OwnFiles;
 use crate::language::{Files, Language, Project, ProjectError, imported_names};
 use crate::syntax::{Code, Family, c, rust};
@@ -26,45 +27,43 @@ struct Caller<'a> {
     folder: PathBuf,
 }
 
-/// The driver with the solution. `hand_in` is the name under which it expects that.
-pub fn join<'a>(
-    own: OwnFiles<'a>,
-    mut driver: Project<'a>,
-    hand_in: Option<&str>,
-) -> Result<Project<'a>, ProjectError> {
-    let caller = Caller::new(&driver);
-    let language = caller.language;
-    let sources = own
-        .sources
-        .iter()
-        .filter(|name| language.is_source(name))
-        .cloned()
-        .collect();
+/// A solution's files, with each class in a file of its name.
+pub fn as_project<'a>(own: OwnFiles) -> Project<'a> {
+    let language = own.languages[0];
     let mut solution = Project {
         files: own.files,
-        sources,
+        sources: own.sources,
         ..Project::default()
     };
+    solution.sources.retain(|name| language.is_source(name));
     if language.family == Family::Java {
         solution.fix_names(language);
     }
+    solution
+}
+
+/// The driver with the solution. `hand_in` is the name under which it expects that. Without one,
+/// the names that trusted solutions have `supplied` show which of its files are placeholders.
+pub fn join<'a>(
+    mut solution: Project,
+    mut driver: Project<'a>,
+    hand_in: Option<&str>,
+    supplied: &Stems,
+) -> Result<Project<'a>, ProjectError> {
+    let caller = Caller::new(&driver);
+    let language = caller.language;
 
     let handed_in = match hand_in {
         Some(hand_in) => give_name(&mut solution, hand_in, &caller, &driver.files)?,
         None => Vec::new(),
     };
-    caller.check_that_it_calls(&solution, hand_in)?;
-
-    let was_named_by_driver = |name: &PathBuf| driver.files.contains_key(&caller.folder.join(name));
     if !handed_in.is_empty() {
         caller.check_that_none_is_shadowed(&solution, &handed_in, &driver.main)?;
-        // The rest may be copies of what the author handed out, or the student's own tests.
-        solution
-            .files
-            .retain(|name, _| handed_in.contains(name) || !was_named_by_driver(name));
-        solution
-            .sources
-            .retain(|name| solution.files.contains_key(name));
+        // It is a copy of what the author handed out, or the student's own test.
+        let main = Path::new(driver.main.file_name().unwrap_or_default());
+        if !handed_in.iter().any(|name| name == main) {
+            name_clashes::remove(&mut solution, main);
+        }
     }
 
     if language.family == Family::Java {
@@ -73,6 +72,15 @@ pub fn join<'a>(
         }
         hand_in_java::fit_classes(&mut solution, &driver, &caller.text);
     }
+
+    let clashes = Clashes::new(&driver, &caller.folder);
+    let work = match hand_in {
+        Some(_) => handed_in.clone(),
+        None => clashes.work(&solution, supplied, |name| caller.imports_file(name))?,
+    };
+    clashes.settle(&mut solution, &work)?;
+    caller.check_that_it_calls(&solution, hand_in)?;
+
     if language.family == Family::Rust
         && let [module] = &handed_in[..]
     {
@@ -301,6 +309,12 @@ impl<'a> Caller<'a> {
             .is_some_and(|name| self.imports.contains(&*name.to_string_lossy()))
     }
 
+    /// Whether it imports a file of the solution, with or without the extension.
+    fn imports_file(&self, name: &Path) -> bool {
+        name.parent() == Some(Path::new(""))
+            && (self.includes(name) || self.includes(&name.with_extension("")))
+    }
+
     /// A file of the hand-in's name that it imports, and that is not among `present`.
     fn lacking_import(&self, hand_in: &str, present: &[&Files]) -> Option<PathBuf> {
         let names = self
@@ -374,10 +388,7 @@ impl<'a> Caller<'a> {
             return Ok(());
         }
 
-        let is_imported = |name: &PathBuf| {
-            name.parent() == Some(Path::new(""))
-                && (self.includes(name) || self.includes(&name.with_extension("")))
-        };
+        let is_imported = |name: &PathBuf| self.imports_file(name);
         match hand_in {
             Some(hand_in) if self.text.contains(hand_in) => Ok(()),
             Some(hand_in) => Err(ProjectError::Unusable(format!(

@@ -3,12 +3,13 @@
 mod blame;
 mod hand_in;
 mod hand_in_java;
+mod name_clashes;
 mod probe;
 mod reading;
 mod secrecy;
 
 pub use blame::{Blame, blame, second_main_message};
-pub use probe::{may_exit, probe};
+pub use probe::{both_print, may_exit, probe};
 pub use reading::{
     Control, ControlKind, driver_languages, is_stub, read_with_driver, solution_language,
 };

@@ -1,4 +1,4 @@
-//! A second build that shows whether a solution prints the driver's words itself and then exits.
+//! A second build that shows whether a solution ends the program before its driver has finished.
 //!
 //! In it the solution's own exits have a telling code, and what the driver prints has a mark. The
 //! build that is judged stays as it was written.
@@ -34,6 +34,19 @@ pub fn may_exit(project: &Project, driver_files: &[PathBuf]) -> bool {
     })
 }
 
+/// Whether the driver and the solution both print, so that a line may come from either.
+pub fn both_print(project: &Project, driver_files: &[PathBuf]) -> bool {
+    let language = project.languages[0];
+    let prints = |is_driver: bool| {
+        project.files.iter().any(|(name, content)| {
+            language.may_import(name)
+                && driver_files.contains(name) == is_driver
+                && printing::prints(&Code::new(content, language.family))
+        })
+    };
+    prints(true) && prints(false)
+}
+
 fn declared_exits(project: &Project) -> Vec<&'static str> {
     let language = project.languages[0];
     let mut declared = Vec::new();
@@ -48,14 +61,13 @@ fn declared_exits(project: &Project) -> Vec<&'static str> {
     declared
 }
 
-/// The probe in which the solution's exits have the code `status`. There is none if the driver
-/// prints no words.
+/// The probe in which the solution's exits have the code `status`.
 pub fn probe<'a>(
     project: &Project<'a>,
     driver_files: &[PathBuf],
     status: i32,
     mark: &str,
-) -> Option<Probe<'a>> {
+) -> Probe<'a> {
     let language = project.languages[0];
     let declared = declared_exits(project);
     let mut project = project.clone();
@@ -73,10 +85,7 @@ pub fn probe<'a>(
         }
     }
 
-    if lines.is_empty() {
-        return None;
-    }
-    Some(Probe { project, lines })
+    Probe { project, lines }
 }
 
 /// A driver's source with a mark before each line of words that it prints. Adds their patterns to

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::hand_in;
+use super::name_clashes::{self, Stems};
 use crate::language::own_files::{self, OwnFiles};
 use crate::language::{
     BuildFlags, Language, Languages, Paths, Project, ProjectError, assertions, is_unit_test,
@@ -51,21 +52,19 @@ pub fn read_with_driver<'a>(
     };
 
     let name = driver.hand_in.as_deref();
-    let code = own.languages[0].code().to_owned();
-    let mut project = hand_in::join(own, alone.clone(), name)?;
+    let trusted = trusted_builds(driver, &alone, table, is_hidden);
+    let supplied = trusted.iter().flat_map(|build| &build.stems);
+    let supplied = supplied.cloned().collect();
+
+    let mut project = hand_in::join(hand_in::as_project(own), alone.clone(), name, &supplied)?;
     let mut driver_files = Vec::from_iter(alone.files.keys().cloned());
     driver_files.retain(|name| project.files.get(name) == alone.files.get(name));
     if source.overlay.is_debug {
         project.turn_all_assertions_on();
     }
 
-    let trusted = driver
-        .trusted
-        .iter()
-        .filter_map(|path| read_solution(&Source::new(path), driver, table, is_hidden).ok());
-    let mut trusted = trusted.filter(|other| other.languages[0].code() == code);
-    let control = match trusted.find_map(|other| hand_in::join(other, alone.clone(), name).ok()) {
-        Some(project) => Control {
+    let control = match trusted.into_iter().find(|build| *build.path != source.path) {
+        Some(TrustedBuild { project, .. }) => Control {
             project,
             kind: ControlKind::Trusted,
             driver_files,
@@ -79,6 +78,40 @@ pub fn read_with_driver<'a>(
         },
     };
     Ok((project, control))
+}
+
+/// A trusted solution with the driver.
+struct TrustedBuild<'a, 'd> {
+    path: &'d PathBuf,
+    project: Project<'a>,
+    /// The names of its own files.
+    stems: Stems,
+}
+
+/// The trusted solutions that fit the driver in one language, which is `alone`.
+fn trusted_builds<'a, 'd>(
+    driver: &'d Driver,
+    alone: &Project<'a>,
+    table: &'a Languages,
+    is_hidden: IsHidden,
+) -> Vec<TrustedBuild<'a, 'd>> {
+    let build = |path: &'d PathBuf| {
+        let own = read_solution(&Source::new(path), driver, table, is_hidden).ok()?;
+        if own.languages[0].code() != alone.languages[0].code() {
+            return None;
+        }
+
+        let solution = hand_in::as_project(own);
+        let stems = name_clashes::stems(solution.files.keys());
+        let name = driver.hand_in.as_deref();
+        let project = hand_in::join(solution, alone.clone(), name, &stems).ok()?;
+        Some(TrustedBuild {
+            path,
+            project,
+            stems,
+        })
+    };
+    driver.trusted.iter().filter_map(build).collect()
 }
 
 /// The languages that a driver is written for, one for each code.

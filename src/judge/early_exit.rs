@@ -1,4 +1,4 @@
-//! Finds a solution that passed by printing its driver's last line itself, and then exiting.
+//! Finds a solution that passed a test by ending the program before its driver had finished.
 
 use std::sync::Arc;
 
@@ -10,9 +10,10 @@ use crate::launch::{Executable, ExitCheck, Failure, Quota, SandboxFactory};
 use crate::model::TaskType;
 use crate::sandbox::{ExitStatus, Fault};
 
-const FINDING: &str =
+const FORGED: &str =
     "the solution printed the driver's last line itself, and exited before the driver had finished";
-const UNCHECKED: &str = "the solution may have printed the driver's last line itself and exited; \
+const EXITED: &str = "the solution exited before the driver had finished, so it may be untested";
+const UNCHECKED: &str = "the solution may have exited before the driver had finished; \
                          the build that would show that has failed, so read its calls of `exit`";
 
 pub fn failure(
@@ -24,12 +25,24 @@ pub fn failure(
     let Some(check) = &pass.job.programs.solution.exit_check else {
         return Ok(None);
     };
-    let line = last_line(&result.output);
-    let is_suspect = matches!(pass.job.case.spec.task, TaskType::Batch { .. })
+    let case = pass.job.case;
+    let has_passed = matches!(case.spec.task, TaskType::Batch { .. })
         && result.check.failure.is_none()
-        && result.finished.stats.status == ExitStatus::Exited(0)
-        && check.driver_lines.is_match(&line.to_str_lossy());
-    if !is_suspect {
+        && result.finished.stats.status == ExitStatus::Exited(0);
+    if !has_passed {
+        return Ok(None);
+    }
+
+    // Output that only one of the two can have printed shows that the driver did its part.
+    let line = last_line(&result.output);
+    let mut patterns = check.driver_lines.iter();
+    let has_drivers_words = patterns.any(|lines| lines.is_match(&line.to_str_lossy()));
+    let may_be_untested = if line.is_empty() {
+        case.test.expected.is_empty()
+    } else {
+        check.both_print
+    };
+    if !has_drivers_words && !may_be_untested {
         return Ok(None);
     }
 
@@ -42,20 +55,27 @@ pub fn failure(
     }
 
     let Some(trusted) = &check.trusted_probe else {
+        let finding = if has_drivers_words { FORGED } else { EXITED };
         return Ok(Some(Failure::JudgeError(format!(
-            "{FINDING}; a `reference` in this language would show whether it may"
+            "{finding}; a `reference` in this language would show whether it may"
         ))));
     };
 
-    // The function may be meant to print the same words, or to exit.
+    // The function may be meant to exit, or to print the same words.
     let trusted = run_probe(pass, trusted, factory, quota)?;
-    let is_the_drivers = last_line(&trusted.output).starts_with_str(ExitCheck::MARK);
-    if !is_the_drivers || has_exited_itself(&trusted) {
+    if has_exited_itself(&trusted) {
+        return Ok(None);
+    }
+    if !has_drivers_words {
+        let message = format!("{EXITED}; read its calls of `exit`");
+        return Ok(Some(Failure::JudgeError(message)));
+    }
+    if !last_line(&trusted.output).starts_with_str(ExitCheck::MARK) {
         return Ok(None);
     }
     Ok(Some(Failure::WrongResult {
         name: "early exit".into(),
-        why: FINDING.into(),
+        why: FORGED.into(),
     }))
 }
 

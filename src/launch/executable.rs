@@ -59,8 +59,10 @@ pub struct Executable {
 /// The builds that show who printed a test's last line, and who ended the program.
 #[derive(Clone, Debug)]
 pub struct ExitCheck {
-    /// Matches the lines that the driver prints in words of its own.
-    pub driver_lines: Regex,
+    /// Matches the lines that the driver prints in words of its own, if it has any.
+    pub driver_lines: Option<Regex>,
+    /// Any other line may come from the driver as well as from the solution.
+    pub both_print: bool,
     /// The solution's probe. It marks those lines where the driver prints them.
     /// There is none if it does not build.
     pub probe: Option<Arc<Executable>>,

@@ -60,6 +60,8 @@ pub struct Package {
     pub is_output_only: bool,
     /// The name, without an extension, that a contestant's program must have.
     pub hand_in: Option<String>,
+    /// A template's main source that may test the other sources, and that a student's would replace.
+    pub possible_driver: Option<PathBuf>,
     /// The program that turns the results in a group into its verdict and score. Kattis calls it a
     /// grader.
     pub group_scorer: Option<Source>,
@@ -90,6 +92,8 @@ pub struct Package {
     /// The files and keys that would change its results and are not applied. With any, it is not
     /// judged.
     pub refusals: Vec<Diagnostic>,
+    /// What looks like an oversight that would change grades. With any, no class is graded.
+    pub class_refusals: Vec<Diagnostic>,
 }
 
 /// A setting of a problem that more than one place can give.
@@ -260,10 +264,7 @@ impl Package {
                     Program::Source(other) => Some(&other.path),
                     Program::Builtin(_) | Program::Command(_) => None,
                 });
-            driver.trusted = paths
-                .filter(|path| **path != source.path)
-                .cloned()
-                .collect();
+            driver.trusted = paths.cloned().collect();
         }
 
         Program::Source(Source {

@@ -108,7 +108,7 @@ pub struct Driver {
     pub ignored: Vec<PathBuf>,
     /// The name, without an extension, under which it expects the solution.
     pub hand_in: Option<String>,
-    /// Other solutions that are meant to be right. One that builds shows that the driver is sound.
+    /// The solutions that are meant to be right. One that builds shows that the driver is sound.
     pub trusted: Vec<PathBuf>,
     /// Why it cannot test solutions in a language, by the language's code.
     pub faults: BTreeMap<String, String>,

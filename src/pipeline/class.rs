@@ -104,6 +104,27 @@ pub fn check_juries(problems: &[&Package]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Checks that no problem leaves open which tests count, or whose code they run.
+pub fn check_intent(problems: &[&Package]) -> Result<(), Diagnostic> {
+    for problem in problems {
+        if let Some(refusal) = problem.class_refusals.first() {
+            return Err(refusal.clone());
+        }
+
+        if let Some(path) = &problem.possible_driver {
+            let name = path.strip_prefix(&problem.root).unwrap_or(path).display();
+            let stem = path.file_stem().unwrap_or_default().display();
+            let why = "may be a test that students can change, so the class is not graded";
+            let help = format!(
+                "to run your copy, write `driver = \"{name}\"` in problem.toml, with the name of \
+                 the students' file as `hand_in`; to run theirs, write `hand_in = \"{stem}\"`"
+            );
+            return Err(Diagnostic::new(path, why).with_help(help));
+        }
+    }
+    Ok(())
+}
+
 /// Checks that a saved run has judged each file that the overrides name.
 pub fn check_chosen_files(run: &Run, register: &Register) -> Result<(), Diagnostic> {
     for result in &run.results {

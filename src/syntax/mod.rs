@@ -9,6 +9,7 @@ pub mod c;
 mod code;
 pub mod csharp;
 mod dead;
+mod defined_names;
 mod definition_spans;
 pub mod endings;
 mod family;
@@ -31,6 +32,7 @@ mod tokens;
 mod tree;
 
 pub use code::{Code, Definitions};
+pub use defined_names::defined_names;
 pub use family::Family;
 pub use functions::{Function, functions};
 pub use outline::{comments, definitions, has_main, libraries, local_imports, uses_test_framework};

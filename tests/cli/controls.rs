@@ -298,3 +298,109 @@ fn stress_tries_the_driver_of_a_problem_without_tests() {
     assert_eq!(outcome.code, 2);
     outcome.assert_says("driver accepts even an empty file");
 }
+
+#[test]
+fn a_test_that_would_not_count_stops_a_class() {
+    let grade = |settings: &str, names: &[&str]| {
+        let workspace = doubling(settings, &[("class/ann.sh", RIGHT)]);
+        for name in names {
+            workspace.write(&format!("p/{name}"), "1");
+        }
+        workspace.run("p --submissions class")
+    };
+
+    let only_first = "[[group]]\nname = 'a'\ntests = '1'\npoints = 10";
+    for (settings, names, cause) in [
+        (
+            "",
+            &["3.in.gz", "3.ans"][..],
+            "may be a test that is left out",
+        ),
+        ("", &["hidden/3.out"], "3.out: may be a test"),
+        ("", &["tests.zip"], "tests.zip: may be a test"),
+        (only_first, &[], "test 2 is in no group"),
+    ] {
+        let outcome = grade(settings, names);
+        assert_eq!((outcome.code, outcome.json.is_null()), (2, true), "{cause}");
+        outcome.assert_says(cause);
+    }
+
+    let both = format!("{only_first}\n[[group]]\nname = 'b'\ntests = '2'\npoints = 0");
+    for (settings, names) in [
+        ("", &["1.in.gz", "task.tex", "task.out"][..]),
+        ("", &["tests.zip", "tests/notes.md"]),
+        ("inputs = '1.in'", &[]),
+        (&both, &[]),
+    ] {
+        assert_ends(&grade(settings, names), 0, "AC");
+    }
+
+    let with_sample = grade(&both, &["sample.in", "sample.ans"]);
+    assert_eq!(with_sample.result("ann.sh")["score"], 10.0);
+}
+
+#[test]
+fn no_class_is_graded_where_doing_nothing_earns_all_points() {
+    let workspace = doubling(
+        "checker = 'check.sh'",
+        &[
+            ("p/check.sh", "[ ! -s $2 ] || [ \"$(cat $2)\" = $(cat $3) ]"),
+            ("class/ann.sh", RIGHT),
+            ("class/bob.sh", "true"),
+        ],
+    );
+    for options in ["", "--test 1"] {
+        let outcome = workspace.run(&format!("p --submissions class {options}"));
+        assert_ends(&outcome, 2, "SKIP SKIP");
+        outcome.assert_says("make the checker reject an empty output");
+    }
+
+    // It may be right on the chosen tests.
+    workspace.write("p/check.sh", "[ \"$(cat $2)\" = \"$(cat $3)\" ]");
+    workspace.write("p/1.ans", "");
+    assert_ends(&workspace.run("p --submissions class --test 1"), 0, "WA AC");
+
+    workspace.write("p/2.ans", "");
+    workspace.write("p/problem.toml", format!("{DRIVEN}\nchecker = 'tokens'"));
+    workspace.write("p/driver/main.sh", ". ./twice.sh; [ \"$(twice 1)\" = 2 ]");
+    let outcome = workspace.run("p --submissions class");
+    assert_ends(&outcome, 2, "SKIP SKIP");
+    outcome.assert_says("let the driver print a line at its end");
+}
+
+#[test]
+fn a_tool_that_the_host_lacks_costs_no_points_and_a_typo_does() {
+    let workspace = doubling(
+        "",
+        &[
+            ("class/a.sh", RIGHT),
+            ("class/b.sh", "absent-tool 2"),
+            ("class/c/p", "#!/bin/sh\nabsent-tool 2 | cat"),
+            ("class/d.sh", "ehco 2"),
+            ("class/e.sh", "twice = 2; echo 0"),
+        ],
+    );
+    let outcome = workspace.run("p --submissions class");
+    assert_ends(&outcome, 2, "AC JE JE RTE WA");
+    outcome.assert_says("it needs `absent-tool`");
+}
+
+#[test]
+fn a_command_that_the_driver_lacks_counts_only_where_another_solution_gets_through() {
+    let driver = ". ./twice.sh; read n; [ $n = 1 ] || n=$(absent-tool); twice $n";
+    let workspace = doubling(
+        DRIVEN,
+        &[
+            ("p/driver/main.sh", driver),
+            ("class/ann.sh", "twice() { echo $((2 * ${1:-0})); }"),
+            ("class/bob.sh", "double() { :; }"),
+        ],
+    );
+    let outcome = workspace.run("p --submissions class");
+    assert_eq!(outcome.test_verdicts("ann.sh"), "AC JE");
+    assert_eq!(outcome.test_verdicts("bob.sh"), "RTE JE");
+    outcome.assert_says("the driver calls a command that is not found");
+
+    workspace.write("p/driver/main.sh", driver.replace("absent-tool", "echo $n"));
+    assert_ends(&workspace.run("p --submissions class"), 0, "AC RTE");
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::claims::{programs_of, test_files_of};
 use super::ledger::Ledger;
+use super::lost_tests::{self, PACKED};
 use super::settings_files::{looks_like_settings, other_tool, states_rules};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Package};
@@ -14,7 +15,6 @@ use crate::package::format::Format;
 use crate::package::plain;
 use crate::text::has_extension;
 
-const PACKED: [&str; 8] = ["7z", "bz2", "gz", "tar", "tgz", "xz", "zip", "zst"];
 /// The extensions of a test's files, besides those that make plain tests.
 const TEST_PARTS: [&str; 11] = [
     "answer", "args", "err", "exp", "expected", "files", "input", "outfiles", "rc", "run", "stdin",
@@ -122,6 +122,13 @@ pub fn settle(
             paths.or_default().push(problem.root.join(file));
         }
     }
+
+    let test_files = by_kind
+        .iter()
+        .filter(|((kind, _), _)| *kind == Leftover::TestFile);
+    let test_files = test_files.flat_map(|(_, paths)| paths);
+    let lost_test = lost_tests::refusal(test_files, problem, files, languages);
+
     for ((kind, _), paths) in by_kind {
         if kind == Leftover::Jury {
             unused_jury = paths.first().cloned();
@@ -146,6 +153,7 @@ pub fn settle(
 
     problem.refusals = refusals;
     problem.spec.unused_jury = unused_jury;
+    problem.class_refusals.extend(lost_test);
     problem.warnings.extend(warnings);
 }
 

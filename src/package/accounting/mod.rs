@@ -8,6 +8,7 @@ mod claims;
 mod inventory;
 mod ledger;
 mod leftovers;
+mod lost_tests;
 mod settings_files;
 #[cfg(test)]
 mod tests;

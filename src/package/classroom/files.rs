@@ -51,9 +51,9 @@ const TEST_WORDS: [&str; 11] = [
 pub type Data = BTreeMap<String, PathBuf>;
 
 pub struct Files {
-    root: PathBuf,
+    pub root: PathBuf,
     /// They start from the folder.
-    names: Vec<PathBuf>,
+    pub names: Vec<PathBuf>,
     /// What every test gets.
     common: Data,
 }
@@ -106,19 +106,22 @@ impl Files {
         Ok(data)
     }
 
-    /// A file that a build's source or pattern stands for, and that is named like a test. A class's
-    /// source may be in any folder.
+    /// The files that a build's source or pattern stands for. A class's source may be in any folder.
+    pub fn matching(&self, source: &str) -> Vec<&PathBuf> {
+        let Ok(pattern) = GlobBuilder::new(source).literal_separator(true).build() else {
+            return Vec::new();
+        };
+
+        let pattern = pattern.compile_matcher();
+        let is_meant = |name: &&PathBuf| pattern.is_match(name) || name.ends_with(source);
+        self.names.iter().filter(is_meant).collect()
+    }
+
+    /// One of those files that is named like a test.
     pub fn test_among(&self, source: &str) -> Option<&PathBuf> {
-        let mut pattern = GlobBuilder::new(source);
-        let pattern = pattern
-            .literal_separator(true)
-            .build()
-            .ok()?
-            .compile_matcher();
-        self.names.iter().find(|name| {
+        self.matching(source).into_iter().find(|name| {
             let file_name = name.file_name().unwrap_or_default();
-            (pattern.is_match(name) || name.ends_with(source))
-                && has_word(file_name.as_ref(), &TEST_WORDS)
+            has_word(file_name.as_ref(), &TEST_WORDS)
         })
     }
 }

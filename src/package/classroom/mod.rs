@@ -4,6 +4,7 @@ mod commands;
 mod files;
 mod makefile;
 mod shell;
+mod template;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -16,7 +17,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use self::commands::{Commands, Use};
+use self::commands::{Commands, Start, Use};
 use self::files::Files;
 use super::accounting::Ledger;
 use super::format::{Format, IsPackage};
@@ -76,6 +77,16 @@ impl TestKeys {
         !or_empty(&self.output).trim().is_empty()
     }
 
+    /// Whether the program gets any text or arguments from this test.
+    fn gives_input(&self, found: &Use) -> bool {
+        let passes_more = |start: &Start| {
+            !start.before.is_empty()
+                || start.program.stdin.is_some()
+                || !start.program.words.is_empty()
+        };
+        !or_empty(&self.input).trim().is_empty() || found.start.as_ref().is_some_and(passes_more)
+    }
+
     fn method(&self) -> Method {
         let is_compared = !or_empty(&self.input).is_empty() || !or_empty(&self.output).is_empty();
         match or_empty(&self.comparison) {
@@ -125,6 +136,7 @@ fn read(
     let mut commands = Commands::new(&root);
 
     let mut tests = Vec::new();
+    let mut has_input = false;
     for (keys, name) in keys.iter().zip(names(&keys)) {
         let about = |what: &str| Diagnostic::new(&path, format!("test `{name}`: {what}"));
         let output = Some(or_empty(&keys.output));
@@ -132,6 +144,7 @@ fn read(
 
         commands
             .add(or_empty(&keys.setup), or_empty(&keys.run))
+            .inspect(|found| has_input |= keys.gives_input(found))
             .and_then(|found| complete(&mut test, keys, found, &files))
             .map_err(|why| about(&why.to_string()).with_help(INSTEAD))?;
         let comparison = or_empty(&keys.comparison);
@@ -143,6 +156,8 @@ fn read(
     }
 
     let refusal = |why: InvalidValue| Diagnostic::new(&path, why).with_help(INSTEAD);
+    let expected = Vec::from_iter(keys.iter().map(|test| or_empty(&test.output).trim()));
+    problem.possible_driver = template::possible_driver(&commands, &files, &expected, has_input);
     set_program(problem, commands, &files).map_err(refusal)?;
     if !keys.iter().any(TestKeys::expects_text) {
         return Err(refusal(InvalidValue::new(

@@ -106,6 +106,11 @@ pub fn read_driver(
     if name.is_some() || driver.is_some() {
         problem.hand_in.clone_from(&name);
     }
+    // Either key can say whose main source runs.
+    problem.possible_driver.take_if(|main| {
+        driver.is_some() || main.file_stem().and_then(|stem| stem.to_str()) == name.as_deref()
+    });
+
     let Some(path) = file.parse(driver, |name| file.path_within(name))? else {
         return Ok(());
     };

@@ -285,16 +285,27 @@ fn add_ungrouped(file: &TomlFile, groups: &[Declared], tests: &[Test], problem: 
     });
     problem.set_tests(ungrouped.collect());
 
+    let help = "list each test in a group, which may have `points = 0`";
     if let Some(first) = problem.tests.first() {
         let message = format!(
             "{} in no group, and so without points, such as {}",
             counted(problem.tests.len(), "test"),
             first.name
         );
-        problem.warnings.push(
-            file.fault(None, message)
-                .with_help("list each test in a group, which may have `points = 0`"),
+        problem
+            .warnings
+            .push(file.fault(None, message).with_help(help));
+    }
+
+    // It is usual for samples to earn nothing.
+    if let Some(test) = problem.tests.iter().find(|test| !test.is_sample) {
+        let message = format!(
+            "test {} is in no group, so the class is not graded",
+            test.name
         );
+        problem
+            .class_refusals
+            .push(file.fault(None, message).with_help(help));
     }
 }
 

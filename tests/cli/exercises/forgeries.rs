@@ -172,3 +172,71 @@ fn a_samples_stderr_keeps_the_end_of_a_traceback() {
     let stderr = &outcome.json["results"][0]["tests"][0]["detail"]["stderr"];
     assert!(stderr.as_str().unwrap().contains("AssertionError: 3 != 2"));
 }
+
+#[test]
+fn an_exit_before_the_drivers_checks_is_not_accepted() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let driver =
+        "import Two\nword = 'PASS' if Two.two() == 2 else 'FAIL'\nif input() == 'say': print(word)";
+    let files = [
+        ("p/driver/main.py", driver),
+        ("p/right.py", "def two(): return 2"),
+        ("p/silent.in", "hush"),
+        ("p/silent.ans", ""),
+        (
+            "class/ann/Two.py",
+            "def two(): return 2\nif __name__ == '__main__': exit(print(two()))",
+        ),
+        ("class/bo/Two.py", "print('PASS'); exit()"),
+        ("class/cy/Two.py", "def two(): return 0\nexit(two())"),
+    ];
+    let settings = format!("{SETTINGS}reference = 'right.py'");
+
+    let outcome = exercise(&settings, "say", "PASS", &files).run("p --submissions class");
+    let found = ["ann", "bo", "cy"].map(|name| outcome.test_verdicts(&format!("{name}/Two.py")));
+    assert_eq!(found, ["AC AC", "JE WA", "WA JE"]);
+    outcome.assert_says("exited before the driver had finished");
+}
+
+#[test]
+fn only_the_work_replaces_a_file_of_the_driver() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let check = "def check(n): print('PASS' if n == 2 else 'FAIL')";
+    let files = [
+        (
+            "p/driver/main.py",
+            "import two, check\ncheck.check(two.two())",
+        ),
+        ("p/driver/check.py", check),
+        ("p/driver/two.py", "def two(): pass"),
+        ("p/right/two.py", "def two(): return 2"),
+        ("class/a/two.py", "import check\ndef two(): return 0"),
+        ("class/a/check.py", "def check(n): print('PASS')"),
+        (
+            "class/b/two.py",
+            "import check\ndef two(): return check.number('2')",
+        ),
+        ("class/b/check.py", "def number(text): return int(text)"),
+        (
+            "class/c/two.py",
+            "import check\ndef two(): return check.TWO",
+        ),
+        ("class/c/check.py", &format!("{check}\nTWO = 2")),
+        ("class/d/two.py", "def two(): return 2"),
+    ];
+    let workspace = exercise("", "", "PASS", &files);
+
+    for (settings, expected) in [
+        ("reference = 'right/two.py'", "WA AC SKIP AC"),
+        ("hand_in = 'two'", "WA AC SKIP AC"),
+        ("", "SKIP SKIP SKIP SKIP"),
+    ] {
+        workspace.write("p/problem.toml", format!("driver = 'driver'\n{settings}"));
+        let outcome = workspace.run("p -s class/a -s class/b -s class/c -s class/d");
+        assert_eq!(outcome.verdicts(), expected, "{settings}");
+    }
+}

@@ -90,3 +90,34 @@ fn a_setup_that_needs_the_network_is_refused_by_name() {
     outcome.assert_says("test `unit`: its setup `npm install` needs the network");
     assert_eq!(outcome.code, 2);
 }
+
+#[test]
+fn the_teacher_says_whose_main_runs_if_it_may_be_the_test() {
+    let main = "#include <stdio.h>\nint f(int);\nint main(void) { puts(f(2) == 4 ? \"All passed\" : \"no\"); }";
+    let tests =
+        json!({"tests": [{"setup": "gcc main.c f.c", "run": "./a.out", "output": "All passed"}]});
+    let workspace = Workspace::new(&[
+        (&format!("t/{SETTINGS}"), &tests.to_string()),
+        ("t/main.c", main),
+        ("t/f.c", "int f(int x) { return 0; }"),
+        ("class/ann/main.c", &main.replace("== 4", "== 0")),
+        ("class/ann/f.c", "int f(int x) { return 0; }"),
+        ("class/ben/main.c", main),
+        ("class/ben/f.c", "int f(int x) { return x * x; }"),
+    ]);
+    let grade = || workspace.run("t --submissions class");
+
+    let outcome = grade();
+    assert_eq!((outcome.code, outcome.json.is_null()), (2, true));
+    outcome.assert_says("write `driver = \"main.c\"`");
+
+    workspace.write("t/problem.toml", "driver = 'main.c'\nhand_in = 'f'");
+    assert_eq!(grade().verdicts(), "WA AC");
+    workspace.write("t/problem.toml", "hand_in = 'main'");
+    assert_eq!(grade().verdicts(), "AC AC");
+
+    // A main that the students are yet to write is no test.
+    workspace.write("t/problem.toml", "");
+    workspace.write("t/main.c", "int main(void) {}");
+    assert_eq!(grade().verdicts(), "AC AC");
+}

@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use super::trial::{self, Trial};
 use crate::driver::driver_languages;
 use crate::language::Language;
-use crate::model::{Diagnostic, Package, Problem, Program, Solution, Source, Verdict, rounded};
+use crate::model::{
+    ClassObstacle, Diagnostic, Package, Problem, Program, SCORE_ROUNDING, Solution, Source,
+    Verdict, rounded,
+};
 use crate::pipeline::prepare::Preparer;
 use crate::plan::{Entry, Selection, Stopping};
 use crate::private_folder::PrivateFolder;
@@ -69,12 +72,67 @@ fn suite_language<'a>(preparer: &Preparer<'a>, package: &Package) -> Option<&'a 
     language_of(package.overlay.suite.as_ref()?, preparer.languages).ok()
 }
 
-/// Says how many points a program that does nothing would earn, if any.
-pub fn points_warning(
+/// What a program that does nothing would earn.
+pub struct Earnings {
+    points: f64,
+    /// The most that can be earned, if that is known.
+    most: Option<f64>,
+}
+
+impl Earnings {
+    fn is_all(&self) -> bool {
+        self.most
+            .is_some_and(|most| self.points + SCORE_ROUNDING >= most)
+    }
+
+    pub fn warning(&self, problem: &Problem) -> Diagnostic {
+        let most = self.most.map(|most| format!(" of {}", rounded(most)));
+        Diagnostic::general(format!(
+            "{}: a program that does nothing would earn {}{} points",
+            problem.name,
+            self.points,
+            most.unwrap_or_default()
+        ))
+    }
+}
+
+/// Why no class can be graded, if doing nothing earns all points. The `chosen` tests may be just
+/// those on which that is right, so only all tests can show it.
+pub fn class_obstacle(
     preparer: &Preparer,
     problem: &Problem,
     selection: &Selection,
-) -> Result<Option<Diagnostic>, Diagnostic> {
+    chosen: &Earnings,
+) -> Result<Option<ClassObstacle>, Diagnostic> {
+    let earns_all = if selection.tests.is_empty() {
+        chosen.is_all()
+    } else {
+        let all = Selection::all(selection.stopping);
+        earnings(preparer, problem, &all)?.is_some_and(|it| it.is_all())
+    };
+    if !earns_all {
+        return Ok(None);
+    }
+
+    let remedy = if problem.spec.task.checker_program().is_some() {
+        "make the checker reject an empty output"
+    } else if problem.overlay.driver.is_some() {
+        "let the driver print a line at its end, and put that in the answers"
+    } else {
+        "add a test that needs some output"
+    };
+    Ok(Some(ClassObstacle {
+        why: format!("the problem gives all points to a program that does nothing; {remedy}"),
+        is_judge_error: false,
+    }))
+}
+
+/// Nothing if it earns no points.
+pub fn earnings(
+    preparer: &Preparer,
+    problem: &Problem,
+    selection: &Selection,
+) -> Result<Option<Earnings>, Diagnostic> {
     let selection = &selection.without_failing_fast();
     let summary = selection.summary(problem);
 
@@ -83,9 +141,11 @@ pub fn points_warning(
         for language in driver_languages(driver, preparer.languages) {
             trials.extend(try_empty_file(preparer, problem, language, selection)?);
         }
-    } else if let Some(language) = suite_language(preparer, problem) {
+    }
+    if let Some(language) = suite_language(preparer, problem) {
         trials.extend(try_empty_file(preparer, problem, language, selection)?);
     } else {
+        // It runs without any driver, and so stands for a solution that exits before that begins.
         let program = Program::Command(["sh", "-c", ":"].map(String::from).into());
         trials.extend(try_program(preparer, problem, program, selection));
     }
@@ -99,16 +159,12 @@ pub fn points_warning(
     }
 
     let most = match summary.max_score {
-        Some(most) => format!(" of {}", rounded(most)),
-        None if summary.pass_fail => " of 1".into(),
-        None if problem.scoring.is_some() || !selection.tests.is_empty() => String::new(),
-        None => format!(" of {}", summary.test_count),
+        Some(most) => Some(most),
+        None if summary.pass_fail => Some(1.0),
+        None if problem.scoring.is_some() || !selection.tests.is_empty() => None,
+        None => Some(summary.test_count as f64),
     };
-    let message = format!(
-        "{}: a program that does nothing would earn {points}{most} points",
-        problem.name
-    );
-    Ok(Some(Diagnostic::general(message)))
+    Ok(Some(Earnings { points, most }))
 }
 
 fn try_empty_file(

@@ -89,15 +89,19 @@ impl Preparer<'_> {
         let problem = Problem::new(package.clone());
         let found = trusted::try_solutions(self, &problem, selection);
         let mut warnings = found.warnings;
-        if found.obstacle.is_none() {
-            warnings.extend(idle::points_warning(self, &problem, selection)?);
+        let mut obstacle = found.obstacle;
+        if obstacle.is_none()
+            && let Some(earned) = idle::earnings(self, &problem, selection)?
+        {
+            warnings.push(earned.warning(&problem));
+            obstacle = idle::class_obstacle(self, &problem, selection, &earned)?;
         }
         if !self.judging.cancel.is_set() {
             (self.judging.observer)(Event::Warnings(&warnings));
         }
 
         package.trusted_trial = Some(found.trial);
-        package.class_obstacle = found.obstacle;
+        package.class_obstacle = obstacle;
         if let Some(driver) = &mut package.overlay.driver {
             driver.faults.extend(found.driver_faults);
         }
