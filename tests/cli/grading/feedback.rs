@@ -158,7 +158,7 @@ fn a_sample_finds_no_trace_of_a_hidden_test() {
 #[test]
 fn a_contestants_samples_end_before_a_hidden_test_starts() {
     let workspace = Workspace::new(&[("p/1.in", "hidden 0"), ("p/sample.in", "sample 0.3")]);
-    workspace.write("p/1.ans", "");
+    workspace.write("p/1.ans", "done");
     workspace.write("p/sample.ans", "");
     let log = workspace.path("log");
     workspace.write(

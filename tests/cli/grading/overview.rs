@@ -117,8 +117,8 @@ fn one_line_too_few_or_too_many_is_the_only_one_marked() {
 #[test]
 fn crashes_are_one_mistake_only_if_they_end_with_the_same_words() {
     let files = [
-        ("class/a/sum.sh", "nosuch"),
-        ("class/b/sum.sh", "\n\nnosuch"),
+        ("class/a/sum.sh", "ehco"),
+        ("class/b/sum.sh", "\n\nehco"),
         ("class/c/sum.sh", "exit 127"),
     ];
 
