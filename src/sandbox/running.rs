@@ -165,9 +165,7 @@ impl<'a> Running<'a> {
     /// Replaces the limits on time by these, which count from now. The command's CPU time stays the
     /// most that the run can have.
     pub fn allow(&self, cpu: Duration, wall: Duration) {
-        let request = Request::Allow(Allowance { cpu, wall });
-        // If the helper is gone, its socket says so at the next poll.
-        let _ = protocol::send(&self.helper.socket, &request, &[]);
+        self.send(&Request::Allow(Allowance { cpu, wall }));
     }
 
     /// Stops the run, which is no longer needed.
@@ -176,8 +174,12 @@ impl<'a> Running<'a> {
     }
 
     pub(super) fn stop(&self, reason: Stop) {
+        self.send(&Request::Stop(reason));
+    }
+
+    fn send(&self, request: &Request) {
         // If the helper is gone, its socket says so at the next poll.
-        let _ = protocol::send(&self.helper.socket, &Request::Stop(reason), &[]);
+        let _ = protocol::send(&self.helper.socket, request, &[]);
     }
 
     /// Stdout, stderr, the helper's socket and the cancel switch, as long as each matters.

@@ -100,7 +100,7 @@ fn run(
 }
 
 /// What the harness wants, once its socket is readable during a run: new limits, or a stop.
-fn order(socket: &UnixStream) -> Result<Allowance, Stop> {
+fn receive_order(socket: &UnixStream) -> Result<Allowance, Stop> {
     match protocol::receive(socket) {
         Ok((Request::Allow(allowance), _)) => Ok(allowance),
         Ok((Request::Stop(reason), _)) => Err(reason),

@@ -10,6 +10,7 @@ use libc::*;
 
 use super::bpf::Program;
 use super::bpf::Test::{Above, AnyOf, Bits, Is, Not, NotWide};
+use super::checked;
 use crate::model::{Isolation, MIB};
 use crate::sandbox::{Fault, Step, host, os};
 
@@ -95,10 +96,7 @@ fn load(rules: &[sock_filter], flags: c_ulong) -> io::Result<i32> {
     // Older kernels otherwise turn on a mitigation that slows the programs being timed.
     let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads the program, which outlives the call.
-    match unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) } {
-        -1 => Err(io::Error::last_os_error()),
-        result => Ok(result as i32),
-    }
+    checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) })
 }
 
 fn rules(isolation: Isolation, password: u64, has_listener: bool) -> Vec<sock_filter> {

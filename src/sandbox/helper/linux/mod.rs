@@ -16,6 +16,7 @@ mod watch;
 use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs;
+use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 
@@ -52,9 +53,8 @@ pub struct Helper<'a> {
 impl<'a> Helper<'a> {
     pub fn confine(socket: &'a UnixStream, setup: &'a Setup) -> Result<Self, Fault> {
         // SAFETY: the helper has one thread, and owns no descriptor above 2 yet.
-        if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } != 0 {
-            return Err(std::io::Error::last_os_error()).step("close inherited files");
-        }
+        checked(unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) })
+            .step("close inherited files")?;
 
         // If the host runs out of memory before a poll notices, the kernel should pick a program.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
@@ -110,6 +110,14 @@ impl<'a> Helper<'a> {
             out_of_memory_kills: out_of_memory_kills(),
             own_peak: Cell::new(0),
         })
+    }
+}
+
+/// The value of a system call, or its error.
+fn checked(result: impl Into<libc::c_long>) -> io::Result<i32> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value as i32),
     }
 }
 

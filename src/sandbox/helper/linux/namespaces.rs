@@ -10,7 +10,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{self, Gid, Pid, Resource, Rlimit, Signal, Uid, WaitOptions};
 use rustix::thread;
 
-use super::DEVICES;
+use super::{DEVICES, checked};
 use crate::sandbox::protocol::Setup;
 use crate::sandbox::scratch::{TMP, VAR_TMP};
 use crate::sandbox::{Fault, Step, View, name_and_kernel};
@@ -87,7 +87,7 @@ fn fork_into_namespaces() -> io::Result<Option<Pid>> {
         CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS;
 
     // SAFETY: without `CLONE_VM` or a stack this is a fork, and the helper has only one thread.
-    match unsafe {
+    let pid = checked(unsafe {
         libc::syscall(
             libc::SYS_clone,
             flags | libc::SIGCHLD,
@@ -96,10 +96,8 @@ fn fork_into_namespaces() -> io::Result<Option<Pid>> {
             0usize,
             0usize,
         )
-    } {
-        -1 => Err(io::Error::last_os_error()),
-        pid => Ok(Pid::from_raw(pid as i32)),
-    }
+    })?;
+    Ok(Pid::from_raw(pid))
 }
 
 /// Writes the child's user and group maps. Root's programs run as nobody, provided that nobody
@@ -254,7 +252,7 @@ fn make_read_only() -> io::Result<()> {
     let size = size_of_val(&attributes);
 
     // SAFETY: both pointers are valid for the call, and the size is the structure's.
-    match unsafe {
+    checked(unsafe {
         libc::syscall(
             libc::SYS_mount_setattr,
             libc::AT_FDCWD,
@@ -263,8 +261,6 @@ fn make_read_only() -> io::Result<()> {
             &attributes,
             size,
         )
-    } {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
+    })?;
+    Ok(())
 }

@@ -16,6 +16,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
 use rustix::process::Pid;
 
+use super::checked;
 use crate::sandbox::{host, os, procfs};
 
 /// A system call whose caller waits for the answer.
@@ -256,7 +257,8 @@ impl<'a> Request<'a> {
                 mode & 0o777,
                 password,
             )
-        })
+        })?;
+        Ok(())
     }
 
     /// Puts a socket in the place of the caller's, connected to the listener that it names. That
@@ -329,15 +331,13 @@ impl<'a> Request<'a> {
         };
 
         // SAFETY: the structure is valid for the call.
-        let number = unsafe {
+        checked(unsafe {
             libc::ioctl(
                 self.listener.as_raw_fd(),
                 libc::SECCOMP_IOCTL_NOTIF_ADDFD,
                 &addition,
             )
-        };
-        checked(number.into())?;
-        Ok(number)
+        })
     }
 
     /// The helper's path to the file that the caller means by the C string at an address and a
@@ -423,12 +423,4 @@ fn open_handle(path: &Path) -> io::Result<OwnedFd> {
 
 fn path_of(file: &OwnedFd) -> String {
     format!("/proc/self/fd/{}", file.as_raw_fd())
-}
-
-fn checked(result: libc::c_long) -> io::Result<()> {
-    if result == -1 {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(())
-    }
 }

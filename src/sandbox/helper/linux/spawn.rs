@@ -8,7 +8,7 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::stdio;
 
-use super::Helper;
+use super::{Helper, checked};
 use crate::sandbox::helper::exec::Exec;
 use crate::sandbox::{Command, Fault, Step};
 
@@ -72,14 +72,6 @@ extern "C" fn child(launch: *mut c_void) -> c_int {
 
 impl Launch<'_> {
     fn exec(&self) -> io::Result<std::convert::Infallible> {
-        let checked = |result| {
-            if result == -1 {
-                Err(io::Error::last_os_error())
-            } else {
-                Ok(())
-            }
-        };
-
         stdio::dup2_stdin(&self.streams[0])?;
         stdio::dup2_stdout(&self.streams[1])?;
         stdio::dup2_stderr(&self.streams[2])?;

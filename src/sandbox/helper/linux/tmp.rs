@@ -3,10 +3,10 @@
 //! A file without a name, as `tmpfile` asks for, is made in the scratch folder instead. Anything
 //! else is refused by Landlock, and noted here so that the program is not blamed for what follows.
 
-use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::path::Path;
 
+use super::checked;
 use super::requests::{Answer, Request};
 use crate::sandbox::protocol::Setup;
 use crate::sandbox::scratch::{TMP, VAR_TMP};
@@ -75,7 +75,7 @@ pub fn give_unnamed_file(request: &Request, flags: i32, password: u64) -> Answer
     let own_flags = flags & KEPT_FLAGS | libc::O_TMPFILE | libc::O_EXCL | libc::O_CLOEXEC;
     // SAFETY: the path is a C string; the filter reads the password beside the call's own
     // arguments.
-    let fd = unsafe {
+    let opened = checked(unsafe {
         libc::syscall(
             libc::SYS_openat,
             libc::AT_FDCWD,
@@ -84,13 +84,14 @@ pub fn give_unnamed_file(request: &Request, flags: i32, password: u64) -> Answer
             0o600,
             password,
         )
+    });
+    let fd = match opened {
+        Ok(fd) => fd,
+        Err(error) => return error.into(),
     };
-    if fd == -1 {
-        return io::Error::last_os_error().into();
-    }
 
     // SAFETY: the call has just returned this new descriptor.
-    let file = unsafe { OwnedFd::from_raw_fd(fd as i32) };
+    let file = unsafe { OwnedFd::from_raw_fd(fd) };
     match request.add_descriptor(&file, None, flags) {
         Ok(number) => Answer::Return(number),
         Err(error) => error.into(),

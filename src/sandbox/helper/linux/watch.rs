@@ -17,7 +17,7 @@ use super::{Helper, out_of_memory_kills};
 use crate::model::Isolation;
 use crate::sandbox::helper::disk::DiskWatch;
 use crate::sandbox::helper::reaper::PeakMemory;
-use crate::sandbox::helper::{Backend, order};
+use crate::sandbox::helper::{Backend, receive_order};
 use crate::sandbox::protocol::Allowance;
 use crate::sandbox::{Command, ExitStatus, Fault, RunStats, Stop, procfs};
 
@@ -154,7 +154,7 @@ impl Watch<'_> {
                 return None;
             }
             if is_ready(1) {
-                match order(socket) {
+                match receive_order(socket) {
                     Ok(allowance) => self.renewal = Some(allowance),
                     Err(reason) => return Some(reason),
                 }

@@ -8,8 +8,8 @@ use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
 use super::Helper;
 use crate::sandbox::helper::disk::DiskWatch;
-use crate::sandbox::helper::order;
 use crate::sandbox::helper::reaper::Reaper;
+use crate::sandbox::helper::receive_order;
 use crate::sandbox::meter::Meter;
 use crate::sandbox::protocol::Allowance;
 use crate::sandbox::{Command, Fault, RunStats, Stop};
@@ -104,7 +104,7 @@ impl<'a> Watch<'a> {
                 return None;
             }
             if is_asked {
-                match order(socket) {
+                match receive_order(socket) {
                     Ok(allowance) => self.renewal = Some(allowance),
                     Err(reason) => return Some(reason),
                 }
