@@ -12,7 +12,7 @@ use crate::text;
 /// Takes a generator's stdout, under the empty name, and then each file that it wrote.
 pub type Store<'a> = &'a mut dyn FnMut(&str, &mut dyn Read) -> Result<(), Fault>;
 
-/// The most files of one call that are kept.
+/// The most files that one call may write.
 const MAX_FILES: usize = 2000;
 
 /// What one run of a generator gets.
@@ -46,12 +46,13 @@ pub fn run(
         return Ok(Some(failure.quoting(&text::last_line(&finished.stderr))));
     }
 
-    let names = sandbox
-        .scratch()
-        .files()?
-        .into_iter()
-        .filter(|name| name.iter().count() == 1);
-    for name in names.take(MAX_FILES) {
+    let mut names = sandbox.scratch().files()?;
+    names.retain(|name| name.iter().count() == 1);
+    if names.len() > MAX_FILES {
+        return Ok(Some(format!("it left more than {MAX_FILES} files")));
+    }
+
+    for name in names {
         store(
             &name.to_string_lossy(),
             &mut sandbox.scratch().open_existing(&name)?,

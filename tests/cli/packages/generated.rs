@@ -77,6 +77,11 @@ fn a_test_that_cannot_be_made_is_named_and_nothing_passes() {
         ),
         (
             "p/big.sh",
+            "n=0; while [ $n -le 2000 ]; do : > $n; n=$((n + 1)); done; echo 1 1",
+            "`big.sh 1000` failed: it left more than 2000 files",
+        ),
+        (
+            "p/big.sh",
             "echo -1 1",
             "test large/2 cannot be made: the input from `big.sh 2000` is refused by valid.sh",
         ),
