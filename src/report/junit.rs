@@ -189,7 +189,9 @@ fn whole_solution(cell: StandingsCell) -> TestCase {
 
 fn missed_expectation(result: &SolutionResult) -> String {
     match (&result.expected, result.as_expected) {
-        (Some(expected), Some(false)) => format!(" (expected {expected})"),
+        (Some(expected), Some(false)) if result.has_stated_expectation() => {
+            format!(" (expected {expected})")
+        }
         _ => String::new(),
     }
 }

@@ -181,6 +181,12 @@ fn solution_facts(cell: &StandingsCell, changes: Vec<Value>) -> Value {
         })
     };
 
+    let as_expected = if result.has_stated_expectation() {
+        result.as_expected
+    } else {
+        None
+    };
+
     json!({
         "id": cell.index,
         "name": visible(&result.solution),
@@ -193,7 +199,7 @@ fn solution_facts(cell: &StandingsCell, changes: Vec<Value>) -> Value {
         "order": cell.order(),
         "fraction": cell.fraction().unwrap_or_default() + &cell.caveat(),
         "expected": result.expected,
-        "asExpected": result.as_expected,
+        "asExpected": as_expected,
         "groups": result.groups,
         "changes": changes,
 
