@@ -53,16 +53,15 @@ fn without_measurements(text: &str) -> String {
 
 #[test]
 fn the_readmes_examples_print_what_it_shows() {
-    if has(&["python3"]) {
-        let workspace = Workspace::new(&[]);
-        for folder in ["examples", "solutions"] {
-            let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-            let mut copy = Command::new("cp");
-            copy.arg("-r").arg(source).arg(workspace.path(""));
-            assert!(copy.status().unwrap().success());
-        }
-        follow(&workspace, include_str!("../../README.md"), &[1, 1, 0]);
+    let workspace = Workspace::new(&[]);
+    for folder in ["examples", "solutions"] {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        let mut copy = Command::new("cp");
+        copy.arg("-r").arg(source).arg(workspace.path(""));
+        assert!(copy.status().unwrap().success());
     }
+
+    follow(&workspace, include_str!("../../README.md"), &[0, 1, 1]);
 }
 
 #[test]
