@@ -3,16 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::contains;
+use super::summary::{OutputSummary, words_of};
 use crate::model::Comparison;
 
 type Word = Vec<u8>;
 
 /// What an output holds besides a copy of its input.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Echo {
+struct Echo {
     /// The answer is among the input's words, and not in the rest of the output.
     supplies_answer: bool,
     /// The answer is the whole input, which a right program must then print.
@@ -22,6 +20,8 @@ pub struct Echo {
     /// The numbers in the rest of the output.
     numbers: BTreeSet<Word>,
     has_numeric_answer: bool,
+    /// Where the input has the answer's first word.
+    positions: BTreeSet<usize>,
 }
 
 /// What is known of a test whose answer is only in the echo.
@@ -37,55 +37,116 @@ fn is_number(word: &[u8]) -> bool {
     word.iter().any(u8::is_ascii_digit)
 }
 
-fn without_punctuation(words: &[Word]) -> Vec<&Word> {
-    let is_mark = |word: &Word| word.len() == 1 && word[0].is_ascii_punctuation();
-    words.iter().filter(|word| !is_mark(word)).collect()
+fn without_punctuation(text: &[u8], rules: Comparison) -> Vec<Word> {
+    let mut words = words_of(text, rules);
+    words.retain(|word| !(word.len() == 1 && word[0].is_ascii_punctuation()));
+    words
+}
+
+/// The output without the first copy of the input, if it has the input's words in their order.
+fn without_copy<'a>(
+    input: impl Iterator<Item = &'a Word>,
+    output: impl Iterator<Item = &'a Word>,
+) -> Option<Vec<&'a Word>> {
+    let mut awaited = input.peekable();
+    let rest = output.filter(|word| awaited.next_if_eq(word).is_none());
+    let rest = rest.collect();
+    awaited.peek().is_none().then_some(rest)
 }
 
 impl Echo {
-    /// Gives nothing unless the output has the input's words in their order.
-    pub fn find(
-        input: &[Word],
-        answer: &[Word],
-        output: &[Word],
-        rules: Comparison,
-    ) -> Option<Self> {
-        let mut input = without_punctuation(input);
-        let answer = without_punctuation(answer);
-        // Programs seldom repeat the length that comes before a list.
-        if input.len() > 2 && *input[0] == (input.len() - 1).to_string().as_bytes() {
-            input.remove(0);
-        }
+    /// Gives nothing unless the output is short, and has the input's words in their order.
+    fn find(input: &[Word], test: &OutputSummary, rules: Comparison) -> Option<Self> {
+        let output = without_punctuation(test.short_output.as_ref()?, rules);
+        let answer = without_punctuation(&test.answer_start, rules);
 
-        let mut awaited = input.iter().peekable();
-        let mut rest = without_punctuation(output);
-        rest.retain(|word| awaited.next_if(|next| *next == word).is_none());
-        if awaited.peek().is_some() {
-            return None;
-        }
+        // The echo may come before the result or after it.
+        let rest = without_copy(input.iter(), output.iter())?;
+        let mut without_last = without_copy(input.iter().rev(), output.iter().rev())?;
+        without_last.reverse();
 
-        let rest_text = bstr::join("\n", &rest);
-        let is_in_rest =
-            |word: &&Word| matches!(contains(&word[..], &rest_text[..], rules), Ok(Ok(_)));
-        let supplies_answer =
-            answer.iter().all(|word| input.contains(word)) && !answer.iter().all(is_in_rest);
+        let answer_text = bstr::join("\n", &answer);
+        let has_answer = |words: &[&Word]| {
+            let text = bstr::join("\n", words);
+            matches!(contains(&answer_text[..], &text[..], rules), Ok(Ok(_)))
+        };
+        let supplies_answer = test.holds_answer
+            && answer.iter().all(|word| input.contains(word))
+            && !has_answer(&rest)
+            && !has_answer(&without_last);
 
         let rest_where = |is_wanted: &dyn Fn(&Word) -> bool| {
             let wanted = rest.iter().filter(|word| is_wanted(word));
             wanted.map(|word| word.to_vec()).collect()
         };
+        let starts_answer = |&position: &usize| input.get(position) == answer.first();
         Some(Self {
             supplies_answer,
             is_answer: answer == input,
-            repeated: rest_where(&|word| input.contains(&word)),
+            repeated: rest_where(&|word| input.contains(word)),
             numbers: rest_where(&|word| is_number(word)),
             has_numeric_answer: answer.iter().all(|word| is_number(word)),
+            positions: (0..input.len()).filter(starts_answer).collect(),
         })
     }
 }
 
-/// For each test of a program that echoes on all of them, whether its answer is in doubt.
-pub fn findings(echoes: &[&Echo]) -> Vec<Option<Finding>> {
+/// The words of each short input. Programs seldom repeat the length that comes before a list, so a
+/// first number that is the length on every test is left out.
+fn inputs(tests: &[&OutputSummary], rules: Comparison) -> Vec<Option<Vec<Word>>> {
+    let words = |test: &&OutputSummary| Some(without_punctuation(test.short_input()?, rules));
+    let mut inputs: Vec<_> = tests.iter().map(words).collect();
+
+    let starts_with_length = |input: &Vec<Word>| match input.split_first() {
+        Some((first, list)) => first == list.len().to_string().as_bytes(),
+        None => false,
+    };
+    if inputs.iter().flatten().all(starts_with_length) {
+        for input in inputs.iter_mut().flatten() {
+            input.remove(0);
+        }
+    }
+    inputs
+}
+
+/// An output may have the input's words by chance. They are an echo only if it has them for two
+/// inputs, and on every test whose answer it holds.
+fn is_habit(tests: &[&OutputSummary], echoes: &[Option<Echo>]) -> bool {
+    let mut echoed = BTreeSet::new();
+    for (test, echo) in tests.iter().zip(echoes) {
+        if echo.is_some() {
+            echoed.insert(test.input);
+        } else if test.holds_answer {
+            return false;
+        }
+    }
+    echoed.len() > 1
+}
+
+/// Whether no one position of the input has the answer on all tests. If one has, then a result
+/// such as "9, and not 3" looks like an echo.
+fn answer_moves(echoes: &[&Echo]) -> bool {
+    let positions = echoes.iter().map(|echo| echo.positions.clone());
+    positions
+        .filter(|positions| !positions.is_empty())
+        .reduce(|common, positions| &common & &positions)
+        .is_some_and(|common| common.is_empty())
+}
+
+/// For each test of one solution, whether its answer is in doubt.
+pub fn findings(tests: &[&OutputSummary], rules: Comparison) -> Vec<Option<Finding>> {
+    let echo_in =
+        |(test, input): (&&OutputSummary, Option<Vec<Word>>)| Echo::find(&input?, test, rules);
+    let of_tests: Vec<_> = tests
+        .iter()
+        .zip(inputs(tests, rules))
+        .map(echo_in)
+        .collect();
+    if !is_habit(tests, &of_tests) {
+        return vec![None; tests.len()];
+    }
+
+    let echoes: Vec<_> = of_tests.iter().flatten().collect();
     let is_in_prompt = |word: &Word| echoes.iter().all(|echo| echo.numbers.contains(word));
     let varies = |words: &BTreeSet<Word>| words.iter().any(|word| !is_in_prompt(word));
 
@@ -103,13 +164,14 @@ pub fn findings(echoes: &[&Echo]) -> Vec<Option<Finding>> {
     // One repeated number may be a coincidence, as in "4 exceeds 2 by 2".
     let doubted: Vec<_> = echoes.iter().filter(|echo| is_in_doubt(echo)).collect();
     let repeats_a_number = |echo: &&&Echo| echo.has_numeric_answer && varies(&echo.repeated);
-    let finding = if doubted.len() > 1 && doubted.iter().all(repeats_a_number) {
+    let has_other_results = doubted.len() > 1 && doubted.iter().all(repeats_a_number);
+    let finding = if has_other_results && answer_moves(&echoes) {
         Finding::OtherResult
     } else {
         Finding::Unclear
     };
-    echoes
+    of_tests
         .iter()
-        .map(|echo| is_in_doubt(echo).then_some(finding))
+        .map(|echo| is_in_doubt(echo.as_ref()?).then_some(finding))
         .collect()
 }

@@ -20,6 +20,14 @@ pub enum Hedge {
     SameOutput,
     #[error("prints the answer on every test, as in a prompt, and here does not give it")]
     OnlyInThePrompt,
+    /// That is a prompt if the answer is a grade, and right if it is "Welcome".
+    #[error(
+        "it prints the answer on every test, and here also another test's answer, \
+         and the tests do not show if that is wrong; \
+         if the answer is a fixed text, give its test the input of another; \
+         if not, add a second input with this answer"
+    )]
+    PerhapsAPrompt,
     #[error("prints the answer only as the end of another test's answer")]
     LongerChoice,
     /// That is a guess if the answers are "odd" and "even", and right if they are "Welcome" and
@@ -55,7 +63,9 @@ impl Hedge {
             Self::SameOutput | Self::OnlyInThePrompt | Self::LongerChoice | Self::OnlyInTheEcho => {
                 true
             }
-            Self::Undecided | Self::PerhapsAnEcho | Self::SecondAnswer => false,
+            Self::Undecided | Self::PerhapsAPrompt | Self::PerhapsAnEcho | Self::SecondAnswer => {
+                false
+            }
         }
     }
 }
@@ -90,25 +100,17 @@ pub fn find_hedges(tests: &[&OutputSummary], rules: Comparison) -> Vec<Option<He
     }
 
     let of_choices = choices.map_or_else(|| vec![None; tests.len()], |it| it.hedges(tests));
-    let hedges = of_choices.into_iter().zip(echo_hedges(tests));
+    let hedges = of_choices.into_iter().zip(echo_hedges(tests, rules));
     hedges.map(|(choice, echo)| choice.or(echo)).collect()
 }
 
-/// An output may have the input's words by chance, so they are an echo only if every test has them.
-fn echo_hedges(tests: &[&OutputSummary]) -> Vec<Option<Hedge>> {
-    let echoes: Vec<_> = tests.iter().filter_map(|test| test.echo.as_ref()).collect();
-    if echoes.len() < tests.len() || all_agree(tests, |test| &test.input) {
-        return vec![None; tests.len()];
-    }
-
-    let hedge = |(test, finding): (&&OutputSummary, Option<Finding>)| match finding? {
-        _ if !test.holds_answer => None,
+fn echo_hedges(tests: &[&OutputSummary], rules: Comparison) -> Vec<Option<Hedge>> {
+    let hedge = |finding: Option<Finding>| match finding? {
         Finding::OtherResult => Some(Hedge::OnlyInTheEcho),
         Finding::Unclear => Some(Hedge::PerhapsAnEcho),
     };
-    tests
-        .iter()
-        .zip(echo::findings(&echoes))
+    echo::findings(tests, rules)
+        .into_iter()
         .map(hedge)
         .collect()
 }
@@ -162,8 +164,6 @@ impl<'a> Choices<'a> {
     /// For each test, why its choice was not made, although it is in the output.
     fn hedges(&self, tests: &[&OutputSummary]) -> Vec<Option<Hedge>> {
         let said = self.said();
-        // An answer that is never said may be a fixed text, such as a greeting, which a test is
-        // right to look for.
         let ever_said: HashSet<_> = said.iter().flatten().flatten().collect();
         let has_fallback = said
             .as_ref()
@@ -181,15 +181,47 @@ impl<'a> Choices<'a> {
             } else if counts[wanted] == 0 {
                 let is_negated = (0..counts.len()).any(negates);
                 is_negated.then_some(Hedge::LongerChoice)
-            } else if ever_said.contains(&wanted) && said.as_ref()?[index] != Some(wanted) {
+            } else if !ever_said.contains(&wanted) {
+                self.hedge_of_unsaid(wanted, tests, said.as_ref()?)
+            } else if said.as_ref()?[index] != Some(wanted) {
                 Some(Hedge::OnlyInThePrompt)
-            } else if has_fallback && ever_said.contains(&wanted) {
+            } else if has_fallback {
                 Some(Hedge::SecondAnswer)
             } else {
                 None
             }
         };
         tests.iter().enumerate().map(hedge).collect()
+    }
+
+    /// Why a choice that every output has equally often does not count. It may be a fixed text,
+    /// such as a greeting, unless the solution makes another choice where this one is due.
+    fn hedge_of_unsaid(
+        &self,
+        choice: usize,
+        tests: &[&OutputSummary],
+        said: &[Option<usize>],
+    ) -> Option<Hedge> {
+        let mut inputs = HashSet::new();
+        let mut says_another = false;
+        for (test, said) in tests.iter().zip(said) {
+            if self.wanted_by(test) == Some(choice) {
+                inputs.insert(test.input);
+                says_another |= said.is_some();
+            }
+        }
+
+        // Two answers for one input mark a fixed text.
+        let is_fixed_text = tests
+            .iter()
+            .any(|test| inputs.contains(&test.input) && self.wanted_by(test) != Some(choice));
+        if is_fixed_text || !says_another {
+            None
+        } else if inputs.len() > 1 {
+            Some(Hedge::OnlyInThePrompt)
+        } else {
+            Some(Hedge::PerhapsAPrompt)
+        }
     }
 
     fn wanted_by(&self, test: &OutputSummary) -> Option<usize> {

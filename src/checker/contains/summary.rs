@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::echo::Echo;
 use super::tokens::tokens;
 use super::{NotFound, contains, lines_of};
 use crate::checker::word_hash::hash;
@@ -26,8 +25,6 @@ pub struct OutputSummary {
     /// The answer, if it is one short line without digits.
     pub(super) choice: Option<Vec<u8>>,
     pub(super) short_output: Option<Vec<u8>>,
-    /// Present if the output is short, and repeats the input.
-    pub(super) echo: Option<Echo>,
     pub(super) input_start: Vec<u8>,
     pub(super) answer_start: Vec<u8>,
 }
@@ -67,10 +64,6 @@ impl OutputSummary {
         let is_choice = answer.len() <= MAX_KEPT_BYTES
             && lines_of(answer).count() == 1
             && !answer.iter().any(u8::is_ascii_digit);
-        let mut echo = None;
-        if input.len().max(output.len()) <= MAX_KEPT_BYTES {
-            echo = Echo::find(&input_words, &answer_words, &output_words, rules);
-        }
 
         Self {
             input: blake3::hash(input).into(),
@@ -80,10 +73,13 @@ impl OutputSummary {
             output_without_echo: hash(output_words.iter().filter(|word| !is_echo(word))).into(),
             choice: is_choice.then(|| answer_words.join(&b' ')),
             short_output: (output.len() <= MAX_KEPT_BYTES).then(|| output.into()),
-            echo,
             input_start: input[..input.len().min(MAX_KEPT_BYTES)].into(),
             answer_start: answer[..answer.len().min(MAX_KEPT_BYTES)].into(),
         }
+    }
+
+    pub(super) fn short_input(&self) -> Option<&[u8]> {
+        (self.input_start.len() < MAX_KEPT_BYTES).then_some(&self.input_start)
     }
 }
 

@@ -339,8 +339,8 @@ fn a_longer_choice_does_not_say_the_shorter() {
 #[test]
 fn tests_may_look_for_fixed_texts_and_for_parts_of_one_output() {
     let tests = [
-        ("1", "Welcome"),
-        ("3", "Goodbye"),
+        ("5", "Welcome"),
+        ("6", "Goodbye"),
         ("5", "odd"),
         ("6", "even"),
     ];
@@ -426,7 +426,7 @@ fn an_echo_of_the_input_is_no_answer() {
         assert_eq!(with(form), expected, "{form}");
     }
 
-    let lists = [("3\n4 9 2", "9"), ("2\n1 5", "5")];
+    let lists = [("3\n4 9 2", "9"), ("3\n1 2 5", "5")];
     let first = |input: &str| format!("{} gives {}", &input[2..], &input[2..3]);
     assert_eq!(verdicts(&lists, first), "WA WA");
 }
@@ -463,4 +463,79 @@ fn a_choice_beside_one_that_is_always_printed_is_not_judged() {
     );
     let tests = [("1", "Welcome"), ("-1", "Welcome"), ("-1", "Error")];
     assert_eq!(verdicts(&tests, greets), "AC AC AC");
+}
+
+#[test]
+fn a_choice_that_only_the_prompt_names_is_not_made() {
+    let tests = [("9", "A"), ("7", "B"), ("5", "C"), ("4", "C")];
+    let with = |tests: &[(&str, &str)], grades: [&str; 4]| {
+        verdicts(tests, |input| {
+            let index = "9754".find(input).unwrap();
+            format!("Limits for A, B, C? {}", grades[index])
+        })
+    };
+
+    for (grades, expected) in [
+        (["A", "B", "C", "C"], "AC AC AC AC"),
+        (["A", "B", "B", "B"], "AC AC WA WA"),
+        (["A", "B", "B", ""], "AC AC WA WA"),
+        (["A", "A", "C", "C"], "AC JE AC AC"),
+    ] {
+        assert_eq!(with(&tests, grades), expected, "{grades:?}");
+    }
+}
+
+fn sorted(input: &str) -> Vec<&str> {
+    let mut numbers: Vec<_> = input.split(' ').collect();
+    numbers.sort_unstable();
+    numbers
+}
+
+#[test]
+fn a_failed_test_needs_no_echo() {
+    let medians = [("3 6 8", "6"), ("8 2 6", "6"), ("9 9 9", "9")];
+    let smallest = |input: &str| match input {
+        "9 9 9" => "All equal".into(),
+        _ => format!("The median of {input} is {}", sorted(input)[0]),
+    };
+    assert_eq!(verdicts(&medians, smallest), "WA WA WA");
+}
+
+#[test]
+fn the_answer_must_be_in_order_beside_the_echo() {
+    let tests = [
+        ("1 3 2", "1\n2\n3"),
+        ("3 1 2", "1\n2\n3"),
+        ("6 4 5", "4\n5\n6"),
+    ];
+    let with = |form: &str| {
+        verdicts(&tests, |input| {
+            form.replace("INPUT", input)
+                .replace("SORTED", &sorted(input).join(" "))
+        })
+    };
+
+    assert_eq!(with("INPUT gives SORTED"), "AC AC AC");
+    assert_eq!(with("SORTED comes from INPUT"), "AC AC AC");
+    assert_eq!(with("INPUT gives INPUT"), "WA WA WA");
+}
+
+#[test]
+fn a_first_number_is_a_length_only_if_it_is_one_on_every_test() {
+    let maxima = [("1 2 3", "3"), ("6 2 1", "6"), ("2 1 0", "2")];
+    let smallest = |input: &str| format!("You entered {input}. Largest: {}", sorted(input)[0]);
+    assert_eq!(verdicts(&maxima, smallest), "WA WA WA");
+}
+
+#[test]
+fn a_result_may_look_like_an_echo_if_the_answer_is_always_in_one_position() {
+    let maxima = [("9 3", "9"), ("8 2", "8"), ("7 7", "7")];
+    let right = |input: &str| {
+        let numbers = sorted(input);
+        format!(
+            "{1} beats {0}, as {0} is not above it",
+            numbers[0], numbers[1]
+        )
+    };
+    assert_eq!(verdicts(&maxima, right), "JE JE AC");
 }
