@@ -46,8 +46,28 @@ pub struct GradeChange {
     pub contestant_id: Option<String>,
     pub old: Option<f64>,
     pub new: Option<f64>,
+    /// The most points in the earlier run. Present only if the maximum has changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_max: Option<f64>,
+    /// The same for the later run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new_max: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lower_is_better: bool,
+}
+
+impl GradeChange {
+    /// The old and the new grade on one scale: in points, or in percent if the maximum has changed.
+    pub fn comparable(&self) -> [Option<f64>; 2] {
+        let scaled = |points: Option<f64>, max: Option<f64>| match max {
+            Some(max) => Some(super::rounded(100.0 * points? / max)),
+            None => points,
+        };
+        [
+            scaled(self.old, self.old_max),
+            scaled(self.new, self.new_max),
+        ]
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

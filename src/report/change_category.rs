@@ -30,7 +30,8 @@ pub enum Category {
 
 impl Category {
     pub fn of_grade(change: &GradeChange) -> Self {
-        match change.old.zip(change.new) {
+        let [old, new] = change.comparable();
+        match old.zip(new) {
             None => Self::OtherGrade,
             Some((old, new)) if (new < old) == change.lower_is_better => Self::BetterGrade,
             Some(_) => Self::WorseGrade,
@@ -140,6 +141,8 @@ mod tests {
                 contestant_id: None,
                 old,
                 new,
+                old_max: None,
+                new_max: None,
                 lower_is_better,
             };
             assert_eq!(Category::of_grade(&change), expected);

@@ -133,9 +133,13 @@ fn grade_cells(change: &GradeChange) -> [String; 4] {
         name: change.contestant.clone(),
         id: change.contestant_id.clone(),
     };
-    let shown =
-        |points: Option<f64>| points.map_or("not judged".into(), |points| points.to_string());
-    let readings = format!("{} to {}", shown(change.old), shown(change.new));
+    let shown = |points: Option<f64>, max: Option<f64>| match (points, max) {
+        (None, _) => "not judged".into(),
+        (Some(points), None) => points.to_string(),
+        (Some(points), Some(max)) => format!("{points}/{max}"),
+    };
+    let old = shown(change.old, change.old_max);
+    let readings = format!("{old} to {}", shown(change.new, change.new_max));
 
     [
         change.problem.clone(),

@@ -130,3 +130,23 @@ fn a_baseline_lists_the_grades_that_changed() {
             .eq("better grade sum Ann (1) 1 to 2".split(' '))
     }));
 }
+
+#[test]
+fn a_baseline_compares_shares_once_the_maximum_has_changed() {
+    let workspace = course(&[
+        ("class/ann/sum.sh", ADDS),
+        ("class/bo/sum.sh", PRINTS_THREE),
+    ]);
+    workspace.accolade("run problems/sum --submissions class -r old.json");
+    workspace.write("problems/sum/big.in", "1000 1000\n");
+    workspace.write("problems/sum/big.ans", "2000\n");
+
+    let outcome = workspace.run("problems/sum --submissions class --baseline old.json");
+    let expected = json!([{
+        "problem": "sum", "contestant": "bo", "contestant_id": null,
+        "old": 1.0, "new": 1.0, "old_max": 2.0, "new_max": 3.0
+    }]);
+    assert_eq!(outcome.json["baseline"]["grades"], expected);
+    outcome.assert_says("1 worse grade");
+    outcome.assert_says("1/2 to 1/3");
+}
