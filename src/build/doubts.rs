@@ -23,7 +23,7 @@ const SIGNS: [Sign; 8] = [
             r"preview feature|(is|are) not supported in|as of release \d+, the underscore|'_' is a keyword",
             r"|symbol: +method (getFirst|getLast|removeFirst|removeLast|reversed)\(\)",
             r"|symbol: +(class Sequenced(Collection|Map|Set)|variable (IO|Gatherers))\b",
-            r"|no suitable method found for indexOf\(\w+,int,int\)|call to (super|this) must be first",
+            r"|no suitable method found for indexOf\(\w+,int,int\)",
             // These are in the source line that follows the error.
             r"|expected\n(.*\b(instanceof|case) +[A-Z][\w.]*(<.*>)?\(|import module )",
         ),
@@ -33,8 +33,12 @@ const SIGNS: [Sign; 8] = [
         families: &[Family::Python],
         pattern: concat!(
             r"\n *(type +\w+(\[.*\])? *=|(async +)?def +\w+\[.*\] *\(|class +\w+\[.*\] *[(:]",
-            r#"|except *\*|match +.*:|.*[ (=,]t["']).*\n[ ^]*\nSyntaxError: (invalid syntax|expected '[(:]')"#,
-            r"|multiple exception types must be parenthesized",
+            r#"|except *\*|match +[\w(\[{"'-].*:"#,
+            // A t-string starts outside other strings.
+            r#"|([^"'\n]|"[^"\n]*"|'[^'\n]*')*[ (=,]t["'])"#,
+            r".*\n[ ^]*\nSyntaxError: (invalid syntax|expected '[(:]')",
+            // In Python 2's `except ValueError, e:` the last name is no class.
+            r"|, *([A-Z]\w*|\w+\.[\w.]+) *:.*\n[ ^]*\nSyntaxError: multiple exception types",
         ),
         need: "a newer Python",
     },
@@ -104,6 +108,13 @@ pub fn need(project: &Project, message: &str) -> Option<String> {
     {
         return Some("a newer Java, in which `main` needs no class".into());
     }
+    let delegates_late = |name| java::delegates_late(&project.files[name]);
+    if family == Family::Java
+        && message.contains("must be first statement in constructor")
+        && project.sources.iter().any(delegates_late)
+    {
+        return Some("Java 25, in which a constructor may start with other statements".into());
+    }
     if let Some(name) = newer::java_name(message) {
         return Some(format!("a newer Java, which has `{name}`"));
     }
@@ -149,6 +160,42 @@ fn is_lasting_in_csharp(message: &str) -> bool {
 mod tests {
     use super::*;
     use crate::syntax::Family::*;
+
+    #[test]
+    fn newer_python_is_told_from_a_mistake_that_looks_like_it() {
+        let invalid = "invalid syntax";
+        let multiple = "multiple exception types must be parenthesized";
+        for (line, error, is_newer) in [
+            (r#"print("a", t"{n}")"#, invalid, true),
+            (r#"print("Enter t" + str(n) "x")"#, invalid, false),
+            ("match n:", invalid, true),
+            ("match == 3:", invalid, false),
+            ("except ValueError, KeyError:", multiple, true),
+            ("except ValueError, struct.error:", multiple, true),
+            ("except ValueError, e:", multiple, false),
+            ("except ValueError, KeyError as e:", multiple, false),
+        ] {
+            let message = format!("\n    {line}\n    ^\nSyntaxError: {error}");
+            assert_eq!(need_in(&message, Python).is_some(), is_newer, "{line}");
+        }
+    }
+
+    #[test]
+    fn only_a_constructor_may_call_another_late() {
+        for (members, expected) in [
+            ("B() { y = 1; super(2); }", true),
+            ("B(int a) throws E { if (a < 0) { fail(); } this(); }", true),
+            ("B() { super(); } void main() { int n; super(); }", false),
+            ("B() { int n; if (n > 0) { n++; super(); } }", false),
+        ] {
+            let source = format!("class B extends A {{ {members} }}");
+            assert_eq!(
+                java::delegates_late(source.as_bytes()),
+                expected,
+                "{members}"
+            );
+        }
+    }
 
     #[test]
     fn a_lack_of_the_host_is_told_from_a_mistake() {

@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use regex_lite::Regex;
+
 use crate::language::{newer, notebook};
 use crate::model::{Crash, HandedIn, Nature, Problem, SolutionResult, Source, Verdict};
 use crate::syntax::{Code, Family, printing, python};
@@ -81,11 +83,18 @@ fn annotates_too_early(crash: &Crash, source: &str) -> bool {
         return false;
     };
 
-    let line = Code::new(crash.code.as_bytes(), Family::Python);
-    let is_annotation = line.has_words(&["def"])
-        || line.has_words(&[":", name])
-        || line.has_words(&["[", name, "]"]);
-    is_annotation && Code::new(source.as_bytes(), Family::Python).has_words(&["class", name])
+    is_in_annotation(name, &crash.code)
+        && Code::new(source.as_bytes(), Family::Python).has_words(&["class", name])
+}
+
+/// Whether a line of Python has the name, and no call of it, in the type after `->` or `variable:`.
+fn is_in_annotation(name: &str, line: &str) -> bool {
+    let name = regex_lite::escape(name);
+    let start = r"(->|(^|[(,])\s*\**[^\s(),:]+\s*:)";
+    let pattern = format!(r"{start}[^=:(]*{name}(\.[\w.]+)?\s*([,\[\])=:|]|$)");
+
+    let line = Code::new(line.as_bytes(), Family::Python).without_prose();
+    Regex::new(&pattern).is_ok_and(|regex| regex.is_match(&line))
 }
 
 /// Whether a Java source has a `main` that Java 25 starts even if it is not public and static.
@@ -144,6 +153,24 @@ fn writes_utf_16(source: &Source) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_use_of_a_class_is_no_annotation() {
+        for (line, expected) in [
+            ("def add(self, other: Box):", true),
+            ("def copy(self) -> Box:", true),
+            ("def f(a=1, *rest: dict[str, Box]): pass", true),
+            ("next: Box | None = None", true),
+            ("kind: Box.Kind  # of what", true),
+            ("def f(n): return Box(n).v", false),
+            ("def f(n: int, kind=Box):", false),
+            ("if n>0: Box(n).show()", false),
+            ("else: Box.show()", false),
+            ("kinds = [Box]", false),
+        ] {
+            assert_eq!(is_in_annotation("Box", line), expected, "{line}");
+        }
+    }
 
     #[test]
     fn only_a_file_that_was_handed_in_may_be_in_another_place() {

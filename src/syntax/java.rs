@@ -92,6 +92,36 @@ pub fn classes(source: &[u8]) -> Classes {
     found
 }
 
+/// Whether a constructor calls `super(..)` or `this(..)` after another statement. It goes by
+/// tokens, as such sources are newer than the grammar.
+pub fn delegates_late(source: &[u8]) -> bool {
+    let code = Code::new(source, Family::Java);
+    let words = code.words();
+    let is_class = |name: &str| {
+        let mut pairs = words.windows(2);
+        pairs.any(|pair| matches!(pair[0], "class" | "enum" | "record") && pair[1] == name)
+    };
+
+    // For each open brace, whether it starts a constructor.
+    let mut blocks = Vec::new();
+    let mut is_first = false;
+    for part in words.split_inclusive(|word| matches!(*word, "{" | "}" | ";")) {
+        let is_call = matches!(part, ["super" | "this", "(", ..]);
+        if is_call && !is_first && blocks.last() == Some(&true) {
+            return true;
+        }
+
+        is_first = part.ends_with(&["{"]);
+        if is_first {
+            let names_class = |pair: &[&str]| pair[1] == "(" && is_class(pair[0]);
+            blocks.push(part.windows(2).any(names_class) && !part.contains(&"new"));
+        } else if part.ends_with(&["}"]) {
+            blocks.pop();
+        }
+    }
+    false
+}
+
 pub fn package(code: &Code) -> Option<String> {
     statements(code, "package")
         .pop()
