@@ -1,7 +1,7 @@
 //! A class's figures in words, the same in every report.
 
 use crate::class::grading::{Likeness, Overview, SharedMistake};
-use crate::text::{counted, shortened};
+use crate::text::{counted, shortened, visible};
 
 /// How many tests a line names.
 const TESTS_NAMED: usize = 3;
@@ -96,14 +96,18 @@ impl SharedMistake<'_> {
             && detail.output_hash.is_some()
             && !detail.output.is_empty()
         {
-            let output = detail.output.replace('\n', " ");
-            text += &format!(
-                "; it printed `{}`",
-                shortened(output.as_bytes(), MAX_OUTPUT_WIDTH)
-            );
+            text += &format!("; it printed `{}`", ending(&detail.output));
         }
         text
     }
+}
+
+/// The end of an output on one line, as prompts come before the result.
+fn ending(output: &str) -> String {
+    let characters: Vec<_> = output.replace('\n', " ").chars().collect();
+    let start = characters.len().saturating_sub(MAX_OUTPUT_WIDTH);
+    let end = visible(String::from_iter(&characters[start..]));
+    if start > 0 { format!("…{end}") } else { end }
 }
 
 fn first_few(mut names: Vec<String>) -> String {
@@ -115,5 +119,17 @@ fn first_few(mut names: Vec<String>) -> String {
         format!("{named} and {}", counted(rest, "more test"))
     } else {
         named
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_example_shows_the_result_after_a_long_prompt() {
+        let output = "Please enter 3 numbers separated by spaces:\n4 is the médian";
+        assert_eq!(ending(output), "…ers separated by spaces: 4 is the médian");
+        assert_eq!(ending("Sum?\n25"), "Sum? 25");
     }
 }
