@@ -318,6 +318,7 @@ fn a_test_that_would_not_count_stops_a_class() {
         ),
         ("", &["hidden/3.out"], "3.out: may be a test"),
         ("", &["tests.zip"], "tests.zip: may be a test"),
+        ("", &["tests.zip"], "if it is already unpacked, move it"),
         (only_first, &[], "test 2 is in no group"),
     ] {
         let outcome = grade(settings, names);

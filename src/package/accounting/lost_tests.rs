@@ -38,9 +38,14 @@ pub fn refusal<'a>(
         is_part && !is_product && !owners.contains(&path.with_extension(""))
     };
 
+    let lost = unused.find(is_lost)?;
     let why = "may be a test that is left out, so the class is not graded";
-    let help = "unpack it or add its other file, or move it out of the problem's folder";
-    Some(Diagnostic::new(unused.find(is_lost)?, why).with_help(help))
+    let help = if has_extension(lost, &PACKED) {
+        "unpack it; if it is already unpacked, move it out of the problem's folder"
+    } else {
+        "add its other file, or move it out of the problem's folder"
+    };
+    Some(Diagnostic::new(lost, why).with_help(help))
 }
 
 /// The paths, without extensions, of the files that explain another of their name. A source or a
