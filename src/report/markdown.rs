@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::markdown_text::{inline, longest_backticks, table_cell};
+use super::tone::Tone;
 use super::{changes, figures, remarks, scores, summary, terminal, times};
 use crate::class::grading::{Standings, StandingsCell, cells};
-use crate::model::{Baseline, Run};
+use crate::model::{Baseline, Run, SolutionResult};
 use crate::text::{counted, excerpt, shortened};
 
 /// What a comment on GitHub holds.
@@ -222,12 +223,7 @@ fn solutions(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
     )?;
     for cell in cells.iter().take(share.of(MAX_SOLUTIONS)) {
         let result = cell.result;
-        let expected = table_cell(result.expected.as_deref().unwrap_or_default());
-        let expected = if result.as_expected == Some(false) {
-            format!("❌ {expected}")
-        } else {
-            expected
-        };
+        let expected = stated_expectation(result);
         let usage = if result.tests_run() > 0 {
             format!(
                 "{} | {}",
@@ -247,6 +243,19 @@ fn solutions(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
         )?;
     }
     rest(out, cells.len(), share.of(MAX_SOLUTIONS), "solution")
+}
+
+fn stated_expectation(result: &SolutionResult) -> String {
+    if !result.has_stated_expectation() {
+        return String::new();
+    }
+
+    let expected = table_cell(result.expected.as_deref().unwrap_or_default());
+    if result.as_expected == Some(false) {
+        format!("{}{expected}", Tone::Bad.sign())
+    } else {
+        expected
+    }
 }
 
 fn time_tables(run: &Run, share: Share, out: &mut dyn Write) -> io::Result<()> {
