@@ -8,10 +8,10 @@ use regex_lite::Regex;
 /// Modules or classes, and the names that they have gained.
 type Additions = [(&'static str, &'static str)];
 
-/// The names since Python 3.9 that a course may use.
+/// The names from Python 3.10 to 3.14 that a course may use. Each owner is spelled as in the error.
 const PYTHON: &Additions = &[
     ("Counter", "total"),
-    ("Decimal float complex", "from_number"),
+    ("decimal.Decimal Decimal float complex", "from_number"),
     ("Fraction", "from_number is_integer"),
     (
         "Path PosixPath",
@@ -162,6 +162,10 @@ mod tests {
             (
                 "cannot import name 'batched' from 'itertools' (a)",
                 "itertools.batched",
+            ),
+            (
+                "type object 'decimal.Decimal' has no attribute 'from_number'",
+                "decimal.Decimal.from_number",
             ),
             ("name 'anext' is not defined", "builtins.anext"),
             ("name 'batched' is not defined", ""),
