@@ -4,10 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::contains;
-use super::summary::{OutputSummary, words_of};
+use super::summary::OutputSummary;
+use super::words::{Word, has_digit, is_punctuation, without, words_of};
 use crate::model::Comparison;
-
-type Word = Vec<u8>;
 
 /// What an output holds besides a copy of its input.
 struct Echo {
@@ -33,25 +32,10 @@ pub enum Finding {
     Unclear,
 }
 
-fn is_number(word: &[u8]) -> bool {
-    word.iter().any(u8::is_ascii_digit)
-}
-
 fn without_punctuation(text: &[u8], rules: Comparison) -> Vec<Word> {
     let mut words = words_of(text, rules);
-    words.retain(|word| !(word.len() == 1 && word[0].is_ascii_punctuation()));
+    words.retain(|word| !is_punctuation(word));
     words
-}
-
-/// The output without the first copy of the input, if it has the input's words in their order.
-fn without_copy<'a>(
-    input: impl Iterator<Item = &'a Word>,
-    output: impl Iterator<Item = &'a Word>,
-) -> Option<Vec<&'a Word>> {
-    let mut awaited = input.peekable();
-    let rest = output.filter(|word| awaited.next_if_eq(word).is_none());
-    let rest = rest.collect();
-    awaited.peek().is_none().then_some(rest)
 }
 
 impl Echo {
@@ -61,12 +45,12 @@ impl Echo {
         let answer = without_punctuation(&test.answer_start, rules);
 
         // The echo may come before the result or after it.
-        let rest = without_copy(input.iter(), output.iter())?;
-        let mut without_last = without_copy(input.iter().rev(), output.iter().rev())?;
-        without_last.reverse();
+        let reversed = |words: &[Word]| words.iter().rev().cloned().collect::<Vec<_>>();
+        let rest = without(&output, input)?;
+        let without_last = reversed(&without(&reversed(&output), &reversed(input))?);
 
         let answer_text = bstr::join("\n", &answer);
-        let has_answer = |words: &[&Word]| {
+        let has_answer = |words: &[Word]| {
             let text = bstr::join("\n", words);
             matches!(contains(&answer_text[..], &text[..], rules), Ok(Ok(_)))
         };
@@ -77,15 +61,15 @@ impl Echo {
 
         let rest_where = |is_wanted: &dyn Fn(&Word) -> bool| {
             let wanted = rest.iter().filter(|word| is_wanted(word));
-            wanted.map(|word| word.to_vec()).collect()
+            wanted.cloned().collect()
         };
         let starts_answer = |&position: &usize| input.get(position) == answer.first();
         Some(Self {
             supplies_answer,
             is_answer: answer == input,
             repeated: rest_where(&|word| input.contains(word)),
-            numbers: rest_where(&|word| is_number(word)),
-            has_numeric_answer: answer.iter().all(|word| is_number(word)),
+            numbers: rest_where(&|word| has_digit(word)),
+            has_numeric_answer: answer.iter().all(|word| has_digit(word)),
             positions: (0..input.len()).filter(starts_answer).collect(),
         })
     }

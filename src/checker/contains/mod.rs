@@ -2,7 +2,8 @@
 //! line at a time.
 //!
 //! An output that lists every candidate contains the answer too. `counting` detects that from one
-//! output, and `hedging` from the outputs of all tests.
+//! output, and `hedging` from the outputs of all tests, with the help of `echo`. `prompts` decides
+//! no verdict: it finds the same wrong result in the outputs of different programs.
 
 mod counting;
 mod echo;
@@ -12,6 +13,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod words;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};

@@ -1,22 +1,21 @@
 //! Tells a wrong output's result from its prompts, so that one mistake is known in any wording.
 //!
-//! This decides no verdict. In doubt a token stays, so that two mistakes are not taken for one.
+//! This decides no verdict. In doubt a word stays, so that two mistakes are not taken for one.
 
 use std::collections::HashSet;
 
-use super::summary::{OutputSummary, words_of};
+use super::summary::OutputSummary;
+use super::words::{Word, has_digit, without, words_of};
 use crate::checker::word_hash::short_hash;
 use crate::model::Comparison;
 
-type Token = Vec<u8>;
-
-/// The tokens of one test.
+/// The words of one test.
 struct Texts {
     /// Its place among the summaries.
     index: usize,
-    input: Vec<Token>,
-    answer: Vec<Token>,
-    output: Vec<Token>,
+    input: Vec<Word>,
+    answer: Vec<Word>,
+    output: Vec<Word>,
 }
 
 /// For each test of one solution, a hash of its wrong result. There is none if the result is right
@@ -59,7 +58,7 @@ impl Texts {
     }
 
     /// Shortens the output, unless too little would be left to stand for the answer.
-    fn shorten_to(&mut self, rest: Vec<Token>) {
+    fn shorten_to(&mut self, rest: Vec<Word>) {
         if rest.len() >= self.answer.len() {
             self.output = rest;
         }
@@ -69,20 +68,18 @@ impl Texts {
 /// Removes the words that every answer has, and those that every output has. Numbers stay, and so
 /// do the words in which answers differ.
 fn remove_wording(tests: &mut [Texts]) {
-    let is_word = |token: &Token| !token.iter().any(u8::is_ascii_digit);
-
     let mut labels = in_all(tests.iter().map(|test| &test.answer));
-    labels.retain(is_word);
+    labels.retain(|word| !has_digit(word));
     for test in tests.iter_mut() {
-        test.answer.retain(|token| !labels.contains(token));
+        test.answer.retain(|word| !labels.contains(word));
     }
 
     let answered: HashSet<_> = tests.iter().flat_map(|test| &test.answer).collect();
     let mut wording = in_all(tests.iter().map(|test| &test.output));
-    wording.retain(|token| is_word(token) && !answered.contains(token));
+    wording.retain(|word| !has_digit(word) && !answered.contains(word));
     for test in tests {
-        test.input.retain(|token| !wording.contains(token));
-        test.output.retain(|token| !wording.contains(token));
+        test.input.retain(|word| !wording.contains(word));
+        test.output.retain(|word| !wording.contains(word));
     }
 }
 
@@ -91,10 +88,10 @@ fn remove_opening(tests: &mut [Texts]) {
     let Some(first) = tests.first() else {
         return;
     };
-    let is_shared = |&(place, token): &(usize, &Token)| {
+    let is_shared = |&(place, word): &(usize, &Word)| {
         tests
             .iter()
-            .all(|test| test.output.get(place) == Some(token))
+            .all(|test| test.output.get(place) == Some(word))
     };
     let length = first
         .output
@@ -106,8 +103,7 @@ fn remove_opening(tests: &mut [Texts]) {
     // If only pieces of the input follow, the opening may be a result that never changes.
     let has_later_result = tests.iter().any(|test| {
         let rest = &test.output[length..];
-        without(rest, &test.answer).is_some()
-            || rest.iter().any(|token| !test.input.contains(token))
+        without(rest, &test.answer).is_some() || rest.iter().any(|word| !test.input.contains(word))
     });
     if has_later_result {
         for test in tests {
@@ -128,23 +124,11 @@ fn remove_echo(tests: &mut [Texts]) {
     }
 }
 
-/// The tokens that each of these texts has.
-fn in_all<'a>(texts: impl Iterator<Item = &'a Vec<Token>>) -> HashSet<Token> {
+/// The words that each of these texts has.
+fn in_all<'a>(texts: impl Iterator<Item = &'a Vec<Word>>) -> HashSet<Word> {
     let sets = texts.map(|text| text.iter().cloned().collect::<HashSet<_>>());
     sets.reduce(|shared, own| &shared & &own)
         .unwrap_or_default()
-}
-
-/// The rest of a text, if it has all tokens of `part` in their order.
-fn without(text: &[Token], part: &[Token]) -> Option<Vec<Token>> {
-    let mut wanted = part.iter().peekable();
-    let mut rest = Vec::new();
-    for token in text {
-        if wanted.next_if_eq(&token).is_none() {
-            rest.push(token.clone());
-        }
-    }
-    wanted.peek().is_none().then_some(rest)
 }
 
 #[cfg(test)]

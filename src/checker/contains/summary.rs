@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::tokens::tokens;
+use super::words::{Word, has_digit, is_punctuation, words_of};
 use super::{NotFound, contains, lines_of};
 use crate::checker::word_hash::hash;
 use crate::model::Comparison;
@@ -53,17 +53,16 @@ impl OutputSummary {
 
         let given: HashSet<_> = input_words.iter().collect();
         let wanted: HashSet<_> = answer_words.iter().collect();
-        let is_echo = |word: &&Vec<u8>| {
+        let is_echo = |word: &&Word| {
             // Within a tolerance, a number of the input may be the answer in another spelling.
-            let may_be_answer = wanted.contains(word)
-                || (rules.tolerance.is_some() && word.iter().any(u8::is_ascii_digit));
-            !may_be_answer
-                && (given.contains(word) || (word.len() == 1 && word[0].is_ascii_punctuation()))
+            let may_be_answer =
+                wanted.contains(word) || (rules.tolerance.is_some() && has_digit(word));
+            !may_be_answer && (given.contains(word) || is_punctuation(word))
         };
 
         let is_choice = answer.len() <= MAX_KEPT_BYTES
             && lines_of(answer).count() == 1
-            && !answer.iter().any(u8::is_ascii_digit);
+            && !has_digit(answer);
 
         Self {
             input: blake3::hash(input).into(),
@@ -81,15 +80,4 @@ impl OutputSummary {
     pub(super) fn short_input(&self) -> Option<&[u8]> {
         (self.input_start.len() < MAX_KEPT_BYTES).then_some(&self.input_start)
     }
-}
-
-pub fn words_of(text: &[u8], rules: Comparison) -> Vec<Vec<u8>> {
-    let mut words = Vec::new();
-    for mut line in lines_of(text).flatten() {
-        if rules.ignores_case {
-            line.make_ascii_lowercase();
-        }
-        words.extend(tokens(&line, 0).map(|span| line[span].to_vec()));
-    }
-    words
 }
