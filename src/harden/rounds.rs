@@ -110,8 +110,12 @@ fn run_round<'a>(
         };
         match &result {
             // Without a validator, a hang would only show that the input may be illegal.
-            Err(Rejection::Slow) if bench.checks_legality() => _ = search.slow_inputs.insert(slow),
-            Ok(_) | Err(Rejection::TrustedFails(_)) => _ = search.slow_inputs.remove(&slow),
+            Err(Rejection::Slow) if bench.checks_legality() => {
+                search.slow_inputs.insert(slow);
+            }
+            Ok(_) | Err(Rejection::TrustedFails(_)) => {
+                search.slow_inputs.remove(&slow);
+            }
             Err(_) => {}
         }
 

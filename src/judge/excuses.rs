@@ -1,4 +1,4 @@
-//! Makes a judge error of each failure that the set-up may have caused without leaving a sign.
+//! Turns a failure into a judge error if an unused checker or a cap on file sizes may have caused it.
 
 use super::{Case, Outcome};
 use crate::launch::Failure;

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-/// The letters that are no plain letter with an accent, and how they are typed without them.
+/// The special letters that have no accent to remove, and how people type them in ASCII.
 pub const PLAIN_SPELLINGS: [(char, &str); 10] = [
     ('ł', "l"),
     ('ø', "o"),

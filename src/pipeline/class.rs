@@ -104,8 +104,8 @@ pub fn check_juries(problems: &[&Package]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Checks that no problem leaves open which tests count, or whose code they run.
-pub fn check_intent(problems: &[&Package]) -> Result<(), Diagnostic> {
+/// Checks that no problem leaves a test out by oversight, or lets students replace its test code.
+pub fn check_oversights(problems: &[&Package]) -> Result<(), Diagnostic> {
     for problem in problems {
         if let Some(refusal) = problem.class_refusals.first() {
             return Err(refusal.clone());

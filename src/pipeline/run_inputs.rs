@@ -55,7 +55,7 @@ pub fn read(
         let languages = &startup.languages;
         class::check_origins(&problems, path)?;
         class::check_juries(&problems)?;
-        class::check_intent(&problems)?;
+        class::check_oversights(&problems)?;
 
         let (handed_in, its_register) = class::read(
             path,

@@ -56,13 +56,12 @@ pub fn build<'a>(
     // The last test usually has the arguments of the widest group.
     let mut model = problem.tests.last();
     let mut generator = None;
-    match &config.from_test {
-        Some(name) => model = Some(find_test(problem, name)?),
-        None => {
-            generator =
-                Some(build_generator(builder, config, problem).map_err(Diagnostic::general)?)
-        }
+    if let Some(name) = &config.from_test {
+        model = Some(find_test(problem, name)?);
+    } else {
+        generator = Some(build_generator(builder, config, problem).map_err(Diagnostic::general)?);
     }
+
     let validators = build_validators(builder, problem).map_err(Diagnostic::general)?;
     let jury = builder.build_jury(problem).map_err(Diagnostic::general)?;
 

@@ -117,10 +117,16 @@ pub fn has_signature(path: &Path, signatures: &[&str]) -> bool {
 
 /// Checks that a report can be written, and would replace only an empty file or an earlier report.
 pub fn check_replaceable(path: &Path, holds_a_report: bool) -> Result<(), Diagnostic> {
+    let why = "it is not an earlier report of this kind";
+    check_free(path, holds_a_report, why)
+}
+
+/// Checks that a file can be written, and is absent, empty or ours. `why` is said of any other.
+pub fn check_free(path: &Path, is_ours: bool, why: &str) -> Result<(), Diagnostic> {
     check_writable(path)?;
 
     let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
-    if holds_a_report || !has_content {
+    if is_ours || !has_content {
         return Ok(());
     }
 
@@ -128,8 +134,7 @@ pub fn check_replaceable(path: &Path, holds_a_report: bool) -> Result<(), Diagno
     if has_extension(path, &["csv"]) {
         help += "; `run --gradebook` fills in a roster";
     }
-    let message = "is in the way: it is not an earlier report of this kind";
-    Err(Diagnostic::new(path, message).with_help(help))
+    Err(Diagnostic::new(path, format!("is in the way: {why}")).with_help(help))
 }
 
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::OutputFolder;
-use super::destination::{check_writable, replace};
+use super::destination::{check_free, check_writable, replace};
 use crate::model::{CourseSystem, Diagnostic, Person, Run};
 use crate::text::has_extension;
 use names::file_names;
@@ -56,16 +56,8 @@ impl Feedback {
     /// replaced.
     pub fn check_place(&self) -> Result<(), Diagnostic> {
         if self.is_zip {
-            check_writable(&self.path)?;
-            let has_content = self.path.metadata().is_ok_and(|file| file.len() > 0);
-            if has_content && !self.holds_an_earlier_zip() {
-                let error = Diagnostic::new(
-                    &self.path,
-                    "is in the way: it is no feedback as accolade wrote it",
-                );
-                return Err(error.with_help("move it away, or choose another name"));
-            }
-            return Ok(());
+            let why = "accolade did not write it, or it was changed since";
+            return check_free(&self.path, self.holds_an_earlier_zip(), why);
         }
 
         check_writable(&self.path.join(LEDGER)).map_err(|error| Diagnostic {

@@ -172,7 +172,13 @@ fn solution_facts(cell: &StandingsCell, changes: Vec<Value>) -> Value {
             "counted": attempt.counted,
         })
     };
-    let best_group = |group: &BestGroup| json!({ "name": group.name, "score": group.points, "attempt": group.attempt });
+    let best_group = |group: &BestGroup| {
+        json!({
+            "name": group.name,
+            "score": group.points,
+            "attempt": group.attempt,
+        })
+    };
     let candidate = |candidate: &CandidateSource| {
         json!({
             "name": visible(&candidate.name),

@@ -11,22 +11,21 @@ const POINTS_PLACEHOLDER: &str = "POINTS";
 
 /// The headings, and a row that gives the points.
 pub fn for_points(cell: &StandingsCell) -> Option<String> {
-    if cell.points().is_some() {
-        return None;
-    }
-
-    let person = cell.result.person()?;
-    Some(sheet(&person, &cell.problem.name, POINTS_PLACEHOLDER, ""))
+    for_open_work(cell, POINTS_PLACEHOLDER, "")
 }
 
 /// The headings, and a row that names the file to judge.
 pub fn for_file(cell: &StandingsCell, file: &str) -> Option<String> {
+    for_open_work(cell, "", file)
+}
+
+fn for_open_work(cell: &StandingsCell, points: &str, file: &str) -> Option<String> {
     if cell.points().is_some() {
         return None;
     }
 
     let person = cell.result.person()?;
-    Some(sheet(&person, &cell.problem.name, "", file))
+    Some(sheet(&person, &cell.problem.name, points, file))
 }
 
 /// A name that looks like a formula is written in another way that the overrides understand.

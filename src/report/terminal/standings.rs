@@ -3,7 +3,7 @@
 use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::paint::{BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
+use super::paint::{self, BOLD, DIM, PLAIN, WARN, padded, paint, verdict_style};
 use crate::class::grading::{Row, Standings, StandingsCell};
 use crate::text::visible;
 
@@ -41,10 +41,10 @@ impl Column {
 pub fn table(standings: &Standings, window: usize) -> String {
     let mut text = grid(standings, window);
     for remark in standings.remarks() {
-        text += &format!("{}\n", paint(PLAIN, remark));
+        text += &paint::line(PLAIN, remark);
     }
     for note in standings.notes() {
-        text += &format!("{}\n", paint(WARN, note));
+        text += &paint::line(WARN, note);
     }
 
     for overview in standings.overviews() {
@@ -53,12 +53,9 @@ pub fn table(standings: &Standings, window: usize) -> String {
             paint(BOLD, &overview.problem.name),
             paint(PLAIN, overview.headline())
         );
-        text.extend(
-            overview
-                .lines()
-                .iter()
-                .map(|line| format!("  {}\n", paint(PLAIN, line))),
-        );
+        for line in overview.lines() {
+            text += &paint::line(PLAIN, format!("  {line}"));
+        }
     }
     text
 }
