@@ -6,7 +6,17 @@ use crate::class::grading::StandingsCell;
 use crate::model::Person;
 use crate::report::csv::inert;
 
-/// It is no number, so a row that still has it is refused.
+/// All columns, in the manual's order, so that a row fits a file that was started from there.
+const HEADINGS: [&str; 6] = [
+    "contestant",
+    "problem",
+    "points",
+    "adjust",
+    "file",
+    "reason",
+];
+
+/// It is not a number, so a row that still has it is refused.
 const POINTS_PLACEHOLDER: &str = "POINTS";
 
 /// The headings, and a row that gives the points.
@@ -43,8 +53,8 @@ fn sheet(person: &Person, problem: &str, points: &str, file: &str) -> String {
     let mut text = Vec::new();
     let mut writer = Writer::from_writer(&mut text);
     for record in [
-        ["contestant", "problem", "points", "file", "reason"],
-        [&contestant, &inert(problem), points, &file, ""],
+        HEADINGS,
+        [&contestant, &inert(problem), points, "", &file, ""],
     ] {
         writer.write_record(record).expect("memory takes any text");
     }
@@ -63,10 +73,10 @@ mod tests {
             (
                 Person::with_id("Lee, Ann", "7"),
                 "a b/x.py",
-                "\"Lee, Ann (7)\",sum,,a b/x.py,",
+                "\"Lee, Ann (7)\",sum,,,a b/x.py,",
             ),
-            (Person::with_id("=1", "7"), "=1/x.py", "7,sum,,./=1/x.py,"),
-            (Person::named("@bo"), "x.py", "'@bo,sum,,x.py,"),
+            (Person::with_id("=1", "7"), "=1/x.py", "7,sum,,,./=1/x.py,"),
+            (Person::named("@bo"), "x.py", "'@bo,sum,,,x.py,"),
         ] {
             assert_eq!(sheet(&person, "sum", "", file).lines().nth(1), Some(row));
         }
