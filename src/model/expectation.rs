@@ -110,6 +110,17 @@ impl Expectation {
         self.verdicts == [Verdict::Ac] && best_score.is_none_or(allows)
     }
 
+    /// Whether a solution that passes every test breaks it.
+    pub fn demands_a_failure(&self) -> bool {
+        let lacks_ac =
+            |verdicts: &[Verdict]| !verdicts.is_empty() && !verdicts.contains(&Verdict::Ac);
+        lacks_ac(&self.verdicts)
+            || self
+                .rules
+                .iter()
+                .any(|rule| lacks_ac(rule.headline_verdicts()))
+    }
+
     /// The rule that stands for all, apart from those for single groups.
     fn headline_rule(&self) -> Option<&Rule> {
         self.rules.iter().find(|rule| rule.group.is_none())

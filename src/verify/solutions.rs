@@ -61,6 +61,11 @@ impl Verdicts {
             (Severity::Fault, text)
         } else if let Some((severity, what)) = shortfall(problem, solution, result) {
             (severity, format!("{name} {what}{why}"))
+        } else if fails_at_no_cost(problem, solution, result) {
+            let text = format!(
+                "{name} is meant to fail, but gets full points: it fails only tests that earn none"
+            );
+            (Severity::Fault, text)
         } else {
             self.as_expected += usize::from(result.as_expected == Some(true));
             return Vec::new();
@@ -166,6 +171,20 @@ fn shortfall(
     }
 
     has_failed.then(|| (Severity::Warning, "is accepted, but fails a test".into()))
+}
+
+/// Whether a wrong solution would score as a right one does.
+fn fails_at_no_cost(problem: &Problem, solution: &Solution, result: &SolutionResult) -> bool {
+    let (Some(expected), Some(score), Some(most)) =
+        (&solution.expectation, result.score, problem.max_score())
+    else {
+        return false;
+    };
+
+    expected.demands_a_failure()
+        && expected.scores.is_empty()
+        && most > 0.0
+        && score >= most - SCORE_ROUNDING
 }
 
 /// Why a solution failed, such as ` (test 3: ...)`, or else an empty string. A judge error is

@@ -132,6 +132,21 @@ fn an_accepted_solution_must_get_full_points() {
 }
 
 #[test]
+fn a_wrong_solution_must_lose_points() {
+    let workspace = two_groups("[[group]]\nname = 'free'\ntests = 'free'", "1\n", "9\n");
+    workspace.write("problems/p/free/1.in", "5\n");
+    workspace.write("problems/p/free/1.ans", "5\n");
+    workspace.write(
+        "solutions/p/wrong_answer/a.sh",
+        "read n; [ $n = 5 ] || echo $n",
+    );
+
+    let outcome = workspace.accolade("verify");
+    assert_eq!(outcome.code, 1);
+    outcome.assert_says("wrong_answer/a.sh is meant to fail, but gets full points");
+}
+
+#[test]
 fn expect_states_a_verdict_for_each_group() {
     for (table, code, says) in [
         ("a.sh' = { small = 'AC', large = 'WA' }", 0, "2 as expected"),
