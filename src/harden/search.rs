@@ -91,8 +91,13 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Runs the costly tests for the suspects that nothing has caught.
     pub fn run_remaining_tests(&self, workers: &mut [Worker<'a>]) {
-        for scope in self.scopes {
-            self.run_tests(workers, &self.open_in(scope), &scope.must_pass);
+        // Those that are known to be wrong come first, as the search is open until each has failed.
+        for must_fail in [true, false] {
+            for scope in self.scopes {
+                let mut open = self.open_in(scope);
+                open.retain(|&index| self.suspects[index].name.must_fail() == must_fail);
+                self.run_tests(workers, &open, &scope.must_pass);
+            }
         }
     }
 

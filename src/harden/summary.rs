@@ -74,6 +74,7 @@ fn account_for(search: &Search, index: usize, report: &mut Hardening) {
     let may_pass = known.contains(&Passing::Yes) || known.contains(&Passing::Unknown);
     let all_tests = usable_tests(search.bench.problem).collect();
     let overall = suspect.known(&all_tests);
+    let awaits_its_failure = overall == Passing::Unknown && suspect.name.must_fail();
 
     let counts = &mut report.suspects;
     if record.is_caught {
@@ -82,7 +83,7 @@ fn account_for(search: &Search, index: usize, report: &mut Hardening) {
         counts.not_examined += 1;
     } else if may_pass && (record.false_leads > 0 || record.has_disputed_lead) {
         counts.unconfirmed += 1;
-    } else if may_pass && record.passed_inputs == 0 {
+    } else if (may_pass && record.passed_inputs == 0) || awaits_its_failure {
         counts.not_examined += 1;
     } else if overall == Passing::TooSlow {
         counts.too_slow += 1;

@@ -35,6 +35,8 @@ pub enum SuspectName {
     Mutant(Mutant),
     Jury {
         solution: String,
+        /// Its package says that it is wrong.
+        must_fail: bool,
     },
     Submission {
         contestant: String,
@@ -109,12 +111,32 @@ impl Hardening {
         !self.tests.is_empty() || !self.faults.is_empty()
     }
 
+    /// A solution that is meant to fail, but passed every test and input. It shows that a test is
+    /// missing which the search did not find.
+    pub fn uncaught_wrong_solution(&self) -> Option<&SuspectName> {
+        let mut names = self.survivors.iter().map(|survivor| &survivor.suspect);
+        names.find(|name| name.must_fail())
+    }
+
     /// Whether every suspect and slow input was examined, so that a lack of findings means something.
     pub fn is_conclusive(&self) -> bool {
         !self.interrupted
             && self.suspects.not_examined == 0
             && self.unchecked_slow_inputs == 0
             && self.suspects.total() > 0
+            && self.uncaught_wrong_solution().is_none()
+    }
+}
+
+impl SuspectName {
+    pub fn must_fail(&self) -> bool {
+        matches!(
+            self,
+            Self::Jury {
+                must_fail: true,
+                ..
+            }
+        )
     }
 }
 
@@ -137,7 +159,7 @@ impl fmt::Display for SuspectName {
                 "{}:{}, {}",
                 mutant.file, mutant.line, mutant.mistake
             ),
-            Self::Jury { solution } => formatter.write_str(solution),
+            Self::Jury { solution, .. } => formatter.write_str(solution),
             Self::Submission {
                 contestant,
                 solution,

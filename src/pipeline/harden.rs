@@ -267,6 +267,11 @@ fn status(report: &Hardening) -> Result<Status, Diagnostic> {
         return Ok(Status::Success);
     }
 
+    if let Some(name) = report.uncaught_wrong_solution() {
+        let message = format!("{name} is meant to fail, but passes every test and every new input");
+        return Err(Diagnostic::general(message)
+            .with_help("write a test that it fails, or try a larger --budget or a generator"));
+    }
     if report.unchecked_slow_inputs > 0 {
         let slow = counted(report.unchecked_slow_inputs, "slow input");
         let message = format!("time ran out before {slow}, on which a trusted solution may hang");
@@ -276,12 +281,12 @@ fn status(report: &Hardening) -> Result<Status, Diagnostic> {
     }
     if report.suspects.total() == 0 {
         return Err(
-            Diagnostic::general("there was no suspect to examine").with_help(
+            Diagnostic::general("there was no program to examine").with_help(
                 "add a trusted solution in C, C++, Java or Python, or name work with --submissions",
             ),
         );
     }
-    let count = counted(report.suspects.not_examined, "suspect");
+    let count = counted(report.suspects.not_examined, "program");
     let message = format!("{count} could not be examined");
-    Err(Diagnostic::general(message).with_help("a larger --budget or more --tries may help"))
+    Err(Diagnostic::general(message).with_help("a larger --budget may help"))
 }

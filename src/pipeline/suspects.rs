@@ -158,6 +158,10 @@ impl<'a> Gathering<'a> {
                 },
                 None => SuspectName::Jury {
                     solution: solution.name.clone(),
+                    must_fail: solution
+                        .expectation
+                        .as_ref()
+                        .is_some_and(|it| it.demands_a_failure()),
                 },
             };
 

@@ -309,7 +309,7 @@ fn what_was_not_examined_is_not_vouched_for() {
 
     let alone = harden(&echo("", &[]), "problems/p");
     assert_eq!(alone.code, 2);
-    alone.assert_says("no suspect to examine");
+    alone.assert_says("no program to examine");
 }
 
 #[test]
@@ -395,4 +395,22 @@ fn an_input_on_which_the_reference_hangs_is_a_fault() {
     let fault = &outcome.json["faults"][0];
     assert_eq!((outcome.code, fault["input"].as_str()), (1, Some("0\n")));
     assert_eq!(fault["verdict"], "TLE");
+}
+
+#[test]
+fn a_wrong_solution_that_nothing_catches_leaves_the_search_open() {
+    let workspace = Workspace::new(&[
+        ("problems/p/problem.toml", "reference = 'solve.sh'"),
+        ("problems/p/solve.sh", ECHO),
+        ("problems/p/1.in", "1\n"),
+        ("problems/p/1.ans", "1\n"),
+        (
+            "solutions/p/wrong_answer/rare.sh",
+            "read n; [ \"$n\" = 48213 ] || echo $n",
+        ),
+    ]);
+
+    let outcome = workspace.accolade("harden problems/p --tries 10");
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says("wrong_answer/rare.sh is meant to fail, but passes every test");
 }

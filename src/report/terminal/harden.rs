@@ -131,7 +131,7 @@ fn survivors(report: &Hardening) -> String {
     if lines.is_empty() {
         return lines;
     }
-    let title = paint(BOLD, survivors_title(report) + "; they may be right:");
+    let title = paint(BOLD, survivors_title(report) + ":");
     format!("\n{title}\n{lines}{}", rest(mutants))
 }
 
