@@ -77,7 +77,7 @@ fn common_options(command: &str) -> Option<&'static str> {
             "
   --against FILE    a solution that you trust, which gives the right answers
   --generator FILE  a program that prints an input for a seed
-  --runs N          how many inputs to try; 1000 by default
+  --validator FILE  a program that exits with 0 if an input is legal
   --from TEST       shrink a test that already fails
   --save DIR        save the failing input and its answer as a new test"
         }

@@ -337,7 +337,8 @@ fn shrink_and_save(
     };
 
     save("", small)?;
-    if is_unchecked {
+    // An original that came from a test is stored already.
+    if is_unchecked && matches!(origin, InputSource::Seed(_)) {
         save("-original", original)
     } else {
         Ok(())

@@ -83,6 +83,7 @@ fn a_solvers_author_gets_a_small_failing_input() {
         let guide = include_str!("../../docs/guides/solvers.md");
         follow(&workspace, guide, &[0, 0, 1, 1]);
         assert!(workspace.path("tests/stress-mixed.nums").is_file());
+        assert!(!workspace.path("tests/stress-mixed-original.nums").exists());
     }
 }
 

@@ -80,7 +80,8 @@ pub fn command_words(line: &str) -> Result<Vec<String>, InvalidValue> {
     }
     if let Some(operator) = line.split_whitespace().find(|word| is_operator(word)) {
         return Err(InvalidValue::new(format!(
-            "no shell runs the command, so `{operator}` has no meaning; put it in a script"
+            "no shell runs the command, so `{operator}` has no meaning; put it in a script, \
+             and name the program that the script starts with --expose"
         )));
     }
     Ok(words)

@@ -54,5 +54,5 @@ fn a_worker_refuses_before_it_connects() {
         &format!("worker --queue nats://{}", own_port.local_addr().unwrap()),
     );
     assert_eq!(outcome.code, 2);
-    outcome.assert_says("a worker never runs without isolation");
+    outcome.assert_says("start the worker on another host, as it never runs without isolation");
 }

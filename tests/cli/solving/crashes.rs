@@ -221,28 +221,18 @@ fn debug_explains_a_classs_samples_and_changes_no_grade() {
 }
 
 #[test]
-fn the_first_example_of_the_readme_runs_as_written() {
+fn the_example_that_crashes_gets_its_line() {
     if !has_sanitizers() {
         return;
     }
 
-    let readme = include_str!("../../../README.md");
-    let line = readme
-        .lines()
-        .find_map(|line| line.strip_prefix("$ cargo run --release -- "))
-        .unwrap();
-
     let workspace = Workspace::new(&[]);
-    let mut command = workspace.command(line);
+    let mut command = workspace.command("run examples/contest/b.c");
     command.current_dir(env!("CARGO_MANIFEST_DIR"));
+
     let outcome = workspace.finish(command);
-    for line in readme
-        .lines()
-        .filter(|line| line.contains("b.c:") || line.contains("│ if"))
-    {
-        outcome.assert_says(line);
-    }
-    assert!(outcome.stdout.contains("b.c:"));
+    outcome.assert_says("b.c:12: index 10 is out of range for int *[10]");
+    outcome.assert_says("12 │ if (scanf(\"%d\", slots[i]) != 1) return 1;");
 }
 
 #[test]
