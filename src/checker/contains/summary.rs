@@ -60,9 +60,8 @@ impl OutputSummary {
             !may_be_answer && (given.contains(word) || is_punctuation(word))
         };
 
-        let is_choice = answer.len() <= MAX_KEPT_BYTES
-            && lines_of(answer).count() == 1
-            && !has_digit(answer);
+        let is_choice =
+            answer.len() <= MAX_KEPT_BYTES && lines_of(answer).count() == 1 && !has_digit(answer);
 
         Self {
             input: blake3::hash(input).into(),
