@@ -6,14 +6,14 @@ use super::judging::Judging;
 use super::retrials::{self, Retrial};
 use crate::event::Event;
 use crate::language::Languages;
-use crate::model::{Diagnostic, Package, Run, TestResult, Verdict};
+use crate::model::{Diagnostic, Method, Package, Run, TestResult, Verdict};
 use crate::plan::{Entry, Stopping};
 
 const OPTION: &str = "-O0";
 /// The codes of the languages that take it.
 const LANGUAGES: [&str; 2] = ["c", "cpp"];
 
-/// The attempts that count and are built with optimization, each with the tests that it failed.
+/// The attempts that count and are built with optimization, each with the tests to run again.
 pub fn suspects<'a>(entries: &[Entry<'a>], run: &Run, languages: &Languages) -> Vec<Retrial<'a>> {
     let by_problem = run.results_by_problem();
     let mut suspects = Vec::new();
@@ -30,18 +30,24 @@ pub fn suspects<'a>(entries: &[Entry<'a>], run: &Run, languages: &Languages) -> 
 
         let results = by_problem.get(&*problem.name).into_iter().flatten();
         let own = results.filter(|result| result.is_of(problem, solution));
-        let failed = own
-            .flat_map(|result| &result.tests)
-            .filter(|test| has_failed(test));
-        let names: Vec<_> = failed.map(|test| test.name.clone()).collect();
-        if !names.is_empty() {
+        let mut tests: Vec<_> = own.flat_map(|result| &result.tests).collect();
+        if tests.iter().any(|test| has_failed(test)) {
+            if !compares_tests(problem) {
+                tests.retain(|test| has_failed(test));
+            }
             suspects.push(Retrial {
                 entry: *entry,
-                tests: names,
+                tests: tests.iter().map(|test| test.name.clone()).collect(),
             });
         }
     }
     suspects
+}
+
+/// Whether a test may fail only in view of the others, so that it would pass alone.
+fn compares_tests(problem: &Package) -> bool {
+    let comparison = problem.spec.task.comparison();
+    comparison.is_some_and(|rules| rules.method == Method::Contains)
 }
 
 fn leaves_optimization_open(problem: &Package) -> bool {

@@ -286,3 +286,23 @@ fn right_code_for_a_newer_python_or_java_gets_no_zero() {
     let verdicts = outcome.verdicts().replace("AC", "SKIP");
     assert_eq!(verdicts, "SKIP ".repeat(7) + "RTE CE CE");
 }
+
+#[test]
+fn an_answer_in_the_prompt_is_not_put_down_to_optimization() {
+    let source = r#"#include <stdio.h>
+        int main(void) { puts("odd or even?"); puts(getchar() < '5' ? "odd" : "even"); }"#;
+    let workspace = Workspace::new(&[
+        ("p/problem.toml", "checker = 'contains'"),
+        ("p/1.in", "1"),
+        ("p/1.ans", "odd"),
+        ("p/2.in", "6"),
+        ("p/2.ans", "even"),
+        ("p/3.in", "7"),
+        ("p/3.ans", "odd"),
+        ("class/a/p.c", source),
+    ]);
+
+    let outcome = workspace.run("p --submissions class");
+    assert_eq!(outcome.test_verdicts("a/p.c"), "AC AC WA");
+    assert!(!outcome.stderr.contains("-O0"), "{}", outcome.stderr);
+}
