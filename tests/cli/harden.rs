@@ -62,6 +62,14 @@ fn harden(workspace: &Workspace, arguments: &str) -> Outcome {
     workspace.accolade(&format!("harden {arguments} --budget 600 -r run.json"))
 }
 
+/// The solution in `wrong_answer/` was examined, and there is no finding.
+fn assert_survives(outcome: &Outcome, name: &str) {
+    assert_eq!(outcome.code, 2);
+    outcome.assert_says(&format!(
+        "wrong_answer/{name} is meant to fail, but passes every test"
+    ));
+}
+
 /// One field of each suspect that is caught and has it.
 fn caught<'a>(outcome: &'a Outcome, field: &str) -> Vec<&'a str> {
     let list = |value: &'a Value| value.as_array().unwrap();
@@ -161,7 +169,7 @@ fn a_slow_trusted_solution_leaves_time_for_the_suspects() {
         ("solutions/p/wrong_answer/same.sh", "cat\n"),
     ];
     let outcome = echo("", &files).accolade("harden problems/p --budget 4 --tries 16 -j 1");
-    assert_eq!(outcome.code, 0);
+    assert_survives(&outcome, "same.sh");
 }
 
 #[test]
@@ -211,7 +219,7 @@ fn an_illegal_input_and_another_right_answer_are_no_findings() {
     ];
     for settings in ["validator = 'valid.sh'", "checker = 'check.sh'"] {
         let outcome = harden(&echo(settings, &files), "problems/p --tries 40");
-        assert_eq!(outcome.code, 0);
+        assert_survives(&outcome, "abs.sh");
         assert_eq!(outcome.json["suspects"]["survived"], 1);
     }
 }
@@ -231,7 +239,7 @@ fn a_checktestdata_script_decides_what_is_legal() {
         ("p/submissions/wrong_answer/abs.sh", ABSOLUTE),
     ]);
     let outcome = harden(&workspace, "p --tries 300");
-    assert_eq!(outcome.code, 0);
+    assert_survives(&outcome, "abs.sh");
     assert_eq!(outcome.json["legality_checked"], true);
     outcome.assert_says("refused by the validator");
 
@@ -411,6 +419,5 @@ fn a_wrong_solution_that_nothing_catches_leaves_the_search_open() {
     ]);
 
     let outcome = workspace.accolade("harden problems/p --tries 10");
-    assert_eq!(outcome.code, 2);
-    outcome.assert_says("wrong_answer/rare.sh is meant to fail, but passes every test");
+    assert_survives(&outcome, "rare.sh");
 }
