@@ -121,6 +121,11 @@ impl Expectation {
                 .any(|rule| lacks_ac(rule.headline_verdicts()))
     }
 
+    /// Whether it says what the solution scores, as a whole or in some group.
+    pub fn states_scores(&self) -> bool {
+        !self.scores.is_empty() || self.rules.iter().any(|rule| !rule.scores.is_empty())
+    }
+
     /// The rule that stands for all, apart from those for single groups.
     fn headline_rule(&self) -> Option<&Rule> {
         self.rules.iter().find(|rule| rule.group.is_none())

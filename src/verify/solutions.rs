@@ -142,9 +142,7 @@ fn shortfall(
     result: &SolutionResult,
 ) -> Option<(Severity, String)> {
     let expected = solution.expectation.as_ref()?;
-    let states_scores =
-        !expected.scores.is_empty() || expected.rules.iter().any(|rule| !rule.scores.is_empty());
-    if states_scores || !is_trusted(problem, solution) {
+    if expected.states_scores() || !is_trusted(problem, solution) {
         return None;
     }
 
@@ -182,7 +180,7 @@ fn fails_at_no_cost(problem: &Problem, solution: &Solution, result: &SolutionRes
     };
 
     expected.demands_a_failure()
-        && expected.scores.is_empty()
+        && !expected.states_scores()
         && most > 0.0
         && score >= most - SCORE_ROUNDING
 }
@@ -255,4 +253,39 @@ pub fn tolerance(problem: &Problem, results: &[EntryResult]) -> Vec<Finding> {
     Findings::on("tolerance").or_good(format!(
         "{allowed:e}; the largest error of an accepted solution is {largest:.1e}"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Expectation, Package, Program, Rule, Source};
+
+    #[test]
+    fn a_wrong_solution_may_get_full_points_if_a_rule_states_its_score() {
+        let problem = Problem::new(Package {
+            worth: Some(100.0),
+            ..Package::default()
+        });
+        let result = SolutionResult {
+            score: Some(100.0),
+            ..SolutionResult::new("p", "a.c".into(), None)
+        };
+
+        for (scores, is_fault) in [
+            (Vec::new(), true),
+            (vec![("secret".into(), 100.0..=100.0)], false),
+        ] {
+            let expectation = Expectation {
+                rules: vec![Rule {
+                    required: vec![Verdict::Wa],
+                    scores,
+                    ..Rule::default()
+                }],
+                ..Expectation::default()
+            };
+            let program = Program::Source(Source::new("a.c"));
+            let solution = Solution::new("a.c".into(), program, Some(expectation));
+            assert_eq!(fails_at_no_cost(&problem, &solution, &result), is_fault);
+        }
+    }
 }
