@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{Diagnostic, Refusal, Run, SolutionResult, Verdict};
+use crate::text::first_few;
 
 /// A warning for each problem and setting, which names those who fail only by that.
 pub fn warnings(run: &Run) -> Vec<Diagnostic> {
@@ -19,10 +20,7 @@ pub fn warnings(run: &Run) -> Vec<Diagnostic> {
 
     let mut warnings = Vec::new();
     for ((problem, advice), names) in affected {
-        let who = match names.len() - 1 {
-            0 => names[0].clone(),
-            others => format!("{} and {others} more", names[0]),
-        };
+        let who = first_few(&names, 1);
         warnings.push(Diagnostic::general(format!(
             "{problem}: in {who}, {advice}"
         )));

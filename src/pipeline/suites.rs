@@ -11,7 +11,7 @@ use crate::model::{Diagnostic, JobSpec, Limits, Package, Settings, Test};
 use crate::package::Found;
 use crate::sandbox::{Cancel, SpareHelper};
 use crate::suite::CODE_LACKS;
-use crate::text::counted;
+use crate::text::{counted, first_few};
 
 /// How many cases a warning names.
 const CASES_NAMED: usize = 5;
@@ -66,12 +66,10 @@ fn complete(
     let fault = |why: String| Diagnostic::new(&path, why);
 
     let listing = run_reference(problem, builder).map_err(fault)?;
-    if let Some((name, outcome)) = listing.failed.first() {
-        let others = match listing.failed.len() - 1 {
-            0 => String::new(),
-            count => format!(" and {count} more"),
-        };
-        let why = format!("the reference fails {name}{others}: {}", described(outcome));
+    if let Some((_, outcome)) = listing.failed.first() {
+        let names: Vec<_> = listing.failed.iter().map(|(name, _)| name).collect();
+        let names = first_few(&names, 1);
+        let why = format!("the reference fails {names}: {}", described(outcome));
         return Err(fault(why).with_help("it must pass every case before anybody is judged"));
     }
     if listing.cases.is_empty() {
@@ -82,27 +80,18 @@ fn complete(
         problem.warnings.push(fault(format!(
             "skips {} with the reference, so no solution is judged on: {}",
             counted(listing.skipped.len(), "test"),
-            first_of(&listing.skipped)
+            first_few(&listing.skipped, CASES_NAMED)
         )));
     }
     if !listing.partly_earned.is_empty() {
         problem.warnings.push(fault(format!(
             "the reference earns only a part of the points of {}",
-            first_of(&listing.partly_earned)
+            first_few(&listing.partly_earned, CASES_NAMED)
         )));
     }
 
     let keeps_limits = settings.time_limit.is_none();
     found.add_cases(problem, &listing.cases, keeps_limits, builder.languages)
-}
-
-fn first_of(names: &[String]) -> String {
-    let rest = if names.len() > CASES_NAMED {
-        ", …"
-    } else {
-        ""
-    };
-    names[..names.len().min(CASES_NAMED)].join(", ") + rest
 }
 
 /// Why the reference was not built, for the problem's author.

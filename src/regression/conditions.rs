@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::pair::{Pair, has_other_data};
 use crate::model::{Host, ProblemSummary, Run, TestResult, Verdict, show_size, show_time};
-use crate::text::counted;
+use crate::text::{counted, first_few};
 
 const TESTS_NAMED: usize = 5;
 
@@ -64,15 +64,10 @@ pub fn compare_problems(old: &ProblemSummary, new: &ProblemSummary) -> Vec<Strin
         .cloned()
         .collect();
     if !changed.is_empty() {
-        let names = changed[..changed.len().min(TESTS_NAMED)].join(", ");
-        let more = if changed.len() > TESTS_NAMED {
-            ", …"
-        } else {
-            ""
-        };
         notes.push(format!(
-            "the test data differs in {}: {names}{more}",
-            counted(changed.len(), "test")
+            "the test data differs in {}: {}",
+            counted(changed.len(), "test"),
+            first_few(&changed, TESTS_NAMED)
         ));
     }
 

@@ -41,7 +41,7 @@ impl Overview<'_> {
         if !self.failed_tests.is_empty() {
             let tests = self.failed_tests.iter();
             let tests = tests.map(|test| format!("{} ({})", test.name, self.people(test.failed)));
-            lines.push(format!("failed tests: {}", first_few(tests.collect())));
+            lines.push(format!("failed tests: {}", first_tests(tests.collect())));
         }
 
         for mistake in self.mistakes.iter().take(MISTAKES_NAMED) {
@@ -70,7 +70,7 @@ impl SharedMistake<'_> {
         } else {
             "tests"
         };
-        let names = first_few(self.tests.iter().map(|test| test.name.clone()).collect());
+        let names = first_tests(self.tests.iter().map(|test| test.name.clone()).collect());
         let likeness = match self.likeness() {
             Likeness::Output => "with the same output",
             Likeness::OutputWithoutPrompts => "with the same output, apart from prompts",
@@ -110,7 +110,7 @@ fn ending(output: &str) -> String {
     if start > 0 { format!("…{end}") } else { end }
 }
 
-fn first_few(mut names: Vec<String>) -> String {
+fn first_tests(mut names: Vec<String>) -> String {
     let rest = names.len().saturating_sub(TESTS_NAMED);
     names.truncate(TESTS_NAMED);
 

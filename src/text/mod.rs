@@ -6,4 +6,4 @@ mod showing;
 pub use reading::{
     clean, cleaned, decode, has_extension, has_text_with_hash, line_at, read_settings,
 };
-pub use showing::{counted, excerpt, inline_excerpt, last_line, shortened, visible};
+pub use showing::{counted, excerpt, first_few, inline_excerpt, last_line, shortened, visible};

@@ -81,6 +81,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The first `most` names and the number of the others, such as "a, b and 3 more".
+pub fn first_few(names: &[impl AsRef<str>], most: usize) -> String {
+    let named: Vec<_> = names.iter().take(most).map(AsRef::as_ref).collect();
+    let named = named.join(", ");
+    if names.len() > most {
+        format!("{named} and {} more", names.len() - most)
+    } else {
+        named
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,6 +101,12 @@ mod tests {
         let shown = visible(b"\xC3\xA9\0\x1b[1m\xFF\t\xC2\xA0\xEF\xBB\xBF");
         assert_eq!(shown, r"é\x00\x1B[1m\xFF\t\u{a0}\u{feff}");
         assert_eq!(visible(&shown), shown);
+    }
+
+    #[test]
+    fn names_beyond_the_first_few_are_counted() {
+        assert_eq!(first_few(&["a", "b"], 2), "a, b");
+        assert_eq!(first_few(&["a", "b", "c"], 2), "a, b and 1 more");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use crate::build::BuildError;
 use crate::event::{Finding, Severity};
 use crate::sandbox::Fault;
+use crate::text::first_few;
 
 /// How many lines of a build error a finding quotes.
 const BUILD_ERROR_LINES: usize = 4;
@@ -79,7 +80,7 @@ impl Findings {
             let further = &cause.further_tests;
             if !further.is_empty() {
                 let text = &mut self.list[cause.finding].text;
-                *text += &format!(" (and {} more: {})", further.len(), some_of(further));
+                *text += &format!(" (likewise {})", some_of(further));
             }
         }
         self.list
@@ -98,13 +99,9 @@ impl Findings {
     }
 }
 
-/// The first few names, with an ellipsis if there are more.
+/// As many of the names as a finding lists.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    let mut shown: Vec<_> = names.iter().take(ITEMS_NAMED).map(AsRef::as_ref).collect();
-    if names.len() > ITEMS_NAMED {
-        shown.push("…");
-    }
-    shown.join(", ")
+    first_few(names, ITEMS_NAMED)
 }
 
 /// A message without its numbers, which differ from test to test while the cause is the same.

@@ -11,7 +11,7 @@ use super::roster::{Member, Roster};
 use super::sheet::{Row, Sheet, number};
 use crate::atomic::AtomicFile;
 use crate::model::{ClassSummary, CourseSystem, Diagnostic, Person};
-use crate::text::counted;
+use crate::text::{counted, first_few};
 
 /// The most people that a warning names.
 const MAX_NAMED: usize = 10;
@@ -307,21 +307,16 @@ impl Withheld {
             Self::MayBe(stranger) => format!("the rest of the work may be that of `{stranger}`"),
         };
 
-        let named = members.iter().take(MAX_NAMED);
-        let mut names: Vec<_> = named
+        let names: Vec<_> = members
+            .iter()
             .map(|member| format!("`{}`", member.person()))
             .collect();
-        if members.len() > MAX_NAMED {
-            names.push(format!("and {} more", members.len() - MAX_NAMED));
-        }
+        let names = first_few(&names, MAX_NAMED);
 
         let count = counted(members.len(), "cell");
         let warning = Diagnostic::new(
             path,
-            format!(
-                "leaves {count} unchanged, as {reason}: {}",
-                names.join(", ")
-            ),
+            format!("leaves {count} unchanged, as {reason}: {names}"),
         );
         match self {
             Self::NothingHandedIn => warning.with_help("`--missing zero` writes 0 there"),

@@ -13,7 +13,7 @@ use crate::package::folder;
 use crate::package::folder_kinds::is_test_folder;
 use crate::package::format::Format;
 use crate::package::plain;
-use crate::text::has_extension;
+use crate::text::{first_few, has_extension};
 
 /// The extensions of a test's files, besides those that make plain tests.
 const TEST_PARTS: [&str; 11] = [
@@ -165,13 +165,9 @@ pub fn named_together(mut paths: Vec<PathBuf>, message: &str) -> Diagnostic {
         return Diagnostic::new(first, message);
     }
 
-    let named = others.iter().take(OTHERS_NAMED);
-    let named: Vec<_> = named.map(|path| path.to_string_lossy()).collect();
-    let mut message = format!("{message}; likewise {}", named.join(", "));
-    if others.len() > OTHERS_NAMED {
-        message += &format!(" and {} more", others.len() - OTHERS_NAMED);
-    }
-    Diagnostic::new(first, message)
+    let others: Vec<_> = others.iter().map(|path| path.to_string_lossy()).collect();
+    let others = first_few(&others, OTHERS_NAMED);
+    Diagnostic::new(first, format!("{message}; likewise {others}"))
 }
 
 /// The settings that no listing of the problem's folder has: a hidden file, and those above a

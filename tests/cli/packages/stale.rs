@@ -60,7 +60,7 @@ fn a_changed_reference_or_generator_makes_the_tests_again() {
         outcome.code == 1
             && outcome
                 .stdout
-                .contains("g/1: the stored files are out of date (and 1 more: g/2)")
+                .contains("g/1: the stored files are out of date (likewise g/2)")
     );
 
     workspace.write("p/gen.sh", "echo $1 0");

@@ -71,8 +71,8 @@ fn bounds_are_reported_for_each_group() {
          printf '\"a\":\\n\"b\":\\n' > $2; exit 0";
     workspace.write("problems/p/v.sh", reaches_nothing);
     let outcome = workspace.accolade("verify");
-    outcome.assert_says("reaches the least a, the greatest a, the least b (and 1 more: large)");
-    outcome.assert_says("reaches the greatest b (and 1 more: large)");
+    outcome.assert_says("reaches the least a, the greatest a, the least b (likewise large)");
+    outcome.assert_says("reaches the greatest b (likewise large)");
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn one_cause_is_one_fault_and_reaches_the_report() {
         ],
     );
     let outcome = workspace.accolade("verify p -r run.json");
-    outcome.assert_says("bad 1 (and 2 more: secret/1, secret/2)");
+    outcome.assert_says("bad 1 (likewise secret/1, secret/2)");
     outcome.assert_says("the finding on accepted/a.sh also applies to accepted/b.sh");
     outcome.assert_says(", 2 faults");
     assert_eq!(outcome.verdicts(), "WA WA");
