@@ -188,12 +188,12 @@ impl StandingsCell<'_> {
         } else if result.score.is_some() || self.problem.max_score.is_some() {
             self.problem.max_score
         } else {
-            Some(result.tests.len() as f64)
+            Some(result.tests.len().saturating_sub(self.tests_left_out()) as f64)
         }
     }
 
-    /// A remark if the points were overridden or adjusted, or tests were left out that might have
-    /// earned some.
+    /// A remark if the points were overridden or adjusted, or judging stopped before tests that
+    /// might have earned some.
     pub fn caveat(&self) -> String {
         if self.is_settled_by_override() {
             return String::new();
@@ -205,10 +205,13 @@ impl StandingsCell<'_> {
             return " (adjusted)".into();
         }
 
-        let not_run = self.result.count(Verdict::Skip);
+        // The tests that `--test` left out are the same for everybody, and the summary counts them.
+        let skipped = self.result.count(Verdict::Skip);
+        let not_run = skipped.saturating_sub(self.tests_left_out());
         let could_earn_more = !self.is_pass_fail()
             && self.result.score.is_none()
-            && (1..self.result.tests.len()).contains(&not_run);
+            && not_run > 0
+            && skipped < self.result.tests.len();
         if could_earn_more {
             format!(" ({not_run} not run)")
         } else {

@@ -185,7 +185,8 @@ impl StandingsCell<'_> {
             || (self.problem.pass_fail && self.result.contestant.is_some())
     }
 
-    fn tests_left_out(&self) -> usize {
+    /// How many of the problem's tests `--test` did not choose.
+    pub fn tests_left_out(&self) -> usize {
         self.problem.tests_left_out.unwrap_or(0)
     }
 
