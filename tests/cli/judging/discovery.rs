@@ -26,6 +26,21 @@ fn tests_are_paired_in_any_case_at_any_depth_in_natural_order() {
 }
 
 #[test]
+fn a_problem_may_be_named_like_a_folder_of_answers() {
+    for (other, problems) in [("loops", 2), ("samples", 1)] {
+        let workspace = Workspace::new(&[]);
+        for file in ["1.in", "1.out"] {
+            workspace.write(&format!("lab/output/{file}"), "7");
+            workspace.write(&format!("lab/{other}/{file}"), "7");
+        }
+
+        let outcome = workspace.run("lab -c cat");
+        assert_eq!(outcome.verdicts(), vec!["AC"; problems].join(" "));
+        outcome.assert_says("2 tests in");
+    }
+}
+
+#[test]
 fn having_nothing_to_judge_is_an_error() {
     let empty = Workspace::new(&[("notes.txt", "")]);
     let unsolved = adding(&[]);
