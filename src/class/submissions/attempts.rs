@@ -7,6 +7,7 @@ use super::file_set::{Delivery, FileSet, MAX_SOURCES};
 use super::fit::Target;
 use super::kinds::Kind;
 use super::names::key;
+use super::outputs;
 use super::tree::stem;
 use super::upload::HandedFile;
 use super::versions::{Suffix, Version, join_labels};
@@ -29,7 +30,7 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
         } = delivery;
         let first = attempts.len();
         let partial = lacking_source(all, &earlier_sources);
-        earlier_sources.extend(names_of_work(all, target));
+        earlier_sources.extend(names_of_sources(all, target));
 
         let mut in_earlier_folders = Vec::new();
         for (label, files) in versions {
@@ -40,7 +41,7 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
             let mut unrelated = None;
             if is_folder {
                 unrelated = lacking_source(files, &in_earlier_folders);
-                in_earlier_folders.extend(names_of_work(files, target));
+                in_earlier_folders.extend(names_of_sources(files, target));
             }
 
             let mut stamp = Stamp {
@@ -53,6 +54,10 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
                 // A report that is handed in after the program does not replace it.
                 continue;
             };
+
+            if let Some(names) = target.output_names {
+                outputs::fill_gaps(&mut attempt, &attempts, names);
+            }
 
             let numbered = further_part(label, &attempt, attempts.len() > first);
             let doubts = [
@@ -107,21 +112,16 @@ fn further_part(label: &str, attempt: &Attempt, follows_another: bool) -> Option
     ))
 }
 
-fn names_of_work<'a>(files: &FileSet<'a, '_>, target: &Target) -> Vec<&'a str> {
+fn names_of_sources<'a>(files: &FileSet<'a, '_>, target: &Target) -> Vec<&'a str> {
     let own = files.for_problem(target.index).into_iter();
-    own.filter(|file| is_part_of_work(file, target))
+    own.filter(|file| is_part_of_program(file, target))
         .map(|file| file.file_name.as_str())
         .collect()
 }
 
-fn is_part_of_work(file: &HandedFile, target: &Target) -> bool {
-    let is_work = match file.kind {
-        Kind::Source(_) | Kind::Header => !target.problem.is_output_only,
-        _ => target
-            .output_names
-            .is_some_and(|names| names.find(&file.path).is_some()),
-    };
-    !file.is_assigned && is_work
+fn is_part_of_program(file: &HandedFile, target: &Target) -> bool {
+    let is_code = matches!(file.kind, Kind::Source(_) | Kind::Header);
+    is_code && !file.is_assigned && !target.problem.is_output_only
 }
 
 /// A file that the problem's program may need, and why it did not arrive whole.
@@ -143,7 +143,7 @@ fn lacking_source(files: &FileSet, earlier: &[&str]) -> Option<String> {
 /// The attempt made of these files, if any of them may be a program for the problem.
 fn with_programs(set: &FileSet, target: &Target, chosen_file: Option<&str>) -> Option<Attempt> {
     if target.problem.is_output_only {
-        return super::outputs::attempt(&set.for_problem(target.index), target);
+        return outputs::attempt(&set.for_problem(target.index), target);
     }
 
     let chosen: Vec<_> = match chosen_file {

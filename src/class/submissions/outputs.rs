@@ -1,9 +1,14 @@
 //! What one contestant handed in for an output-only problem.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
 use super::fit::{Fit, Target};
 use super::kinds::Kind;
 use super::upload::HandedFile;
-use crate::model::{Attempt, Candidate, Likelihood, Source, usual_output_name};
+use crate::model::{
+    Attempt, Candidate, Likelihood, OutputName, OutputNames, Source, usual_output_name,
+};
 
 /// The attempt made of these files. None of them may be for another problem.
 pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
@@ -74,4 +79,30 @@ pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
         candidates: vec![candidate],
         ..Attempt::default()
     })
+}
+
+/// Gives an attempt the outputs that it lacks from the latest one before it, as CMS does.
+pub fn fill_gaps(attempt: &mut Attempt, earlier: &[Attempt], names: &OutputNames) {
+    let latest = earlier.iter().rev().find_map(|it| it.candidates.first());
+    let (Some(own), Some(latest)) = (attempt.candidates.first_mut(), latest) else {
+        return;
+    };
+
+    let test_of = |path: &PathBuf| match names.find(path)? {
+        OutputName::Marked(test) | OutputName::Bare(test) => Some(test),
+        OutputName::Stray => None,
+    };
+    // A file that is for no known test may be meant to replace an earlier output.
+    let Some(given) = files_of(own).map(test_of).collect::<Option<HashSet<_>>>() else {
+        return;
+    };
+
+    let is_lacking = |path: &&PathBuf| test_of(path).is_none_or(|test| !given.contains(test));
+    let lacking = files_of(latest).filter(is_lacking).cloned();
+    own.source.companions.extend(lacking);
+}
+
+fn files_of(outputs: &Candidate) -> impl Iterator<Item = &PathBuf> {
+    let source = &outputs.source;
+    [&source.path].into_iter().chain(&source.companions)
 }

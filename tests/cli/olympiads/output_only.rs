@@ -105,6 +105,31 @@ fn a_class_gets_no_zero_on_a_guess() {
 }
 
 #[test]
+fn an_attempt_keeps_the_earlier_outputs_that_it_does_not_replace() {
+    let workspace = task();
+    for (name, content) in [
+        ("ada/v1/output_000.txt", "2"),
+        ("ada/v1/output_001.txt", "0"),
+        ("ada/v2/1.out", "3"),
+        ("ada/v3/output_002.txt", "4"),
+        ("bo/v1/output_000.txt", "2"),
+        ("bo/v1/output_001.txt", "3"),
+        ("bo/v2/output_000.txt", "0"),
+        ("cy/v1/output_000.txt", "0"),
+        ("cy/v1/output_001.txt", "3"),
+        ("cy/v2/output_002.txt", "4"),
+        ("cy/v2/output_first.txt", "2"),
+    ] {
+        workspace.write(&format!("class/{name}"), content);
+    }
+
+    let outcome = workspace.run("t --submissions class");
+    let points = [0, 1, 2].map(|index| outcome.json["results"][index]["score"].as_f64());
+    assert_eq!(points, [Some(100.0), Some(30.0), None]);
+    outcome.assert_says("output_first.txt is for no test");
+}
+
+#[test]
 fn a_plain_problem_can_be_output_only_and_its_checker_can_crash() {
     let workspace = Workspace::new(&[
         (
