@@ -75,7 +75,8 @@ pub fn write(
     store(&mut running)?;
     let finished = running.finish()?;
 
-    let failure = command_faults::own_fault(case, &finished)
+    let printed = batch::start_of(open(output)?).step("read an answer from the cache")?;
+    let failure = command_faults::own_fault(case, &finished, &printed)
         .or_else(|| case.run_failure(&finished, program))
         .or_else(|| diagnosis::out_of_memory(&finished, program, limits));
     if let Some(mut failure) = failure {
@@ -95,13 +96,6 @@ pub fn write(
         }));
     }
 
-    let mut printed = Vec::new();
-    if case.offered_files().is_some() {
-        let mut start = open(output)?.take(batch::OUTPUT_KEPT as u64);
-        start
-            .read_to_end(&mut printed)
-            .step("read an answer from the cache")?;
-    }
     let chosen_file = offered_files::written_output(program, case, sandbox, &stdin, &printed)?;
     let output_file = case.spec.task.output_file().or(chosen_file);
     if let Some(name) = output_file {

@@ -141,14 +141,7 @@ pub fn summary(pass: &Pass, result: &PassResult) -> Result<Option<OutputSummary>
         return Ok(None);
     }
 
-    let start_of = |file: Box<dyn Read>| {
-        let mut start = Vec::new();
-        file.take(OUTPUT_KEPT as u64)
-            .read_to_end(&mut start)
-            .step("read a test")?;
-        Ok::<_, Fault>(start)
-    };
-    let mut input = start_of(pass.input()?)?;
+    let mut input = start_of(pass.input()?).step("read a test")?;
     for argument in &case.test.solution_arguments {
         input.extend(format!("\n{argument}").bytes());
     }
@@ -163,11 +156,18 @@ pub fn summary(pass: &Pass, result: &PassResult) -> Result<Option<OutputSummary>
 
     Ok(Some(OutputSummary::new(
         &input,
-        &start_of(case.answer()?)?,
+        &start_of(case.answer()?).step("read a test")?,
         &result.output,
         result.check.failure.is_none(),
         rules,
     )))
+}
+
+/// As much of a stream as is kept of an output.
+pub fn start_of(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    stream.take(OUTPUT_KEPT as u64).read_to_end(&mut start)?;
+    Ok(start)
 }
 
 /// Gives the solution's stdin. That is empty if it must read a named file.

@@ -7,6 +7,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::Case;
+use super::batch::start_of;
 use super::command::{SETUP_EXITED, SHELL_NAME, content_of};
 use crate::launch::{Contents, Failure};
 use crate::sandbox::{Cancel, Command, ExitStatus, Fault, Finished, Input, Sandbox, Step};
@@ -16,14 +17,15 @@ use crate::text;
 const NOT_FOUND: i32 = 127;
 
 /// The judge error for a command that the shell could not carry out, whatever the solution did.
-pub fn own_fault(case: Case, finished: &Finished) -> Option<Failure> {
+/// `output` is the start of its stdout, where `2>&1` sends the shell's messages.
+pub fn own_fault(case: Case, finished: &Finished, output: &[u8]) -> Option<Failure> {
     case.test.command.as_ref()?;
-    complaint(finished, SHELL_NAME)
+    complaint(finished, output, SHELL_NAME)
 }
 
 /// [`own_fault`] of a further run, in an empty sandbox.
 ///
-/// The shell shares its stderr with the solution, which can print a line like the shell's. So this
+/// The shell shares its streams with the solution, which can print a line like the shell's. So this
 /// shell has a random name. The run that is judged has not, as expected results may quote the name.
 pub fn confirmed_fault(
     mut shell: Command,
@@ -34,12 +36,13 @@ pub fn confirmed_fault(
     let name = format!("{:032x}", fastrand::u128(..));
     *shell.argv.last_mut().expect("a shell has a name") = name.clone().into();
 
-    let finished = sandbox.start(shell, stdin, cancel)?.finish()?;
-    Ok(complaint(&finished, &name))
+    let mut running = sandbox.start(shell, stdin, cancel)?;
+    let output = start_of(&mut running).step("read the output")?;
+    Ok(complaint(&running.finish()?, &output, &name))
 }
 
 /// The first fatal message of the shell that has this name.
-fn complaint(finished: &Finished, name: &str) -> Option<Failure> {
+fn complaint(finished: &Finished, output: &[u8], name: &str) -> Option<Failure> {
     let lacks_program = finished.stats.status == ExitStatus::Exited(NOT_FOUND);
     let is_complaint = |line: &&[u8]| {
         let line = line.to_ascii_lowercase();
@@ -49,7 +52,8 @@ fn complaint(finished: &Finished, name: &str) -> Option<Failure> {
         line.starts_with(name.as_bytes()) && (is_fatal || lacks_program)
     };
 
-    let line = finished.stderr.lines().find(is_complaint)?;
+    let mut lines = finished.stderr.lines().chain(output.lines());
+    let line = lines.find(is_complaint)?;
     let line = line.replace(name, SHELL_NAME);
     Some(Failure::JudgeError(text::inline_excerpt(&line, 1, 0)))
 }

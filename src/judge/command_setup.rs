@@ -31,7 +31,7 @@ pub fn run(
     if finished.stats.stopped.is_some() {
         return Err(Fault::Permanent("the test's setup broke a limit".into()));
     }
-    if let Some(failure) = own_fault(case, &finished) {
+    if let Some(failure) = own_fault(case, &finished, &[]) {
         return Err(Fault::Permanent(format!(
             "the test's setup failed: {failure}"
         )));

@@ -1,8 +1,6 @@
 //! A pass of an output-only task: an output that was handed in is checked, and nothing runs.
 
-use std::io::Read;
-
-use super::batch::{OUTPUT_KEPT, check_output};
+use super::batch::{check_output, start_of};
 use super::pass::{Pass, PassResult};
 use crate::launch::{Failure, open};
 use crate::model::{Stream, stored_output_name, usual_output_name};
@@ -24,10 +22,7 @@ pub fn run(pass: &Pass) -> Result<PassResult, Fault> {
     let mut output = Vec::new();
     let check = if path.exists() {
         // Contestants make outputs on their own machines, with any encoding and line ends.
-        text::clean(open(&path)?)
-            .take(OUTPUT_KEPT as u64)
-            .read_to_end(&mut output)
-            .step("read an output")?;
+        output = start_of(text::clean(open(&path)?)).step("read an output")?;
         if let Some(recording) = pass.sandboxes.recording {
             recording.copy(Stream::Output, open(&path)?)?;
         }

@@ -96,7 +96,8 @@ fn failure_of_command(
     if let Some(failure) = command_faults::changed_tool(case, pass.sandboxes.solution)? {
         return Ok(Some(failure));
     }
-    if result.check.failure.is_none() || command_faults::own_fault(case, &result.finished).is_none()
+    if result.check.failure.is_none()
+        || command_faults::own_fault(case, &result.finished, &result.output).is_none()
     {
         return Ok(None);
     }

@@ -328,6 +328,23 @@ fn a_solution_cannot_speak_for_the_shell() {
 }
 
 #[test]
+fn a_missing_tool_is_noticed_if_its_message_goes_to_stdout() {
+    let workspace = Workspace::new(&[
+        ("sum/1.run", "{program} | no-such-tool 2>&1 | sort"),
+        ("sum/1.out", "3"),
+        ("sum/2.run", "{program} 2>&1"),
+        ("sum/2.out", "3"),
+        ("liar", "#!/bin/sh\necho 'test command: x: not found' >&2"),
+        ("right", "#!/bin/sh\necho 3"),
+    ]);
+    assert_eq!(workspace.run("sum -s liar").test_verdicts("liar"), "JE WA");
+
+    let outcome = workspace.accolade("bless sum -s right --overwrite");
+    outcome.assert_says("no-such-tool");
+    assert_eq!(read(&workspace, "sum/1.out"), "3");
+}
+
+#[test]
 fn a_solution_gains_nothing_by_changing_a_tool() {
     let workspace = Workspace::new(&[
         ("sum/tests/pass.sh", "#!/bin/sh\r\ncat got\r\n"),
