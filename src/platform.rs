@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// On macOS nothing isolates programs, executables are Mach-O files, and none is linked statically.
 pub const IS_MACOS: bool = cfg!(target_os = "macos");
@@ -47,4 +48,20 @@ pub fn installation_parts(prefix: &Path) -> Vec<PathBuf> {
         .filter(|entry| entry.file_name().to_str().is_some_and(is_part))
         .map(|entry| entry.path())
         .collect()
+}
+
+/// When each package manager last changed the system's headers, libraries and programs. Those are
+/// too many to look at in every run.
+pub fn package_change_times() -> Vec<SystemTime> {
+    const DATABASES: [&str; 6] = [
+        "/var/lib/dpkg/status",
+        "/var/lib/pacman/local",
+        "/var/lib/rpm/Packages",
+        "/var/lib/rpm/Packages.db",
+        "/var/lib/rpm/rpmdb.sqlite",
+        "/lib/apk/db/installed",
+    ];
+
+    let databases = DATABASES.iter().flat_map(std::fs::metadata);
+    databases.flat_map(|database| database.modified()).collect()
 }

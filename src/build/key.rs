@@ -1,4 +1,4 @@
-//! The key of a build in the cache: a hash of all of the user's that the compiler can read.
+//! The key of a build in the cache: a hash of the state of all that the compiler can read.
 
 use std::path::{Path, PathBuf};
 
@@ -7,11 +7,14 @@ use super::toolchain::Toolchain;
 use crate::cache::{Key, stamps_digest};
 use crate::language::{Project, Tool};
 use crate::model::{Isolation, Limits};
+use crate::platform;
 
 impl Builder<'_> {
     pub(super) fn key(&self, project: &Project, toolchain: &Toolchain, limits: Limits) -> Key {
         let mut key = self.key_of_own_files(project, toolchain, limits);
         if let Some(compiler) = &toolchain.compiler {
+            key.add_value(&platform::package_change_times());
+
             let mut trees = self.sandboxes.exposed().to_vec();
             trees.extend(project.flags.include_folders.iter().cloned());
             if !toolchain.language.headers.is_empty() {

@@ -12,6 +12,7 @@ use crate::build::Programs;
 use crate::cache::{Cache, Key};
 use crate::launch::{Executable, SandboxFactory, replace};
 use crate::model::{ExpectedResults, Isolation, Source, Test, TestPoints, Verdict};
+use crate::platform;
 use crate::sandbox::{file_size_cap, largest_stack};
 
 /// A test without its paths, whose files count by content, and without what cannot change its
@@ -94,9 +95,10 @@ impl ResultCache<'_> {
             program.source = Source::default();
         }
 
-        let harness = crate::platform::own_program().ok()?;
+        let harness = platform::own_program().ok()?;
         let mut key = Key::new();
         key.add(self.cache.file_digest(&harness).ok()?);
+        key.add_value(&platform::package_change_times());
         key.add(fingerprint(self.cache, test)?);
         key.add_value(&(spec, rules_of(test)));
         key.add_value(&(self.sandboxes.isolation, largest_stack(), file_size_cap()));

@@ -1,10 +1,11 @@
 //! What a build reads besides its sources, and which toolchain it gets.
 
 use std::fs;
+use std::process::Command;
 
 use super::{SUM_C, adding};
 use crate::running::setting::cc;
-use crate::workspace::{Workspace, has};
+use crate::workspace::{Workspace, has, has_private_mounts};
 
 const USERS_FILE: &str = ".config/accolade/languages.toml";
 const PRINTS_VALUE: &str =
@@ -40,6 +41,37 @@ fn a_header_from_outside_the_program_is_part_of_its_build() {
             );
         }
     }
+}
+
+#[test]
+fn an_upgrade_of_the_system_is_part_of_a_build() {
+    if !has_private_mounts() {
+        return;
+    }
+    let source = PRINTS_VALUE.replace("value.h", "sysexits.h");
+    let workspace = adding(&[("a.c", &source)]).with_own_cache();
+
+    let run = workspace.command("run -s a.c --reuse -r run.json");
+    let run_after_upgrade = |value: u32| {
+        workspace.write("header", format!("#define VALUE {value}"));
+        let script = format!(
+            "mount --bind header /usr/include/sysexits.h && mount -t tmpfs none /var/lib && \
+             mkdir /var/lib/dpkg && touch -d @{value} /var/lib/dpkg/status && exec \"$@\""
+        );
+        let mut command = Command::new("unshare");
+        command.args(["-Urm", "sh", "-c", &script, "sh"]);
+        command.arg(run.get_program()).args(run.get_args());
+        command.envs(
+            run.get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        );
+        command.current_dir(workspace.path(""));
+        workspace.finish(command)
+    };
+
+    assert_eq!(run_after_upgrade(43).verdicts(), "WA");
+    assert_eq!(run_after_upgrade(42).verdicts(), "AC");
+    run_after_upgrade(42).assert_says("1 reused");
 }
 
 #[test]
