@@ -1,12 +1,14 @@
 //! The files beside a test that are named after it: its arguments, command and expected results.
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::language::is_binary;
 use crate::model::{Diagnostic, Setup, Test, TestCommand, parse_exit_code};
 use crate::package::accounting::Ledger;
 use crate::package::folder;
+use crate::package::folder_kinds::holds_a_tests_files;
 use crate::package::paths::with_ending;
 use crate::package::text_file::read_text;
 use crate::text::has_extension;
@@ -74,6 +76,8 @@ pub struct Companions<'a> {
     by_stem: HashMap<PathBuf, Vec<PathBuf>>,
     /// The stems that several tests have. Their files belong to none.
     shared: HashSet<PathBuf>,
+    /// Some test may have a `NAME.files` or `NAME.outfiles`.
+    has_folders: bool,
 }
 
 impl<'a> Companions<'a> {
@@ -92,15 +96,18 @@ impl<'a> Companions<'a> {
                 .push(path);
         }
 
+        let all_stems: Vec<_> = tests.iter().flat_map(|test| stems(root, test)).collect();
         let mut seen = HashSet::new();
-        let all_stems = tests.iter().flat_map(|test| stems(root, test));
-        let shared = all_stems
-            .filter(|stem| !seen.insert(stem.clone()))
-            .collect();
+        let shared = all_stems.iter().filter(|stem| !seen.insert(*stem));
+        let shared = shared.cloned().collect();
+
+        // One listing of a folder costs less than three look-ups for each of its tests.
+        let parents: HashSet<_> = all_stems.iter().filter_map(|stem| stem.parent()).collect();
         Self {
             root,
             by_stem,
             shared,
+            has_folders: parents.into_iter().any(has_a_tests_folder),
         }
     }
 
@@ -182,8 +189,18 @@ impl<'a> Companions<'a> {
         }
 
         attach_other_result(test, ledger);
-        attach_folders(test, &stems)
+        if self.has_folders {
+            attach_folders(test, &stems)?;
+        }
+        Ok(())
     }
+}
+
+fn has_a_tests_folder(parent: &Path) -> bool {
+    // The parent of a bare name is empty.
+    let entries = fs::read_dir(Path::new(".").join(parent));
+    let mut entries = entries.into_iter().flatten().flatten();
+    entries.any(|entry| holds_a_tests_files(entry.file_name().as_ref()))
 }
 
 /// Whether all `.ok` files are empty, as those are with which a Makefile marks the tests that passed.
