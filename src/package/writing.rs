@@ -8,6 +8,7 @@ use super::paths::with_ending;
 use super::{Archive, folder, is_built_in};
 use crate::atomic::AtomicFile;
 use crate::model::{Diagnostic, Package, Test};
+use crate::text::has_extension;
 
 /// The most tests that are looked at to learn how answers are named.
 const EXAMPLES: usize = 50;
@@ -148,10 +149,11 @@ pub fn add_test(
         folder.join(format!("{name}.{extension}"))
     };
 
-    let is_out = answer_path(problem, &problem.root.join("new.in"))
-        .extension()
-        .is_some_and(|extension| extension == "out");
-    let answer_extension = if is_out { "out" } else { "ans" };
+    let usual = answer_path(problem, &problem.root.join("new").with_extension(extension));
+    let answer_extension = ["out", "expected"]
+        .into_iter()
+        .find(|known| has_extension(&usual, &[known]))
+        .unwrap_or("ans");
 
     // The answer first: an input without one would break the problem.
     if let Some(answer) = answer {

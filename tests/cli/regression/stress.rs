@@ -321,3 +321,17 @@ fn a_shrunk_test_keeps_its_command_its_kinds_of_result_and_its_extension() {
         assert!(outcome.test_verdicts(wrong).contains("WA"));
     }
 }
+
+#[test]
+fn a_saved_answer_has_the_extension_of_the_others() {
+    let workspace = adding(&[
+        ("q/big.txt", "1 2\n"),
+        ("q/big.expected", "3\n"),
+        ("wrong", DOUBLE),
+    ]);
+
+    workspace.accolade("stress q --inputs '*.txt' -s wrong --against sum --from big --save q");
+    assert!(workspace.path("q/stress-big.expected").exists());
+    let outcome = workspace.run("q --inputs '*.txt' -s sum");
+    assert_eq!(outcome.test_verdicts("sum"), "AC AC");
+}
