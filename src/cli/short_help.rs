@@ -5,6 +5,11 @@ use clap::Command;
 /// The page of the bare `accolade`, and of `accolade -h`.
 pub fn overview(program: &Command) -> String {
     let examples = main_examples(program);
+    let worker = if cfg!(feature = "queue") {
+        " worker,"
+    } else {
+        ""
+    };
     format!(
         "\
 accolade is an offline judge. It runs programs on tests, isolated and under time
@@ -20,7 +25,7 @@ Commands:
   Find copied work       similar
   Prepare problems       verify, bless, generate, harden, export
   Get problems to solve  listen, solve
-  Set up this machine    doctor, worker, completions, man
+  Set up this machine    doctor,{worker} completions, man
 
 `accolade --help` says what each command does.
 `accolade run -h` shows the common options of a command, and --help all of them.

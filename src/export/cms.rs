@@ -88,6 +88,10 @@ fn add_settings(
             matches!(task, TaskType::Communication { processes, .. } if processes.use_fifos);
         settings["num_processes"] = json!(task.processes());
         settings["user_io"] = json!(if uses_fifos { "fifo_io" } else { "std_io" });
+        if uses_fifos {
+            writer
+                .lose("the order in which the manager and the stub use their FIFOs is not checked");
+        }
     }
     credits::add(writer, &mut settings);
     writer.draft.add_yaml("task.yaml", &settings)

@@ -163,6 +163,8 @@ fn save_feedback(feedback: &Feedback, run: &Run, observer: Observer) {
         observer(Event::Warnings(&[Diagnostic::general(message)]));
     }
 
+    observer(Event::Warnings(feedback.blank_problems(run).as_slice()));
+
     let path = place_for(run, &feedback.path, observer);
     match feedback.write(run, &path) {
         Ok(pages) => observer(Event::FeedbackSaved { path: &path, pages }),

@@ -58,8 +58,13 @@ pub fn counts(baseline: &Baseline) -> Vec<(Tone, String)> {
 }
 
 pub fn conclusion(baseline: &Baseline) -> (Tone, String) {
+    let grades = baseline.grades.iter().map(Category::of_grade);
+    let worse_grades = grades.filter(|it| *it == Category::WorseGrade).count();
+
     match baseline.regressions() {
         0 if baseline.compared == 0 => (Tone::Bad, "nothing to compare".into()),
+        // A new test or an override lowers a grade, and is no regression.
+        0 if worse_grades > 0 => (Tone::Doubtful, Category::WorseGrade.counted(worse_grades)),
         0 => (Tone::Good, "no regressions".into()),
         count => (Tone::Bad, counted(count, "regression")),
     }

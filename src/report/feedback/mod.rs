@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 use super::OutputFolder;
 use super::destination::{check_free, check_writable, replace};
 use crate::model::{CourseSystem, Diagnostic, Person, Run};
-use crate::text::has_extension;
+use crate::text::{first_few, has_extension};
 use names::file_names;
 use page::Page;
 
 const LEDGER: &str = ".accolade-feedback";
+const PROBLEMS_NAMED: usize = 5;
 
 /// The folder or zip for the contestants' pages, and whether those may show the tests.
 pub struct Feedback {
@@ -68,6 +69,22 @@ impl Feedback {
         self.file_names
             .iter()
             .try_for_each(|name| folder.check_free(Path::new(name)))
+    }
+
+    /// Warns of the problems whose pages show nothing of any test.
+    pub fn blank_problems(&self, run: &Run) -> Option<Diagnostic> {
+        let blank = run.problems.iter().filter(|it| it.samples.is_empty());
+        let names: Vec<_> = blank.map(|problem| &problem.name).collect();
+        if self.reveals_tests || names.is_empty() {
+            return None;
+        }
+
+        let message = format!(
+            "shows no input or output for {}, as no test there is a sample",
+            first_few(&names, PROBLEMS_NAMED)
+        );
+        let help = "name a test like sample1.in, or show all tests with --reveal-tests";
+        Some(Diagnostic::new(&self.path, message).with_help(help))
     }
 
     /// Writes the pages to `path`, which is its own or one beside that. Returns their number.

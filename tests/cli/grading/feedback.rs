@@ -203,3 +203,13 @@ fn a_page_does_not_change_with_the_time_or_memory_of_a_hidden_test() {
     assert!(page_with(1.0) == page_with(3.0));
     assert!(page_with(1.0).contains("<p>the output is wrong</p>"));
 }
+
+#[test]
+fn a_teacher_is_told_of_a_problem_whose_tests_are_all_hidden() {
+    let workspace = course(&[("class/ann/sum.sh", ADDS)]);
+
+    let outcome = workspace.run("--submissions class --feedback pages");
+    outcome.assert_says("shows no input or output for negate, as");
+    let outcome = workspace.run("--submissions class --feedback pages --reveal-tests");
+    assert_eq!(outcome.stderr, "");
+}
