@@ -64,13 +64,7 @@ pub fn judge(
     let (cancel, preview) = round.map(|round| (round.cancel, round.preview)).unzip();
 
     // Load.
-    let required = if config.records_streams() {
-        Required::Tests
-    } else if config.submissions.is_some() {
-        Required::AnswersFor(&config.selection)
-    } else {
-        Required::AnswersInPackagesFor(&config.selection)
-    };
+    let required = required(config);
     let startup = Startup::with_problems(&config.host, &config.problems, required, observer)?;
     let Some(mut startup) = startup else {
         return Ok(None);
@@ -192,6 +186,16 @@ pub fn judge(
         run: recorder.finish(),
         files,
     }))
+}
+
+fn required<'a>(config: &'a RunConfig) -> Required<'a> {
+    if config.records_streams() {
+        Required::Tests
+    } else if config.submissions.is_some() {
+        Required::AnswersFor(&config.selection)
+    } else {
+        Required::AnswersInPackagesFor(&config.selection)
+    }
 }
 
 /// Takes the problems out of `found`, prepares them, and reports what that finds. Also gives the
