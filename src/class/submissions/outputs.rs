@@ -97,6 +97,7 @@ pub fn fill_gaps(attempt: &mut Attempt, earlier: &[Attempt], names: &OutputNames
         return;
     };
 
+    // An earlier such file stays too, as it may be the output that is still missing.
     let is_lacking = |path: &&PathBuf| test_of(path).is_none_or(|test| !given.contains(test));
     let lacking = files_of(latest).filter(is_lacking).cloned();
     own.source.companions.extend(lacking);
