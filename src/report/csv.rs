@@ -114,7 +114,7 @@ fn verdict(cell: StandingsCell) -> String {
     match decision.and_then(remarks::on_override) {
         Some(remark) if cell.is_settled_by_override() => inert(&remark),
         Some(remark) => inert(&format!("{} ({remark})", cell.outcome())),
-        None => cell.outcome() + &cell.caveat(),
+        None => cell.outcome() + &cell.full_caveat(),
     }
 }
 

@@ -195,6 +195,15 @@ impl StandingsCell<'_> {
     /// A remark if the points were overridden or adjusted, or judging stopped before tests that
     /// might have earned some.
     pub fn caveat(&self) -> String {
+        self.caveat_ignoring(self.tests_left_out())
+    }
+
+    /// [`Self::caveat`] for a report that has no summary to say what `--test` left out.
+    pub fn full_caveat(&self) -> String {
+        self.caveat_ignoring(0)
+    }
+
+    fn caveat_ignoring(&self, left_out: usize) -> String {
         if self.is_settled_by_override() {
             return String::new();
         }
@@ -205,9 +214,8 @@ impl StandingsCell<'_> {
             return " (adjusted)".into();
         }
 
-        // The tests that `--test` left out are the same for everybody, and the summary counts them.
         let skipped = self.result.count(Verdict::Skip);
-        let not_run = skipped.saturating_sub(self.tests_left_out());
+        let not_run = skipped.saturating_sub(left_out);
         let could_earn_more = !self.is_pass_fail()
             && self.result.score.is_none()
             && not_run > 0

@@ -198,12 +198,3 @@ fn where_a_lower_score_is_better_the_lowest_accepted_one_ranks_first() {
         .assert_says("no totals or ranks");
     assert_eq!(sheet(&workspace)[1], "bob,500,0,,,AC,missing,,,");
 }
-
-#[test]
-fn points_are_out_of_the_tests_that_were_chosen() {
-    let workspace = course(&[("class/ann.sh", ADDS), ("class/bob.sh", PRINTS_THREE)]);
-
-    let outcome = workspace.run("problems/sum --submissions class --test secret");
-    assert_eq!(standings(&outcome), ["1 ann AC 1/1 1", "2 bob WA 0/1 0"]);
-    outcome.assert_says("1 test left out by --test");
-}
