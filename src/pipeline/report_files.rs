@@ -163,7 +163,9 @@ fn save_feedback(feedback: &Feedback, run: &Run, observer: Observer) {
         observer(Event::Warnings(&[Diagnostic::general(message)]));
     }
 
-    observer(Event::Warnings(feedback.blank_problems(run).as_slice()));
+    observer(Event::Warnings(
+        feedback.warning_of_no_samples(run).as_slice(),
+    ));
 
     let path = place_for(run, &feedback.path, observer);
     match feedback.write(run, &path) {

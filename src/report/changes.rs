@@ -63,8 +63,8 @@ pub fn conclusion(baseline: &Baseline) -> (Tone, String) {
 
     match baseline.regressions() {
         0 if baseline.compared == 0 => (Tone::Bad, "nothing to compare".into()),
-        // A new test or an override lowers a grade, and is no regression.
-        0 if worse_grades > 0 => (Tone::Doubtful, Category::WorseGrade.counted(worse_grades)),
+        // A new test or an override can lower a grade without any regression.
+        0 if worse_grades > 0 => (Tone::Bad, Category::WorseGrade.counted(worse_grades)),
         0 => (Tone::Good, "no regressions".into()),
         count => (Tone::Bad, counted(count, "regression")),
     }

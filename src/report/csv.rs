@@ -114,7 +114,11 @@ fn verdict(cell: StandingsCell) -> String {
     match decision.and_then(remarks::on_override) {
         Some(remark) if cell.is_settled_by_override() => inert(&remark),
         Some(remark) => inert(&format!("{} ({remark})", cell.outcome())),
-        None => cell.outcome() + &cell.full_caveat(),
+        // A sheet has no summary, so this includes the tests that `--test` left out.
+        None => match cell.tests_not_run() {
+            0 => cell.outcome(),
+            count => format!("{} ({count} not run)", cell.outcome()),
+        },
     }
 }
 

@@ -195,15 +195,6 @@ impl StandingsCell<'_> {
     /// A remark if the points were overridden or adjusted, or judging stopped before tests that
     /// might have earned some.
     pub fn caveat(&self) -> String {
-        self.caveat_ignoring(self.tests_left_out())
-    }
-
-    /// [`Self::caveat`] for a report that has no summary to say what `--test` left out.
-    pub fn full_caveat(&self) -> String {
-        self.caveat_ignoring(0)
-    }
-
-    fn caveat_ignoring(&self, left_out: usize) -> String {
         if self.is_settled_by_override() {
             return String::new();
         }
@@ -214,16 +205,21 @@ impl StandingsCell<'_> {
             return " (adjusted)".into();
         }
 
+        // The summary counts those that `--test` left out.
+        match self.tests_not_run().saturating_sub(self.tests_left_out()) {
+            0 => String::new(),
+            count => format!(" ({count} not run)"),
+        }
+    }
+
+    /// How many of the skipped tests might have earned points.
+    pub fn tests_not_run(&self) -> usize {
         let skipped = self.result.count(Verdict::Skip);
-        let not_run = skipped.saturating_sub(left_out);
-        let could_earn_more = !self.is_pass_fail()
-            && self.result.score.is_none()
-            && not_run > 0
-            && skipped < self.result.tests.len();
-        if could_earn_more {
-            format!(" ({not_run} not run)")
+        let counts_tests = !self.is_pass_fail() && self.result.score.is_none();
+        if counts_tests && skipped < self.result.tests.len() {
+            skipped
         } else {
-            String::new()
+            0
         }
     }
 

@@ -123,12 +123,18 @@ fn on_tests(run: &Run) -> Vec<Phrase> {
         phrases.push((Tone::Doubtful, counted(known_failures, "known failure")));
     }
 
-    let left_out = run.problems.iter().filter_map(|it| it.tests_left_out).sum();
-    if left_out > 0 {
-        let tests = counted(left_out, "test");
-        phrases.push((Tone::Plain, format!("{tests} left out by --test")));
-    }
+    phrases.extend(on_left_out_tests(run));
     phrases
+}
+
+pub fn on_left_out_tests(run: &Run) -> Option<Phrase> {
+    let left_out = run.problems.iter().filter_map(|it| it.tests_left_out).sum();
+    if left_out == 0 {
+        return None;
+    }
+
+    let tests = counted(left_out, "test");
+    Some((Tone::Plain, format!("{tests} left out by --test")))
 }
 
 fn is_unchecked(result: &SolutionResult) -> bool {

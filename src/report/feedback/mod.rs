@@ -72,7 +72,7 @@ impl Feedback {
     }
 
     /// Warns of the problems whose pages show nothing of any test.
-    pub fn blank_problems(&self, run: &Run) -> Option<Diagnostic> {
+    pub fn warning_of_no_samples(&self, run: &Run) -> Option<Diagnostic> {
         let blank = run.problems.iter().filter(|it| it.samples.is_empty());
         let names: Vec<_> = blank.map(|problem| &problem.name).collect();
         if self.reveals_tests || names.is_empty() {

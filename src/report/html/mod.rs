@@ -106,7 +106,7 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
 
 /// `run` holds nothing but what this contestant may see.
 pub fn write_feedback(run: &Run, contestant: &str, out: &mut dyn Write) -> io::Result<()> {
-    let mut phrases = Vec::new();
+    let mut phrases = Vec::from_iter(summary::on_left_out_tests(run));
     if !run.complete {
         phrases.push((Tone::Bad, summary::INTERRUPTED.into()));
     }
