@@ -22,6 +22,7 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
     let mut attempts = Vec::<Attempt>::new();
 
     let mut earlier_sources = Vec::new();
+    let mut earlier_outputs = Vec::new();
     for delivery in deliveries {
         let Delivery {
             uploads,
@@ -50,14 +51,18 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
             };
             stamp.label = join_labels(&stamp.label, label);
 
-            let Some(mut attempt) = with_programs(files, target, chosen_file) else {
+            let attempt = if target.problem.is_output_only {
+                let upload = files.for_problem(target.index);
+                let attempt = outputs::attempt(&upload, &earlier_outputs, target);
+                earlier_outputs.push(upload);
+                attempt
+            } else {
+                with_programs(files, target, chosen_file)
+            };
+            let Some(mut attempt) = attempt else {
                 // A report that is handed in after the program does not replace it.
                 continue;
             };
-
-            if let Some(names) = target.output_names {
-                outputs::fill_gaps(&mut attempt, &attempts, names);
-            }
 
             let numbered = further_part(label, &attempt, attempts.len() > first);
             let doubts = [
@@ -69,7 +74,7 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
             ];
             attempt.doubt = doubts.into_iter().flatten().next();
             if !attempt.is_overridden {
-                attempt.damage = damage(files, target);
+                attempt.damage = damage(files, target).or(attempt.damage);
             }
             if let Some(entry_point) = &uploads[0].entry_point {
                 keep_entry_point(&mut attempt.candidates, entry_point);
@@ -142,10 +147,6 @@ fn lacking_source(files: &FileSet, earlier: &[&str]) -> Option<String> {
 
 /// The attempt made of these files, if any of them may be a program for the problem.
 fn with_programs(set: &FileSet, target: &Target, chosen_file: Option<&str>) -> Option<Attempt> {
-    if target.problem.is_output_only {
-        return outputs::attempt(&set.for_problem(target.index), target);
-    }
-
     let chosen: Vec<_> = match chosen_file {
         Some(end) => set
             .all()

@@ -1,7 +1,6 @@
 //! What one contestant handed in for an output-only problem.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use super::fit::{Fit, Target};
 use super::kinds::Kind;
@@ -10,13 +9,17 @@ use crate::model::{
     Attempt, Candidate, Likelihood, OutputName, OutputNames, Source, usual_output_name,
 };
 
-/// The attempt made of these files. None of them may be for another problem.
-pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
+/// The attempt made of these files, after the `earlier` uploads. No file may be for another problem.
+pub fn attempt(
+    files: &[&HandedFile],
+    earlier: &[Vec<&HandedFile>],
+    target: &Target,
+) -> Option<Attempt> {
     let names = target.output_names?;
     let blocked = |why: String| Some(Attempt::blocked(why));
 
     let possible = files.iter().copied();
-    let (outputs, others): (Vec<&HandedFile>, Vec<_>) =
+    let (mut outputs, others): (Vec<&HandedFile>, Vec<_>) =
         possible.partition(|file| names.find(&file.path).is_some());
     let mut own = others.into_iter().filter(|file| target.owns(file));
     if let Some(Kind::Unusable(why)) = own
@@ -27,13 +30,21 @@ pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
     {
         return blocked(format!("a file {why}"));
     }
-    let Some(first) = outputs.first() else {
+    let Some(&first) = outputs.first() else {
         let example = usual_output_name(names.tests().next()?);
         return blocked(format!(
             "{} is not an output file, and there is none such as {example}",
             own.next()?.name
         ));
     };
+
+    let inherited = match inherited(&outputs, earlier, names) {
+        Ok(inherited) => inherited,
+        Err(why) => return blocked(why),
+    };
+    let mut damaged = inherited.iter();
+    let damage = damaged.find_map(|file| Some(format!("{} {}", file.name, file.damage.as_ref()?)));
+    outputs.extend(inherited);
 
     if let Some(file) = outputs
         .iter()
@@ -77,33 +88,59 @@ pub fn attempt(files: &[&HandedFile], target: &Target) -> Option<Attempt> {
     };
     Some(Attempt {
         candidates: vec![candidate],
+        damage,
         ..Attempt::default()
     })
 }
 
-/// Gives an attempt the outputs that it lacks from the latest one before it, as CMS does.
-pub fn fill_gaps(attempt: &mut Attempt, earlier: &[Attempt], names: &OutputNames) {
-    let latest = earlier.iter().rev().find_map(|it| it.candidates.first());
-    let (Some(own), Some(latest)) = (attempt.candidates.first_mut(), latest) else {
-        return;
-    };
+/// The outputs of earlier uploads that no later one replaces, which CMS keeps too. Gives the reason
+/// if it is unclear whether one was replaced.
+fn inherited<'a, 'b>(
+    own: &[&'a HandedFile<'b>],
+    earlier: &[Vec<&'a HandedFile<'b>>],
+    names: &OutputNames,
+) -> Result<Vec<&'a HandedFile<'b>>, String> {
+    let is_stray = |file: &&HandedFile| names.find(&file.path) == Some(OutputName::Stray);
+    let mut given = tests_given(own, names);
+    let mut stray = own.iter().copied().find(is_stray);
 
-    let test_of = |path: &PathBuf| match names.find(path)? {
-        OutputName::Marked(test) | OutputName::Bare(test) => Some(test),
-        OutputName::Stray => None,
-    };
-    // A file that is for no known test may be meant to replace an earlier output.
-    let Some(given) = files_of(own).map(test_of).collect::<Option<HashSet<_>>>() else {
-        return;
-    };
+    let mut inherited = Vec::new();
+    for upload in earlier.iter().rev() {
+        for &file in upload {
+            let Some(OutputName::Marked(test) | OutputName::Bare(test)) = names.find(&file.path)
+            else {
+                continue;
+            };
+            if given.contains(test) {
+                continue;
+            }
 
-    // An earlier such file stays too, as it may be the output that is still missing.
-    let is_lacking = |path: &&PathBuf| test_of(path).is_none_or(|test| !given.contains(test));
-    let lacking = files_of(latest).filter(is_lacking).cloned();
-    own.source.companions.extend(lacking);
+            if let Some(stray) = stray {
+                let (stray, older) = (&stray.name, &file.name);
+                return Err(format!("{stray} is for no test, and may replace {older}"));
+            }
+            inherited.push(file);
+        }
+        given.extend(tests_given(upload, names));
+        stray = stray.or(upload.iter().copied().find(is_stray));
+    }
+
+    // The build refuses it if an output is still missing.
+    inherited.extend(stray.filter(|file| own.iter().all(|other| other.path != file.path)));
+    Ok(inherited)
 }
 
-fn files_of(outputs: &Candidate) -> impl Iterator<Item = &PathBuf> {
-    let source = &outputs.source;
-    [&source.path].into_iter().chain(&source.companions)
+/// The tests for which an upload has an output. Beside names that say "output", a bare one may be
+/// an input.
+fn tests_given<'a>(upload: &[&HandedFile], names: &'a OutputNames) -> HashSet<&'a str> {
+    let mut marked = HashSet::new();
+    let mut bare = HashSet::new();
+    for file in upload {
+        match names.find(&file.path) {
+            Some(OutputName::Marked(test)) => _ = marked.insert(test),
+            Some(OutputName::Bare(test)) => _ = bare.insert(test),
+            Some(OutputName::Stray) | None => {}
+        }
+    }
+    if marked.is_empty() { bare } else { marked }
 }
