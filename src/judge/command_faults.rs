@@ -17,7 +17,7 @@ use crate::text;
 const NOT_FOUND: i32 = 127;
 
 /// The judge error for a command that the shell could not carry out, whatever the solution did.
-/// `output` is the start of its stdout, where `2>&1` sends the shell's messages.
+/// `output` is what else it wrote, as `2>&1` sends the shell's messages there.
 pub fn own_fault(case: Case, finished: &Finished, output: &[u8]) -> Option<Failure> {
     case.test.command.as_ref()?;
     complaint(finished, output, SHELL_NAME)
@@ -44,16 +44,19 @@ pub fn confirmed_fault(
 /// The first fatal message of the shell that has this name.
 fn complaint(finished: &Finished, output: &[u8], name: &str) -> Option<Failure> {
     let lacks_program = finished.stats.status == ExitStatus::Exited(NOT_FOUND);
-    let is_complaint = |line: &&[u8]| {
-        let line = line.to_ascii_lowercase();
+    let is_complaint = |message: &&[u8]| {
+        let line = message.to_ascii_lowercase();
         let is_fatal = line.ends_with(b"not found")
             || line.contains_str("syntax error")
             || line.ends_with(SETUP_EXITED.as_bytes());
-        line.starts_with(name.as_bytes()) && (is_fatal || lacks_program)
+        is_fatal || lacks_program
     };
 
-    let mut lines = finished.stderr.lines().chain(output.lines());
-    let line = lines.find(is_complaint)?;
+    // A message may follow a line that the solution did not end.
+    let start = format!("{name}:");
+    let lines = finished.stderr.lines().chain(output.lines());
+    let mut messages = lines.filter_map(|line| Some(&line[line.find(&start)?..]));
+    let line = messages.find(is_complaint)?;
     let line = line.replace(name, SHELL_NAME);
     Some(Failure::JudgeError(text::inline_excerpt(&line, 1, 0)))
 }

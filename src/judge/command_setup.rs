@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::Case;
+use super::batch::start_of;
 use super::command::{shell, store_given};
 use super::command_faults::own_fault;
-use crate::launch::Executable;
+use crate::launch::{Executable, open};
 use crate::model::{Setup, Test};
 use crate::sandbox::{Cancel, ExitStatus, Fault, Finished, Input, Sandbox, Step};
 use crate::text;
@@ -31,11 +32,13 @@ pub fn run(
     if finished.stats.stopped.is_some() {
         return Err(Fault::Permanent("the test's setup broke a limit".into()));
     }
-    if let Some(failure) = own_fault(case, &finished, &[]) {
-        return Err(Fault::Permanent(format!(
+    let check_shell = |written: &[u8]| match own_fault(case, &finished, written) {
+        Some(failure) => Err(Fault::Permanent(format!(
             "the test's setup failed: {failure}"
-        )));
-    }
+        ))),
+        None => Ok(()),
+    };
+    check_shell(&[])?;
 
     let keep = |name: &Option<String>, copy: &str| {
         let Some(name) = name else { return Ok(None) };
@@ -47,6 +50,7 @@ pub fn run(
         File::create(&path)
             .and_then(|mut file| io::copy(&mut written.take(case.limits().output), &mut file))
             .step("keep what the test's setup wrote")?;
+        check_shell(&start_of(open(&path)?).step("read what the test's setup wrote")?)?;
         Ok::<_, Fault>(Some(path))
     };
 

@@ -334,10 +334,17 @@ fn a_missing_tool_is_noticed_if_its_message_goes_to_stdout() {
         ("sum/1.out", "3"),
         ("sum/2.run", "{program} 2>&1"),
         ("sum/2.out", "3"),
+        ("sum/3.run", "{program}; no-such-tool 2>&1"),
+        ("sum/3.out", "3"),
+        ("sum/4.pre", "no-such-tool > 4.out 2>&1"),
+        ("sum/4.run", "{program}"),
         ("liar", "#!/bin/sh\necho 'test command: x: not found' >&2"),
-        ("right", "#!/bin/sh\necho 3"),
+        ("right", "#!/bin/sh\nprintf 3"),
     ]);
-    assert_eq!(workspace.run("sum -s liar").test_verdicts("liar"), "JE WA");
+    let outcome = workspace.run("sum -s liar -s right");
+    assert_eq!(outcome.test_verdicts("liar"), "JE WA JE JE");
+    assert_eq!(outcome.test_verdicts("right"), "JE AC JE JE");
+    assert!(message(&outcome, "right", 3).contains("no-such-tool"));
 
     let outcome = workspace.accolade("bless sum -s right --overwrite");
     outcome.assert_says("no-such-tool");
