@@ -1,4 +1,4 @@
-//! The key of a build in the cache: a hash of the state of all that the compiler can read.
+//! The key of a build in the cache: a hash of what changes when the files that it reads do.
 
 use std::path::{Path, PathBuf};
 

@@ -116,6 +116,7 @@ impl Builder<'_> {
         dependencies
             .add_value(&(options, &cargo.environment, self.sandboxes.isolation))
             .add_value(self.sandboxes.search_path())
+            .add_value(&crate::platform::package_change_times())
             .add(cargo.tools_digest());
         for manifest in &binary.manifests {
             dependencies.add(without_binaries(manifest).unwrap_or_default());

@@ -8,6 +8,7 @@ use crate::judge::{Case, fingerprint};
 use crate::language::Project;
 use crate::model::{JobSpec, Program, Source, Test};
 use crate::plan::Entry;
+use crate::platform;
 
 /// The key of the checker's reply to junk on one test.
 pub fn of_check(builder: &Builder, case: Case, jury: &Jury) -> Option<Key> {
@@ -49,6 +50,7 @@ fn of_rules(builder: &Builder, spec: &JobSpec, jury: &Jury) -> Option<Key> {
     let mut key = Key::new();
     key.add_value(&(spec, builder.sandboxes.isolation));
     key.add_value(builder.sandboxes.search_path());
+    key.add_value(&platform::package_change_times());
     add_stamps(&mut key, builder.sandboxes.exposed())?;
 
     let programs = [&jury.checker, &jury.interactor, &jury.group_scorer];
