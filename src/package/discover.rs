@@ -235,8 +235,10 @@ impl Walk<'_> {
 /// Whether it is named like one half of the tests, and has no whole tests of its own.
 fn holds_inputs_or_answers(folder: &Path) -> bool {
     let name = folder.file_name().and_then(|name| name.to_str());
-    name.and_then(plain::role_of_folder).is_some()
-        && !folder::files(folder, |_| false).is_ok_and(|files| plain::holds_tests(&files, false))
+    if name.and_then(plain::role_of_folder).is_none() || is_package(folder) {
+        return false;
+    }
+    !folder::files(folder, |_| true).is_ok_and(|files| plain::holds_tests(&files, false))
 }
 
 fn is_of_another_tool(folder: &Path, files: &[PathBuf]) -> bool {

@@ -27,10 +27,14 @@ fn tests_are_paired_in_any_case_at_any_depth_in_natural_order() {
 
 #[test]
 fn a_problem_may_be_named_like_a_folder_of_answers() {
-    for (other, problems) in [("loops", 2), ("samples", 1)] {
+    for (own, other, problems) in [
+        ("output", "loops", 2),
+        ("input/tests", "loops", 2),
+        ("output", "samples", 1),
+    ] {
         let workspace = Workspace::new(&[]);
         for file in ["1.in", "1.out"] {
-            workspace.write(&format!("lab/output/{file}"), "7");
+            workspace.write(&format!("lab/{own}/{file}"), "7");
             workspace.write(&format!("lab/{other}/{file}"), "7");
         }
 
