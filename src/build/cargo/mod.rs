@@ -23,6 +23,7 @@ use super::{BuildError, Builder};
 use crate::cache::{Key, files_of_build};
 use crate::launch::{Captured, Executable, Quota, capture_command, open, retrying};
 use crate::model::{Diagnostic, Isolation, Limits, MIB, Source};
+use crate::platform;
 use crate::sandbox::{Fault, Sandbox, Step};
 use crate::text;
 
@@ -116,7 +117,7 @@ impl Builder<'_> {
         dependencies
             .add_value(&(options, &cargo.environment, self.sandboxes.isolation))
             .add_value(self.sandboxes.search_path())
-            .add_value(&crate::platform::package_change_times())
+            .add_value(&platform::package_change_times())
             .add(cargo.tools_digest());
         for manifest in &binary.manifests {
             dependencies.add(without_binaries(manifest).unwrap_or_default());

@@ -73,7 +73,9 @@ impl Feedback {
 
     /// Warns of the problems whose pages show nothing of any test.
     pub fn warning_of_no_samples(&self, run: &Run) -> Option<Diagnostic> {
-        let blank = run.problems.iter().filter(|it| it.samples.is_empty());
+        let judged: BTreeSet<_> = run.results.iter().map(|result| &result.problem).collect();
+        let problems = run.problems.iter().filter(|it| judged.contains(&it.name));
+        let blank = problems.filter(|problem| problem.samples.is_empty());
         let names: Vec<_> = blank.map(|problem| &problem.name).collect();
         if self.reveals_tests || names.is_empty() {
             return None;

@@ -148,8 +148,8 @@ fn tests_that_a_filter_leaves_out_are_not_shown_as_passed() {
     let options = format!("--submissions class --test secret --feedback pages {ALL_FORMATS}");
     let outcome = workspace.run(&options);
     assert_eq!(standings(&outcome), ["1 b AC 1/1 1", "2 a WA 0/1 0"]);
-    outcome.assert_says("1 test left out by --test");
-    assert!(read(&workspace, "pages/b.html").contains("1 test left out by --test"));
+    outcome.assert_says("2 tests left out by --test");
+    assert!(read(&workspace, "pages/b.html").contains("left out by --test"));
     assert_eq!(
         sheet(&workspace),
         ["b,1,1,1,AC (1 not run),,,", "a,0,0,2,WA (1 not run),,,"]

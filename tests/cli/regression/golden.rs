@@ -338,6 +338,7 @@ fn a_missing_tool_is_noticed_if_its_message_goes_to_stdout() {
         ("sum/3.out", "3"),
         ("sum/4.pre", "no-such-tool > 4.out 2>&1"),
         ("sum/4.run", "{program}"),
+        ("sum/4.out", "3"),
         ("liar", "#!/bin/sh\necho 'test command: x: not found' >&2"),
         ("right", "#!/bin/sh\nprintf 3"),
     ]);
