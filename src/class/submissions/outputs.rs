@@ -1,6 +1,6 @@
 //! What one contestant handed in for an output-only problem.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::fit::{Fit, Target};
 use super::kinds::Kind;
@@ -100,47 +100,71 @@ fn inherited<'a, 'b>(
     earlier: &[Vec<&'a HandedFile<'b>>],
     names: &OutputNames,
 ) -> Result<Vec<&'a HandedFile<'b>>, String> {
-    let is_stray = |file: &&HandedFile| names.find(&file.path) == Some(OutputName::Stray);
-    let mut given = tests_given(own, names);
-    let mut stray = own.iter().copied().find(is_stray);
+    let mut later = Later::default();
+    later.add(own, names);
 
     let mut inherited = Vec::new();
     for upload in earlier.iter().rev() {
         for &file in upload {
-            let Some(OutputName::Marked(test) | OutputName::Bare(test)) = names.find(&file.path)
-            else {
-                continue;
-            };
-            if given.contains(test) {
-                continue;
+            if let Some(name) = names.find(&file.path)
+                && later.keeps(file, name)?
+            {
+                inherited.push(file);
             }
-
-            if let Some(stray) = stray {
-                let (stray, older) = (&stray.name, &file.name);
-                return Err(format!("{stray} is for no test, and may replace {older}"));
-            }
-            inherited.push(file);
         }
-        given.extend(tests_given(upload, names));
-        stray = stray.or(upload.iter().copied().find(is_stray));
+        later.add(upload, names);
     }
 
     // The build refuses it if an output is still missing.
-    inherited.extend(stray.filter(|file| own.iter().all(|other| other.path != file.path)));
+    if let Some(stray) = later.stray
+        && own.iter().all(|file| file.path != stray.path)
+    {
+        inherited.push(stray);
+    }
     Ok(inherited)
 }
 
-/// The tests for which an upload has an output. Beside names that say "output", a bare one may be
-/// an input.
-fn tests_given<'a>(upload: &[&HandedFile], names: &'a OutputNames) -> HashSet<&'a str> {
-    let mut marked = HashSet::new();
-    let mut bare = HashSet::new();
-    for file in upload {
-        match names.find(&file.path) {
-            Some(OutputName::Marked(test)) => _ = marked.insert(test),
-            Some(OutputName::Bare(test)) => _ = bare.insert(test),
-            Some(OutputName::Stray) | None => {}
+/// What was handed in after some upload.
+#[derive(Default)]
+struct Later<'a, 'b, 'n> {
+    /// The tests that have a file which is called an output.
+    marked: HashSet<&'n str>,
+    /// The files that have only a test's name, by that test.
+    bare: HashMap<&'n str, &'a HandedFile<'b>>,
+    /// A file that may be an output, for no known test.
+    stray: Option<&'a HandedFile<'b>>,
+}
+
+impl<'a, 'b, 'n> Later<'a, 'b, 'n> {
+    fn add(&mut self, upload: &[&'a HandedFile<'b>], names: &'n OutputNames) {
+        for &file in upload {
+            match names.find(&file.path) {
+                Some(OutputName::Marked(test)) => _ = self.marked.insert(test),
+                Some(OutputName::Bare(test)) => _ = self.bare.insert(test, file),
+                Some(OutputName::Stray) => _ = self.stray.get_or_insert(file),
+                None => {}
+            }
         }
     }
-    if marked.is_empty() { bare } else { marked }
+
+    /// Whether an earlier file is an output that still counts, or why that is unclear.
+    fn keeps(&self, file: &HandedFile, name: OutputName) -> Result<bool, String> {
+        let (OutputName::Marked(test) | OutputName::Bare(test)) = name else {
+            return Ok(false);
+        };
+        if self.marked.contains(test) {
+            return Ok(false);
+        }
+
+        let older = &file.name;
+        match (self.bare.get(test), self.stray) {
+            (Some(_), _) if name == OutputName::Bare(test) => Ok(false),
+            (Some(bare), _) => Err(format!("{} may be an input, or replace {older}", bare.name)),
+            (None, Some(stray)) => Err(format!(
+                "{} is for no test, and may replace {older}",
+                stray.name
+            )),
+            (None, None) => Ok(true),
+        }
+    }
 }

@@ -121,17 +121,33 @@ fn an_attempt_keeps_the_earlier_outputs_that_it_does_not_replace() {
         ("cy/v2/output_first.txt", "2"),
         ("di/v1/0.txt", "1 1"),
         ("di/v1/0.out", "2"),
-        ("di/v2/0.txt", "1 1"),
         ("di/v2/1.out", "3"),
         ("ed/v1/outputs.rar", ""),
         ("ed/v2/1.out", "3"),
+        ("fa/v1/0.out", "2"),
+        ("fa/v2/0.txt", "1 1"),
+        ("gu/v1/0.txt", "0"),
+        ("gu/v2/0.txt", "2"),
+        ("gu/v2/1.out", "3"),
     ] {
         workspace.write(&format!("class/{name}"), content);
     }
 
     let outcome = workspace.run("t --submissions class");
-    let points = [0, 1, 2, 3, 4].map(|index| outcome.json["results"][index]["score"].as_f64());
-    assert_eq!(points, [Some(100.0), Some(30.0), None, Some(50.0), None]);
+    let expected = [
+        Some(100.0),
+        Some(30.0),
+        None,
+        Some(50.0),
+        None,
+        None,
+        Some(50.0),
+    ];
+    for (index, points) in expected.into_iter().enumerate() {
+        let result = &outcome.json["results"][index];
+        assert_eq!(result["score"].as_f64(), points, "{}", result["contestant"]);
+    }
+    outcome.assert_says("fa/v2/0.txt may be an input, or replace fa/v1/0.out");
     outcome.assert_says("output_first.txt is for no test");
 }
 
