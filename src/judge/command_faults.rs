@@ -46,7 +46,11 @@ fn complaint(finished: &Finished, output: &[u8], name: &str) -> Option<Failure> 
     let lacks_program = finished.stats.status == ExitStatus::Exited(NOT_FOUND);
     let is_complaint = |message: &&[u8]| {
         let line = message.to_ascii_lowercase();
+        // A file with a relative path may be one that the solution failed to make.
+        let lacks_hosts_file =
+            line.contains_str(": /") && line.ends_with(b"no such file or directory");
         let is_fatal = line.ends_with(b"not found")
+            || lacks_hosts_file
             || line.contains_str("syntax error")
             || line.ends_with(SETUP_EXITED.as_bytes());
         is_fatal || lacks_program

@@ -1,4 +1,4 @@
-//! Runs the setup of a test's command, where that writes the results that the test expects.
+//! Runs the setup of a test's command by itself, for the results that it writes and its own faults.
 
 use std::fs::{self, File};
 use std::io::{self, Read};

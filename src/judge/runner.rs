@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tempfile::TempDir;
+
 use super::cached_sandbox::CachedSandbox;
 use super::check::Check;
 use super::pass::JobSandboxes;
@@ -18,7 +20,7 @@ use crate::build::{Builder, Jury, Programs, Role};
 use crate::cache::Cache;
 use crate::checker::protocol;
 use crate::launch::{Captured, Executable, Quota, SandboxFactory, capture, retrying, store_files};
-use crate::model::{Limits, Stream, SuiteTask, TaskType, Verdict};
+use crate::model::{Limits, Setup, Stream, SuiteTask, TaskType, Test, Verdict};
 use crate::sandbox::{Cancel, Fault, Step};
 
 /// Opens a stream, once for each attempt.
@@ -265,25 +267,47 @@ impl<'a> Runner<'a> {
             return self.run_case_of_suite(job, task);
         }
 
-        let setup = case.test.command.as_ref().and_then(|it| it.setup.as_ref());
-        let Some(setup) = setup.filter(|setup| setup.results().next().is_some()) else {
+        let Some(command) = &case.test.command else {
+            return self.run_passes(job);
+        };
+        let Some(setup) = &command.setup else {
             return self.run_passes(job);
         };
 
-        // The setup gets a sandbox to itself, so that the solution finds no trace of its results.
+        if setup.results().next().is_some() {
+            let (test, _results) = &self.run_setup(setup, job)?;
+            let case = Case { test, ..case };
+            return self.run_passes(&Job { case, ..*job });
+        }
+
+        // The command's shell discards what the setup says, which may be that it lacks a tool.
+        let outcome = self.run_passes(job)?;
+        if Verdict::REJECTIONS.contains(&outcome.verdict()) && !command.setup_calls_program() {
+            self.run_setup(setup, job)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Runs a setup in a sandbox to itself, so that the solution finds no trace of its results.
+    /// Gives the test with those results, and the folder that holds them.
+    fn run_setup(&self, setup: &Setup, job: &Job) -> Result<(Test, TempDir), Fault> {
         let solution = &job.programs.solution;
-        let quota = solution_quota(solution, case);
+        let quota = solution_quota(solution, job.case);
         let sandbox = self.factory.create_ready(solution, quota)?;
         let folder = self
             .cache
             .draft_folder()
             .step("make a folder for the answers")?;
-        let test =
-            &command_setup::run(setup, solution, case, &sandbox, self.cancel, folder.path())?;
-        drop(sandbox);
 
-        let case = Case { test, ..case };
-        self.run_passes(&Job { case, ..*job })
+        let test = command_setup::run(
+            setup,
+            solution,
+            job.case,
+            &sandbox,
+            self.cancel,
+            folder.path(),
+        )?;
+        Ok((test, folder))
     }
 
     fn run_passes(&mut self, job: &Job) -> Result<Outcome, Fault> {

@@ -39,6 +39,15 @@ pub struct TestCommand {
     pub output_folder: Option<String>,
 }
 
+impl TestCommand {
+    /// Whether its setup starts the solution, and so cannot run without it.
+    pub fn setup_calls_program(&self) -> bool {
+        let text = self.setup.as_ref().map_or("", |setup| &setup.text);
+        let is_called = |name: &String| text.contains(&format!("./{name}"));
+        text.contains(PROGRAM_PLACEHOLDER) || self.program_names.iter().any(is_called)
+    }
+}
+
 /// A command that runs first, in the same shell. Its output and exit code do not count.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {

@@ -339,12 +339,20 @@ fn a_missing_tool_is_noticed_if_its_message_goes_to_stdout() {
         ("sum/4.pre", "no-such-tool > 4.out 2>&1"),
         ("sum/4.run", "{program}"),
         ("sum/4.out", "3"),
+        ("sum/5.run", "{program} | /opt/no-such-tool 2>&1 | sort"),
+        ("sum/5.out", "3"),
+        ("sum/6.pre", "echo 4 | no-such-tool > data"),
+        ("sum/6.run", "{program}; cat data"),
+        ("sum/6.out", "34"),
+        ("sum/7.pre", "{program} > data"),
+        ("sum/7.run", "{program} > /dev/null; cat data"),
+        ("sum/7.out", "3"),
         ("liar", "#!/bin/sh\necho 'test command: x: not found' >&2"),
         ("right", "#!/bin/sh\nprintf 3"),
     ]);
     let outcome = workspace.run("sum -s liar -s right");
-    assert_eq!(outcome.test_verdicts("liar"), "JE WA JE JE");
-    assert_eq!(outcome.test_verdicts("right"), "JE AC JE JE");
+    assert_eq!(outcome.test_verdicts("liar"), "JE WA JE JE JE JE WA");
+    assert_eq!(outcome.test_verdicts("right"), "JE AC JE JE JE JE AC");
     assert!(message(&outcome, "right", 3).contains("no-such-tool"));
 
     let outcome = workspace.accolade("bless sum -s right --overwrite");
