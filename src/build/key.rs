@@ -1,4 +1,4 @@
-//! The key of a build in the cache: a hash of what changes when the files that it reads do.
+//! The key of a build in the cache: a hash of its sources, and of the state of its other inputs.
 
 use std::path::{Path, PathBuf};
 

@@ -17,7 +17,7 @@ use crate::text;
 const NOT_FOUND: i32 = 127;
 
 /// The judge error for a command that the shell could not carry out, whatever the solution did.
-/// `output` is what else it wrote, as `2>&1` sends the shell's messages there.
+/// `output` is the stdout or file to which `2>&1` may have sent the shell's messages.
 pub fn own_fault(case: Case, finished: &Finished, output: &[u8]) -> Option<Failure> {
     case.test.command.as_ref()?;
     complaint(finished, output, SHELL_NAME)
@@ -47,10 +47,10 @@ fn complaint(finished: &Finished, output: &[u8], name: &str) -> Option<Failure> 
     let is_complaint = |message: &&[u8]| {
         let line = message.to_ascii_lowercase();
         // A file with a relative path may be one that the solution failed to make.
-        let lacks_hosts_file =
+        let lacks_absolute_path =
             line.contains_str(": /") && line.ends_with(b"no such file or directory");
         let is_fatal = line.ends_with(b"not found")
-            || lacks_hosts_file
+            || lacks_absolute_path
             || line.contains_str("syntax error")
             || line.ends_with(SETUP_EXITED.as_bytes());
         is_fatal || lacks_program

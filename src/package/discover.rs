@@ -232,7 +232,7 @@ impl Walk<'_> {
     }
 }
 
-/// Whether it is named like one half of the tests, and has no whole tests of its own.
+/// Whether a folder is named like `in/` or `out/`, and is no package and has no tests by itself.
 fn holds_inputs_or_answers(folder: &Path) -> bool {
     let name = folder.file_name().and_then(|name| name.to_str());
     if name.and_then(plain::role_of_folder).is_none() || is_package(folder) {

@@ -9,7 +9,7 @@ use super::kinds::Kind;
 use super::names::key;
 use super::outputs;
 use super::tree::stem;
-use super::upload::HandedFile;
+use super::upload::{HandedFile, first_damage};
 use super::versions::{Suffix, Version, join_labels};
 use crate::model::{Attempt, Candidate, Likelihood, Stamp};
 
@@ -74,7 +74,8 @@ pub fn find(deliveries: &[Delivery], target: &Target, chosen_file: Option<&str>)
             ];
             attempt.doubt = doubts.into_iter().flatten().next();
             if !attempt.is_overridden {
-                attempt.damage = damage(files, target).or(attempt.damage);
+                let needed = files.usable_for(target.index);
+                attempt.damage = first_damage(&needed).or(attempt.damage);
             }
             if let Some(entry_point) = &uploads[0].entry_point {
                 keep_entry_point(&mut attempt.candidates, entry_point);
@@ -127,12 +128,6 @@ fn names_of_sources<'a>(files: &FileSet<'a, '_>, target: &Target) -> Vec<&'a str
 fn is_part_of_program(file: &HandedFile, target: &Target) -> bool {
     let is_code = matches!(file.kind, Kind::Source(_) | Kind::Header);
     is_code && !file.is_assigned && !target.problem.is_output_only
-}
-
-/// A file that the problem's program may need, and why it did not arrive whole.
-fn damage(files: &FileSet, target: &Target) -> Option<String> {
-    let mut needed = files.usable_for(target.index).into_iter();
-    needed.find_map(|file| Some(format!("{} {}", file.name, file.damage.as_ref()?)))
 }
 
 /// Why an upload may only add to earlier ones, which held sources of these names.

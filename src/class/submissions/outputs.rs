@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::fit::{Fit, Target};
 use super::kinds::Kind;
-use super::upload::HandedFile;
+use super::upload::{HandedFile, first_damage};
 use crate::model::{
     Attempt, Candidate, Likelihood, OutputName, OutputNames, Source, usual_output_name,
 };
@@ -42,8 +42,7 @@ pub fn attempt(
         Ok(inherited) => inherited,
         Err(why) => return blocked(why),
     };
-    let mut damaged = inherited.iter();
-    let damage = damaged.find_map(|file| Some(format!("{} {}", file.name, file.damage.as_ref()?)));
+    let damage = first_damage(&inherited);
     outputs.extend(inherited);
 
     if let Some(file) = outputs
@@ -100,7 +99,7 @@ fn inherited<'a, 'b>(
     earlier: &[Vec<&'a HandedFile<'b>>],
     names: &OutputNames,
 ) -> Result<Vec<&'a HandedFile<'b>>, String> {
-    let mut later = Later::default();
+    let mut later = LaterUploads::default();
     later.add(own, names);
 
     let mut inherited = Vec::new();
@@ -115,7 +114,7 @@ fn inherited<'a, 'b>(
         later.add(upload, names);
     }
 
-    // The build refuses it if an output is still missing.
+    // An earlier file for no known test may be a missing output, which the build then reports.
     if let Some(stray) = later.stray
         && own.iter().all(|file| file.path != stray.path)
     {
@@ -126,7 +125,7 @@ fn inherited<'a, 'b>(
 
 /// What was handed in after some upload.
 #[derive(Default)]
-struct Later<'a, 'b, 'n> {
+struct LaterUploads<'a, 'b, 'n> {
     /// The tests that have a file which is called an output.
     marked: HashSet<&'n str>,
     /// The files that have only a test's name, by that test.
@@ -135,7 +134,7 @@ struct Later<'a, 'b, 'n> {
     stray: Option<&'a HandedFile<'b>>,
 }
 
-impl<'a, 'b, 'n> Later<'a, 'b, 'n> {
+impl<'a, 'b, 'n> LaterUploads<'a, 'b, 'n> {
     fn add(&mut self, upload: &[&'a HandedFile<'b>], names: &'n OutputNames) {
         for &file in upload {
             match names.find(&file.path) {

@@ -44,6 +44,13 @@ pub struct HandedFile<'a> {
     mentions: OnceCell<Mentions>,
 }
 
+/// The name of the first file that did not arrive whole, and why.
+pub fn first_damage(files: &[&HandedFile]) -> Option<String> {
+    files
+        .iter()
+        .find_map(|file| Some(format!("{} {}", file.name, file.damage.as_ref()?)))
+}
+
 /// The problems that a file's path names.
 pub struct Mentions {
     /// Those in its own title.
